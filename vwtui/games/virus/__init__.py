@@ -1,0 +1,1 @@
+"""Virus Wars. Bot authors import from `vwtui.games.virus.api`."""

@@ -1,0 +1,22 @@
+"""All that a Virus Wars bot needs: write `turn(view)`, or subclass `VirusBot`."""
+
+from vwtui.game import Bot
+from vwtui.games.virus.core import MOOD_COST, MOODS, NEUTRAL
+from vwtui.games.virus.orders import Attack, Move, Order, SetMood, Supply
+from vwtui.games.virus.view import CellView, View
+
+VirusBot = Bot[View, Order]
+
+__all__ = [
+    "MOODS",
+    "MOOD_COST",
+    "NEUTRAL",
+    "Attack",
+    "CellView",
+    "Move",
+    "Order",
+    "SetMood",
+    "Supply",
+    "View",
+    "VirusBot",
+]

@@ -1,0 +1,6 @@
+"""The ladder of built-in opponents, weakest first."""
+
+from vwtui.games.virus.api import VirusBot
+from vwtui.games.virus.bots.simple import Easy, Idle, Random
+
+BOTS: dict[str, type[VirusBot]] = {"idle": Idle, "random": Random, "easy": Easy}

@@ -1,0 +1,1 @@
+"""One game with its seats: people, built-in bots, and bots in child processes."""
