@@ -22,7 +22,8 @@ RULES = Rules[View, Order](
     encode_view=encode_view,
     decode_view=decode_view,
     bots=BOTS,
-    stand_in="easy",
+    stand_in="normal",
     starter=Path(__file__).with_name("starter.py"),
     contest="duel",
+    snapshot_every=25,
 )

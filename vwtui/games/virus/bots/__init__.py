@@ -1,6 +1,7 @@
 """The ladder of built-in opponents, weakest first."""
 
 from vwtui.games.virus.api import VirusBot
-from vwtui.games.virus.bots.simple import Easy, Idle, Random
+from vwtui.games.virus.bots.casual import Easy, Normal
+from vwtui.games.virus.bots.simple import Idle, Random
 
-BOTS: dict[str, type[VirusBot]] = {"idle": Idle, "random": Random, "easy": Easy}
+BOTS: dict[str, type[VirusBot]] = {"idle": Idle, "random": Random, "easy": Easy, "normal": Normal}

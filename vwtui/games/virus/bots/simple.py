@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vwtui.games.virus.api import MOOD_COST, Attack, Move, Order, SetMood, View, VirusBot
+from vwtui.games.virus.api import Attack, Move, Order, SetMood, View, VirusBot
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 
 
@@ -26,15 +26,3 @@ class Random(VirusBot):
             yield SetMood(cell.id, self.rng.choice(CHOOSABLE_MOODS))
         elif targets := view.targets(cell):
             yield Attack(cell.id, self.rng.choice(targets).id)
-
-
-class Easy(VirusBot):
-    """Minds one cell a tick, as a newcomer does."""
-
-    def turn(self, view: View) -> Iterator[Order]:
-        cell = self.rng.choice(view.mine)
-        beatable = [target for target in view.targets(cell) if cell.viruses > target.strength]
-        if beatable:
-            yield Attack(cell.id, self.rng.choice(beatable).id)
-        elif cell.mood == "Happy" and cell.viruses >= MOOD_COST:
-            yield SetMood(cell.id, "Busy")
