@@ -183,6 +183,8 @@ class Rules(Generic[ViewT, OrderT]):
 
     assisted: bool = False
     """Whether a seat's bot plays on beside a person who takes the seat over."""
+    snapshot_every: int = 100
+    """Ticks between the snapshots that a save keeps: fewer seek faster and take more room."""
     default_seed: int | None = None
     """None draws a fresh seed for each game."""
     notice: Callable[[Json], str | None] = lambda settings: None

@@ -1,0 +1,7 @@
+"""Alembic's entry point. `vwtui.store.schema` calls it inside a transaction of its own."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+with context.begin_transaction():
+    context.run_migrations()

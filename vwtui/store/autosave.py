@@ -1,0 +1,91 @@
+"""Keeps a match saved from a thread of its own, so that the disk never holds up play."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from vwtui.errors import UserError
+from vwtui.game import Json
+from vwtui.match.journal import MatchJournal, Progress
+from vwtui.match.runner import Match
+
+if TYPE_CHECKING:
+    from vwtui.store.writer import SaveWriter
+
+# With the time that a write takes, this keeps what `kill -9` can lose under two seconds.
+INTERVAL_SECONDS = 0.75
+
+
+class Autosave:
+    """Its methods belong to the thread that plays the match.
+
+    `make_writer` runs on the saving thread, which spares the first frame SQLModel's import.
+    """
+
+    def __init__(self, match: Match, make_writer: Callable[[], "SaveWriter"], seq: int = 0) -> None:
+        self.name: str | None = None
+        """The save's name, once it has been written."""
+        self.error: UserError | None = None
+        """Why the last write failed; None after one that worked."""
+        self.displaced = False
+        """Set when another program changed the save, so that this one went on in a copy."""
+        self._journal = MatchJournal(match, seq)
+        self._make_writer = make_writer
+        self._writer: SaveWriter | None = None
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="autosave")
+        self._writing: Future[None] | None = None
+        self._written: Progress | None = None
+        self._started = time.monotonic()
+
+    @property
+    def is_behind(self) -> bool:
+        return self._written is None or self._written.present.seq != self._journal.seq
+
+    def save(self, screen: Json | None = None) -> Future[None]:
+        """Begin to save the game as it is now. A failure lands in `error`, not in the future."""
+        self._started = time.monotonic()
+        self._writing = self._thread.submit(self._write, self._progress(screen))
+        return self._writing
+
+    def save_if_due(self) -> None:
+        """For a loop with no timers: call it after every turn."""
+        due = time.monotonic() - self._started >= INTERVAL_SECONDS
+        if due and (self._writing is None or self._writing.done()):
+            self.save()
+
+    def save_as(self, name: str, screen: Json | None = None, *, replace: bool) -> Future[None]:
+        """The future raises `NameInUse`, or any other `UserError`."""
+        return self._thread.submit(self._write_as, self._progress(screen), name, replace)
+
+    def close(self, screen: Json | None = None) -> None:
+        """Save once more and wait for it. Raises `UserError` if that fails."""
+        saving = self.save(screen)
+        self._thread.shutdown()
+        saving.result()
+        if self.error:
+            raise self.error
+
+    def _progress(self, screen: Json | None) -> Progress:
+        if self._written:
+            self._journal.forget(self._written)
+        return self._journal.progress(screen)
+
+    def _open(self) -> "SaveWriter":
+        self._writer = self._writer or self._make_writer()
+        return self._writer
+
+    def _write(self, progress: Progress) -> None:
+        try:
+            self.displaced |= self._open().write(progress)
+        except UserError as error:
+            self.error = error
+        else:
+            self._note_written(progress)
+
+    def _write_as(self, progress: Progress, name: str, replace: bool) -> None:
+        self._open().write_as(progress, name, replace=replace)
+        self._note_written(progress)
+
+    def _note_written(self, progress: Progress) -> None:
+        self.name, self.error, self._written = self._open().name, None, progress

@@ -1,0 +1,93 @@
+"""The SQLite file: transactions on it, and its faults in plain words.
+
+It keeps SQLite's rollback journal rather than WAL. At one write a second that costs nothing, and
+the file can still be read on a full disk, in a read-only folder and on a network home.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import NullPool
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session, create_engine
+
+from vwtui.errors import UserError
+from vwtui.store import schema
+from vwtui.store.location import locate
+from vwtui.text import printable
+
+LOCK_WAIT_SECONDS = 10.0
+
+_DAMAGED = "the database is damaged, and is left as it is; move it away to start a new one"
+_CAUSES = {
+    sqlite3.SQLITE_NOTADB: "the file is not a database, and is left as it is",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk could not be read or written; it may be full",
+    sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
+    sqlite3.SQLITE_CANTOPEN: "cannot open it: it is a folder, or its folder is read-only",
+    sqlite3.SQLITE_BUSY: "another program keeps the database locked",
+}
+
+
+class StoreError(UserError):
+    """The database as a whole cannot be used just now."""
+
+
+class Database:
+    """Opened, and migrated, on first use. Each transaction connects anew, so any thread may."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = locate(path)
+        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
+        self._found_sound = False
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        with self._transaction("BEGIN") as session:
+            yield session
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """All or nothing. The lock is taken at the start, so two programs cannot deadlock."""
+        if not self._found_sound:
+            self.check_file()
+        with self._transaction("BEGIN IMMEDIATE") as session:
+            yield session
+            session.commit()
+
+    def check_file(self) -> None:
+        """Raise unless SQLite finds every page in order. Nothing is written to a damaged file."""
+        with self.reading() as session:
+            if session.connection().exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                raise self._error(_DAMAGED)
+        self._found_sound = True
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Session]:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            schema.bring_up_to_date(self._engine, self.path)
+            with Session(self._engine, expire_on_commit=False) as session:
+                session.connection().exec_driver_sql("PRAGMA foreign_keys=ON")
+                session.connection().exec_driver_sql(begin)
+                yield session
+        except schema.ForeignDatabase as error:
+            raise self._error(str(error)) from None
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = getattr(error, "orig", error)
+            code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+            raise self._error(_CAUSES.get(code, f"{_DAMAGED} ({cause})")) from error
+        except OSError as error:
+            raise self._error(error.strerror or str(error)) from error
+
+    def _connect(self) -> sqlite3.Connection:
+        # Python's own BEGIN comes too late for DDL and for the lock, so it is switched off.
+        connection = sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+        connection.text_factory = lambda data: data.decode(errors="replace")
+        return connection
+
+    def _error(self, cause: str) -> StoreError:
+        return StoreError(printable(f"{self.path}: {cause}"))

@@ -1,0 +1,82 @@
+"""Keeps a database at the current schema, with Alembic."""
+
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine
+
+APPLICATION_ID = int.from_bytes(b"vwtu")
+
+
+class ForeignDatabase(Exception):
+    """A file that this version must not touch."""
+
+
+@cache
+def migrations_folder() -> Path:
+    package = Path(__file__).parents[1]
+    in_wheel = package / "_migrations"
+    return in_wheel if in_wheel.is_dir() else package.parent / "migrations"
+
+
+@cache
+def revisions() -> list[str]:
+    """Oldest first. Read from the files' names, since importing Alembic would slow each start."""
+    scripts = (migrations_folder() / "versions").glob("[0-9]*.py")
+    return sorted(script.name.partition("_")[0] for script in scripts)
+
+
+def bring_up_to_date(engine: Engine, path: Path) -> None:
+    with engine.connect() as connection:
+        connection.exec_driver_sql("BEGIN")
+        if _revision(connection, path) == revisions()[-1]:
+            return
+        connection.rollback()
+        # Foreign keys stay off here: altering a table would otherwise delete its children.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        revision = _revision(connection, path)  # another program may have got here first
+        if revision == revisions()[-1]:
+            return
+        if revision is not None:
+            _back_up(engine, path, revision)
+        upgrade(connection, "head")
+        connection.commit()
+
+
+def upgrade(connection: Connection, revision: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
+    connection.exec_driver_sql(f"PRAGMA application_id={APPLICATION_ID}")
+    command.upgrade(config, revision)
+
+
+def _revision(connection: Connection, path: Path) -> str | None:
+    """None for an empty file."""
+    tables = connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()
+    # SQLite takes a file of one byte for an empty database, and would write over it.
+    if not tables and path.stat().st_size != 1:
+        return None
+    if connection.exec_driver_sql("PRAGMA application_id").scalar() != APPLICATION_ID:
+        raise ForeignDatabase("the file is not a vwtui database, and is left as it is")
+    revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if revision is None:
+        raise ForeignDatabase("the database is damaged (it names no version), and is left as it is")
+    if revision not in revisions():
+        raise ForeignDatabase("the database is from a newer version of vwtui; upgrade to open it")
+    return str(revision)
+
+
+def _back_up(engine: Engine, path: Path, revision: str) -> None:
+    """Runs under the write lock. It copies through SQLite: closing a file would drop that lock."""
+    backup = path.with_name(f"{path.name}.{revision}.bak")
+    unfinished = backup.with_suffix(".part")
+    unfinished.unlink(missing_ok=True)
+    try:
+        with engine.connect() as reader:
+            reader.exec_driver_sql("VACUUM INTO ?", (str(unfinished),))
+        unfinished.replace(backup)
+    finally:
+        unfinished.unlink(missing_ok=True)
