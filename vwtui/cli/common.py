@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 import click
 from rich.cells import cell_len
 
+from vwtui.errors import UserError
 from vwtui.game import AnyRules, Option
 from vwtui.games import TITLES, rules_of
+from vwtui.match.botlog import TO_STDERR
 from vwtui.match.seats import Limits
 from vwtui.text import printable, printable_lines
 
@@ -75,7 +77,9 @@ def limit_options(command: Command) -> Command:
     """The flags that change what an outside bot is allowed; read them with `bot_limits`."""
     seconds = click.FloatRange(0.001, 86_400)
     for flag, field, kind, help in (
+        ("--bot-log", "log_file", click.STRING, "Append the bots' prints to FILE; - shows them."),
         ("--line-limit", "line_bytes", click.IntRange(16, 10**9), "Bytes in a bot's reply."),
+        ("--hang-limit", "hang_seconds", seconds, "Seconds of missed turns that stop a bot."),
         ("--turn-limit", "turn_seconds", seconds, "Seconds for a bot's turn."),
         ("--start-limit", "start_seconds", seconds, "Seconds for a bot to get ready."),
     ):
@@ -83,7 +87,7 @@ def limit_options(command: Command) -> Command:
             flag,
             field,
             type=kind,
-            metavar="N",
+            metavar="FILE" if kind is click.STRING else "N",
             default=getattr(Limits, field),
             show_default=True,
             help=help,
@@ -96,12 +100,26 @@ def limit_options(command: Command) -> Command:
 def _keep_limit(context: click.Context, parameter: click.Parameter, value: Any) -> None:
     if value != value:
         raise click.BadParameter("NaN is not a limit")
+    if isinstance(value, str) and value != TO_STDERR:
+        value = str(check_writable(Path(value)).absolute())
     context.meta["limits"] = replace(bot_limits(), **{str(parameter.name): value})
 
 
 def bot_limits() -> Limits:
     limits: Limits = click.get_current_context().meta.get("limits", Limits())
     return limits
+
+
+def check_writable(path: Path) -> Path:
+    """Refuse an output file before the long work that would fill it, changing nothing."""
+    try:
+        existed = path.exists() or path.is_symlink()
+        path.open("a").close()
+        if not existed:
+            path.unlink()
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}") from None
+    return path
 
 
 def tell(message: object) -> None:

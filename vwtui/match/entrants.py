@@ -1,13 +1,15 @@
 """Bots as users name them: `easy`, `mybot.py`, `exec:COMMAND`, each with an optional `NAME=`."""
 
+import os
 import shlex
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from vwtui import checks
 from vwtui.errors import UserError
-from vwtui.game import AnyRules, Entrant
+from vwtui.game import AnyBot, AnyRules, Entrant
 from vwtui.text import quoted
 
 EXEC = "exec:"
@@ -19,13 +21,17 @@ def is_outside(rules: AnyRules, bot: str) -> bool:
 
 
 def split_command(bot: str) -> list[str]:
+    command = bot.removeprefix(EXEC)
+    if os.name == "nt":  # there a backslash is part of a path, and escapes nothing
+        command = command.replace("\\", "\\\\")
     try:
-        words = shlex.split(bot.removeprefix(EXEC))
+        words = shlex.split(command)
     except ValueError as error:
         raise UserError(f"cannot split the command {quoted(bot)}: {error}") from None
     if not words:
         raise UserError("exec: needs a command after it")
-    return words
+    # No shell runs the command, and none expands a ~ that follows `exec:`.
+    return [str(Path.home()) + word[1:] if word.startswith("~/") else word for word in words]
 
 
 def resolve_entrants(rules: AnyRules, typed: Sequence[Entrant]) -> tuple[Entrant, ...]:
@@ -59,7 +65,7 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
             raise UserError(f"{quoted(entrant.bot)} has no name before its =")
         checks.string(name, "a bot's name", LONGEST_NAME)
     if bot.startswith(EXEC):
-        split_command(bot)
+        _check_program(split_command(bot)[0])
     elif bot.lower().endswith(".py"):
         if not _is_file(bot):
             raise UserError(f"there is no bot file {quoted(bot, 200)}")
@@ -71,6 +77,18 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
         except UserError as error:
             raise UserError(f"{error}; or name a .py file, or exec:COMMAND") from None
     return replace(entrant, name=name, bot=bot)
+
+
+def _check_program(program: str) -> None:
+    if "\0" not in program and shutil.which(program):
+        return
+    if not _is_file(program):
+        problem = "there is no such program"
+    elif os.access(program, os.X_OK):
+        problem = f"for a program in this folder, write {EXEC}./{program}"
+    else:
+        problem = "the file is not executable; name its interpreter before it, or use chmod +x"
+    raise UserError(f"cannot start {quoted(program, 200)}: {problem}")
 
 
 def _is_file(path: str) -> bool:
@@ -87,3 +105,7 @@ def _default_name(bot: str) -> str:
     words = split_command(bot)
     scripts = [word for word in words[1:] if Path(word).suffix[1:].isalnum() and " " not in word]
     return Path(scripts[0] if scripts else words[0]).stem or "bot"
+
+
+def bot_summary(bot: type[AnyBot]) -> str:
+    return (bot.__doc__ or "").strip().partition("\n")[0]

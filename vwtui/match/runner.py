@@ -1,13 +1,15 @@
 """Plays any game: asks the seats, steps the game, and keeps count of the bots' errors."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, Self
 
 from vwtui import checks
 from vwtui.game import Briefing, Json, Outcome
-from vwtui.match.seats import BuiltInSeat, Limits, Seat
+from vwtui.match.child import ChildSeat
+from vwtui.match.seats import BuiltInSeat, Limits, Seat, Troubles
 from vwtui.match.setup import Setup
 from vwtui.rng import derive_seed
 
@@ -62,7 +64,7 @@ class Match:
             self.game = self.rules.load(snapshot["game"])
             self.errors = [checks.integer(snapshot["errors"][n], "errors") for n in range(count)]
         self._on_screen = on_screen
-        self._told: set[int] = set()
+        self._told: set[tuple[int, str]] = set()
         self._asked: list[int] = []
         self._seats: dict[int, Seat] = {}
         try:
@@ -77,12 +79,19 @@ class Match:
     def _fill(self, seat: int, bot: str, memory: Json | None) -> Seat:
         seed = derive_seed(self.setup.seed, "bot", seat)
         briefing = Briefing(self.game.seats[seat], seed, self.game.briefing())
-        return BuiltInSeat(self.rules.bots[bot](), briefing, memory, partial(self._report, seat))
+        report = partial(self._report, seat)
+        built_in = self.rules.bots.get(bot)
+        if built_in and not (self._on_screen and built_in.thinks_long):
+            return BuiltInSeat(built_in(), briefing, memory, report)
+        name = self.setup.names[seat]
+        return ChildSeat(self.rules, name, bot, briefing, memory, self.limits, report)
 
-    def _report(self, seat: int, message: str) -> None:
+    def _report(self, seat: int, troubles: Troubles) -> None:
         self.errors[seat] += 1
-        if self.on_fault and seat not in self._told:
-            self._told.add(seat)
+        news = [message for kind, message in troubles.items() if (seat, kind) not in self._told]
+        if self.on_fault and news:
+            self._told.update((seat, kind) for kind in troubles)
+            message = "\n".join(news)
             self.on_fault(Fault(self.setup.names[seat], self.game.tick, self.setup.seed, message))
 
     def order(self, seat: int, order: Any) -> None:
@@ -152,10 +161,18 @@ class Match:
             "errors": dict(zip(names, self.errors, strict=True)),
         }
 
+    def log_tails(self) -> dict[str, str]:
+        """The end of each bot's log, by its name, for those that wrote any."""
+        tails = {self.setup.names[n]: seat.log_tail() for n, seat in self._seats.items()}
+        return {name: tail for name, tail in tails.items() if tail}
+
     def close(self) -> None:
         result = self.result()
-        for seat in self._seats.values():
-            seat.close(result)
+        with ExitStack() as closing:  # every seat is closed, even if Ctrl+C cuts one short
+            for seat in self._seats.values():
+                closing.callback(seat.close)
+                if result is not None:
+                    seat.finish(result)
 
     def __enter__(self) -> Self:
         return self

@@ -15,9 +15,16 @@ class Limits:
     start_seconds: float = 10.0
     turn_seconds: float = 1.0
     line_bytes: int = 1_000_000
+    hang_seconds: float = 10.0
+    """How long after a missed turn a bot has to give a timely reply, before it is stopped."""
+    log_file: str | None = None
+    """Where its standard error is copied: a file, or `-` for ours."""
 
 
-Report = Callable[[str], None]
+Troubles = dict[str, str]
+"""Messages by their kind. A bot's author is told of each kind once."""
+
+Report = Callable[[Troubles], None]
 """Tells the match what went wrong with a bot's turn, which then counts as one error."""
 
 
@@ -34,8 +41,14 @@ class Seat(Protocol):
     def memory(self) -> Json | None:
         """The bot's memory as of its last answer."""
 
-    def close(self, result: Json | None) -> None:
-        """Tell the bot the result, if there is one, and release all that the seat holds."""
+    def log_tail(self) -> str:
+        """The end of what the bot has written to its log."""
+
+    def finish(self, result: Json) -> None:
+        """Tell the bot the result. Never blocks."""
+
+    def close(self) -> None:
+        """Release all that the seat holds. Any thread may call it, and more than once."""
 
 
 class BuiltInSeat:
@@ -63,12 +76,18 @@ class BuiltInSeat:
             orders = []
             bot.slips.append(error)
         if bot.slips:
-            self._report("".join(traceback.format_exception(bot.slips[0])).rstrip())
+            self._report({"error": "".join(traceback.format_exception(bot.slips[0])).rstrip()})
             bot.slips.clear()
         return orders
 
     def memory(self) -> Json | None:
         return self._bot.memory()
 
-    def close(self, result: Json | None) -> None:
+    def log_tail(self) -> str:
+        return ""
+
+    def finish(self, result: Json) -> None:
+        pass
+
+    def close(self) -> None:
         pass
