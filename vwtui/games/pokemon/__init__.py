@@ -1,0 +1,1 @@
+"""Pokémon: agents race along a directed graph. The rules are in `world`."""

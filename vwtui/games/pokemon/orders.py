@@ -1,0 +1,88 @@
+"""The orders that a player can give, and their JSON form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vwtui import checks
+from vwtui.errors import UserError
+from vwtui.game import Json
+from vwtui.text import quoted
+
+LONGEST_ROUTE = 5_000
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Before the start, put an agent on a node."""
+
+    agent: int
+    node: int
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """Replace the nodes that an agent is to visit, each a neighbour of the one before."""
+
+    agent: int
+    nodes: Sequence[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """Have the next turn after so many milliseconds, instead of at the next catch or arrival."""
+
+    ms: int
+    move: bool = True
+    """Whether `move` is called just before that turn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A call of `move` from the server's client, counted but not limited. Not for bots."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """End this player's game with the grade that it has."""
+
+
+Order = Place | Route | Wait | Move | Stop
+
+_VERBS = ("place", "route", "wait", "call")
+_CALLS: dict[str, Order] = {"move": Move(), "stop": Stop()}
+
+
+def encode_order(order: Order) -> Json:
+    match order:
+        case Place(agent, node):
+            return {"agent": agent, "place": node}
+        case Route(agent, nodes):
+            return {"agent": agent, "route": list(nodes)}
+        case Wait(ms, move):
+            return {"wait": ms} if move else {"wait": ms, "move": False}
+        case Move():
+            return {"call": "move"}
+        case Stop():
+            return {"call": "stop"}
+    raise UserError(f"{quoted(order)} is not an order: use Place, Route or Wait")
+
+
+def decode_order(data: object) -> Order:
+    order = checks.table(data, "an order")
+    match [verb for verb in _VERBS if verb in order]:
+        case ["place"]:
+            return Place(_id(order.get("agent"), "agent"), _id(order["place"], "place"))
+        case ["route"]:
+            nodes = checks.array(order["route"], "route", LONGEST_ROUTE)
+            return Route(_id(order.get("agent"), "agent"), tuple(_id(n, "a node") for n in nodes))
+        case ["wait"]:
+            ms = max(1, round(checks.number(order["wait"], "wait")))
+            return Wait(ms, checks.flag(order.get("move", True), "move"))
+        case ["call"]:
+            return _CALLS[checks.choice(order["call"], "call", _CALLS)]
+    raise UserError(f"an order needs exactly one of {', '.join(_VERBS)}: {quoted(order)}")
+
+
+def _id(value: object, what: str) -> int:
+    # An unknown id is well formed: the rules refuse it, which is no error of the bot's.
+    return checks.integer(value, what, low=-checks.LARGEST)
