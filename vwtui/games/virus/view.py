@@ -73,7 +73,13 @@ class View(NamedTuple):
 
     def targets(self, cell: CellView) -> list[CellView]:
         """The rival and neutral cells that `cell` can attack from where it is."""
-        return [other for other in self.cells if other.colour != self.you and cell.reaches(other)]
+        return [other for other in self.in_range(cell) if other.colour != self.you]
+
+    def in_range(self, cell: CellView) -> list[CellView]:
+        """Every cell that `cell` can send to, your own included."""
+        x, reach = cell.x, cell.attackRange
+        # The first test is only for speed: it rules most cells out without a call.
+        return [o for o in self.cells if -reach <= o.x - x <= reach and cell.reaches(o)]
 
 
 def view_cells(cells: Sequence[Cell]) -> tuple[CellView, ...]:

@@ -2,6 +2,14 @@
 
 from vwtui.games.virus.api import VirusBot
 from vwtui.games.virus.bots.casual import Easy, Normal
+from vwtui.games.virus.bots.expert import Hard, Master
 from vwtui.games.virus.bots.simple import Idle, Random
 
-BOTS: dict[str, type[VirusBot]] = {"idle": Idle, "random": Random, "easy": Easy, "normal": Normal}
+BOTS: dict[str, type[VirusBot]] = {
+    "idle": Idle,
+    "random": Random,
+    "easy": Easy,
+    "normal": Normal,
+    "hard": Hard,
+    "master": Master,
+}

@@ -81,3 +81,26 @@ class Board:
         if (cell.dx, cell.dy) != (x, y):
             self.orders.append(Move(number, x, y))
             cell.moveTo(x, y)
+
+    def obey(self, colour: str, orders: Iterable[Order]) -> None:
+        """Carry out orders that were planned on another board, skipping the impossible."""
+        cells = self.cells
+        for order in orders:
+            cell = cells[order.cell]
+            if cell.colour != colour:
+                continue
+            if isinstance(order, Attack):
+                other = cells[order.target]
+                if self.reinforces and other.colour == colour:
+                    cell.reinforce(other)
+                else:
+                    cell.attack(other)
+            elif isinstance(order, SetMood):
+                self.set_mood(order.cell, order.mood)
+            elif isinstance(order, Move):
+                cell.moveTo(order.x, order.y)
+
+    def tick(self) -> None:
+        for cell in self.cells:
+            cell.tick()
+        self.links = links_of(self.cells)

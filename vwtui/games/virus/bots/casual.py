@@ -13,12 +13,15 @@ class Easy(VirusBot):
     def turn(self, view: View) -> list[Order]:
         if view.tick % self.TICKS_AN_ORDER:
             return []
-        chores = Chores(Board.of(view, self.rng), view.you)
-        for number in chores.board.owned(view.you):
+        board = Board.of(view, self.rng)
+        chores = Chores(board, view.you)
+        # A big number catches the eye, though not always the biggest.
+        appeal = {n: view.cells[n].viruses * self.rng.random() for n in board.owned(view.you)}
+        for number in sorted(appeal, key=lambda number: -appeal[number]):
             chores.tend(number)
-            if chores.board.orders:
+            if board.orders:
                 break
-        return chores.board.orders[:1]
+        return board.orders[:1]
 
 
 class Normal(VirusBot):

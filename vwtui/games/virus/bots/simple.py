@@ -14,15 +14,21 @@ class Idle(VirusBot):
 
 
 class Random(VirusBot):
-    """Gives one order a tick, at random."""
+    """Sends viruses about at random, but makes no attack that must fail."""
+
+    WHIM = 0.12
+    """The share of its orders that change a mood."""
 
     def turn(self, view: View) -> Iterator[Order]:
-        cell = self.rng.choice(view.mine)
-        roll = self.rng.random()
-        if roll < 0.1:
-            other = self.rng.choice(view.cells)
-            yield Move(cell.id, other.x, other.y)
-        elif roll < 0.2:
+        # Without the weights it never finishes off even `idle`.
+        mine = view.mine
+        [cell] = self.rng.choices(mine, [cell.viruses + 1 for cell in mine])
+        if self.rng.random() < self.WHIM:
             yield SetMood(cell.id, self.rng.choice(CHOOSABLE_MOODS))
-        elif targets := view.targets(cell):
-            yield Attack(cell.id, self.rng.choice(targets).id)
+            return
+        near = view.in_range(cell) if view.rules == "standard" else view.targets(cell)
+        other = self.rng.choice(near or view.cells)
+        if not near:
+            yield Move(cell.id, other.x, other.y)
+        elif other.colour == view.you or cell.viruses > other.strength:
+            yield Attack(cell.id, other.id)
