@@ -23,6 +23,10 @@ def check_name(typed: str) -> str:
     return name
 
 
+def fresh(name: str, taken: set[str]) -> str:
+    return numbered(name, taken) if name in taken else name
+
+
 def numbered(name: str, taken: set[str]) -> str:
     """`name` with a number above those in use: `virus-1`, `virus-2`, and `mine-2` for `mine`."""
     stem = stem_of(name)

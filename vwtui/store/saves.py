@@ -1,7 +1,8 @@
 """Finding, opening, renaming, deleting and checking saved games."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 from sqlmodel import Session, col, delete, select
@@ -12,6 +13,8 @@ from vwtui.match.history import Damaged, Moment, PackedMoment, Recording, readin
 from vwtui.match.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
+from vwtui.store.campaigns import Attempt
+from vwtui.store.columns import as_text, count_of, time_of
 from vwtui.store.database import Database
 from vwtui.store.names import NameInUse, check_name
 from vwtui.store.tables import GameRow, OrdersRow, SnapshotRow
@@ -29,6 +32,8 @@ class SaveInfo:
     updated: datetime
     origin_name: str | None
     origin_tick: int | None
+    attempt: Attempt | None = None
+    """Set when the game is a try at a campaign's mission."""
 
 
 @dataclass(frozen=True)
@@ -162,26 +167,32 @@ def info_of(session: Session, name: str | None) -> SaveInfo:
 
 
 def _infos(session: Session, name: str | None, limit: int | None) -> list[SaveInfo]:
-    columns = GameRow.metadata.tables["games"].c
-    # The time is read as text, so that one row's bad date cannot hide the other rows.
+    games, attempts = (GameRow.metadata.tables[table] for table in ("games", "attempts"))
     query = sa.select(
-        *(columns[field] for field in ("id", "name", "game", "tick", "seq", "result")),
-        *(sa.type_coerce(columns.updated, sa.String), columns.origin_name, columns.origin_tick),
-    )
+        *games.c["id", "name", "game", "tick", "seq", "result", "origin_name", "origin_tick"],
+        as_text(games.c.updated),
+        *attempts.c["campaign_id", "key"],
+    ).outerjoin_from(games, attempts)
     if name is not None:
-        query = query.where(columns.name == name)
-    rows = session.connection().execute(query.order_by(columns.updated.desc()).limit(limit))
-    return [
-        SaveInfo(id_, str(name), str(game), tick, seq, result, _time(updated), origin, origin_tick)
-        for id_, name, game, tick, seq, result, updated, origin, origin_tick in rows
-    ]
+        query = query.where(games.c.name == name)
+    rows = session.connection().execute(query.order_by(games.c.updated.desc()).limit(limit))
+    return [_info(*row) for row in rows]
 
 
-def _time(stored: object) -> datetime:
-    try:
-        return datetime.fromisoformat(str(stored)).replace(tzinfo=UTC)
-    except ValueError:
-        return datetime.fromtimestamp(0, UTC)
+def _info(*row: Any) -> SaveInfo:
+    id_, name, game, tick, seq, result, origin, origin_tick, updated, campaign_id, key = row
+    return SaveInfo(
+        id=id_,
+        name=str(name),
+        game=str(game),
+        tick=count_of(tick),
+        seq=seq,
+        result=None if result is None else str(result),
+        updated=time_of(updated),
+        origin_name=None if origin is None else str(origin),
+        origin_tick=None if origin is None else count_of(origin_tick),
+        attempt=None if key is None else Attempt(campaign_id, key),
+    )
 
 
 def _setup_of(session: Session, info: SaveInfo) -> Setup:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, ForeignKeyConstraint, SQLModel
 
 
 class GameRow(SQLModel, table=True):
@@ -44,3 +44,41 @@ class OrdersRow(SQLModel, table=True):
     game_id: int = Field(primary_key=True, foreign_key="games.id", ondelete="CASCADE")
     seq: int = Field(primary_key=True)
     data: bytes
+
+
+class CampaignRow(SQLModel, table=True):
+    __tablename__ = "campaigns"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: int | None = Field(default=None, primary_key=True)
+    name: str = Field(unique=True, index=True)
+    game: str
+    title: str
+    updated: datetime
+    under_way: int | None = Field(default=None, foreign_key="games.id", ondelete="SET NULL")
+
+
+class MissionRow(SQLModel, table=True):
+    __tablename__ = "missions"
+
+    campaign_id: int = Field(primary_key=True, foreign_key="campaigns.id", ondelete="CASCADE")
+    key: str = Field(primary_key=True)
+    position: int
+    stars: int = 0
+    best_ticks: int | None = None
+    document: bytes
+
+
+class AttemptRow(SQLModel, table=True):
+    """Marks a saved game as a try at a mission."""
+
+    __tablename__ = "attempts"
+    __table_args__ = (
+        ForeignKeyConstraint(
+            ["campaign_id", "key"], ["missions.campaign_id", "missions.key"], ondelete="CASCADE"
+        ),
+    )
+
+    game_id: int = Field(primary_key=True, foreign_key="games.id", ondelete="CASCADE")
+    campaign_id: int
+    key: str

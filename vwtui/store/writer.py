@@ -12,6 +12,7 @@ from vwtui.game import Json
 from vwtui.match.history import pack, pack_json
 from vwtui.match.journal import Progress
 from vwtui.match.setup import Setup
+from vwtui.store.campaigns import Attempt, record_attempt
 from vwtui.store.database import Database
 from vwtui.store.names import check_name, numbered, stem_of
 from vwtui.store.saves import OpenedSave, SaveInfo, free_name, rename
@@ -40,13 +41,15 @@ class SaveWriter:
         *,
         replace: bool = False,
         origin: Origin | None = None,
+        attempt: Attempt | None = None,
     ) -> None:
         """A new save. With no `name`, or one in use that it may not `replace`, it is numbered."""
         self.database = database
         self.setup = setup
         self.name = None if name is None else check_name(name)
-        self.on_write: Callable[[Session, GameRow], None] | None = None
-        """Runs inside each transaction, for what must be saved together with the game."""
+        self.rate: Callable[[Progress], int] = self._one_star_for_a_win
+        """The stars that a finished mission earns; 0 for a loss. Runs on the saving thread."""
+        self._attempt = attempt
         self._replace = replace
         self._origin = origin
         self._id: int | None = None
@@ -56,14 +59,15 @@ class SaveWriter:
 
     @classmethod
     def resuming(cls, database: Database, opened: OpenedSave) -> Self:
-        writer = cls(database, opened.setup, opened.info.name)
+        writer = cls(database, opened.setup, opened.info.name, attempt=opened.info.attempt)
         writer._id, writer._stored_seq = opened.info.id, opened.info.seq
         writer._own_seq, writer._own_tick = opened.moment.seq, opened.moment.tick
         return writer
 
     @classmethod
     def branching(cls, database: Database, setup: Setup, parent: SaveInfo, tick: int) -> Self:
-        return cls(database, setup, parent.name, origin=Origin(parent.id, parent.name, tick))
+        origin = Origin(parent.id, parent.name, tick)
+        return cls(database, setup, parent.name, origin=origin, attempt=parent.attempt)
 
     def write(self, progress: Progress) -> bool:
         """Store `progress`. True if it had to go into a copy, whose name is now `self.name`."""
@@ -151,8 +155,12 @@ class SaveWriter:
         _drop_stale_snapshots(session, game_id)
         row.tick, row.seq, row.updated = present.tick, present.seq, datetime.now(UTC)
         row.result = result_words(self.setup, progress.result)
-        if self.on_write:
-            self.on_write(session, row)
+        if self._attempt:
+            stars = None if progress.result is None else self.rate(progress)
+            record_attempt(session, self._attempt, game_id, present.tick, stars)
+
+    def _one_star_for_a_win(self, progress: Progress) -> int:
+        return int(result_words(self.setup, progress.result) == "Won")
 
 
 def result_words(setup: Setup, result: Json | None) -> str | None:
