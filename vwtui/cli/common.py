@@ -13,7 +13,7 @@ from vwtui.errors import UserError
 from vwtui.game import AnyRules, Option
 from vwtui.games import TITLES, rules_of
 from vwtui.match.botlog import TO_STDERR
-from vwtui.match.seats import Limits
+from vwtui.match.seats import LIMIT_FLAGS, Limits
 from vwtui.text import printable, printable_lines
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -76,15 +76,15 @@ def _flag(option: Option) -> Callable[[Command], Command]:
 def limit_options(command: Command) -> Command:
     """The flags that change what an outside bot is allowed; read them with `bot_limits`."""
     seconds = click.FloatRange(0.001, 86_400)
-    for flag, field, kind, help in (
-        ("--bot-log", "log_file", click.STRING, "Append the bots' prints to FILE; - shows them."),
-        ("--line-limit", "line_bytes", click.IntRange(16, 10**9), "Bytes in a bot's reply."),
-        ("--hang-limit", "hang_seconds", seconds, "Seconds of missed turns that stop a bot."),
-        ("--turn-limit", "turn_seconds", seconds, "Seconds for a bot's turn."),
-        ("--start-limit", "start_seconds", seconds, "Seconds for a bot to get ready."),
+    for field, kind, help in (
+        ("log_file", click.STRING, "Append the bots' prints to FILE; - shows them."),
+        ("line_bytes", click.IntRange(16, 10**9), "Bytes in a bot's reply."),
+        ("hang_seconds", seconds, "Seconds of missed turns that stop a bot."),
+        ("turn_seconds", seconds, "Seconds for a bot's turn."),
+        ("start_seconds", seconds, "Seconds for a bot to get ready."),
     ):
         command = click.option(
-            flag,
+            LIMIT_FLAGS.get(field, "--bot-log"),
             field,
             type=kind,
             metavar="FILE" if kind is click.STRING else "N",

@@ -55,6 +55,12 @@ def resolve_entrants(rules: AnyRules, typed: Sequence[Entrant]) -> tuple[Entrant
     return tuple(entrants)
 
 
+def spelling(entrant: Entrant) -> str:
+    """What a user would type to enter this bot under this name."""
+    bot = entrant.bot or ""
+    return bot if entrant.name == _default_name(bot) else f"{entrant.name}={bot}"
+
+
 def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
     if entrant.bot is None:
         return entrant

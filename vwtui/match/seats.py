@@ -21,6 +21,13 @@ class Limits:
     """Where its standard error is copied: a file, or `-` for ours."""
 
 
+LIMIT_FLAGS = {
+    "start_seconds": "--start-limit",
+    "turn_seconds": "--turn-limit",
+    "hang_seconds": "--hang-limit",
+    "line_bytes": "--line-limit",
+}
+
 Troubles = dict[str, str]
 """Messages by their kind. A bot's author is told of each kind once."""
 

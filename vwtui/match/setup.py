@@ -25,7 +25,7 @@ class Setup:
         rules = rules_of(game)
         settings = rules.settings(options, None)
         entrants = resolve_entrants(rules, rules.lineup(options, settings))
-        return cls(rules.name, _seed_for(rules, seed), settings, entrants)
+        return cls(rules.name, seed_for(rules, seed), settings, entrants)
 
     @classmethod
     def for_bots(
@@ -35,7 +35,7 @@ class Setup:
         entrants = resolve_entrants(
             rules, [Entrant("", bot) for bot in bots or rules.default_field]
         )
-        return cls(rules.name, _seed_for(rules, seed), rules.settings(options, entrants), entrants)
+        return cls(rules.name, seed_for(rules, seed), rules.settings(options, entrants), entrants)
 
     @property
     def rules(self) -> AnyRules:
@@ -91,7 +91,7 @@ class Setup:
         return cls(rules_of(data["game"]).name, seed, settings, entrants)
 
 
-def _seed_for(rules: AnyRules, seed: int | None) -> int:
+def seed_for(rules: AnyRules, seed: int | None) -> int:
     if seed is not None:
         return checks.integer(seed, "the seed", -MAX_SEED, MAX_SEED)
     return fresh_seed() if rules.default_seed is None else rules.default_seed

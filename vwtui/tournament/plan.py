@@ -1,0 +1,115 @@
+"""Which games a tournament plays. Every seed is dealt here, before any work is spread."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from math import comb
+from typing import Any, Self
+
+from vwtui import checks
+from vwtui.errors import UserError
+from vwtui.game import AnyRules, Entrant
+from vwtui.games import rules_of
+from vwtui.match.entrants import resolve_entrants, spelling
+from vwtui.match.seats import LIMIT_FLAGS, Limits
+from vwtui.match.setup import Setup, seed_for
+from vwtui.rng import derive_seed
+
+DEFAULT_GAMES = 20
+MAX_GAMES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """One game of a tournament."""
+
+    number: int
+    seed: int
+    seats: tuple[int, ...]
+    """For each seat, the entrant's place in the tournament's list."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    setup: Setup
+    """All the entrants, the settings of every game, and the seed that the games' seeds are from."""
+    games: int
+    """For each pairing."""
+    limits: Limits
+    flags: tuple[str, ...]
+    """What `vwtui match` needs to be told, to use the same settings and limits."""
+
+    @classmethod
+    def make(
+        cls,
+        game: str,
+        bots: Sequence[str],
+        games: int = DEFAULT_GAMES,
+        seed: int | None = None,
+        options: Mapping[str, Any] | None = None,
+        limits: Limits | None = None,
+    ) -> Self:
+        rules, options, limits = rules_of(game), options or {}, limits or Limits()
+        typed = [Entrant("", bot) for bot in bots or rules.default_field]
+        entrants = resolve_entrants(rules, typed)
+        if rules.contest == "duel" and len(entrants) < 2:
+            raise UserError(f"a tournament needs at least 2 bots, not {len(entrants)}")
+        settings = rules.settings(options, entrants[:2] if rules.contest == "duel" else entrants)
+        plan = cls(
+            Setup(rules.name, seed_for(rules, seed), settings, entrants),
+            checks.integer(games, "the number of games", 1, MAX_GAMES),
+            limits,
+            _flags(rules, options, limits),
+        )
+        if plan.total > MAX_GAMES:
+            raise UserError(f"that is {plan.total:,} games in all, and the limit is {MAX_GAMES:,}")
+        first = plan.setup_of(next(plan.fixtures()))
+        rules.new(first.seed, settings, first.names)  # what it refuses, every game would
+        return plan
+
+    @property
+    def is_duel(self) -> bool:
+        return self.setup.rules.contest == "duel"
+
+    @property
+    def total(self) -> int:
+        return self.games * (comb(len(self.setup.entrants), 2) if self.is_duel else 1)
+
+    def fixtures(self) -> Iterator[Fixture]:
+        """Round by round, so that an interrupted tournament has treated all pairings alike.
+
+        A round's pairings share its seed: they meet the same maps, whoever else has entered.
+        """
+        everyone = tuple(range(len(self.setup.entrants)))
+        groups = list(combinations(everyone, 2)) if self.is_duel else [everyone]
+        for round_ in range(self.games):
+            seed = derive_seed(self.setup.seed, "game", round_)
+            swapped = self.is_duel and round_ % 2 == 1
+            for number, group in enumerate(groups, round_ * len(groups) + 1):
+                yield Fixture(number, seed, group[::-1] if swapped else group)
+
+    def setup_of(self, fixture: Fixture) -> Setup:
+        entrants = tuple(self.setup.entrants[place] for place in fixture.seats)
+        return replace(self.setup, seed=fixture.seed, entrants=entrants)
+
+    def command(self, fixture: Fixture) -> str:
+        """The shell command that plays this game again."""
+        setup = self.setup_of(fixture)
+        bots = [spelling(entrant) for entrant in setup.entrants]
+        flags = ["--seed", str(fixture.seed), *self.flags]
+        dashed = any(bot.startswith("-") for bot in bots)
+        words = [*flags, "--", *bots] if dashed else [*bots, *flags]
+        return shlex.join(["vwtui", "match", setup.game, *words])
+
+
+def _flags(rules: AnyRules, options: Mapping[str, Any], limits: Limits) -> tuple[str, ...]:
+    given = {
+        f"--{option.name}": options[option.name]
+        for option in rules.options
+        if options.get(option.name) not in (None, option.default)
+    }
+    for field, flag in LIMIT_FLAGS.items():
+        if getattr(limits, field) != getattr(Limits, field):
+            given[flag] = getattr(limits, field)
+    return tuple(str(word) for pair in given.items() for word in pair)
