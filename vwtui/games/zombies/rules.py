@@ -1,0 +1,61 @@
+"""Zombies as the shared layers see it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+from vwtui import checks
+from vwtui.errors import UserError
+from vwtui.game import Entrant, Json, Option, Rules
+from vwtui.games.zombies.bots import BOTS, CHAMPION, RIVALS
+from vwtui.games.zombies.contest import Contest, check_teams
+from vwtui.games.zombies.orders import Order, decode_order, encode_order
+from vwtui.games.zombies.pieces import MAX_TEAMS
+from vwtui.games.zombies.results import log_entry
+from vwtui.games.zombies.view import View, decode_view, encode_view
+from vwtui.rng import derive_seed
+
+FIELD = (CHAMPION, *RIVALS)
+
+
+def make_settings(values: Mapping[str, Any], bots: Sequence[Entrant] | None) -> Json:
+    teams = values.get("teams")
+    if bots is None:
+        return {"teams": checks.integer(teams or len(FIELD), "teams", 1, MAX_TEAMS)}
+    check_teams([bot.name for bot in bots])
+    if teams not in (None, len(bots)):
+        raise UserError(f"{len(bots)} bots are too many for {teams} teams")
+    return {"teams": len(bots)}
+
+
+def lineup(values: Mapping[str, Any], settings: Json) -> list[Entrant]:
+    rivals = islice(cycle(RIVALS), settings["teams"] - 1)
+    you = Entrant("You", values.get("bot") or CHAMPION, person=True)
+    return [you, *(Entrant("", rival) for rival in rivals)]
+
+
+RULES = Rules[View, Order](
+    name="zombies",
+    version=1,
+    options=(
+        Option("bot", "bot", "The bot that runs the rest of your team.", CHAMPION),
+        Option("teams", "integer", f"How many teams play ({len(FIELD)}).", low=1, high=MAX_TEAMS),
+    ),
+    settings=make_settings,
+    lineup=lineup,
+    new=lambda seed, settings, names: Contest.deal(derive_seed(seed, "zombies", bits=64), names),
+    load=Contest.load,
+    encode_order=encode_order,
+    decode_order=decode_order,
+    encode_view=encode_view,
+    decode_view=decode_view,
+    bots=BOTS,
+    stand_in="move-randomly",
+    starter=Path(__file__).with_name("starter.py"),
+    java_starter=Path(__file__).with_name("java"),
+    contest="field",
+    default_field=FIELD,
+    log_entry=log_entry,
+    assisted=True,
+)
