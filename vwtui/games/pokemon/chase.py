@@ -57,8 +57,7 @@ class Chase:
         return Outcome(winner, grades, "Time is up" if time_is_up else "The game was stopped")
 
     def briefing(self) -> Json:
-        stage = self.stage
-        return {"stage": stage.number, "agents": stage.agents, "graph": self.graph.dump()}
+        return {"stage": self.stage.number, "graph": self.graph.dump()}
 
     def to_move(self) -> list[int]:
         due = (seat for seat, player in enumerate(self.players) if player.due <= self.now)

@@ -16,7 +16,7 @@ class Stage(NamedTuple):
     map: str
     pokemons: int
     agents: int
-    seconds: int
+    seconds: float
 
     @classmethod
     def numbered(cls, number: object) -> Self:
@@ -26,8 +26,8 @@ class Stage(NamedTuple):
     @property
     def duration(self) -> int:
         """In milliseconds, as are all times in this game."""
-        return self.seconds * 1000
+        return round(self.seconds * 1000)
 
     @property
     def move_limit(self) -> int:
-        return self.seconds * MOVES_PER_SECOND
+        return self.duration * MOVES_PER_SECOND // 1000
