@@ -15,7 +15,7 @@ SPACING = 2.2
 LINK = (2.3, DEFAULT_RANGE - 0.05)
 OFFSHOOTS = 7
 # Two-team fields are wider than tall, like the window that shows them.
-DUEL_STRETCH = 1.5
+DUEL_STRETCH = 1.25
 
 
 def deal(count: int, teams: int, seed: int) -> list[Cell]:

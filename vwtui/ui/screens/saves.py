@@ -1,0 +1,140 @@
+"""The saved games: load, replay, rename, delete."""
+
+from collections.abc import Awaitable, Callable
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import DataTable, Footer, Label
+
+from vwtui.games import TITLES
+from vwtui.store import saves
+from vwtui.store.names import NameInUse
+from vwtui.store.saves import SaveInfo
+from vwtui.text import printable, quoted
+from vwtui.ui import flows
+from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.dialogs import AskText, Confirm, confirm_replace
+from vwtui.ui.widgets.readout import Readout
+
+COLUMNS = {"Game": 10, "Tick": 6, "Result": 8, "Saved": 12}
+# Rows are added as the cursor nears the end, so a thousand saves open as fast as ten.
+PAGE = 100
+
+
+class SavesScreen(AppScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "load", "Load", priority=True),
+        Binding("r", "replay", "Replay"),
+        Binding("n,f2", "rename", "Rename"),
+        Binding("d,delete", "delete", "Delete"),
+        Binding("escape,m", "app.back", "Back"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._saves: list[SaveInfo] = []
+        self._table = DataTable[Text](cursor_type="row", zebra_stripes=True)
+        self._detail = Readout(id="hint")
+
+    def compose(self) -> ComposeResult:
+        yield Label("Saved games", classes="heading")
+        yield self._table
+        yield self._detail
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_screen_resume(self) -> None:
+        self.app.follow(self._reload())
+
+    def on_resize(self) -> None:
+        self._fill()
+
+    async def _reload(self) -> None:
+        self._saves = await self.app.in_store(saves.list_saves)
+        if self.is_attached:
+            self._fill()
+
+    def _fill(self) -> None:
+        table, row = self._table, self._table.cursor_row
+        table.clear(columns=True)
+        others = sum(width + 2 for width in COLUMNS.values())
+        table.add_column("Name", width=max(10, min(70, self.size.width - others - 4)))
+        for heading, width in COLUMNS.items():
+            table.add_column(heading, width=width)
+        self._add_rows(row + PAGE)
+        table.move_cursor(row=row)
+        self._describe()
+
+    def _add_rows(self, up_to: int) -> None:
+        for save in self._saves[self._table.row_count : up_to]:
+            name = _cell(save.name)
+            if save.origin_name:
+                name.append(printable(f" ↳ {save.origin_name} @{save.origin_tick}"), "dim")
+            self._table.add_row(
+                name,
+                _cell(TITLES.get(save.game, save.game)),
+                _cell(save.tick),
+                _cell(save.result or ""),
+                _cell(f"{save.updated.astimezone():%d %b %H:%M}"),
+            )
+
+    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+        self._add_rows(event.cursor_row + PAGE)
+        self._describe()
+
+    def _describe(self) -> None:
+        save = self._chosen
+        if save is None:
+            self._detail.show("Nothing is saved yet. Every game that you start saves itself here.")
+        elif save.origin_name:
+            branch = f"Branched from {quoted(save.origin_name)} at tick {save.origin_tick}."
+            self._detail.show(branch)
+        else:
+            self._detail.show(printable(save.name))
+
+    @property
+    def _chosen(self) -> SaveInfo | None:
+        row = self._table.cursor_row
+        return self._saves[row] if 0 <= row < len(self._saves) else None
+
+    def _with_chosen(self, flow: Callable[[str], Awaitable[None]]) -> None:
+        if self._chosen and self.is_active:
+            self.app.follow(flow(self._chosen.name))
+
+    def on_data_table_row_selected(self) -> None:
+        self.action_load()
+
+    def action_load(self) -> None:
+        self._with_chosen(lambda name: flows.resume(self.app, name))
+
+    def action_replay(self) -> None:
+        self._with_chosen(lambda name: flows.watch_replay(self.app, name))
+
+    def action_rename(self) -> None:
+        self._with_chosen(self._rename)
+
+    def action_delete(self) -> None:
+        self._with_chosen(self._delete)
+
+    async def _rename(self, name: str) -> None:
+        app = self.app
+        new_name = await app.push_screen_wait(AskText("Rename", "The save's new name:", name))
+        if new_name is None:
+            return
+        try:
+            await app.in_store(saves.rename_save, name, new_name)
+        except NameInUse:
+            if await app.push_screen_wait(confirm_replace(new_name)):
+                await app.in_store(saves.rename_save, name, new_name, replace=True)
+        await self._reload()
+
+    async def _delete(self, name: str) -> None:
+        question = f"Delete {quoted(name, 110)} for good?"
+        if await self.app.push_screen_wait(Confirm("Delete", question, "Delete")):
+            await self.app.in_store(saves.delete_save, name)
+            await self._reload()
+
+
+def _cell(value: object) -> Text:
+    return Text(printable(str(value)), no_wrap=True, overflow="ellipsis")

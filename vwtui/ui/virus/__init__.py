@@ -1,0 +1,1 @@
+"""Virus Wars on screen."""

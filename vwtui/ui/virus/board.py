@@ -1,0 +1,191 @@
+"""The Virus Wars board: it passes clicks and keys to `Controls`, and shows what comes of them."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual.actions import SkipAction
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+
+from vwtui import checks
+from vwtui.game import Json
+from vwtui.games.virus.battle import Battle
+from vwtui.match.setup import Setup
+from vwtui.ui.virus import scores
+from vwtui.ui.virus.controls import Controls, Reply
+from vwtui.ui.virus.field import Field
+from vwtui.ui.virus.panels import EventLog, Inspector, MoodButton, MoodPanel
+from vwtui.ui.widgets.board import Board
+from vwtui.ui.widgets.map_view import MapView
+
+REPLY_TICKS = 4
+"""How long the answer to an order stays under the board before the advice returns."""
+
+
+class VirusBoard(Board[Battle]):
+    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "select_next(1)", "Next cell", show=False),
+        Binding("shift+tab", "select_next(-1)", "Previous cell", show=False),
+        Binding("left", "point(-1, 0)", "Left", show=False),
+        Binding("right", "point(1, 0)", "Right", show=False),
+        Binding("up", "point(0, 1)", "Up", show=False),
+        Binding("down", "point(0, -1)", "Down", show=False),
+        Binding("n", "next_target(1)", "Next target", show=False),
+        Binding("p", "next_target(-1)", "Previous target", show=False),
+        Binding("enter", "pick", "Select or send", show=False),
+        Binding("a", "select_all", "Select all", show=False),
+        Binding("v", "toggle_selected", "Add to the selection", show=False),
+        Binding("g", "begin_move", "Move", show=False),
+        Binding("l", "begin_supply", "Lay a supply line", show=False),
+        Binding("c", "cut_lines", "Cancel supply lines", show=False),
+        Binding("1", "mood('Busy')", "Busy", show=False),
+        Binding("2", "mood('Angry')", "Angry", show=False),
+        Binding("3", "mood('Stoic')", "Stoic", show=False),
+        Binding("escape", "cancel", "Cancel", show=False),
+    ]
+
+    def __init__(self, game: Battle, setup: Setup, seat: int | None) -> None:
+        super().__init__(game, setup, seat)
+        self.controls = Controls(game, None if seat is None else game.seats[seat])
+        self.field = Field(self.controls)
+        self.inspector, self.moods, self.events = Inspector(), MoodPanel(), EventLog()
+        self._reply, self._replied_at = Reply(), 0
+
+    def compose(self) -> ComposeResult:
+        yield self.field
+        with Vertical(classes="side"):
+            yield self.inspector
+            if self.seat is not None:
+                yield self.moods
+            yield self.events
+
+    def show(self) -> None:
+        controls = self.controls
+        controls.battle = self.game
+        controls.drop_lost_cells()
+        self.field.redraw()
+        self.inspector.inspect(controls, self.palette)
+        self.moods.offer(controls)
+        self.events.tell(controls, self.palette)
+        if self._reply.words and self.game.tick < self._replied_at + REPLY_TICKS:
+            self.post_message(self.Said(self._reply.words, self._reply.tone))
+        else:
+            self.post_message(self.Said(controls.advice()))
+
+    def standing(self, width: int) -> Content:
+        return scores.standing(self.game, self.seat or 0, self.palette, width)
+
+    def summary(self) -> Content:
+        return scores.summary(self.game, self.setup.names, self.seat or 0, self.palette)
+
+    def remember(self) -> Json:
+        return {"camera": self.field.camera.remember(), "selected": list(self.controls.selected)}
+
+    def restore(self, state: Json) -> None:
+        self.field.camera.restore(state["camera"])
+        last = len(self.game.cells) - 1
+        cells = (checks.integer(cell, "a cell", 0, last) for cell in state["selected"])
+        self.controls.select(list(dict.fromkeys(cells)))
+
+    def _answer(self, reply: Reply) -> None:
+        if self.game.outcome and reply.orders:
+            reply = Reply()
+        self._reply, self._replied_at = reply, self.game.tick
+        if reply.orders:
+            self.post_message(self.Ordered(reply.orders))
+        else:
+            self.show()
+
+    def _follow_cursor(self, reply: Reply) -> None:
+        if self.controls.pointed is not None:
+            cell = self.game.cells[self.controls.pointed]
+            self.field.camera.reveal(cell.x, cell.y)
+        self._answer(reply)
+
+    def on_map_view_clicked(self, event: MapView.Clicked) -> None:
+        controls = self.controls
+        cell = controls.pointed = self.field.cell_at(event.at)
+        if event.adding:
+            self._answer(controls.toggle(cell))
+        else:
+            self._answer(controls.pick(cell, self.field.camera.to_world(*event.at)))
+
+    def on_map_view_right_clicked(self, event: MapView.RightClicked) -> None:
+        self.controls.pointed = self.field.cell_at(event.at)
+        self._answer(self.controls.cancel() or Reply())
+
+    def on_map_view_dragged(self, event: MapView.Dragged) -> None:
+        """From your cell to another lays a supply line; any other drag is a box."""
+        controls = self.controls
+        source, target = self.field.cell_at(event.start), self.field.cell_at(event.end)
+        if source is not None and source == target:  # a click that slid across a big cell
+            self.on_map_view_clicked(MapView.Clicked(event.start, adding=False))
+        elif source is not None and target is not None and controls.owns(source):
+            if source not in controls.selected:
+                controls.select([source])
+            self._answer(controls.supply(target))
+        else:
+            self._answer(controls.select(self.field.cells_in(event.start, event.end)))
+
+    def on_map_view_hovered(self, event: MapView.Hovered) -> None:
+        cell = None if event.at is None else self.field.cell_at(event.at)
+        if cell != self.controls.pointed and event.at is not None:
+            self.controls.pointed = cell
+            self.show()
+
+    def on_mood_button_pressed(self, event: MoodButton.Pressed) -> None:
+        self.action_mood(event.mood)
+
+    def action_select_next(self, step: int) -> None:
+        self._follow_cursor(self.controls.select_next(step))
+
+    def action_point(self, across: int, up: int) -> None:
+        controls, camera = self.controls, self.field.camera
+        if controls.mode == "move":
+            row = 2 / camera.scale
+            controls.aim = controls.aim[0] + across * row, controls.aim[1] + up * row
+            camera.reveal(*controls.aim)
+            self._answer(Reply())
+        else:
+            controls.point_toward(across, up)
+            self._follow_cursor(Reply())
+
+    def action_next_target(self, step: int) -> None:
+        self._follow_cursor(self.controls.point_at_next_target(step))
+
+    def action_pick(self) -> None:
+        controls = self.controls
+        if controls.pointed is None and controls.mode != "move":
+            self._answer(Reply("Point at a cell first: Tab, n, or the arrow keys.", "bad"))
+        else:
+            self._answer(controls.pick(controls.pointed, controls.aim))
+
+    def action_select_all(self) -> None:
+        self._answer(self.controls.select(self.controls.mine))
+
+    def action_toggle_selected(self) -> None:
+        self._answer(self.controls.toggle(self.controls.pointed))
+
+    def action_begin_move(self) -> None:
+        self._answer(self.controls.begin_move())
+
+    def action_begin_supply(self) -> None:
+        self._answer(self.controls.begin_supply())
+
+    def action_cut_lines(self) -> None:
+        self._answer(self.controls.cut_lines())
+
+    def action_mood(self, mood: str) -> None:
+        self._answer(self.controls.set_mood(mood))
+
+    def action_cancel(self) -> None:
+        reply = self.controls.cancel()
+        if reply is None:
+            raise SkipAction  # with nothing to cancel, Escape is the screen's
+        self._answer(reply)
+
+
+BOARD = VirusBoard

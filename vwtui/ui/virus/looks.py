@@ -1,0 +1,33 @@
+"""How teams and moods are told apart: by colour, and always by letter or shape as well."""
+
+from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.view import TEAMS
+from vwtui.ui.themes import Palette
+
+FACES = {"Happy": "^_^", "Busy": "o_o", "Angry": ">_<", "Stoic": "-_-"}
+"""A cell too small for its face shows the first character."""
+
+
+def colour_of(team: str, palette: Palette) -> str:
+    return palette.neutral if team == NEUTRAL else palette.teams[TEAMS.index(team)]
+
+
+def text_style(team: str, palette: Palette) -> str:
+    return palette.muted if team == NEUTRAL else colour_of(team, palette)
+
+
+def letter_of(team: str) -> str:
+    return "" if team == NEUTRAL else team[0]
+
+
+def name_of(team: str) -> str:
+    return "Neutral" if team == NEUTRAL else team
+
+
+def short_count(count: int) -> str:
+    """At most four characters, rounded down."""
+    if count < 1_000:
+        return str(count)
+    if count < 10_000:
+        return f"{count // 100 / 10}k"
+    return f"{count // 1_000}k" if count < 1_000_000 else f"{min(count // 1_000_000, 999)}M"

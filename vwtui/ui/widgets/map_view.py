@@ -1,0 +1,124 @@
+"""A canvas with the zoom, pan and mouse gestures that every game's map has."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Offset
+from textual.message import Message
+
+from vwtui.ui.widgets.canvas import CanvasView
+
+LEFT_BUTTON, RIGHT_BUTTON = 1, 3
+ZOOM_STEP = 1.4
+
+
+class MapView(CanvasView, can_focus=True):
+    """Subclasses write `paint`, `zoom`, `pan` and `fit`. Positions are columns and rows.
+
+    A press and release becomes exactly one message; Textual's own `Click` also fires after a drag.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("z", "zoom(1)", "Zoom in", show=False),
+        Binding("x", "zoom(-1)", "Zoom out", show=False),
+        Binding("0", "fit", "Show everything", show=False),
+        Binding("shift+left,H", "pan(-1, 0)", "Pan left", show=False),
+        Binding("shift+right,L", "pan(1, 0)", "Pan right", show=False),
+        Binding("shift+up,K", "pan(0, -1)", "Pan up", show=False),
+        Binding("shift+down,J", "pan(0, 1)", "Pan down", show=False),
+    ]
+
+    @dataclass
+    class Clicked(Message):
+        at: Offset
+        adding: bool
+        """Whether Shift, Ctrl or Alt was held."""
+
+    @dataclass
+    class RightClicked(Message):
+        at: Offset
+
+    @dataclass
+    class Dragged(Message):
+        start: Offset
+        end: Offset
+
+    @dataclass
+    class Hovered(Message):
+        at: Offset | None
+
+    drag: tuple[Offset, Offset] | None = None
+    """The ends of a drag with the left button, while it lasts."""
+    _press: tuple[int, Offset] | None = None
+    _panned_to: Offset | None = None
+
+    def zoom(self, factor: float, at: Offset | None) -> None:
+        raise NotImplementedError
+
+    def pan(self, columns: int, rows: int) -> None:
+        raise NotImplementedError
+
+    def fit(self) -> None:
+        raise NotImplementedError
+
+    def action_zoom(self, steps: int, at: Offset | None = None) -> None:
+        self.zoom(ZOOM_STEP**steps, at)
+        self.redraw()
+
+    def action_pan(self, across: int, down: int) -> None:
+        self.pan(across * max(2, self.size.width // 6), down * max(1, self.size.height // 6))
+        self.redraw()
+
+    def action_fit(self) -> None:
+        self.fit()
+        self.redraw()
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.action_zoom(1, self._place(event))
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.action_zoom(-1, self._place(event))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._press, self._panned_to, self.drag = (event.button, self._place(event)), None, None
+        self.capture_mouse()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        at = self._place(event)
+        if self._press is None:
+            self.post_message(self.Hovered(at))
+            return
+        button, start = self._press
+        if button != LEFT_BUTTON:
+            if self._panned_to or _is_drag(start, at):
+                self.pan(*((self._panned_to or start) - at))
+                self._panned_to = at
+        else:
+            self.drag = (start, at) if _is_drag(start, at) else None
+        self.redraw()
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        self.release_mouse()
+        if self._press is None:
+            return
+        (button, start), end = self._press, self._place(event)
+        self._press = self.drag = None
+        if button == LEFT_BUTTON and _is_drag(start, end):
+            self.post_message(self.Dragged(start, end))
+        elif button == LEFT_BUTTON:
+            self.post_message(self.Clicked(start, event.shift or event.ctrl or event.meta))
+        elif button == RIGHT_BUTTON and self._panned_to is None:
+            self.post_message(self.RightClicked(start))
+
+    def on_leave(self) -> None:
+        self.post_message(self.Hovered(None))
+
+    def _place(self, event: events.MouseEvent) -> Offset:
+        return event.screen_offset - self.content_region.offset
+
+
+def _is_drag(start: Offset, end: Offset) -> bool:
+    """A hand that slips by one character still clicks."""
+    return abs(end.x - start.x) > 1 or abs(end.y - start.y) > 1

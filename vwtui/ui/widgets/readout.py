@@ -1,0 +1,37 @@
+"""Text that changes every tick."""
+
+from textual.content import Content
+from textual.widget import Widget
+
+
+class Readout(Widget):
+    """Unlike `Static`, it takes no markup and asks for no new layout, so give it a fixed size."""
+
+    ALLOW_SELECT = False
+
+    content = Content()
+
+    def show(self, *lines: Content | str) -> None:
+        content = Content("\n").join(
+            Content(line) if isinstance(line, str) else line for line in lines
+        )
+        if not content.is_same(self.content):
+            self.content = content
+            self.refresh()
+
+    def render(self) -> Content:
+        return self.content
+
+
+class Panel(Readout):
+    """A readout under a heading, for the side of a board."""
+
+    def __init__(self, title: str, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._heading = ""
+        self.retitle(title)
+
+    def retitle(self, title: str) -> None:
+        if title != self._heading:
+            self._heading = title
+            self.border_title = Content(title)
