@@ -100,7 +100,7 @@ def _check_program(program: str) -> None:
 def _is_file(path: str) -> bool:
     try:
         return Path(path).expanduser().is_file()
-    except (OSError, RuntimeError):  # a name too long for the system, or an unknown ~user
+    except (OSError, RuntimeError, ValueError):  # too long, an unknown ~user, or a null
         return False
 
 

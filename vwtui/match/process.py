@@ -98,13 +98,17 @@ class ChildProcess:
             return f"was killed by {signal.Signals(status - keeper.KILLED_BY_SIGNAL).name}"
         return f"exited with status {status}"
 
-    def close(self, grace: float = 0.0) -> None:
-        """End the child and all that it started, after `grace` seconds to leave by itself."""
+    def hang_up(self) -> None:
+        """Say no more and hear no more. Never blocks."""
         self.end_input()
         with self._changed:
             self._silent = True
             self._inbox.clear()
             self._changed.notify_all()
+
+    def close(self, grace: float = 0.0) -> None:
+        """End the child and all that it started, after `grace` seconds to leave by itself."""
+        self.hang_up()
         with self._closing:
             try:
                 self._logger.join(grace)  # the log ends when the child does

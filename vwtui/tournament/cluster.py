@@ -15,6 +15,7 @@ from typing import Any
 
 import distributed
 
+from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.match.entrants import EXEC
 from vwtui.text import quoted
@@ -51,11 +52,14 @@ def play_on_cluster(plan: Plan, address: str) -> Generator[Record, None, None]:
 
 
 def _connect(address: str) -> Any:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks that we word
+    try:
+        checks.integer(_dask.comm.get_address_host_port(address)[1], "its port", 1, 65_535)
+    except (ValueError, UserError):
+        raise UserError(f"{quoted(address)} is no scheduler's address: write HOST:PORT") from None
+    for name in "distributed", "distributed.client":  # they log the failures that we word
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         return _dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, OverflowError) as error:
-        raise UserError(f"{quoted(address)} is no scheduler's address: {error}") from None
     except (OSError, RuntimeError):
         raise UserError(
             f"no Dask scheduler answers at {quoted(address)}; start one with `dask scheduler`"

@@ -1,0 +1,52 @@
+import pytest
+
+from tests.match.children import PATIENT_FLAGS
+from tests.program import refusal, run, run_json
+from vwtui.games import TITLES, rules_of
+
+
+def test_every_built_in_bot_is_listed_with_a_summary():
+    listed = run_json("bots")
+    expected = [(game, name) for game in TITLES for name in rules_of(game).bots]
+    assert [(bot["game"], bot["name"]) for bot in listed] == expected
+    assert all(bot["summary"] for bot in listed)
+    assert run_json("bots", "Virus") == [bot for bot in listed if bot["game"] == "virus"]
+    assert "Gives no orders." in run("bots", "virus").stdout
+
+
+def test_the_starter_plays_and_is_never_overwritten(tmp_path):
+    file = tmp_path / "new folder" / 'my """ böt.py'
+    assert "vwtui match virus" in run("bots", "new", "virus", file).stdout
+    result = run_json("match", "virus", f"me={file}", "idle", "--seed", 1, *PATIENT_FLAGS)
+    assert (result["winner"], result["errors"]["me"]) == ("me", 0)
+    file.write_text("my work")
+    assert "exists already" in refusal("bots", "new", "virus", file)
+    assert file.read_text() == "my work"
+
+
+def test_the_java_starter_is_copied_whole_and_never_over_a_file(tmp_path):
+    starter = rules_of("zombies").java_starter
+    assert run("bots", "new", "zombies", "--java", tmp_path / "bot").returncode == 0
+    copies = sorted((tmp_path / "bot").rglob("*.java"))
+    assert [c.read_bytes() for c in copies] == [
+        s.read_bytes() for s in sorted(starter.rglob("*.java"))
+    ]
+    copies[0].unlink()
+    copies[-1].write_text("my work")
+    assert "exists already" in refusal("bots", "new", "zombies", "--java", tmp_path / "bot")
+    assert (copies[0].exists(), copies[-1].read_text()) == (False, "my work")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["chess"], "unknown game 'chess'"),
+        (["new", "virus"], "either a Python FILE or --java"),
+        (["new", "virus", "bot.txt"], "must end in .py"),
+        (["new", "virus", "file/bot.py"], "cannot write"),
+        (["new", "virus", "--java", "folder"], "no Java starter"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, words, cause):
+    (tmp_path / "file").touch()
+    assert cause in refusal("bots", *words, cwd=tmp_path)

@@ -1,0 +1,67 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vwtui.errors import UserError
+from vwtui.game import Entrant
+from vwtui.games import rules_of
+from vwtui.match.entrants import resolve_entrants, spelling, split_command
+
+
+def resolve(*bots):
+    return resolve_entrants(rules_of("virus"), [Entrant("", bot) for bot in bots])
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "mine.py", "a=b.py", "script", "program":
+        (tmp_path / name).touch()
+    (tmp_path / "program").chmod(0o755)
+
+
+def test_each_bot_gets_a_name_that_spells_it_again():
+    entrants = resolve(
+        "Easy", "easy", "easy-3=idle", "easy", "mine.py", "a=b.py", "exec:sh x.sh a=1"
+    )
+    names = ["easy", "easy-2", "easy-3", "easy-4", "mine", "a=b", "x"]
+    assert [entrant.name for entrant in entrants] == names
+    assert resolve(*map(spelling, entrants)) == entrants
+
+
+def test_a_command_is_split_as_a_shell_would_and_no_more(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/me")
+    words = split_command("exec:~/bot 'a b' $X; c")
+    assert words == ["/home/me/bot", "a b", "$X;", "c"]
+
+
+@pytest.mark.parametrize(
+    ("bots", "cause"),
+    [
+        (["a=easy", "a=idle"], "'a' is given twice"),
+        (["=easy"], "no name before"),
+        (["eazy"], "did you mean easy?"),
+        (["missing.py"], "no bot file 'missing.py'"),
+        (["exec:"], "needs a command"),
+        (["exec:sh 'open"], "No closing quotation"),
+        (["exec:no-such-program"], "no such program"),
+        (["exec:./script"], "not executable"),
+        (["exec:program"], "write exec:./program"),
+        (["x" * 81 + "=easy"], "longer than 80"),
+    ],
+)
+def test_a_mistake_is_named(bots, cause):
+    with pytest.raises(UserError, match=re.escape(cause)):
+        resolve(*bots)
+
+
+@given(st.lists(st.sampled_from(["exec:", "=", "easy", ".py", "~", "'", "\0", "sh "]) | st.text()))
+def test_any_text_is_a_named_bot_or_is_refused(parts):
+    try:
+        (entrant,) = resolve("".join(parts))
+    except UserError:
+        return
+    assert entrant.name
+    assert entrant.bot

@@ -1,0 +1,55 @@
+"""Nothing that a bot starts outlives its match."""
+
+import os
+import signal
+import subprocess
+
+import psutil
+import pytest
+
+from tests.match.children import alive, breeder, family, play, until, virus_match
+from tests.program import VWTUI
+
+HANG = "time.sleep(600)"
+
+
+@pytest.mark.parametrize("turn", ["pass", "os._exit(1)", HANG])
+def test_whether_the_bot_plays_dies_or_hangs(tmp_path, turn):
+    play(breeder(tmp_path, turn), turn_seconds=0.2, hang_seconds=0.2)
+    assert len(family(tmp_path)) == 4
+    assert alive(family(tmp_path)) == []
+
+
+def test_a_match_left_halfway_keeps_no_process_and_no_pipe(tmp_path):
+    me = psutil.Process()
+    children, descriptors = me.children(), me.num_fds()
+    with virus_match(breeder(tmp_path), "idle") as match:
+        match.play_turn()
+        assert alive(family(tmp_path)) == family(tmp_path)
+    assert alive(family(tmp_path)) == []
+    assert set(me.children()) <= set(children)
+    until(lambda: me.num_fds() <= descriptors)
+
+
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+@pytest.mark.parametrize(("command", "bots"), [(["match"], 1), (["tournament", "--jobs", "2"], 2)])
+def test_however_the_program_is_ended(tmp_path, ending, command, bots):
+    words = [command[0], "virus", breeder(tmp_path, HANG), "idle", *command[1:]]
+    program = subprocess.Popen(
+        [*VWTUI, *words, "--turn-limit", "600", "--start-limit", "600"],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: [signal.signal(s, signal.SIG_DFL) for s in (1, 2)],
+    )
+    try:
+        pids = family(tmp_path, bots)
+        everyone = [child.pid for child in psutil.Process(program.pid).children(recursive=True)]
+        # A terminal sends Ctrl+C to the whole group.
+        (os.killpg if ending == "SIGINT" else os.kill)(program.pid, getattr(signal, ending))
+        said = program.communicate(timeout=60)[1].decode()
+    finally:
+        program.kill()
+    if ending != "SIGKILL":
+        assert (program.returncode, said.strip()) == (130, "")
+    until(lambda: not alive([*pids, *everyone]), 20)

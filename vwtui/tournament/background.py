@@ -1,0 +1,87 @@
+"""A tournament in a process of its own, for a screen that must stay quick and can cancel it.
+
+Both ends are this module, so they exchange pickles, one a line.
+"""
+
+import base64
+import math
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from threading import Thread
+from typing import Any
+
+from vwtui.errors import UserError
+from vwtui.match.process import ChildProcess, python_module
+from vwtui.tournament.local import play_locally
+from vwtui.tournament.plan import Plan
+from vwtui.tournament.record import Record
+
+_LINE_BYTES = 10**8
+_TIDY_SECONDS = 3.0
+
+
+class BackgroundTournament:
+    def __init__(self, plan: Plan) -> None:
+        self._total = plan.total
+        self._cancelled = False
+        try:
+            self._process = ChildProcess(python_module(__name__), _LINE_BYTES)
+        except OSError as error:
+            raise UserError(f"cannot start the tournament: {error.strerror}") from None
+        self._process.send(_pack(plan))
+
+    def records(self) -> Iterator[Record]:
+        """Each game's record as it ends. This blocks, so run it in a thread."""
+        try:
+            for _ in range(self._total):
+                line = self._process.receive(math.inf)
+                news = _unpack(line.data) if line else None
+                if not isinstance(news, Record):
+                    raise UserError(str(news))
+                yield news
+        except EOFError:
+            if not self._cancelled:
+                fate = self._process.fate()
+                raise UserError(f"the tournament {fate}\n{self._process.log_tail}") from None
+        finally:
+            self._process.close(_TIDY_SECONDS)
+
+    def cancel(self) -> None:
+        """Never blocks; `records` soon ends."""
+        self._cancelled = True
+        self._process.hang_up()
+
+
+def _pack(value: object) -> str:
+    return base64.b64encode(pickle.dumps(value)).decode()
+
+
+def _unpack(line: str | bytes) -> Any:
+    return pickle.loads(base64.b64decode(line))
+
+
+def _interrupt_at_end_of_input() -> None:
+    os.read(0, 1)
+    os.kill(os.getpid(), signal.SIGINT)
+
+
+def main() -> None:
+    plan = _unpack(sys.stdin.readline())
+    out = os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)  # the workers inherit this, and must not write among the records
+    with suppress(KeyboardInterrupt), out, closing(play_locally(plan)) as records:
+        Thread(target=_interrupt_at_end_of_input, daemon=True).start()
+        try:
+            for record in records:
+                print(_pack(record), file=out)
+        except UserError as error:
+            print(_pack(error), file=out)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # let joblib put its workers away
+
+
+if __name__ == "__main__":
+    main()
