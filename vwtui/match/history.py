@@ -14,9 +14,10 @@ from vwtui.errors import UserError
 from vwtui.files import compact_json, parse_json
 from vwtui.game import Json
 from vwtui.match.setup import Setup
-from vwtui.text import printable
+from vwtui.text import printable, quoted
 
 MAX_UNPACKED_BYTES = 16_000_000
+MAX_VALUES = 1_000_000
 
 
 class Damaged(UserError):
@@ -30,13 +31,18 @@ def reading(what: str) -> Iterator[None]:
         yield
     except Damaged:
         raise
+    except KeyError as error:
+        raise Damaged(f"{what} is damaged: it lacks {quoted(error.args[0])}") from error
     except Exception as error:
         cause = str(error) if isinstance(error, UserError) else printable(repr(error)[:200])
         raise Damaged(f"{what} is damaged: {cause}") from error
 
 
 def pack(text: str) -> bytes:
-    return zlib.compress(text.encode())
+    """Refuses what `unpack` would, so that nothing is stored that cannot be read back."""
+    if len(text) > MAX_UNPACKED_BYTES:
+        raise UserError(f"it is too large to store: the limit is {MAX_UNPACKED_BYTES:,} bytes")
+    return zlib.compress(within_limits(text).encode())
 
 
 def unpack(data: bytes) -> str:
@@ -44,11 +50,21 @@ def unpack(data: bytes) -> str:
     inflater = zlib.decompressobj()
     try:
         text = inflater.decompress(data, MAX_UNPACKED_BYTES)
-    except (zlib.error, TypeError):
+    except zlib.error:
         raise UserError("it fails its checksum") from None
     if not inflater.eof:
-        raise UserError("it is too large" if inflater.unconsumed_tail else "it is cut short")
-    return text.decode()
+        too_large = f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes"
+        raise UserError(too_large if len(text) == MAX_UNPACKED_BYTES else "it is cut short")
+    if not text.isascii():
+        raise UserError("it is not a record")
+    return within_limits(text.decode())
+
+
+def within_limits(text: str) -> str:
+    """Parsed, a small value takes thirty times its text, so values are counted beforehand."""
+    if sum(map(text.count, ",[{\n")) > MAX_VALUES:
+        raise UserError(f"it holds more than the limit of {MAX_VALUES:,} values")
+    return text
 
 
 def pack_json(document: Json) -> bytes:
@@ -72,6 +88,7 @@ class Moment:
 class PackedMoment:
     seq: int
     tick: int
+    rules_version: int
     data: bytes
     log: bytes | None = None
     """What followed, if this moment begins a chapter."""
@@ -80,7 +97,8 @@ class PackedMoment:
         return Moment(self.seq, self.tick, unpack_json(self.data))
 
     def lines(self) -> list[str]:
-        return [] if self.log is None else unpack(self.log).splitlines()
+        text = "" if self.log is None else unpack(self.log)
+        return text.split("\n") if text else []
 
 
 @dataclass(frozen=True)

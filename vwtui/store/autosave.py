@@ -1,20 +1,23 @@
 """Keeps a match saved from a thread of its own, so that the disk never holds up play."""
 
+import math
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
 from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.match.journal import MatchJournal, Progress
 from vwtui.match.runner import Match
+from vwtui.text import quoted
 
 if TYPE_CHECKING:
     from vwtui.store.writer import SaveWriter
 
 # With the time that a write takes, this keeps what `kill -9` can lose under two seconds.
 INTERVAL_SECONDS = 0.75
+LONGEST_WAIT_SECONDS = 2.0
 
 
 class Autosave:
@@ -36,7 +39,7 @@ class Autosave:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="autosave")
         self._writing: Future[None] | None = None
         self._written: Progress | None = None
-        self._started = time.monotonic()
+        self._started = -math.inf
 
     @property
     def is_behind(self) -> bool:
@@ -49,10 +52,15 @@ class Autosave:
         return self._writing
 
     def save_if_due(self) -> None:
-        """For a loop with no timers: call it after every turn."""
-        due = time.monotonic() - self._started >= INTERVAL_SECONDS
-        if due and (self._writing is None or self._writing.done()):
-            self.save()
+        """For a loop with no screen: call it after every turn.
+
+        It waits a while for the write, which a loop that never rests would otherwise starve of
+        the interpreter's lock.
+        """
+        if time.monotonic() - self._started >= INTERVAL_SECONDS:
+            busy = self._writing if self._writing and not self._writing.done() else None
+            wait([busy or self.save()], timeout=LONGEST_WAIT_SECONDS)
+            self._started = time.monotonic()
 
     def save_as(self, name: str, screen: Json | None = None, *, replace: bool) -> Future[None]:
         """The future raises `NameInUse`, or any other `UserError`."""
@@ -60,9 +68,8 @@ class Autosave:
 
     def close(self, screen: Json | None = None) -> None:
         """Save once more and wait for it. Raises `UserError` if that fails."""
-        saving = self.save(screen)
+        self.save(screen)
         self._thread.shutdown()
-        saving.result()
         if self.error:
             raise self.error
 
@@ -80,6 +87,8 @@ class Autosave:
             self.displaced |= self._open().write(progress)
         except UserError as error:
             self.error = error
+        except Exception as error:  # nobody waits for this write, so it would fail unseen
+            self.error = UserError(f"the game could not be saved: {quoted(error, 200)}")
         else:
             self._note_written(progress)
 

@@ -13,14 +13,14 @@ from vwtui.files import naming
 from vwtui.game import Json
 from vwtui.games import TITLES
 from vwtui.match.history import pack_json, reading, unpack_json
-from vwtui.store.columns import as_text, count_of, time_of
 from vwtui.store.database import Database
-from vwtui.store.names import LONGEST_NAME, NameInUse, check_name, fresh
+from vwtui.store.names import LONGEST_NAME, NameInUse, NoSuchName, check_name, fresh
 from vwtui.store.tables import AttemptRow, CampaignRow, GameRow, MissionRow
-from vwtui.text import quoted
+from vwtui.text import printable, quoted
 
 MAX_MISSIONS = 200
 MAX_STARS = 3
+LONGEST_KEY = 255
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,7 @@ def add_campaign(
     )
     session.add(row)
     session.flush()
-    info = campaign_info(session, row.name)
-    _set_missions(session, info.id, missions)
+    _set_missions(session, row.id, missions)
     return campaign_info(session, row.name)
 
 
@@ -145,9 +144,8 @@ def record_attempt(
     session: Session, attempt: Attempt, game_id: int, ticks: int, stars: int | None
 ) -> None:
     """Part of the transaction that writes the game. `stars` is None while it goes on."""
-    mission = session.get(MissionRow, (attempt.campaign_id, attempt.key))
-    if mission is None:  # deleted meanwhile; the game is saved all the same
-        return
+    if session.get(MissionRow, (attempt.campaign_id, attempt.key)) is None:
+        return  # deleted meanwhile; the game is saved all the same
     session.merge(AttemptRow(game_id=game_id, campaign_id=attempt.campaign_id, key=attempt.key))
     campaign = session.get_one(CampaignRow, attempt.campaign_id)
     campaign.updated = datetime.now(UTC)
@@ -156,14 +154,31 @@ def record_attempt(
     elif campaign.under_way == game_id:
         campaign.under_way = None
     if stars:
-        mission.stars = max(count_of(mission.stars), min(stars, MAX_STARS))
-        mission.best_ticks = min(ticks, count_of(mission.best_ticks) or ticks)
+        record_win(session, attempt, stars, ticks)
+
+
+def record_win(session: Session, attempt: Attempt, stars: int, ticks: int) -> None:
+    mission = session.get_one(MissionRow, (attempt.campaign_id, attempt.key))
+    mission.stars = max(mission.stars, min(stars, MAX_STARS))
+    mission.best_ticks = ticks if mission.best_ticks is None else min(ticks, mission.best_ticks)
+
+
+def is_campaign(session: Session, name: str) -> bool:
+    return bool(_infos(session, col(CampaignRow.name) == check_name(name)))
+
+
+def check_key(key: object) -> str:
+    """A mission's key is often its file's name, whose bytes need not be text."""
+    text = checks.string(key, "a mission's key", LONGEST_KEY)
+    if not text or printable(text) != text:
+        raise UserError(f"a mission's key must be printable text, not {quoted(text)}")
+    return text
 
 
 def campaign_info(session: Session, name: str) -> CampaignInfo:
     if found := _infos(session, col(CampaignRow.name) == check_name(name)):
         return found[0]
-    raise UserError(f"there is no campaign named {quoted(name)}; `vwtui saves list` shows them")
+    raise NoSuchName(f"there is no campaign named {quoted(name)}; `vwtui saves list` shows them")
 
 
 def campaign_of(session: Session, info: CampaignInfo) -> Campaign:
@@ -174,9 +189,8 @@ def campaign_of(session: Session, info: CampaignInfo) -> Campaign:
             with reading(f"mission {quoted(row.key)}"):
                 document = unpack_json(row.document)
                 stars = checks.integer(row.stars, "stars", high=MAX_STARS)
-                ticks = None if row.best_ticks is None else checks.integer(row.best_ticks, "ticks")
             unlocked = not missions or missions[-1].stars > 0 or stars > 0
-            missions.append(StoredMission(row.key, document, stars, ticks, unlocked))
+            missions.append(StoredMission(row.key, document, stars, row.best_ticks, unlocked))
         with reading("it"):
             _check_count(len(missions))
     return Campaign(info, tuple(missions))
@@ -188,7 +202,7 @@ def fresh_campaign_name(session: Session, wanted: str) -> str:
 
 def _unused(session: Session, name: str) -> str:
     name = check_name(name)
-    if _infos(session, col(CampaignRow.name) == name):
+    if is_campaign(session, name):
         raise NameInUse(f"there is already a campaign named {quoted(name)}")
     return name
 
@@ -203,23 +217,22 @@ def _set_missions(session: Session, campaign_id: int, missions: Mapping[str, Jso
     own = col(MissionRow.campaign_id) == campaign_id
     session.exec(delete(MissionRow).where(own, col(MissionRow.key).not_in(list(missions))))
     for position, (key, document) in enumerate(missions.items()):
-        checks.string(key, "a mission's key", 255)
-        row = session.get(MissionRow, (campaign_id, key))
+        row = session.get(MissionRow, (campaign_id, check_key(key)))
         row = row or MissionRow(campaign_id=campaign_id, key=key, position=0, document=b"")
         row.position, row.document = position, pack_json(document)
         session.add(row)
-    session.flush()
 
 
 def _infos(session: Session, *conditions: ColumnElement[bool]) -> list[CampaignInfo]:
+    session.flush()
     campaign, stars = col(CampaignRow.id), col(MissionRow.stars)
     query = (
         select(campaign, CampaignRow.name, CampaignRow.game, CampaignRow.title)
         .add_columns(
-            as_text(col(CampaignRow.updated)),
+            col(CampaignRow.updated),
             func.count(stars),
             func.count(stars).filter(stars > 0),
-            func.sum(stars),
+            func.coalesce(func.sum(stars), 0),
             *(col(AttemptRow.key), col(GameRow.name), col(GameRow.tick)),
         )
         .outerjoin(MissionRow, col(MissionRow.campaign_id) == campaign)
@@ -230,14 +243,7 @@ def _infos(session: Session, *conditions: ColumnElement[bool]) -> list[CampaignI
         .order_by(col(CampaignRow.updated).desc())
     )
     infos = []
-    for id_, *texts, updated, count, won, total, key, save, tick in session.connection().execute(
-        query
-    ):
-        under_way = None if save is None else UnderWay(str(key), str(save), count_of(tick))
-        name, game, title = map(str, texts)
-        infos.append(
-            CampaignInfo(
-                id_, name, game, title, time_of(updated), count, won, count_of(total), under_way
-            )
-        )
+    for *fields, key, save_name, tick in session.connection().execute(query):
+        fields.append(None if save_name is None else UnderWay(key, save_name, tick))
+        infos.append(CampaignInfo(*fields))
     return infos

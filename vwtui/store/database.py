@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import NullPool
+from sqlalchemy import Connection, NullPool
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, create_engine
 
 from vwtui.errors import UserError
 from vwtui.store import schema
 from vwtui.store.location import locate
+from vwtui.store.tables import GameRow
 from vwtui.text import printable
 
 LOCK_WAIT_SECONDS = 10.0
@@ -27,7 +28,7 @@ _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_IOERR: "the disk could not be read or written; it may be full",
     sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
-    sqlite3.SQLITE_CANTOPEN: "cannot open it: it is a folder, or its folder is read-only",
+    sqlite3.SQLITE_CANTOPEN: "cannot open it: its folder is read-only, or it is not yours to read",
     sqlite3.SQLITE_BUSY: "another program keeps the database locked",
 }
 
@@ -37,7 +38,10 @@ class StoreError(UserError):
 
 
 class Database:
-    """Opened, and migrated, on first use. Each transaction connects anew, so any thread may."""
+    """Made by the first write, and migrated on first use.
+
+    Each transaction connects anew, so any thread may begin one.
+    """
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = locate(path)
@@ -46,40 +50,69 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with self._transaction("BEGIN") as session:
-            yield session
+        """A file that does not exist yet reads as an empty database, and is not made."""
+        with self._plain_errors():
+            transaction = self._transaction("BEGIN") if self._exists() else _empty_database()
+            with transaction as session:
+                yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """All or nothing. The lock is taken at the start, so two programs cannot deadlock."""
         if not self._found_sound:
             self.check_file()
-        with self._transaction("BEGIN IMMEDIATE") as session:
-            yield session
-            session.commit()
+        with self._plain_errors():
+            if not self._exists():
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self._transaction("BEGIN IMMEDIATE") as session:
+                yield session
+                session.flush()
+                session.connection().commit()
 
-    def check_file(self) -> None:
+    def check_file(self, *, indexes_too: bool = False) -> None:
         """Raise unless SQLite finds every page in order. Nothing is written to a damaged file."""
+        pragma = "PRAGMA integrity_check(1)" if indexes_too else "PRAGMA quick_check(1)"
         with self.reading() as session:
-            if session.connection().exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+            if session.connection().exec_driver_sql(pragma).scalar() != "ok":
                 raise self._error(_DAMAGED)
         self._found_sound = True
 
+    def _exists(self) -> bool:
+        if self.path.is_file():
+            return True
+        if self.path.exists() and not self.path.is_file():  # another program may just have made it
+            raise self._error(f"it is {'a folder, ' if self.path.is_dir() else ''}not a file")
+        return False
+
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Session]:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            schema.bring_up_to_date(self._engine, self.path)
-            with Session(self._engine, expire_on_commit=False) as session:
-                session.connection().exec_driver_sql("PRAGMA foreign_keys=ON")
-                session.connection().exec_driver_sql(begin)
+        with self._engine.connect() as connection:
+            while not self._begin(connection, begin):
+                connection.rollback()
+                schema.bring_up_to_date(self._engine, self.path)
+            with Session(connection, expire_on_commit=False) as session:
                 yield session
+
+    def _begin(self, connection: Connection, begin: str) -> bool:
+        """The version is read inside the transaction, so no other program can change it after."""
+        connection.exec_driver_sql("PRAGMA foreign_keys=ON")
+        connection.exec_driver_sql(begin)
+        return schema.is_current(connection, self.path)
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
         except schema.ForeignDatabase as error:
             raise self._error(str(error)) from None
         except (DBAPIError, sqlite3.Error) as error:
             cause = getattr(error, "orig", error)
             code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
             raise self._error(_CAUSES.get(code, f"{_DAMAGED} ({cause})")) from error
+        except UnicodeDecodeError as error:  # SQLite's own message quoted the damaged bytes
+            raise self._error(_DAMAGED) from error
+        except (FileExistsError, NotADirectoryError) as error:
+            raise self._error("a file is in the way of its folder") from error
         except OSError as error:
             raise self._error(error.strerror or str(error)) from error
 
@@ -91,3 +124,11 @@ class Database:
 
     def _error(self, cause: str) -> StoreError:
         return StoreError(printable(f"{self.path}: {cause}"))
+
+
+@contextmanager
+def _empty_database() -> Iterator[Session]:
+    with create_engine("sqlite://", poolclass=NullPool).connect() as connection:
+        GameRow.metadata.create_all(connection, checkfirst=False)
+        with Session(connection) as session:
+            yield session

@@ -12,6 +12,10 @@ class NameInUse(UserError):
     """Ask the user, then try again with `replace=True`."""
 
 
+class NoSuchName(UserError):
+    """No save, or no campaign, is called that."""
+
+
 def check_name(typed: str) -> str:
     name = unicodedata.normalize("NFC", typed).strip()
     if not name:

@@ -2,23 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, delete, select, update
 
-from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.match.history import Damaged, Moment, PackedMoment, Recording, reading, unpack_json
-from vwtui.match.replay import Replay
-from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import Attempt
-from vwtui.store.columns import as_text, count_of, time_of
 from vwtui.store.database import Database
-from vwtui.store.names import NameInUse, check_name
-from vwtui.store.tables import GameRow, OrdersRow, SnapshotRow
+from vwtui.store.names import NameInUse, NoSuchName, check_name, stem_of
+from vwtui.store.tables import GameRow, OrdersRow
+from vwtui.store.verify import check_moment, check_recording, check_replay, check_version
 from vwtui.text import quoted
+
+_TABLES = GameRow.metadata.tables
+_NO_SNAPSHOT = "it is damaged: it has no snapshot"
 
 
 @dataclass(frozen=True)
@@ -66,20 +65,22 @@ def open_save(database: Database, name: str | None) -> OpenedSave:
     """The save of this name, or the latest, at its newest snapshot that is whole."""
     with database.reading() as session:
         info = info_of(session, name)
-        with naming(f"save {quoted(info.name)}"):
+        newest_first = _snapshots(info).order_by(_TABLES["snapshots"].c.seq.desc())
+        with (
+            naming(f"save {quoted(info.name)}"),
+            session.connection().execute(newest_first) as rows,
+        ):
             setup = _setup_of(session, info)
-            seqs = select(SnapshotRow.seq).where(SnapshotRow.game_id == info.id)
-            failure = Damaged("it is damaged: it has no snapshot")
-            for seq in session.exec(seqs.order_by(col(SnapshotRow.seq).desc())).all():
+            failures = []
+            for row in rows:
                 try:
-                    row = session.get_one(SnapshotRow, (info.id, seq))
-                    moment = check_moment(setup, _packed(setup, row))
+                    moment = check_moment(setup, PackedMoment(*row))
                 except Damaged as error:
-                    failure = error
+                    failures.append(str(error))
                     continue
                 fell_back = f"The latest snapshot is damaged, so this is tick {moment.tick}."
-                return OpenedSave(info, setup, moment, None if seq == info.seq else fell_back)
-            raise failure
+                return OpenedSave(info, setup, moment, fell_back if moment.seq < info.seq else None)
+            raise Damaged(failures[0] if failures else _NO_SNAPSHOT)
 
 
 def read_recording(database: Database, name: str) -> tuple[SaveInfo, Recording]:
@@ -89,45 +90,29 @@ def read_recording(database: Database, name: str) -> tuple[SaveInfo, Recording]:
 
 
 def recording_of(session: Session, info: SaveInfo) -> Recording:
+    orders = select(OrdersRow.seq, OrdersRow.data).where(OrdersRow.game_id == info.id)
+    logs = dict(session.exec(orders).all())
+    rows = session.connection().execute(_snapshots(info).order_by(_TABLES["snapshots"].c.seq))
+    moments = tuple(
+        PackedMoment(seq, tick, version, data, logs.get(seq)) for seq, tick, version, data in rows
+    )
     with naming(f"save {quoted(info.name)}"):
         setup = _setup_of(session, info)
-        orders = session.exec(select(OrdersRow).where(OrdersRow.game_id == info.id))
-        logs = {row.seq: row.data for row in orders}
-        snapshots = select(SnapshotRow).where(SnapshotRow.game_id == info.id)
-        rows = session.exec(snapshots.order_by(col(SnapshotRow.seq))).all()
-        if not rows:
-            raise Damaged("it is damaged: it has no snapshot")
-        return Recording(setup, tuple(_packed(setup, row, logs.get(row.seq)) for row in rows))
-
-
-def check_moment(setup: Setup, packed: PackedMoment) -> Moment:
-    """Unpack a snapshot, and prove that a match can be resumed from it."""
-    with reading(f"the snapshot of tick {packed.tick}"):
-        moment = packed.unpack()
-        with Match(setup.without_outside_bots(), moment.snapshot) as match:
-            if match.game.tick != moment.tick or len(match.game.seats) != len(setup.entrants):
-                raise UserError("it belongs to another tick or game")
-        return moment
-
-
-def check_recording(recording: Recording) -> None:
-    """Raise `Damaged` unless every snapshot loads and every tick can be replayed."""
-    for packed in recording.moments:
-        check_moment(recording.setup, packed)
-        with reading(f"the log after tick {packed.tick}"):
-            packed.lines()
-    replay = Replay(recording)
-    for packed in recording.moments:
-        replay.seek(packed.tick - 1)
-        replay.seek(packed.tick)
+        if not moments:
+            raise Damaged(_NO_SNAPSHOT)
+        check_version(setup, moments[-1])
+    return Recording(setup, moments)
 
 
 def check_save(database: Database, name: str) -> None:
+    """Raise unless the save can be resumed where it was left, and replayed at every tick."""
     info, recording = read_recording(database, name)
+    present = recording.moments[-1]
     with naming(f"save {quoted(info.name)}"):
-        if recording.moments[-1].seq != info.seq:
-            raise Damaged("it is damaged: its latest snapshot is missing")
+        if (present.seq, present.tick, recording.setup.game) != (info.seq, info.tick, info.game):
+            raise Damaged("it is damaged: its latest snapshot is not the one that was saved")
         check_recording(recording)
+        check_replay(recording)
 
 
 def rename_save(database: Database, name: str, new_name: str, *, replace: bool = False) -> None:
@@ -135,21 +120,21 @@ def rename_save(database: Database, name: str, new_name: str, *, replace: bool =
         rename(session, info_of(session, name).id, new_name, replace=replace)
 
 
-def rename(session: Session, game_id: int, new_name: str, *, replace: bool) -> str:
+def rename(session: Session, game_id: int, new_name: str, *, replace: bool) -> None:
     new_name = check_name(new_name)
     row = session.get_one(GameRow, game_id)
-    if new_name != row.name:
-        free_name(session, new_name, replace=replace)
-        for branch in session.exec(select(GameRow).where(GameRow.origin_name == row.name)):
-            branch.origin_name = new_name
-        row.name = new_name
-    return new_name
-
-
-def free_name(session: Session, name: str, *, replace: bool) -> None:
-    if not replace and _infos(session, name, 1):
-        raise NameInUse(f"there is already a save named {quoted(name)}")
-    session.exec(delete(GameRow).where(col(GameRow.name) == name))
+    if new_name == row.name:
+        return
+    if not replace and _infos(session, new_name, 1):
+        raise NameInUse(f"there is already a save named {quoted(new_name)}")
+    session.exec(delete(GameRow).where(col(GameRow.name) == new_name))
+    # An older save that names it came from an earlier bearer of the name.
+    branches = col(GameRow.origin_name) == row.name, col(GameRow.id) > game_id
+    session.exec(update(GameRow).where(*branches).values(origin_name=new_name))
+    if row.origin_name == new_name:  # it has taken the place of its original
+        row.origin_name = row.origin_tick = None
+    row.name = new_name
+    session.flush()
 
 
 def delete_save(database: Database, name: str) -> None:
@@ -157,51 +142,47 @@ def delete_save(database: Database, name: str) -> None:
         session.exec(delete(GameRow).where(col(GameRow.id) == info_of(session, name).id))
 
 
+def names_like(session: Session, name: str) -> set[str]:
+    """The names in use that `name`, numbered or not, could clash with."""
+    alike = col(GameRow.name).startswith(stem_of(name), autoescape=True)
+    # In one row: beside a busy screen, each further row would wait for the interpreter's lock.
+    joined = session.exec(select(sa.func.group_concat(GameRow.name, "\0")).where(alike)).one()
+    return set(joined.split("\0")) if joined else set()
+
+
 def info_of(session: Session, name: str | None) -> SaveInfo:
     found = _infos(session, None if name is None else check_name(name), 1)
     if found:
         return found[0]
     if name is None:
-        raise UserError("there is no saved game yet; `vwtui` starts one")
-    raise UserError(f"there is no save named {quoted(name)}; `vwtui saves list` shows them")
+        raise NoSuchName("there is no saved game yet; `vwtui` starts one")
+    raise NoSuchName(f"there is no save named {quoted(name)}; `vwtui saves list` shows them")
 
 
 def _infos(session: Session, name: str | None, limit: int | None) -> list[SaveInfo]:
-    games, attempts = (GameRow.metadata.tables[table] for table in ("games", "attempts"))
+    games, attempts = _TABLES["games"], _TABLES["attempts"]
     query = sa.select(
-        *games.c["id", "name", "game", "tick", "seq", "result", "origin_name", "origin_tick"],
-        as_text(games.c.updated),
+        *games.c["id", "name", "game", "tick", "seq", "result", "updated"],
+        *games.c["origin_name", "origin_tick"],
         *attempts.c["campaign_id", "key"],
     ).outerjoin_from(games, attempts)
     if name is not None:
         query = query.where(games.c.name == name)
     rows = session.connection().execute(query.order_by(games.c.updated.desc()).limit(limit))
-    return [_info(*row) for row in rows]
+    infos = []
+    for *fields, campaign_id, key in rows:
+        fields.append(None if key is None else Attempt(campaign_id, key))
+        infos.append(SaveInfo(*fields))
+    return infos
 
 
-def _info(*row: Any) -> SaveInfo:
-    id_, name, game, tick, seq, result, origin, origin_tick, updated, campaign_id, key = row
-    return SaveInfo(
-        id=id_,
-        name=str(name),
-        game=str(game),
-        tick=count_of(tick),
-        seq=seq,
-        result=None if result is None else str(result),
-        updated=time_of(updated),
-        origin_name=None if origin is None else str(origin),
-        origin_tick=None if origin is None else count_of(origin_tick),
-        attempt=None if key is None else Attempt(campaign_id, key),
-    )
+def _snapshots(info: SaveInfo) -> "sa.Select[int, int, int, bytes]":
+    snapshots = _TABLES["snapshots"].c
+    query = sa.select(snapshots.seq, snapshots.tick, snapshots.rules_version, snapshots.data)
+    return query.where(snapshots.game_id == info.id)
 
 
 def _setup_of(session: Session, info: SaveInfo) -> Setup:
     data = session.exec(select(GameRow.setup).where(GameRow.id == info.id)).one()
     with reading("its set-up"):
         return Setup.load(unpack_json(data))
-
-
-def _packed(setup: Setup, row: SnapshotRow, log: bytes | None = None) -> PackedMoment:
-    if isinstance(row.rules_version, int) and row.rules_version > setup.rules.version:
-        raise UserError("it is from a newer version of vwtui; upgrade to open it")
-    return PackedMoment(row.seq, row.tick, row.data, log)

@@ -1,11 +1,16 @@
 """Keeps a database at the current schema, with Alembic."""
 
+import re
+import threading
 from functools import cache
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine
 
 APPLICATION_ID = int.from_bytes(b"vwtu")
+
+# Alembic keeps the migration that is running in a global.
+_MIGRATING = threading.Lock()
 
 
 class ForeignDatabase(Exception):
@@ -26,12 +31,12 @@ def revisions() -> list[str]:
     return sorted(script.name.partition("_")[0] for script in scripts)
 
 
+def is_current(connection: Connection, path: Path) -> bool:
+    return _revision(connection, path) == revisions()[-1]
+
+
 def bring_up_to_date(engine: Engine, path: Path) -> None:
-    with engine.connect() as connection:
-        connection.exec_driver_sql("BEGIN")
-        if _revision(connection, path) == revisions()[-1]:
-            return
-        connection.rollback()
+    with _MIGRATING, engine.connect() as connection:
         # Foreign keys stay off here: altering a table would otherwise delete its children.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         revision = _revision(connection, path)  # another program may have got here first
@@ -55,14 +60,14 @@ def upgrade(connection: Connection, revision: str) -> None:
 
 def _revision(connection: Connection, path: Path) -> str | None:
     """None for an empty file."""
-    tables = connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()
+    tables = connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").scalar()
     # SQLite takes a file of one byte for an empty database, and would write over it.
     if not tables and path.stat().st_size != 1:
         return None
     if connection.exec_driver_sql("PRAGMA application_id").scalar() != APPLICATION_ID:
         raise ForeignDatabase("the file is not a vwtui database, and is left as it is")
     revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    if revision is None:
+    if not re.fullmatch(r"\d{4}", str(revision)):
         raise ForeignDatabase("the database is damaged (it names no version), and is left as it is")
     if revision not in revisions():
         raise ForeignDatabase("the database is from a newer version of vwtui; upgrade to open it")

@@ -1,6 +1,6 @@
 """Writes one game to the database as it is played."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Self
@@ -9,13 +9,13 @@ from sqlalchemy import insert, literal
 from sqlmodel import Session, col, delete, select
 
 from vwtui.game import Json
-from vwtui.match.history import pack, pack_json
+from vwtui.match.history import PackedMoment, pack, pack_json
 from vwtui.match.journal import Progress
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import Attempt, record_attempt
 from vwtui.store.database import Database
-from vwtui.store.names import check_name, numbered, stem_of
-from vwtui.store.saves import OpenedSave, SaveInfo, free_name, rename
+from vwtui.store.names import check_name, fresh, numbered, stem_of
+from vwtui.store.saves import OpenedSave, SaveInfo, names_like, rename
 from vwtui.store.tables import GameRow, OrdersRow, SnapshotRow
 
 SPARE_SNAPSHOTS = 2
@@ -71,28 +71,42 @@ class SaveWriter:
 
     def write(self, progress: Progress) -> bool:
         """Store `progress`. True if it had to go into a copy, whose name is now `self.name`."""
+        moments = self._pack(progress)
         with self.database.writing() as session:
             row = self._own_row(session)
             displaced = row is None and self._id is not None
             if displaced and progress.present.seq == self._own_seq:
                 return False  # nothing was played here since, so nothing can be lost
-            row = row or self._new_row(session, progress, self.name, self._replace)
-            self._fill(session, row, progress)
+            if row is None:
+                row = self._new_row(session, progress)
+                if self.name and self._replace:
+                    rename(session, row.id, self.name, replace=True)
+            self._fill(session, row, progress, moments)
         self._hold(row)
         return displaced
 
     def write_as(self, progress: Progress, name: str, *, replace: bool = False) -> None:
         """Go on under `name`. A save that the player named stays as it is; `virus-3` is renamed."""
-        name = check_name(name)
+        name, moments = check_name(name), self._pack(progress)
         with self.database.writing() as session:
             row = self._own_row(session)
-            if row and (row.name == name or stem_of(row.name) == self.setup.game):
-                rename(session, _id_of(row), name, replace=replace)
-            else:
-                free_name(session, name, replace=replace)
-                row = self._new_row(session, progress, name, replace=False)
-            self._fill(session, row, progress)
+            if row is None or (row.name != name and stem_of(row.name) != self.setup.game):
+                row = self._new_row(session, progress)
+            # Only now, since the save that gives up its name may have held this one's history.
+            rename(session, row.id, name, replace=replace)
+            self._fill(session, row, progress, moments)
         self._hold(row)
+
+    def _pack(self, progress: Progress) -> list[PackedMoment]:
+        """Done before the lock is taken, so that other programs do not wait for it."""
+        logs = {part.start.seq: pack("\n".join(part.lines)) for part in progress.chapters}
+        moments = {part.start.seq: part.start for part in progress.chapters}
+        moments[progress.present.seq] = progress.present
+        version = self.setup.rules.version
+        return [
+            PackedMoment(seq, moment.tick, version, pack_json(moment.snapshot), logs.get(seq))
+            for seq, moment in moments.items()
+        ]
 
     def _own_row(self, session: Session) -> GameRow | None:
         row = None if self._id is None else session.get(GameRow, self._id)
@@ -103,61 +117,33 @@ class SaveWriter:
         self._stored_seq = self._own_seq = row.seq
         self._own_tick = row.tick
 
-    def _new_row(
-        self, session: Session, progress: Progress, name: str | None, replace: bool
-    ) -> GameRow:
-        if name is not None and replace:
-            free_name(session, name, replace=True)
-        wanted = name or self.setup.game
-        alike = col(GameRow.name).startswith(stem_of(wanted), autoescape=True)
-        taken = set(session.exec(select(GameRow.name).where(alike)))
+    def _new_row(self, session: Session, progress: Progress) -> GameRow:
+        taken = names_like(session, self.name or self.setup.game)
+        name = fresh(self.name, taken) if self.name else numbered(self.setup.game, taken)
+        row = add_game(session, name, self.setup)
         origin = self._origin
         if self._id is not None:
             origin = Origin(self._id, str(self.name), self._own_tick)
-        row = GameRow(
-            name=wanted if name and name not in taken else numbered(wanted, taken),
-            game=self.setup.game,
-            tick=0,
-            seq=0,
-            updated=datetime.now(UTC),
-            origin_name=origin.name if origin else None,
-            origin_tick=origin.tick if origin else None,
-            setup=pack_json(self.setup.dump()),
-        )
-        session.add(row)
-        session.flush()
-        if origin:
-            _copy_history(session, origin.id, _id_of(row), before=progress.chapters[0].start.seq)
+        if origin and (source := session.get(GameRow, origin.id)):
+            row.origin_name, row.origin_tick = source.name, origin.tick
+            _copy_history(session, source.id, row.id, before=progress.chapters[0].start.seq)
         return row
 
-    def _fill(self, session: Session, row: GameRow, progress: Progress) -> None:
-        game_id, present = _id_of(row), progress.present
-        if row.seq > self._own_seq >= 0:  # resumed from before a damaged snapshot
+    def _fill(
+        self, session: Session, row: GameRow, progress: Progress, moments: list[PackedMoment]
+    ) -> None:
+        present = progress.present
+        if row.id == self._id:  # a game resumed from before a damaged snapshot leaves a dead end
             for table in (SnapshotRow, OrdersRow):
-                later = col(table.game_id) == game_id, col(table.seq) > self._own_seq
-                session.exec(delete(table).where(*later))
-        moments = {chapter.start.seq: chapter.start for chapter in progress.chapters}
-        if row.id == self._id:
-            moments = {seq: moment for seq, moment in moments.items() if seq >= self._own_seq}
-        for seq, moment in {**moments, present.seq: present}.items():
-            session.merge(
-                SnapshotRow(
-                    game_id=game_id,
-                    seq=seq,
-                    tick=moment.tick,
-                    rules_version=self.setup.rules.version,
-                    data=pack_json(moment.snapshot),
-                )
-            )
-        for chapter in progress.chapters:
-            log = pack("\n".join(chapter.lines))
-            session.merge(OrdersRow(game_id=game_id, seq=chapter.start.seq, data=log))
-        _drop_stale_snapshots(session, game_id)
+                later = col(table.game_id) == row.id, col(table.seq) > self._own_seq
+                session.connection().execute(delete(table).where(*later))
+        put_moments(session, row.id, moments)
+        _drop_stale_snapshots(session, row.id)
         row.tick, row.seq, row.updated = present.tick, present.seq, datetime.now(UTC)
-        row.result = result_words(self.setup, progress.result)
+        row.game, row.result = self.setup.game, result_words(self.setup, progress.result)
         if self._attempt:
             stars = None if progress.result is None else self.rate(progress)
-            record_attempt(session, self._attempt, game_id, present.tick, stars)
+            record_attempt(session, self._attempt, row.id, present.tick, stars)
 
     def _one_star_for_a_win(self, progress: Progress) -> int:
         return int(result_words(self.setup, progress.result) == "Won")
@@ -173,9 +159,25 @@ def result_words(setup: Setup, result: Json | None) -> str | None:
     return "Won" if result["winner"] == setup.names[setup.person] else "Lost"
 
 
-def _id_of(row: GameRow) -> int:
-    assert row.id is not None
-    return row.id
+def add_game(session: Session, name: str, setup: Setup) -> GameRow:
+    packed, now = pack_json(setup.dump()), datetime.now(UTC)
+    row = GameRow(name=name, game=setup.game, tick=0, seq=0, updated=now, setup=packed)
+    session.add(row)
+    session.flush()
+    return row
+
+
+def put_moments(session: Session, game_id: int, moments: Iterable[PackedMoment]) -> None:
+    snapshots: list[Mapping[str, object]] = []
+    logs: list[Mapping[str, object]] = []
+    for moment in moments:
+        place = {"game_id": game_id, "seq": moment.seq}
+        about = {"tick": moment.tick, "rules_version": moment.rules_version}
+        snapshots.append({**place, **about, "data": moment.data})
+        if moment.log is not None:
+            logs.append({**place, "data": moment.log})
+    session.connection().execute(insert(SnapshotRow).prefix_with("OR REPLACE"), snapshots)
+    session.connection().execute(insert(OrdersRow).prefix_with("OR REPLACE"), logs)
 
 
 def _copy_history(session: Session, source: int, target: int, before: int) -> None:
@@ -189,11 +191,7 @@ def _copy_history(session: Session, source: int, target: int, before: int) -> No
 
 def _drop_stale_snapshots(session: Session, game_id: int) -> None:
     chapters = select(OrdersRow.seq).where(OrdersRow.game_id == game_id)
-    own = col(SnapshotRow.game_id) == game_id
-    newest = select(SnapshotRow.seq).where(own).order_by(col(SnapshotRow.seq).desc())
-    seq = col(SnapshotRow.seq)
-    session.exec(
-        delete(SnapshotRow)
-        .where(own, seq.not_in(chapters), seq.not_in(newest.limit(SPARE_SNAPSHOTS)))
-        .execution_options(synchronize_session=False)
-    )
+    own, seq = col(SnapshotRow.game_id) == game_id, col(SnapshotRow.seq)
+    newest = select(seq).where(own).order_by(seq.desc()).limit(SPARE_SNAPSHOTS)
+    stale = delete(SnapshotRow).where(own, seq.not_in(chapters), seq.not_in(newest))
+    session.connection().execute(stale)

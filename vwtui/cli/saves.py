@@ -1,0 +1,219 @@
+"""`vwtui saves`: saved games and campaigns, without a screen."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from vwtui.cli.common import database_path, json_option, print_json, print_table, tell
+from vwtui.errors import UserError
+from vwtui.game import Json
+from vwtui.store.location import locate
+from vwtui.store.names import NameInUse
+from vwtui.text import counted, printable, quoted
+
+if TYPE_CHECKING:
+    from vwtui.store.catalogue import Catalogue
+
+_FILE = click.Path(path_type=Path, readable=False)
+
+campaign_option = click.option(
+    "--campaign", is_flag=True, help="NAME is the campaign, where a game has that name too."
+)
+
+
+def _yes_option(help: str) -> click.Option:
+    return click.Option(["--yes", "-y"], is_flag=True, help=help)
+
+
+@click.group()
+def saves() -> None:
+    """List, check and move saved games and campaigns."""
+
+
+@saves.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List every game and campaign, newest first."""
+    rows = _catalogue().rows()
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_table(
+            ("name", "game", "tick", "updated", "about"),
+            [(r["name"], r["game"], r["tick"], _local_time(r["updated"]), _about(r)) for r in rows],
+        )
+    else:
+        click.echo("There are no saves yet; `vwtui` starts a game.")
+
+
+@saves.command()
+@click.argument("name")
+@campaign_option
+@json_option
+def show(name: str, campaign: bool, as_json: bool) -> None:
+    """Show a game or a campaign."""
+    details = _catalogue().details(name, campaign=campaign)
+    if warning := details.get("warning"):
+        tell(warning)
+    if as_json:
+        print_json(details)
+        return
+    facts: Json = {key: details[key] for key in ("name", "game", "title", "seed") if key in details}
+    if details["kind"] == "game":
+        facts["tick"] = f"{details['tick']:,}"
+    facts |= {"updated": _local_time(details["updated"]), "about": _about(details)}
+    for label, fact in facts.items():
+        if fact != "":
+            click.echo(printable(f"{label:9}{fact}"))
+    click.echo()
+    if details["kind"] == "game":
+        players = [(p["seat"], p["name"], _played_by(p)) for p in details["players"]]
+        print_table(("seat", "name", "played by"), players)
+    else:
+        missions = [
+            (m["key"], m["stars"], m["best_ticks"] or "", "" if m["unlocked"] else "locked")
+            for m in details["view"]["missions"]
+        ]
+        print_table(("mission", "stars", "best ticks", ""), missions)
+
+
+@saves.command(params=[_yes_option("Do not ask.")])
+@click.argument("name")
+@campaign_option
+@json_option
+def delete(name: str, campaign: bool, yes: bool, as_json: bool) -> None:
+    """Delete a game or a campaign, after asking. A campaign's saved games stay."""
+    catalogue = _catalogue()
+    kind = catalogue.kind_of(name, campaign=campaign)
+    if not yes:
+        _ask(f"Delete the {kind} {quoted(name, 120)}?")
+    catalogue.delete(kind, name)
+    _report(as_json, {"kind": kind, "name": name}, f"Deleted the {kind} {quoted(name, 120)}.")
+
+
+@saves.command(params=[_yes_option("Replace a game of the new name without asking.")])
+@click.argument("name")
+@click.argument("new_name")
+@campaign_option
+@json_option
+def rename(name: str, new_name: str, campaign: bool, yes: bool, as_json: bool) -> None:
+    """Give a game or a campaign another name."""
+    catalogue = _catalogue()
+    kind = catalogue.kind_of(name, campaign=campaign)
+    try:
+        new_name = catalogue.rename(kind, name, new_name, replace=yes)
+    except NameInUse:
+        if kind == "campaign":
+            raise
+        _ask(f"There is already a save named {quoted(new_name, 120)}. Replace it?")
+        new_name = catalogue.rename(kind, name, new_name, replace=True)
+    done = f"The {kind} is now named {quoted(new_name, 120)}."
+    _report(as_json, {"kind": kind, "name": new_name}, done)
+
+
+@saves.command()
+@json_option
+def check(as_json: bool) -> None:
+    """Replay every save, and exit non-zero if any is damaged."""
+    checked, problems = _catalogue().check()
+    lines = [problem["problem"] for problem in problems]
+    verdict = counted(len(problems), "problem") if problems else "no damage"
+    document = {"ok": not problems, "checked": checked, "problems": problems}
+    _report(as_json, document, *lines, f"Checked {counted(checked, 'save')}: {verdict}.")
+    if problems:
+        raise UserError(f"the check found {verdict}; nothing was changed")
+
+
+@saves.command()
+@json_option
+def path(as_json: bool) -> None:
+    """Print where the database is."""
+    file = locate(database_path())
+    _report(as_json, {"path": str(file)}, str(file))
+
+
+@saves.command(params=[_yes_option("Write over FILE without asking.")])
+@click.argument("name")
+@click.argument("file", type=_FILE)
+@campaign_option
+@json_option
+def export(name: str, file: Path, campaign: bool, yes: bool, as_json: bool) -> None:
+    """Write a game or a campaign to one JSON file."""
+    from vwtui.store.exportfile import FileInTheWay
+
+    catalogue = _catalogue()
+    kind = catalogue.kind_of(name, campaign=campaign)
+    try:
+        catalogue.export(kind, name, file, overwrite=yes)
+    except FileInTheWay:
+        _ask(f"{file} already exists. Write over it?")
+        catalogue.export(kind, name, file, overwrite=True)
+    done = f"Exported the {kind} {quoted(name, 120)} to {file}"
+    _report(as_json, {"kind": kind, "name": name, "file": str(file)}, done)
+
+
+@saves.command("import")
+@click.argument("file", type=_FILE)
+@click.option("--as", "name", metavar="NAME", help="Give it this name.")
+@json_option
+def import_(file: Path, name: str | None, as_json: bool) -> None:
+    """Add an exported game or campaign. It never replaces a save, and runs no bot."""
+    from vwtui.store.transfer import import_file
+
+    added = import_file(_catalogue().database, file, name)
+    done = f"Imported the {added.kind} {quoted(added.name, 120)}"
+    if added.name != added.wanted:
+        done += f", since the name {quoted(added.wanted, 120)} is in use"
+    for bot in added.outside_bots:
+        tell(f"It names the bot {quoted(bot, 200)}, which will not be run unless you say yes.")
+    document = {"kind": added.kind, "name": added.name, "game": added.game}
+    _report(as_json, document | {"renamed": added.name != added.wanted}, done + ".")
+
+
+def _catalogue() -> "Catalogue":
+    """Imported late, which keeps `--help` and `path` quick."""
+    from vwtui.store.catalogue import Catalogue
+    from vwtui.store.database import Database
+
+    return Catalogue(Database(database_path()))
+
+
+def _ask(question: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise UserError(printable(f"{question} There is no terminal to ask in; add --yes for yes."))
+    if not click.confirm(printable(question), err=True):
+        raise UserError("nothing was changed")
+
+
+def _report(as_json: bool, document: Json, *lines: str) -> None:
+    if as_json:
+        print_json(document)
+    else:
+        click.echo("\n".join(map(printable, lines)))
+
+
+def _local_time(updated: str) -> str:
+    return f"{datetime.fromisoformat(updated).astimezone():%Y-%m-%d %H:%M}"
+
+
+def _played_by(player: Json) -> str:
+    return " with ".join(filter(None, ["a person" * player["person"], player["bot"]]))
+
+
+def _about(row: Json) -> str:
+    if row["kind"] == "campaign":
+        notes = [
+            f"campaign, {row['won']} of {row['missions']} won, {counted(row['stars'], 'star')}"
+        ]
+        if row["under_way"]:
+            notes.append(f"at {row['under_way']['mission']}")
+    else:
+        notes = [row["result"]]
+        if row["campaign"]:
+            notes.append(f"mission {row['campaign']['mission']} of {row['campaign']['name']}")
+        if row["origin"]:
+            notes.append(f"branch of {row['origin']['name']} at tick {row['origin']['tick']:,}")
+    return "; ".join(filter(None, notes))

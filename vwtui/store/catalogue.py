@@ -1,0 +1,145 @@
+"""Games and campaigns as one collection, in the JSON that `vwtui saves` prints."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from vwtui.errors import UserError
+from vwtui.game import Json
+from vwtui.store import campaigns, saves, transfer
+from vwtui.store.campaigns import CampaignInfo
+from vwtui.store.database import Database
+from vwtui.store.names import NoSuchName, check_name
+from vwtui.store.saves import SaveInfo
+
+Kind = Literal["game", "campaign"]
+
+
+class Catalogue:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def rows(self) -> list[Json]:
+        """Newest first."""
+        started = campaigns.list_campaigns(self.database)
+        names = {info.id: info.name for info in started}
+        rows = [_game_row(info, names) for info in saves.list_saves(self.database)]
+        rows += map(_campaign_row, started)
+        return sorted(rows, key=lambda row: row["updated"], reverse=True)
+
+    def kind_of(self, name: str, *, campaign: bool) -> Kind:
+        """Where a game and a campaign share a name, it means the game unless `campaign` is set."""
+        with self.database.reading() as session:
+            if campaign:
+                campaigns.campaign_info(session, name)
+                return "campaign"
+            try:
+                saves.info_of(session, name)
+            except NoSuchName:
+                if not campaigns.is_campaign(session, name):
+                    raise
+                return "campaign"
+            return "game"
+
+    def details(self, name: str, *, campaign: bool) -> Json:
+        if self.kind_of(name, campaign=campaign) == "game":
+            return self._game_details(name)
+        opened = campaigns.open_campaign(self.database, name)
+        missions = [
+            {"key": m.key, "stars": m.stars, "best_ticks": m.best_ticks, "unlocked": m.unlocked}
+            for m in opened.missions
+        ]
+        return {**_campaign_row(opened.info), "view": {"missions": missions}}
+
+    def delete(self, kind: Kind, name: str) -> None:
+        (saves.delete_save if kind == "game" else campaigns.delete_campaign)(self.database, name)
+
+    def rename(self, kind: Kind, name: str, new_name: str, *, replace: bool) -> str:
+        """Returns the new name as it is stored. A campaign is never replaced."""
+        if kind == "game":
+            saves.rename_save(self.database, name, new_name, replace=replace)
+        else:
+            campaigns.rename_campaign(self.database, name, new_name)
+        return check_name(new_name)
+
+    def export(self, kind: Kind, name: str, path: Path, *, overwrite: bool) -> None:
+        export = transfer.export_save if kind == "game" else transfer.export_campaign
+        export(self.database, name, path, overwrite=overwrite)
+
+    def check(self) -> tuple[int, list[Json]]:
+        """How many saves were checked, and what is wrong with them or with the file."""
+        problems: list[Json] = []
+
+        def note_failure(kind: str, name: str, test: Callable[[], object]) -> None:
+            try:
+                test()
+            except UserError as error:
+                problems.append({"kind": kind, "name": name, "problem": str(error)})
+
+        file = str(self.database.path)
+        note_failure("database", file, partial(self.database.check_file, indexes_too=True))
+        try:
+            rows = self.rows()
+        except UserError as error:
+            return 0, problems or [{"kind": "database", "name": file, "problem": str(error)}]
+        for row in rows:
+            test = saves.check_save if row["kind"] == "game" else campaigns.open_campaign
+            note_failure(row["kind"], row["name"], partial(test, self.database, row["name"]))
+        return len(rows), problems
+
+    def _game_details(self, name: str) -> Json:
+        opened = saves.open_save(self.database, name)
+        setup = opened.setup
+        game = setup.rules.load(opened.moment.snapshot["game"])
+        names = {info.id: info.name for info in campaigns.list_campaigns(self.database)}
+        return {
+            **_game_row(opened.info, names),
+            "tick": game.tick,
+            "seed": setup.seed,
+            "players": [
+                {"seat": seat, "name": entrant.name, "bot": entrant.bot, "person": entrant.person}
+                for seat, entrant in zip(game.seats, setup.entrants, strict=True)
+            ],
+            "warning": opened.warning,
+            "view": game.describe(),
+        }
+
+
+def _game_row(info: SaveInfo, campaign_names: dict[int, str]) -> Json:
+    origin = campaign = None
+    if info.origin_name is not None:
+        origin = {"name": info.origin_name, "tick": info.origin_tick or 0}
+    if info.attempt and info.attempt.campaign_id in campaign_names:
+        campaign = {"name": campaign_names[info.attempt.campaign_id], "mission": info.attempt.key}
+    return {
+        "name": info.name,
+        "game": info.game,
+        "tick": info.tick,
+        "updated": _timestamp(info.updated),
+        "kind": "game",
+        "result": info.result,
+        "origin": origin,
+        "campaign": campaign,
+    }
+
+
+def _campaign_row(info: CampaignInfo) -> Json:
+    playing = info.under_way
+    return {
+        "name": info.name,
+        "game": info.game,
+        "tick": playing.tick if playing else 0,
+        "updated": _timestamp(info.updated),
+        "kind": "campaign",
+        "title": info.title,
+        "missions": info.mission_count,
+        "won": info.won,
+        "stars": info.stars,
+        "under_way": playing and {"mission": playing.key, "save": playing.save_name},
+    }
+
+
+def _timestamp(time: datetime) -> str:
+    return time.isoformat(timespec="microseconds")
