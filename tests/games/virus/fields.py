@@ -1,0 +1,19 @@
+"""Small fields for tests, as maps."""
+
+from vwtui.games.virus.mapfile import check_map
+from vwtui.games.virus.setup import new_battle
+
+
+def spot(x, y, colour="None", **fields):
+    return {"x": x, "y": y, "colour": colour, **fields}
+
+
+def settings_of(*cells, rules="standard", ticks=1000):
+    teams = {cell["colour"] for cell in cells} - {"None"}
+    checked = check_map({"cells": list(cells)})
+    return {"rules": rules, "ticks": ticks, "teams": len(teams), "map": checked}
+
+
+def battle_of(*cells, seed=1, **options):
+    settings = settings_of(*cells, **options)
+    return new_battle(seed, settings, ["bot"] * settings["teams"])
