@@ -9,6 +9,7 @@ from vwtui.errors import Refused, UserError
 from vwtui.game import Json, Outcome
 from vwtui.games.virus.chronicle import Chronicle, Event
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, NEUTRAL, Cell, VirusGame
+from vwtui.games.virus.objective import PLAYER, Objective
 from vwtui.games.virus.orders import FARTHEST, Attack, Move, Order, SetMood, Supply
 from vwtui.games.virus.view import TEAMS, CellView, View, encode_cells, load_cell, view_cells
 from vwtui.rng import Rng
@@ -28,10 +29,19 @@ class Holding(NamedTuple):
 class Battle:
     """One game in progress; it fulfils `vwtui.game.Game`. A cell's id is its place in the list."""
 
-    def __init__(self, core: VirusGame, rules: str, tick_limit: int | None, seed: int) -> None:
+    def __init__(
+        self,
+        core: VirusGame,
+        rules: str,
+        tick_limit: int | None,
+        seed: int,
+        objective: Objective | None = None,
+    ) -> None:
         self.core = core
         self.rules = rules
         self.tick_limit = tick_limit
+        self.objective = objective
+        """In a mission it decides the game, in place of the rule set."""
         self.rng = Rng(seed)
         self.tick = 0
         colours = {cell.colour for cell in core.cells}
@@ -55,7 +65,11 @@ class Battle:
         return self._cell_views
 
     def briefing(self) -> Json:
-        return {"rules": self.rules, "ticks": self.tick_limit, "teams": list(self.seats)}
+        settings = {"rules": self.rules, "ticks": self.tick_limit, "teams": list(self.seats)}
+        return settings | self._objective_key()
+
+    def _objective_key(self) -> Json:
+        return {"objective": self.objective.dump()} if self.objective else {}
 
     def to_move(self) -> list[int]:
         return [seat for seat, holding in enumerate(self.holdings) if holding.cells]
@@ -174,7 +188,7 @@ class Battle:
         for team in self.seats:
             held = [cell.viruses for cell in self.core.cells if cell.colour == team]
             self.holdings.append(Holding(len(held), sum(held)))
-        verdict = self._verdict()
+        verdict = self._mission_verdict(self.objective) if self.objective else self._verdict()
         scores = tuple(holding.viruses for holding in self.holdings) if verdict else ()
         self.outcome = Outcome(verdict[0], scores, verdict[1]) if verdict else None
 
@@ -201,6 +215,13 @@ class Battle:
         measure = "cells" if best.cells > second.cells else "viruses"
         return seat, f"{self.seats[seat]} has the most {measure} at the tick limit"
 
+    def _mission_verdict(self, objective: Objective) -> tuple[int, str] | None:
+        verdict = objective.verdict(self.core.cells, self.tick, self.tick_limit)
+        if verdict is None:
+            return None
+        won, reason = verdict
+        return 0 if won else max(range(1, len(self.seats)), key=self.holdings.__getitem__), reason
+
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
@@ -220,6 +241,7 @@ class Battle:
             "cells": [list(cell) for cell in self.cells],
             "supply_lines": [list(line) for line in self.supply_lines.items()],
             "chronicle": self.chronicle.dump(),
+            **self._objective_key(),
         }
 
     @classmethod
@@ -240,6 +262,10 @@ class Battle:
             if source == target:
                 raise UserError(f"cell {source} supplies itself")
             battle.supply_lines[source] = target
+        if "objective" in state:
+            if PLAYER not in teams:
+                raise UserError(f"it has an objective but no {PLAYER} team")
+            battle.objective = Objective.load(state["objective"], len(cells))
         battle.chronicle = Chronicle.load(state["chronicle"], teams, len(cells))
         battle._take_stock()
         return battle

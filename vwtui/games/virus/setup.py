@@ -10,7 +10,15 @@ from vwtui.game import Entrant, Json, Option
 from vwtui.games.virus import mapgen
 from vwtui.games.virus.battle import RULE_SETS, Battle
 from vwtui.games.virus.core import VirusGame
-from vwtui.games.virus.mapfile import MAX_CELLS, build_cells, check_map, read_map, teams_of
+from vwtui.games.virus.mapfile import (
+    MAX_CELLS,
+    build_cells,
+    check_map,
+    ids_of,
+    objective_of,
+    read_map,
+    teams_of,
+)
 from vwtui.games.virus.view import TEAMS
 from vwtui.rng import derive_seed
 
@@ -24,7 +32,7 @@ OPTIONS = (
     Option("cells", "integer", "The size of the field.", DEFAULT_CELLS, low=2, high=MAX_CELLS),
     Option("teams", "integer", "Red, Blue, Green, Yellow (2).", low=2, high=len(TEAMS)),
     Option("ticks", "integer", f"The tick limit ({DEFAULT_TICKS:,}).", low=1),
-    Option("map", "path", "A TOML map to play on."),
+    Option("map", "path", "A TOML map or mission to play."),
 )
 
 
@@ -37,8 +45,8 @@ def make_settings(values: Mapping[str, Any], bots: Sequence[Entrant] | None) -> 
         "ticks": given.get("ticks", None if endless else DEFAULT_TICKS),
     }
     if "map" in given:
-        settings["map"] = read_map(Path(given["map"]))
-        settings["teams"] = len(teams_of(settings["map"]["cells"]))
+        settings = map_settings(read_map(Path(given["map"])), rules, settings["ticks"])
+        settings["ticks"] = given.get("ticks", settings["ticks"])
         if given.get("teams", settings["teams"]) != settings["teams"]:
             raise UserError(f"the map has {settings['teams']} teams, not {given['teams']}")
         return settings
@@ -53,16 +61,32 @@ def make_settings(values: Mapping[str, Any], bots: Sequence[Entrant] | None) -> 
     return {**settings, "teams": teams, "cells": cells}
 
 
+def map_settings(
+    checked_map: Json, rules: str = "standard", ticks: int | None = DEFAULT_TICKS
+) -> Json:
+    """`ticks` is the limit unless the map is a mission with its own."""
+    return {
+        "rules": rules,
+        "ticks": checked_map.get("ticks", ticks),
+        "map": checked_map,
+        "teams": len(teams_of(checked_map["cells"])),
+    }
+
+
 def lineup(values: Mapping[str, Any], settings: Json) -> list[Entrant]:
     opponent = values.get("opponent") or DEFAULT_OPPONENT
-    return [Entrant("You", person=True), *[Entrant("", opponent)] * (settings["teams"] - 1)]
+    bots = [opponent] * (settings["teams"] - 1)
+    if opponent == DEFAULT_OPPONENT and (named := settings.get("map", {}).get("opponent")):
+        bots = [named.get(team, opponent) for team in teams_of(settings["map"]["cells"])[1:]]
+    return [Entrant("You", person=True), *(Entrant("", bot) for bot in bots)]
 
 
 def new_battle(seed: int, settings: Json, names: Sequence[str]) -> Battle:
     if len(names) != settings["teams"]:
         raise UserError(f"{settings['teams']} teams need as many bots, not {len(names)}")
+    chart = check_map(settings["map"]) if "map" in settings else {"cells": []}
     if "map" in settings:
-        core = VirusGame.of(build_cells(check_map(settings["map"])))
+        core = VirusGame.of(build_cells(chart))
     else:
         count = checks.integer(settings["cells"], "cells", 2, MAX_CELLS)
         if settings["rules"] == "classic":
@@ -72,4 +96,14 @@ def new_battle(seed: int, settings: Json, names: Sequence[str]) -> Battle:
     if settings["rules"] == "standard":
         for cell in core.cells:
             cell.moveTo(cell.x, cell.y)
-    return Battle(core, settings["rules"], settings["ticks"], derive_seed(seed, "turns", bits=64))
+    ids, supply_lines = ids_of(chart["cells"]), {}
+    for number, entry in enumerate(chart["cells"]):
+        if "to" in entry:
+            core.cells[number].moveTo(*entry["to"])
+        if "supply" in entry:
+            supply_lines[number] = ids[entry["supply"]]
+    objective = objective_of(chart) if "objective" in chart else None
+    turns = derive_seed(seed, "turns", bits=64)
+    battle = Battle(core, settings["rules"], settings["ticks"], turns, objective)
+    battle.supply_lines = supply_lines
+    return battle

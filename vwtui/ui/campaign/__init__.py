@@ -1,0 +1,1 @@
+"""The Virus Wars campaign: its path, its briefings and its results."""
