@@ -44,7 +44,7 @@ class Client:
         except Closed:
             raise UserError("the server closed the connection before the game began") from None
         # The stage only suggests how long the game is, until the server tells.
-        settings = {"stage": info.stage % STAGES, "graph": graph.dump(), "served": True}
+        settings = {"stage": info.stage % STAGES, "graph": graph.dump()}
         self.match = Match(Setup("pokemon", 0, settings, (bot,)), limits=limits, on_fault=tell)
         self.chase = chase = cast(Chase, self.match.game)
         chase.stage = chase.stage._replace(number=info.stage, agents=info.agents)

@@ -1,17 +1,18 @@
 """Answers a client's lines. The game is a `Match`, so it can be saved and replayed."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
 from typing import cast
 
 from vwtui import checks
 from vwtui.course import messages
 from vwtui.course.wire import Clock
-from vwtui.errors import Refused, UserError
+from vwtui.errors import UserError
 from vwtui.files import compact_json, parse_json
 from vwtui.game import Entrant
 from vwtui.games.pokemon.chase import Chase
 from vwtui.games.pokemon.orders import Move, Place, Route, Stop, Wait
+from vwtui.games.pokemon.team import placed
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.text import quoted
@@ -21,7 +22,7 @@ GOODBYE = "good bye"
 
 def served_setup(stage: int, maps: str | None, seed: int | None) -> Setup:
     setup = Setup.for_bots("pokemon", seed, {"stage": stage, "maps": maps}, [])
-    return Setup(setup.game, setup.seed, {**setup.settings, "served": True}, (Entrant("client"),))
+    return replace(setup, entrants=(Entrant("client"),))
 
 
 class Host:
@@ -29,6 +30,7 @@ class Host:
         self.match = Match(setup)
         self.chase = cast(Chase, self.match.game)
         self._world = self.chase.players[0].world
+        self._world.agents.clear()  # the client adds its own
         self._clock = clock
         self._started_at: float | None = None
         self._login: int | None = None
@@ -108,11 +110,11 @@ class Host:
 
     def _add_agent(self, line: str) -> str:
         (node,) = messages.read_request(line, "id")
-        if not self.has_started:
-            with suppress(Refused):
-                self.match.order(0, Place(len(self._world.agents), node))
-                return "true"
-        return "false"
+        agents, graph = self._world.agents, self.chase.graph
+        if self.has_started or len(agents) == self.chase.stage.agents or node not in graph.nodes:
+            return "false"
+        agents.append(placed(graph, Place(len(agents), node)))
+        return "true"
 
     def _choose_edge(self, line: str) -> str:
         number, node = messages.read_request(line, "agent_id", "next_node_id")

@@ -83,7 +83,7 @@ def _converse(wire: Wire, host: Host, clock: Clock) -> Iterator[None]:
             wire.send(reply)
         if reply == GOODBYE:
             return
+        yield
         host.catch_up()
         if ended_at is None and host.is_over:
             ended_at = clock.now()
-        yield

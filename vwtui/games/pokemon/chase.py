@@ -125,17 +125,10 @@ class Chase:
         player.calls_move = wait.move
 
     def _obey(self, player: Player, order: Place | Route | Stop) -> None:
-        agents, started = player.world.agents, self.tick > 0
         if isinstance(order, Stop):
             player.stopped = True
-        elif isinstance(order, Place) and not started and self._is_vacancy(player, order.agent):
-            agents.append(team.placed(self.graph, order))
         else:
-            team.obey(self.graph, agents, order, started=started)
-
-    def _is_vacancy(self, player: Player, agent: int) -> bool:
-        """Whether a served game, which begins without agents, is waiting for this one."""
-        return agent == len(player.world.agents) < self.stage.agents
+            team.obey(self.graph, player.world.agents, order, started=self.tick > 0)
 
     def _set_out(self, player: Player) -> None:
         player.world.agents = [team.set_out(agent, self.now) for agent in player.world.agents]

@@ -79,7 +79,6 @@ def lineup(values: Mapping[str, Any], settings: Json) -> list[Entrant]:
 def new_chase(seed: int, settings: Json, names: Sequence[str]) -> Chase:
     stage, graph = Stage.numbered(settings["stage"]), load_graph(settings["graph"])
     players = [Player(name, World.new(graph, stage, seed)) for name in names]
-    if not settings.get("served"):  # there, the client adds the agents
-        for player in players:
-            player.world.agents = default_team(graph, player.world.pokemons, stage.agents)
+    for player in players:
+        player.world.agents = default_team(graph, player.world.pokemons, stage.agents)
     return Chase(stage, graph, players)

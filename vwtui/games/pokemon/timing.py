@@ -15,7 +15,7 @@ BURST = 5
 # A late catch only delays the next Pokémon; a late arrival holds up an agent.
 CATCH_URGENCY = 0.1
 CALLS_PER_EDGE = 1.5
-CALL_PRICE = 25
+CALL_PRICE = 18
 """The milliseconds of delay worth one call, when calls are wanted just as fast as allowed."""
 
 

@@ -79,6 +79,10 @@ class View:
             return self.now
         return max(self.now, agent.sent + agent.crossing_time(self.graph))
 
+    def progress(self, agent: Agent) -> float:
+        """How far along its edge a `move` would find the agent now, from 0 to 1."""
+        return 0.0 if agent.idle else min(1.0, max(0.0, agent.progress(self.graph, self.now)))
+
     def catch_window(self, agent: Agent, pokemon: Pokemon) -> tuple[float, float] | None:
         """The times between which a `move` catches it on the agent's edge, unless they are past."""
         if agent.dest != pokemon.dest:
@@ -96,6 +100,13 @@ class View:
         if self.catch_window(agent, target):
             return ()
         return (*self.graph.path(agent.node, target.src), target.dest)
+
+    def route_on_to(self, agent: Agent, target: Pokemon | int) -> tuple[int, ...]:
+        """The agent's present route, and then the shortest way on to the target."""
+        if not agent.route:
+            return self.route_to(agent, target)
+        there = agent._replace(src=agent.route[-1], dest=IDLE)
+        return agent.route + self.route_to(there, target)
 
     def time_to(self, agent: Agent, pokemon: Pokemon) -> float:
         """How long the agent needs to reach it, at its present speed."""

@@ -21,14 +21,13 @@ from vwtui.games.pokemon.view import (
 )
 
 MAX_CATCHES = 1_000_000
-DOUBLE_SPEED_VALUE = 50
-TOP_SPEED_VALUE = 100
+SPEED_UPS: dict[float, tuple[int, int]] = {1: (50, 2), 2: (100, 5)}
+"""For a speed: the value at which it rises, and to what."""
 
 
 def next_speed(speed: float, value: float) -> float:
-    if speed == 1 and value >= DOUBLE_SPEED_VALUE:
-        return 2
-    return 5 if speed == 2 and value >= TOP_SPEED_VALUE else speed
+    needed, faster = SPEED_UPS.get(speed, (0, speed))
+    return faster if value >= needed else speed
 
 
 class Catch(NamedTuple):

@@ -3,16 +3,22 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-import numpy as np
-from numpy.typing import NDArray
-
-from vwtui.games.pokemon.api import Graph, Order, Place, PokemonBot, Route, View, spawn_edges
+from vwtui.games.pokemon.api import (
+    Graph,
+    Order,
+    Place,
+    Pokemon,
+    PokemonBot,
+    Route,
+    View,
+    spawn_edges,
+)
 from vwtui.games.pokemon.bots.tours import Tour, TourSearch
 
 MOST_POKEMONS = 6
 """The search doubles with each Pokémon. No stage has more, but another server's might."""
-BUSY = 0.0
-RELUCTANCE = 0.03
+RELUCTANCE = 0.15
+"""The seconds that a parking spot must save for each second on the way to it."""
 
 
 class Planner(PokemonBot):
@@ -21,61 +27,67 @@ class Planner(PokemonBot):
     def turn(self, view: View) -> Iterator[Order]:
         if not any(agent.idle for agent in view.agents):
             return
-        nearest_first = sorted(
-            view.pokemons, key=lambda pokemon: min(view.time_to(a, pokemon) for a in view.agents)
-        )
-        search = TourSearch(view, nearest_first[:MOST_POKEMONS])
+        search = TourSearch(view, _in_question(view))
         tours = _share_out([search.best_tours(agent) for agent in view.agents])
         for number, agent in enumerate(view.agents):
-            tour, node = tours[number], agent.node
-            if not tour.edges:
-                tours[number] = tour._replace(node=(spot := _parking_spot(view, tours, number)))
+            tour = tours[number]
+            if tour.edges:
+                start = agent.node if view.started else tour.edges[0].src
+                route = tour.route(view.graph, start)
+            else:
+                spot = _parking_spot(view.graph, tour, [*tours[:number], *tours[number + 1 :]])
+                tours[number] = tour._replace(node=spot)
+                start = agent.node if view.started else spot
+                route = view.graph.path(start, spot)
             if not view.started:
-                node = tour.edges[0].src if tour.edges else spot
-                yield Place(agent.id, node)
-            route = tour.route(view.graph, node) if tour.edges else view.graph.path(node, spot)
+                yield Place(agent.id, start)
             yield Route(agent.id, route)
+
+
+def _in_question(view: View) -> list[Pokemon]:
+    """The nearest Pokémon that no agent is about to catch on its present edge."""
+    agents = view.agents
+    free = [p for p in view.pokemons if not any(view.catch_window(a, p) for a in agents)]
+    return sorted(free, key=lambda p: min(view.time_to(a, p) for a in agents))[:MOST_POKEMONS]
 
 
 def _share_out(choices: Sequence[dict[int, Tour]]) -> list[Tour]:
     """A tour for each agent, worth the most together, with no Pokémon in two of them."""
     plans: dict[int, tuple[float, list[Tour]]] = {0: (0.0, [])}
     for tours in choices:
-        bound = min(tours)  # what it catches on its present edge, whoever else wants them
         extended: dict[int, tuple[float, list[Tour]]] = {}
         for taken, (worth, plan) in plans.items():
             for caught, tour in tours.items():
-                if taken & caught & ~bound:
-                    continue
-                total = worth + tour.worth - (1000 if taken & bound else 0)
-                if taken | caught not in extended or total > extended[taken | caught][0]:
-                    extended[taken | caught] = total, [*plan, tour]
+                if not taken & caught:
+                    rival = extended.get(taken | caught)
+                    if rival is None or worth + tour.worth > rival[0]:
+                        extended[taken | caught] = worth + tour.worth, [*plan, tour]
         plans = extended
     return max(plans.values(), key=lambda plan: plan[0])[1]
 
 
-def _parking_spot(view: View, tours: Sequence[Tour], parked: int) -> int:
+def _parking_spot(graph: Graph, own: Tour, others: Sequence[Tour]) -> int:
     """The node from which this agent most shortens the team's way to the next Pokémon."""
-    nodes = list(view.graph.nodes)
-    to_spawns = _distances_to_spawns(view.graph)
-    own = tours[parked]
-    waits = to_spawns / own.speed
-    for number, tour in enumerate(tours):
-        if number != parked and tour.node is not None:
-            waits = np.minimum(
-                waits, BUSY * tour.time + to_spawns[nodes.index(tour.node)] / tour.speed
-            )
-    costs = waits.mean(axis=1)
-    if own.node is not None:
-        from_here = view.graph.distances(own.node)
-        costs += RELUCTANCE * np.array([from_here[node] for node in nodes]) / own.speed
-    return nodes[int(costs.argmin())]
+    to_spawns = _distances_to_spawns(graph)
+    without_it = [float("inf")] * len(graph.nodes)
+    for tour in others:
+        if tour.node is not None:
+            times = (tour.time + distance / tour.speed for distance in to_spawns[tour.node])
+            without_it = list(map(min, without_it, times))
+    as_distances = [time * own.speed for time in without_it]
+
+    def cost(node: int) -> float:
+        journey = 0.0 if own.node is None else graph.distances(own.node)[node]
+        return sum(map(min, as_distances, to_spawns[node])) / len(without_it) + RELUCTANCE * journey
+
+    return min(graph.nodes, key=cost)
 
 
 @lru_cache(maxsize=4)
-def _distances_to_spawns(graph: Graph) -> NDArray[np.float64]:
-    """A row for each node, and a column for each edge on which a Pokémon may appear."""
+def _distances_to_spawns(graph: Graph) -> dict[int, list[float]]:
+    """From each node to the middle of each edge on which a Pokémon may appear."""
     edges = spawn_edges(graph)
-    return np.array(
-        [[graph.distances(node)[e.src] + e.weight / 2 for e in edges] for node in graph.nodes]
-    )
+    return {
+        node: [graph.distances(node)[edge.src] + edge.weight / 2 for edge in edges]
+        for node in graph.nodes
+    }

@@ -1,7 +1,7 @@
-"""One agent's best tour over each set of Pokémon.
+"""One agent's best tour over each set of Pokémon, where a set is a bit mask.
 
-A set is a bit mask. A catch counts for less the later it comes, since each one brings a new
-Pokémon that the tour cannot know of.
+A catch is worth less the later it comes. A tour gains speed as it gains value, so an early
+speed-up makes all its later catches worth more.
 """
 
 import math
@@ -10,15 +10,14 @@ from typing import NamedTuple
 
 from vwtui.games.pokemon.api import Agent, Edge, Graph, Pokemon, View
 from vwtui.games.pokemon.view import stretch_within_reach
-from vwtui.games.pokemon.world import TOP_SPEED_VALUE, next_speed
+from vwtui.games.pokemon.world import next_speed
 
-HORIZON = 8
+HORIZON = 30
 """The number of average edges over which a catch's worth falls to 1/e."""
-RENEWAL = 5
+RENEWAL = 10
 """What a catch is worth beyond its value, for the Pokémon that takes its place."""
-TRAINING = 0.5
-"""What a point towards top speed is worth beyond itself, with 30 seconds left."""
 TOURS_KEPT = 3
+"""For each set, this many tours are extended."""
 SHORTEST_WINDOW = 30
 """A catch from a neighbouring edge is planned only if it leaves this long to call `move`."""
 
@@ -62,20 +61,17 @@ def find_sweeps(graph: Graph, pokemons: Sequence[Pokemon], speed: float) -> list
 
 class TourSearch:
     def __init__(self, view: View, pokemons: Sequence[Pokemon]) -> None:
-        self.view = view
-        self.pokemons = pokemons
-        self.seconds_left = view.time_left / 1000
-        fastest = max(agent.speed for agent in view.agents)
-        self.horizon = HORIZON * view.graph.mean_weight / fastest
-        self.renewal = RENEWAL * min(1.0, self.seconds_left / self.horizon)
-        self.training = TRAINING * self.seconds_left / 30
+        self._view = view
+        self._pokemons = pokemons
+        self._seconds_left = view.time_left / 1000
+        self._horizon = HORIZON * view.graph.mean_weight / max(a.speed for a in view.agents)
+        self._renewal = RENEWAL * min(1.0, self._seconds_left / self._horizon)
 
     def best_tours(self, agent: Agent) -> dict[int, Tour]:
-        sweeps = find_sweeps(self.view.graph, self.pokemons, agent.speed)
-        caught, start = self._finish_edge(agent)
+        sweeps = find_sweeps(self._view.graph, self._pokemons, agent.speed)
         best: dict[int, Tour] = {}
-        by_set = {caught: [start]}
-        for caught in range(1 << len(self.pokemons)):
+        by_set = {0: [self._finish_edge(agent)]}
+        for caught in range(1 << len(self._pokemons)):
             for tour in _unbeaten(by_set.get(caught, [])):
                 best.setdefault(caught, tour)
                 for sweep in sweeps:
@@ -84,48 +80,36 @@ class TourSearch:
                         by_set.setdefault(now_caught, []).append(longer)
         return best
 
-    def _finish_edge(self, agent: Agent) -> tuple[int, Tour]:
-        """What the agent catches before it next has a choice."""
-        view = self.view
-        caught, worth, value, speed = 0, 0.0, agent.value, agent.speed
-        for number, pokemon in enumerate(self.pokemons):
-            if window := view.catch_window(agent, pokemon):
-                caught |= 1 << number
-                worth += self._worth(pokemon.value, value, max(0, window[0] - view.now) / 1000)
-                value += pokemon.value
-                speed = next_speed(speed, value)
+    def _finish_edge(self, agent: Agent) -> Tour:
+        """The agent as it will be when it next has a choice."""
+        view = self._view
+        value = agent.value + sum(p.value for p in view.pokemons if view.catch_window(agent, p))
+        speed = next_speed(agent.speed, value)
         time = (view.free_at(agent._replace(speed=speed)) - view.now) / 1000
-        return caught, Tour(worth, time, agent.node if view.started else None, value, speed, ())
+        return Tour(0.0, time, agent.node if view.started else None, value, speed, ())
 
     def _extend(self, tour: Tour, caught: int, sweep: Sweep) -> tuple[int, Tour]:
         worth, time, node, value, speed, edges = tour
         edge, before = sweep.edge, caught
-        when = 0.0
+        if node is not None:
+            time += self._view.graph.distances(node)[edge.src] / speed
+        last_catch = time
         for along, bit, prize in sweep.catches:
-            if caught & bit:
-                continue
-            if not when and node is not None:
-                time += self.view.graph.distances(node)[edge.src] / speed
-                node = None
             when = time + along / speed
-            if when >= self.seconds_left:
-                break
-            caught |= bit
-            worth += self._worth(prize, value, when)
-            value += prize
+            if not caught & bit and when < self._seconds_left:
+                caught |= bit
+                worth += (prize + self._renewal) * math.exp(-when / self._horizon)
+                value += prize
+                last_catch = when
         if caught == before:
             return caught, tour
         speed = next_speed(speed, value)
-        time = max(when, time + edge.weight / speed)
+        time = max(last_catch, time + edge.weight / speed)
         return caught, Tour(worth, time, edge.dest, value, speed, (*edges, edge))
-
-    def _worth(self, prize: float, value: float, when: float) -> float:
-        worth = prize + self.renewal + self.training * min(prize, max(0, TOP_SPEED_VALUE - value))
-        return worth * math.exp(-when / self.horizon)
 
 
 def _unbeaten(tours: list[Tour]) -> list[Tour]:
-    """Best first, without those that reach a node both later and poorer than another."""
+    """The best few, without those that reach a node both later and poorer than another."""
     kept = []
     earliest: dict[int | None, float] = {}
     for tour in sorted(tours, key=lambda tour: -tour.worth):

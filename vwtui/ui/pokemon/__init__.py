@@ -1,0 +1,1 @@
+"""The Pokémon board, and the screen for a game on a socket."""

@@ -1,0 +1,185 @@
+"""The Pokémon board: it passes clicks and keys to `Controls`, and shows what comes of them."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual.actions import SkipAction
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+
+from vwtui import checks
+from vwtui.game import Json
+from vwtui.games.pokemon.chase import Chase
+from vwtui.games.pokemon.view import Agent
+from vwtui.match.setup import Setup
+from vwtui.text import printable
+from vwtui.ui.pokemon import scores
+from vwtui.ui.pokemon.controls import KEYS, Controls, Reply
+from vwtui.ui.pokemon.graph_map import GraphMap
+from vwtui.ui.pokemon.panels import RIVALS_SHOWN, AgentPanel, PokemonPanel, RaceChart, StagePanel
+from vwtui.ui.widgets.board import Board
+from vwtui.ui.widgets.map_view import MapView
+
+REPLY_MS = 1_500
+"""How long the answer to an order stays under the board before the advice returns."""
+LEAST_CHART_ROWS = 3
+
+
+class PokemonBoard(Board[Chase]):
+    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "select_next(1)", "Next agent", show=False),
+        Binding("shift+tab", "select_next(-1)", "Previous agent", show=False),
+        Binding("left", "point(-1, 0)", "Left", show=False),
+        Binding("right", "point(1, 0)", "Right", show=False),
+        Binding("up", "point(0, 1)", "Up", show=False),
+        Binding("down", "point(0, -1)", "Down", show=False),
+        Binding("n", "next_pokemon(1)", "Next Pokémon", show=False),
+        Binding("p", "next_pokemon(-1)", "Previous Pokémon", show=False),
+        Binding("enter", "send(False)", "Go there", show=False),
+        Binding("t", "send(True)", "Then go there", show=False),
+        Binding("o", "place", "Start there", show=False),
+        Binding("v", "next_world", "Next player's world", show=False),
+        Binding("escape", "cancel", "Cancel", show=False),
+        *(Binding(key, f"catch('{key}')", "Catch", show=False) for key in KEYS + KEYS.upper()),
+    ]
+
+    def __init__(self, game: Chase, setup: Setup, seat: int | None) -> None:
+        super().__init__(game, setup, seat)
+        self.controls = Controls(game, seat)
+        self.map = GraphMap(self.controls)
+        title = f"Stage {game.stage.number} {printable(str(setup.settings.get('map', '')))}"
+        self._panels = StagePanel(title.strip()), AgentPanel("Agents"), PokemonPanel("Pokémon")
+        self._chart = RaceChart(self.controls)
+        self._reply, self._replied_at = Reply(), 0
+        pokemons = max(game.stage.pokemons, len(self.controls.view.pokemons))
+        rows = 2 + min(len(game.seats), RIVALS_SHOWN), game.stage.agents, pokemons
+        for panel, count in zip(self._panels, rows, strict=True):
+            panel.styles.height = count + 1
+        self._panel_rows = sum(rows) + len(rows)
+
+    def compose(self) -> ComposeResult:
+        yield self.map
+        with Vertical(classes="side"):
+            yield from self._panels
+            yield self._chart
+
+    def on_resize(self) -> None:
+        self._chart.display = self.size.height - self._panel_rows >= LEAST_CHART_ROWS
+        self.call_after_refresh(self.show)
+
+    def show(self) -> None:
+        self.controls.look(self.game)
+        self.map.redraw()
+        self._chart.redraw()
+        for panel in self._panels:
+            panel.tell(self.controls, self.palette)
+        if self._reply.words and self.game.now < self._replied_at + REPLY_MS:
+            self.post_message(self.Said(self._reply.words, self._reply.tone))
+        else:
+            self.post_message(self.Said(self.controls.advice()))
+
+    def standing(self, width: int) -> Content:
+        return scores.standing(self.game, self.controls.shown, self.palette)
+
+    def summary(self) -> Content:
+        return scores.summary(self.game, self.seat or 0, self.palette)
+
+    def remember(self) -> Json:
+        return {"camera": self.map.camera.remember(), "selected": self.controls.selected}
+
+    def restore(self, state: Json) -> None:
+        self.map.camera.restore(state["camera"])
+        self.controls.selected = checks.integer(state["selected"], "the agent")
+
+    @property
+    def _fresh(self) -> Controls:
+        """The game may have gone on since the last frame, and a route starts from the present."""
+        self.controls.look(self.game)
+        return self.controls
+
+    def _answer(self, reply: Reply | None = None) -> None:
+        self._reply, self._replied_at = reply or Reply(), self.game.now
+        if reply and reply.order:
+            self.controls.pointed = None
+            self.post_message(self.Ordered([reply.order]))
+        else:
+            self.show()
+
+    def _follow_cursor(self) -> None:
+        if self.controls.pointed is not None:
+            self.map.reveal(self.controls.place_of(self.controls.pointed))
+        self._answer()
+
+    def on_map_view_clicked(self, event: MapView.Clicked) -> None:
+        controls, thing = self._fresh, self.map.thing_at(event.at)
+        if not controls.in_command:
+            controls.pointed = self.map.target_at(event.at)
+            self._answer()
+        elif isinstance(thing, Agent) and thing.id != controls.agent.id:
+            controls.selected = thing.id
+            self._answer()
+        else:
+            self._answer(controls.send(self.map.target_at(event.at), afterwards=event.adding))
+
+    def on_map_view_right_clicked(self) -> None:
+        self._answer(self._fresh.halt())
+
+    def on_map_view_dragged(self, event: MapView.Dragged) -> None:
+        controls, thing = self._fresh, self.map.thing_at(event.start)
+        target = self.map.target_at(event.end)
+        if not isinstance(thing, Agent):  # a hurried click, most likely
+            self._answer(controls.send(target))
+            return
+        controls.selected = thing.id
+        self._answer(controls.send(target) if controls.view.started else controls.place(target))
+
+    def on_map_view_hovered(self, event: MapView.Hovered) -> None:
+        target = None if event.at is None else self.map.target_at(event.at)
+        if target != self.controls.pointed:
+            self.controls.pointed = target
+            self._answer()
+
+    def action_select_next(self, step: int) -> None:
+        if agents := self.controls.view.agents:
+            self.controls.selected = (self.controls.selected + step) % len(agents)
+            self.map.reveal(self.controls.agent.pos)
+        self._answer()
+
+    def action_point(self, across: int, up: int) -> None:
+        self.controls.pointed = self.map.target_toward(across, up)
+        self._follow_cursor()
+
+    def action_next_pokemon(self, step: int) -> None:
+        self._fresh.point_at_next(step)
+        self._follow_cursor()
+
+    def action_send(self, afterwards: bool) -> None:
+        self._answer(self._fresh.send(self.controls.pointed, afterwards=afterwards))
+
+    def action_catch(self, key: str) -> None:
+        controls = self._fresh
+        for pokemon in controls.view.pokemons:
+            if controls.key_of(pokemon) == key.lower():
+                self._answer(controls.send(pokemon, afterwards=key.isupper()))
+
+    def action_place(self) -> None:
+        self._answer(self._fresh.place(self.controls.pointed))
+
+    def action_next_world(self) -> None:
+        self.controls.show_next_world()
+        self._answer()
+
+    def action_cancel(self) -> None:
+        if self.controls.pointed is not None:
+            self.controls.pointed = None
+            self._answer()
+        elif reply := self._fresh.halt():
+            self._answer(reply)
+        else:
+            raise SkipAction  # with nothing to cancel, Escape is the screen's
+
+
+BOARD = PokemonBoard

@@ -1,0 +1,126 @@
+"""What the player has picked and is pointing at, and the orders that come of it."""
+
+from typing import NamedTuple
+
+from vwtui.games.pokemon.chase import Chase
+from vwtui.games.pokemon.graph import Point
+from vwtui.games.pokemon.orders import Order, Place, Route
+from vwtui.games.pokemon.view import Agent, Pokemon, View
+from vwtui.ui.widgets.board import Tone
+
+Target = Pokemon | int
+"""A Pokémon or a node."""
+
+KEYS = "acdefg"
+"""One for each Pokémon, all under the left hand."""
+
+
+class Reply(NamedTuple):
+    words: str = ""
+    tone: Tone = "plain"
+    order: Order | None = None
+
+
+class Controls:
+    def __init__(self, chase: Chase, seat: int | None) -> None:
+        self.seat = seat
+        self.shown = seat or 0
+        """The seat whose world is on the map."""
+        self.selected = 0
+        self.pointed: Target | None = None
+        self.keys: dict[Pokemon, str] = {}
+        self.view: View
+        self.look(chase)
+
+    def look(self, chase: Chase) -> None:
+        """Take in the game as it is now. A Pokémon keeps its key until it is caught."""
+        self.chase, self.view = chase, chase.view(self.shown)
+        pokemons = self.view.pokemons
+        if isinstance(self.pointed, Pokemon) and self.pointed not in pokemons:
+            self.pointed = None
+        if self.shown == self.seat:
+            kept = {pokemon: key for pokemon, key in self.keys.items() if pokemon in pokemons}
+            free = (key for key in KEYS if key not in kept.values())
+            self.keys = kept | dict(zip((p for p in pokemons if p not in kept), free, strict=False))
+
+    @property
+    def in_command(self) -> bool:
+        return self.shown == self.seat and bool(self.view.agents) and not self.chase.outcome
+
+    @property
+    def agent(self) -> Agent:
+        return self.view.agents[self.selected % len(self.view.agents)]
+
+    def key_of(self, pokemon: Pokemon) -> str:
+        return self.keys.get(pokemon, "") if self.in_command else ""
+
+    def place_of(self, target: Target) -> Point:
+        return target.pos if isinstance(target, Pokemon) else self.view.graph.nodes[target]
+
+    def show_next_world(self) -> None:
+        self.shown = (self.shown + 1) % len(self.chase.seats)
+        self.look(self.chase)
+
+    def point_at_next(self, step: int) -> None:
+        """Through the Pokémon, the nearest to the picked agent first."""
+        pokemons = list(self.view.pokemons)
+        if self.view.agents:
+            pokemons.sort(key=lambda pokemon: self.view.time_to(self.agent, pokemon))
+        if isinstance(self.pointed, Pokemon):
+            self.pointed = pokemons[(pokemons.index(self.pointed) + step) % len(pokemons)]
+        elif pokemons:
+            self.pointed = pokemons[min(0, step)]
+
+    def send(self, target: Target | None, *, afterwards: bool = False) -> Reply:
+        if not self.in_command:
+            return Reply()
+        if target is None:
+            return Reply("Pick a Pokémon or a node: click it, or use n or the arrows.", "bad")
+        agent, plan = self.agent, self.view.route_on_to if afterwards else self.view.route_to
+        words = f"Agent {agent.id} {'then ' if afterwards else ''}heads for {_name_of(target)}."
+        return Reply(words, "good", Route(agent.id, plan(agent, target)))
+
+    def place(self, target: Target | None) -> Reply:
+        if not self.in_command:
+            return Reply()
+        if target is None:
+            return Reply("Point at a node first, with the mouse or the arrows.", "bad")
+        node = target.src if isinstance(target, Pokemon) else target
+        return Reply(
+            f"Agent {self.agent.id} starts on node {node}.", "good", Place(self.agent.id, node)
+        )
+
+    def halt(self) -> Reply | None:
+        """None if there is nothing to cancel."""
+        if not (self.in_command and self.agent.route):
+            return None
+        agent = self.agent
+        return Reply(f"Agent {agent.id} stops at node {agent.node}.", order=Route(agent.id, ()))
+
+    def advice(self) -> str:
+        if self.pointed is not None:
+            return self._describe(self.pointed)
+        if not self.in_command:
+            others = " Press v for the next player's." if len(self.chase.seats) > 1 else ""
+            return f"This is the world of {self.chase.seats[self.shown]}.{others}"
+        if not self.view.started:
+            return "Click a Pokémon or press its letter. Drag an agent to start it elsewhere."
+        if self.agent.idle and not self.agent.route:
+            return f"Agent {self.agent.id} is idle: click a Pokémon, or press its letter."
+        if idle := [agent for agent in self.view.agents if agent.idle and not agent.route]:
+            return f"Agent {idle[0].id} is idle: click it, or press Tab."
+        return "Ctrl+click or a capital letter queues a catch. v shows your rival's world."
+
+    def _describe(self, target: Target) -> str:
+        if isinstance(target, Pokemon):
+            way = f"from node {target.src} to {target.dest}"
+            return f"Worth {target.value:g}, and caught only on the way {way}."
+        edges = self.view.graph.leaving[target]
+        exits = ", ".join(f"{edge.dest} ({edge.weight:.1f} s)" for edge in edges)
+        return f"Node {target} leads to {exits}."
+
+
+def _name_of(target: Target) -> str:
+    return (
+        f"the Pokémon worth {target.value:g}" if isinstance(target, Pokemon) else f"node {target}"
+    )

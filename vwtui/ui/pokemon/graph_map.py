@@ -1,0 +1,101 @@
+"""The map: it keeps the camera, and knows what is drawn where."""
+
+import math
+
+from textual.geometry import Offset, Region
+
+from vwtui.games.pokemon.graph import Point
+from vwtui.games.pokemon.view import Agent
+from vwtui.ui.pokemon.controls import Controls, Target
+from vwtui.ui.pokemon.painter import Painter, Spot
+from vwtui.ui.widgets.camera import Bounds, Camera
+from vwtui.ui.widgets.canvas import Canvas
+from vwtui.ui.widgets.map_view import MapView
+
+# A graph is stretched to this shape: at their true one, the course's would fill a third of the map.
+WIDTH, HEIGHT, MARGIN = 100, 72, 5
+MAX_SCALE = 20.0
+NEAR_MISS = 3
+"""A click within this many columns of something is meant for it."""
+RECENT_CATCHES = 20
+
+
+class GraphMap(MapView):
+    def __init__(self, controls: Controls) -> None:
+        super().__init__()
+        self.controls = controls
+        self.camera = Camera(Bounds(-MARGIN, -MARGIN, WIDTH + MARGIN, HEIGHT + MARGIN), MAX_SCALE)
+        self.drawn: list[tuple[Region, Target | Agent]] = []
+        xs, ys, _ = zip(*controls.view.graph.nodes.values(), strict=True)
+        self._extent = Bounds(min(xs), min(ys), max(xs), max(ys))
+
+    def stretched(self, point: Point) -> tuple[float, float]:
+        left, bottom, right, top = self._extent
+        return WIDTH * _share(point[0], left, right), HEIGHT * _share(point[1], bottom, top)
+
+    def project(self, point: Point) -> Spot:
+        return self.camera.to_screen(*self.stretched(point))
+
+    def paint(self, canvas: Canvas) -> None:
+        controls = self.controls
+        self.camera.width, self.camera.height = canvas.width, canvas.height
+        painter = Painter(canvas, controls, self.project, self.camera.zoom)
+        painter.paint(controls.chase.players[controls.shown].world.catches[-RECENT_CATCHES:])
+        self.drawn = painter.drawn
+        if self.drag and controls.in_command:
+            start, end = ((at.x + 0.5, at.y + 0.5) for at in self.drag)
+            canvas.line(start, end, canvas.palette.accent, gap=2)
+
+    def thing_at(self, at: Offset) -> Target | Agent | None:
+        return _nearest(self.drawn, at)
+
+    def target_at(self, at: Offset) -> Target | None:
+        """As `thing_at`, looking through the agents."""
+        found = _nearest([entry for entry in self.drawn if not isinstance(entry[1], Agent)], at)
+        return None if isinstance(found, Agent) else found
+
+    def target_toward(self, across: int, up: int) -> Target | None:
+        """The next node or Pokémon that way from the cursor, or from the picked agent."""
+        controls, view = self.controls, self.controls.view
+        targets: list[Target] = [*view.pokemons, *view.graph.nodes]
+        origin = controls.pointed
+        if origin is None:
+            origin = controls.agent.node if view.agents else targets[0]
+        x, y = self.stretched(controls.place_of(origin))
+
+        def effort(target: Target) -> float:
+            to_x, to_y = self.stretched(controls.place_of(target))
+            ahead = (to_x - x) * across + (to_y - y) * up
+            aside = abs((to_x - x) * up - (to_y - y) * across)
+            return ahead + 2 * aside if ahead > 0 else math.inf
+
+        best = min(targets, key=effort)
+        return best if effort(best) < math.inf else origin
+
+    def reveal(self, point: Point) -> None:
+        self.camera.reveal(*self.stretched(point))
+
+    def zoom(self, factor: float, at: Offset | None) -> None:
+        self.camera.zoom_by(factor, None if at is None else self.camera.to_world(*at))
+
+    def pan(self, columns: int, rows: int) -> None:
+        self.camera.pan(columns, rows)
+
+    def fit(self) -> None:
+        self.camera.fit()
+
+
+def _share(value: float, low: float, high: float) -> float:
+    """Kept within the map, even for a point that a server has put off its graph."""
+    return min(1.0, max(0.0, (value - low) / (high - low))) if high > low else 0.5
+
+
+def _nearest(drawn: list[tuple[Region, Target | Agent]], at: Offset) -> Target | Agent | None:
+    """The topmost thing drawn there, else the nearest one close by."""
+
+    def gap(region: Region) -> int:
+        across = max(region.x - at.x, at.x - region.right + 1, 0)
+        return across + 2 * max(region.y - at.y, at.y - region.bottom + 1, 0)
+
+    close = [entry for entry in reversed(drawn) if gap(entry[0]) <= NEAR_MISS]
+    return min(close, key=lambda entry: gap(entry[0]))[1] if close else None
