@@ -178,6 +178,8 @@ class Rules(Generic[ViewT, OrderT]):
     """A tournament plays every pair and ranks by wins, or everyone at once and ranks by median."""
     default_field: tuple[str, ...] = ()
     """The bots that play when `match` or `tournament` names none."""
+    fill_seats: Callable[[Mapping[str, Any], Sequence[str]], Sequence[str]] = lambda _, bots: bots
+    """From option values and the bots that the user named to all the bots that play."""
     log_entry: Callable[[Mapping[str, float]], str] | None = None
     """One game's scores in the contest's own log format, for `tournament --log`."""
 

@@ -3,9 +3,10 @@
 import os
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from vwtui import checks
 from vwtui.errors import UserError
@@ -32,6 +33,14 @@ def split_command(bot: str) -> list[str]:
         raise UserError("exec: needs a command after it")
     # No shell runs the command, and none expands a ~ that follows `exec:`.
     return [str(Path.home()) + word[1:] if word.startswith("~/") else word for word in words]
+
+
+def bot_entrants(
+    rules: AnyRules, options: Mapping[str, Any], bots: Sequence[str]
+) -> tuple[Entrant, ...]:
+    """The seats of a game between bots, from those that the user named."""
+    playing = rules.fill_seats(options, bots) or rules.default_field
+    return resolve_entrants(rules, [Entrant("", bot) for bot in playing])
 
 
 def resolve_entrants(rules: AnyRules, typed: Sequence[Entrant]) -> tuple[Entrant, ...]:

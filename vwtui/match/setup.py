@@ -7,7 +7,7 @@ from typing import Any, Self
 from vwtui import checks
 from vwtui.game import AnyRules, Entrant, Json
 from vwtui.games import rules_of
-from vwtui.match.entrants import is_outside, resolve_entrants
+from vwtui.match.entrants import bot_entrants, is_outside, resolve_entrants
 from vwtui.rng import fresh_seed
 
 MAX_SEED = 2**64 - 1
@@ -32,9 +32,7 @@ class Setup:
         cls, game: str, seed: int | None, options: Mapping[str, Any], bots: Sequence[str]
     ) -> Self:
         rules = rules_of(game)
-        entrants = resolve_entrants(
-            rules, [Entrant("", bot) for bot in bots or rules.default_field]
-        )
+        entrants = bot_entrants(rules, options, bots)
         return cls(rules.name, seed_for(rules, seed), rules.settings(options, entrants), entrants)
 
     @property

@@ -25,6 +25,8 @@ class Board(Widget, Generic[GameT]):
         """The player's orders. The screen applies them, shows any refusal, and calls `show`."""
 
         orders: Sequence[Any]
+        takes_turn: bool = False
+        """Whether a paused game then plays one tick, so that it can be played turn by turn."""
 
     @dataclass
     class Said(Message):
