@@ -62,7 +62,8 @@ class Clock:
                 if slack or not self.is_running or began - shown > FRAME_SECONDS:
                     shown = monotonic()
                     self._show()
-                await asyncio.sleep(0.001)  # a game that cannot keep up must still hear keys
+                # Even a game that cannot keep up must hear keys, and let the saving thread run.
+                await asyncio.sleep(min(monotonic() - began, FRAME_SECONDS) / 3)
             else:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(self._owed / speed if speed else None):

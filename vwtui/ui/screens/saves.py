@@ -1,6 +1,9 @@
-"""The saved games: load, replay, rename, delete."""
+"""The saved games: load, replay, rename, delete, export and import."""
 
+import re
 from collections.abc import Awaitable, Callable
+from os.path import expanduser
+from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
@@ -9,7 +12,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import DataTable, Footer, Label
 
 from vwtui.games import TITLES
-from vwtui.store import saves
+from vwtui.store import saves, transfer
+from vwtui.store.exportfile import FileInTheWay
 from vwtui.store.names import NameInUse
 from vwtui.store.saves import SaveInfo
 from vwtui.text import printable, quoted
@@ -29,6 +33,8 @@ class SavesScreen(AppScreen):
         Binding("r", "replay", "Replay"),
         Binding("n,f2", "rename", "Rename"),
         Binding("d,delete", "delete", "Delete"),
+        Binding("e", "export", "Export"),
+        Binding("i", "import", "Import"),
         Binding("escape,m", "app.back", "Back"),
     ]
 
@@ -116,6 +122,35 @@ class SavesScreen(AppScreen):
 
     def action_delete(self) -> None:
         self._with_chosen(self._delete)
+
+    def action_export(self) -> None:
+        self._with_chosen(self._export)
+
+    def action_import(self) -> None:
+        self.app.follow(self._import())
+
+    async def _ask_path(self, heading: str, prompt: str, value: str = "") -> Path | None:
+        typed = await self.app.push_screen_wait(AskText(heading, prompt, value))
+        # A file that is dropped on a terminal arrives in quotes.
+        return Path(expanduser(typed.strip(" '\""))) if typed else None  # noqa: PTH111
+
+    async def _export(self, name: str) -> None:
+        app, suggestion = self.app, re.sub(r"\W+", "-", name) + ".json"
+        if path := await self._ask_path("Export", "The file to write:", suggestion):
+            try:
+                await app.in_store(transfer.export_save, name, path)
+            except FileInTheWay:
+                question = f"{printable(str(path))} exists. Write over it?"
+                if not await app.push_screen_wait(Confirm("Export", question, "Write over")):
+                    return
+                await app.in_store(transfer.export_save, name, path, overwrite=True)
+            self.notify(printable(f"Exported to {path.absolute()}"), markup=False)
+
+    async def _import(self) -> None:
+        if path := await self._ask_path("Import", "The exported game or campaign to read:"):
+            imported = await self.app.in_store(transfer.import_file, path)
+            self.notify(f"Imported the {imported.kind} {quoted(imported.name)}.", markup=False)
+            await self._reload()
 
     async def _rename(self, name: str) -> None:
         app = self.app

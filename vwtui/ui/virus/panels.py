@@ -68,7 +68,7 @@ class MoodButton(Readout):
     def offer(self, objection: str | None) -> None:
         growth, speed, defense = MOODS[self.mood]
         # The engine's "needs 20 viruses, has 5" is longer than the panel is wide.
-        state = objection.replace(" viruses", "") if objection else f"costs {MOOD_COST}"
+        state = objection.partition(" viruses")[0] if objection else f"costs {MOOD_COST}"
         self.set_class(
             objection is None, "-ready", update=self.has_class("-ready") == bool(objection)
         )

@@ -1,0 +1,116 @@
+"""The real program on a real pseudo-terminal, with what a person would see on it."""
+
+import os
+import select
+import signal
+import subprocess
+import time
+
+import pytest
+
+from tests.program import VWTUI
+
+pty = pytest.importorskip("pty", reason="needs a POSIX terminal")
+import fcntl  # noqa: E402
+import struct  # noqa: E402
+import termios  # noqa: E402
+
+import pyte  # noqa: E402
+
+
+class Screen(pyte.Screen):
+    def report_device_status(self, *args, **kwargs):
+        """Textual's queries go unanswered, as on an old terminal."""
+
+
+class Terminal:
+    def __init__(self, *arguments, size=(80, 24), env=None, command=VWTUI):
+        self.master, self.slave = pty.openpty()
+        self.screen = Screen(*size)
+        self.output = b""
+        self._stream = pyte.ByteStream(self.screen)
+        self._set_size(size)
+        self._modes = termios.tcgetattr(self.slave)
+        clean = {key: value for key, value in os.environ.items() if key not in ("COLUMNS", "LINES")}
+        self.process = subprocess.Popen(
+            [*command, *map(str, arguments)],
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+            env={**clean, "TERM": "xterm-256color", "PYTHONUTF8": "1", **(env or {})},
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.process.kill()
+        self.process.wait()
+        self.hang_up()
+        os.close(self.slave)
+
+    def _set_size(self, size):
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
+
+    def resize(self, *size):
+        self.screen.resize(size[1], size[0])
+        self._set_size(size)
+
+    def hang_up(self):
+        """Close the window."""
+        if self.master is not None:
+            os.close(self.master)
+            self.master = None
+
+    def read(self, seconds=0.05):
+        if self.master is None:
+            time.sleep(seconds)
+        elif select.select([self.master], [], [], seconds)[0]:
+            data = os.read(self.master, 1 << 20)
+            self.output += data
+            self._stream.feed(data)
+            return True
+        return False
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    def until(self, condition, seconds=60):
+        holds = condition if callable(condition) else lambda: condition in self.text
+        deadline = time.monotonic() + seconds
+        while not holds():
+            assert time.monotonic() < deadline, f"no {condition!r} in:\n{self.text}"
+            self.read()
+
+    def type(self, keys):
+        os.write(self.master, keys.encode())
+
+    def click(self, column, row):
+        """Counted from 0."""
+        self.type(f"\x1b[<0;{column + 1};{row + 1}M\x1b[<0;{column + 1};{row + 1}m")
+
+    def find(self, text):
+        return next(
+            (line.index(text), y) for y, line in enumerate(self.screen.display) if text in line
+        )
+
+    def signal(self, name):
+        self.process.send_signal(getattr(signal, name))
+
+    def exit_code(self):
+        self.until(lambda: self.process.poll() is not None)
+        while self.read(0):
+            pass
+        return self.process.returncode
+
+    def is_as_it_was(self):
+        """No mouse reports, no alternate screen, a cursor, and typing echoes again."""
+        undone = [
+            self.output.rfind(b"\x1b[?%dl" % mode) > self.output.rfind(b"\x1b[?%dh" % mode) >= 0
+            for mode in (1000, 1003, 1006, 1049)
+        ]
+        same_modes = termios.tcgetattr(self.slave) == self._modes
+        return all(undone) and same_modes and not self.screen.cursor.hidden

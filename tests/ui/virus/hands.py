@@ -1,0 +1,50 @@
+"""A Virus Wars game on screen, and a hand on the mouse."""
+
+from contextlib import asynccontextmanager
+
+from tests.games.virus.fields import settings_of, spot
+from tests.ui.driver import SMALL, game_app, settled
+from vwtui.game import Entrant
+from vwtui.match.setup import Setup
+
+# Red's 0 and 1 reach the neutral 2, which reaches Blue's 3.
+SKIRMISH = (
+    spot(-4, 1.25, "Red", viruses=40),
+    spot(-4, -1.25, "Red", viruses=12),
+    spot(-1.5, 0, viruses=18),
+    spot(1.3, 0, "Blue", viruses=30),
+    spot(5, 3),
+)
+
+
+def map_setup(*cells, opponent="idle", **options):
+    settings = settings_of(*cells or SKIRMISH, **options)
+    rivals = [Entrant(f"{opponent}-{n}", opponent) for n in range(1, settings["teams"])]
+    return Setup("virus", 1, settings, (Entrant("You", person=True), *rivals))
+
+
+@asynccontextmanager
+async def playing(setup=None, size=SMALL, notifications=False, **options):
+    app = game_app(setup or map_setup(), **options)
+    async with app.run_test(size=size, notifications=notifications) as pilot:
+        await settled(pilot)
+        yield pilot, app.screen.board
+
+
+def place_of(board, cell):
+    drawn = board.field.drawn[cell]
+    return drawn.column, drawn.row
+
+
+async def click(pilot, board, *cells, **options):
+    for cell in cells:
+        at = cell if isinstance(cell, tuple) else place_of(board, cell)
+        await pilot.click(board.field, at, **options)
+    await pilot.pause()
+
+
+async def drag(pilot, board, start, end, **options):
+    await pilot.mouse_down(board.field, start, **options)
+    await pilot.hover(board.field, end)
+    await pilot.mouse_up(board.field, end)
+    await pilot.pause()
