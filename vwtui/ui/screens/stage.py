@@ -101,7 +101,7 @@ class Stage(AppScreen):
 
     def action_toggle_pause(self) -> None:
         self.clock.pause(not self.clock.paused)
-        self.show_status()
+        self.show()  # the last tick may have come between frames
 
     def action_step(self) -> None:
         self.clock.step()
