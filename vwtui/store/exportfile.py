@@ -8,6 +8,8 @@ import hashlib
 import json
 import os
 import secrets
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from vwtui import checks
@@ -91,8 +93,9 @@ def write_export(path: Path, content: Json, *, overwrite: bool) -> None:
     if len(text) > MAX_EXPORT_BYTES:
         raise UserError(f"it would be larger than the limit of {MAX_EXPORT_BYTES:,} bytes")
     try:
-        if path.exists() and not path.is_file():
-            raise UserError(f"it is {'a folder, ' if path.is_dir() else ''}not a file")
+        with suppress(FileNotFoundError):
+            if not stat.S_ISREG(path.stat().st_mode):
+                raise UserError(f"it is {'a folder, ' if path.is_dir() else ''}not a file")
         _write_whole(Path(os.path.realpath(path)), text.encode(), overwrite)
     except FileExistsError:
         raise FileInTheWay("the file already exists") from None

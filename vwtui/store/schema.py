@@ -83,5 +83,7 @@ def _back_up(engine: Engine, path: Path, revision: str) -> None:
         with engine.connect() as reader:
             reader.exec_driver_sql("VACUUM INTO ?", (str(unfinished),))
         unfinished.replace(backup)
+    except OSError as error:
+        raise OSError(error.errno, f"cannot back it up to {backup}: {error.strerror}") from error
     finally:
         unfinished.unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from os.path import realpath
 from pathlib import Path
 from typing import Literal
 
@@ -110,8 +111,8 @@ def import_file(database: Database, path: Path, name: str | None = None) -> Impo
 def _write(database: Database, path: Path, content: Json, overwrite: bool) -> None:
     with naming(path):
         with suppress(OSError, ValueError):
-            journal = f"{database.path.resolve()}-journal"
-            if str(path.resolve()) == journal or path.samefile(database.path):
+            journal = f"{realpath(database.path)}-journal"
+            if realpath(path) == journal or path.samefile(database.path):
                 raise UserError("that is the database of saves itself; name another file")
         write_export(path, content, overwrite=overwrite)
 

@@ -63,7 +63,7 @@ def _load(setup: Setup, packed: PackedMoment) -> tuple[Moment, AnyGame]:
         game = setup.rules.load(moment.snapshot["game"])
         seats = {len(game.seats), len(setup.entrants)}
         seats |= {len(checks.array(moment.snapshot[key], key)) for key in ("memories", "errors")}
-        if game.tick != moment.tick or len(seats) > 1:
+        if game.tick != moment.tick or moment.seq < moment.tick or len(seats) > 1:
             raise UserError("it belongs to another tick or game")
         return moment, game
 

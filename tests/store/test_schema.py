@@ -1,0 +1,101 @@
+import re
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import create_engine
+
+from tests.program import VWTUI
+from tests.store.saving import at_first_schema, begun_campaign, contents, replayed, saved, sql
+from vwtui.store import schema
+from vwtui.store.database import Database, StoreError
+from vwtui.store.saves import check_save, list_saves
+from vwtui.store.tables import GameRow
+
+
+@pytest.fixture
+def old(database, tmp_path):
+    saved(database, "veteran", 60)
+    path = tmp_path / "old" / "saves.db"
+    path.parent.mkdir()
+    at_first_schema(database.path, path)
+    return path
+
+
+def test_the_models_agree_with_the_migrations(database, tmp_path):
+    saved(database, "any", 1)
+    with database.reading() as session:
+        context = MigrationContext.configure(session.connection())
+        assert compare_metadata(context, GameRow.metadata) == []
+    # Alembic compares neither primary keys nor AUTOINCREMENT.
+    modelled = tmp_path / "modelled.db"
+    GameRow.metadata.create_all(create_engine(f"sqlite:///{modelled}"))
+    for table in GameRow.metadata.tables:
+        for query in (
+            "SELECT name, pk FROM pragma_table_info(?) ORDER BY name",
+            "SELECT sql LIKE '%AUTOINCREMENT%' FROM sqlite_master WHERE name = ?",
+        ):
+            assert sql(database.path, query, table) == sql(modelled, query, table)
+
+
+def test_the_file_names_give_the_order_of_the_migrations():
+    scripts = ScriptDirectory(str(schema.migrations_folder()))
+    assert [script.revision for script in scripts.walk_revisions()][::-1] == schema.revisions()
+    assert all(re.fullmatch(r"\d{4}", revision) for revision in schema.revisions())
+
+
+def test_an_old_database_is_backed_up_and_then_migrated(database, old):
+    before = contents(old)
+    migrated = Database(old)
+    assert replayed(migrated, "veteran") == replayed(database, "veteran")
+    assert sql(old, "SELECT * FROM alembic_version") == [(schema.revisions()[-1],)]
+    assert sorted(file.name for file in old.parent.iterdir()) == ["saves.db", "saves.db.0001.bak"]
+    assert contents(old.with_name("saves.db.0001.bak")) == before
+    begun_campaign(migrated)
+    check_save(migrated, "veteran")
+
+
+def test_the_backup_can_take_the_place_of_the_database(old):
+    list_saves(Database(old))
+    old.with_name("saves.db.0001.bak").replace(old)
+    check_save(Database(old), "veteran")
+
+
+def test_a_new_database_needs_no_backup(database):
+    saved(database, "any", 1)
+    assert [file.name for file in database.path.parent.iterdir()] == ["saves.db"]
+
+
+def test_a_migration_that_fails_midway_changes_nothing(old):
+    sql(old, "CREATE TABLE attempts (in_the_way)")
+    before = contents(old)
+    with pytest.raises(StoreError):
+        list_saves(Database(old))
+    assert contents(old) == before
+
+
+def test_no_migration_runs_without_its_backup(old):
+    old.with_name("saves.db.0001.bak").mkdir()
+    before = old.read_bytes()
+    with pytest.raises(StoreError, match="cannot back it up"):
+        list_saves(Database(old))
+    assert old.read_bytes() == before
+
+
+def test_programs_that_start_together_migrate_once(old):
+    before = contents(old)
+    command = [*VWTUI, "--db", str(old), "saves", "list"]
+    programs = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
+    assert all("veteran" in program.communicate(timeout=120)[0] for program in programs)
+    assert contents(old.with_name("saves.db.0001.bak")) == before
+
+
+def test_threads_can_migrate_side_by_side(old):
+    copies = [shutil.copy(old, old.with_name(f"{n}.db")) for n in range(3)] * 2
+    with ThreadPoolExecutor(6) as pool:
+        lists = list(pool.map(lambda path: list_saves(Database(path)), copies))
+    assert [[info.name for info in infos] for infos in lists] == [["veteran"]] * 6

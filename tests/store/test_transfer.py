@@ -1,0 +1,334 @@
+import base64
+import codecs
+import json
+import resource
+import sys
+import zlib
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.program import refusal
+from tests.store.saving import (
+    Sitting,
+    begun_campaign,
+    contents,
+    replayed,
+    saved,
+    sql,
+    strongest_beside_a_person,
+)
+from vwtui.errors import UserError
+from vwtui.games import TITLES
+from vwtui.match.history import Damaged
+from vwtui.store import exportfile
+from vwtui.store.campaigns import list_campaigns, open_campaign
+from vwtui.store.database import Database
+from vwtui.store.exportfile import FileInTheWay, checksum
+from vwtui.store.saves import check_save, find_save, list_saves, open_save
+from vwtui.store.transfer import export_campaign, export_save, import_file
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "out.json"
+
+
+@pytest.fixture
+def elsewhere(tmp_path):
+    return Database(tmp_path / "elsewhere.db")
+
+
+@pytest.fixture(scope="module")
+def exports(tmp_path_factory):
+    """The text of an export of each game, and of a campaign."""
+    folder = tmp_path_factory.mktemp("exports")
+    database = Database(folder / "saves.db")
+    for game in TITLES:
+        Sitting.new(database, game, strongest_beside_a_person(game)).play(30, orders=True).save()
+        export_save(database, game, folder / game)
+    begun_campaign(database)
+    export_campaign(database, "Tour", folder / "campaign")
+    return {name: (folder / name).read_text() for name in (*TITLES, "campaign")}
+
+
+def record(data):
+    return base64.b64encode(zlib.compress(data)).decode()
+
+
+def inside(text):
+    return zlib.decompress(base64.b64decode(text))
+
+
+def forged(text, path, value):
+    """An export with one value changed and a checksum to match. A path may lead into a record."""
+
+    def changed(node, path):
+        if not path:
+            return value
+        if isinstance(node, str):
+            return record(json.dumps(changed(json.loads(inside(node)), path)).encode())
+        node[path[0]] = changed(node[path[0]], path[1:])
+        return node
+
+    document = json.loads(text)
+    content = changed(document["content"], path)
+    return json.dumps(document | {"content": content, "checksum": checksum(content)})
+
+
+def refused(database, file, text):
+    file.write_bytes(text if isinstance(text, bytes) else text.encode())
+    with pytest.raises(UserError) as raised:
+        import_file(database, file)
+    assert not database.path.exists()
+    assert str(raised.value).startswith(f"{file}: ")
+    return str(raised.value).removeprefix(str(file))
+
+
+@pytest.mark.parametrize("game", TITLES)
+def test_a_game_arrives_whole(database, elsewhere, file, game):
+    sitting = Sitting.new(database, "game", strongest_beside_a_person(game))
+    sitting.play(30, orders=True).save({"speed": 2})
+    export_save(database, "game", file)
+    assert import_file(elsewhere, file).name == "game"
+    assert replayed(elsewhere, "game") == sitting.states
+    assert open_save(elsewhere, "game").moment == open_save(database, "game").moment
+    resumed = Sitting.resume(elsewhere, "game").play(5).save()
+    assert resumed.match.snapshot() == sitting.play(5).match.snapshot()
+    check_save(elsewhere, "game")
+
+
+def test_a_branch_and_a_result_arrive_as_they_were(database, elsewhere, file):
+    saved(database, "game", 40)
+    Sitting.branch(database, "game", 30).play(1000).save()
+    export_save(database, "game-2", file)
+    import_file(elsewhere, file)
+    here, there = find_save(database, "game-2"), find_save(elsewhere, "game-2")
+    assert replace(there, id=here.id, updated=here.updated) == here
+    assert (there.origin_name, there.result) == ("game", "Lost")
+
+
+def test_a_campaign_arrives_with_its_mission_under_way(database, elsewhere, file):
+    playing = begun_campaign(database)
+    export_campaign(database, "Tour", file)
+    assert import_file(elsewhere, file).kind == "campaign"
+    here, there = open_campaign(database, "Tour"), open_campaign(elsewhere, "Tour")
+    assert there.missions == here.missions
+    assert replace(there.info, updated=here.info.updated) == here.info
+    assert replayed(elsewhere, "second") == playing.states
+
+
+def test_an_import_never_overwrites(database, file):
+    begun_campaign(database)
+    export_campaign(database, "Tour", file)
+    before = open_campaign(database, "Tour")
+    imported = import_file(database, file)
+    assert (imported.name, imported.wanted) == ("Tour-2", "Tour")
+    assert open_campaign(database, "Tour-2").info.under_way.save_name == "second-2"
+    assert open_campaign(database, "Tour") == before
+
+    export_save(database, "second", file, overwrite=True)
+    assert import_file(database, file, "mine").name == "mine"
+    assert import_file(database, file, "first").name == "first-2"
+    assert find_save(database, "first").tick == 4
+
+
+def test_an_import_that_fails_at_its_last_row_adds_nothing(database, file, exports):
+    saved(database, "game", 1)
+    sql(database.path, "CREATE TRIGGER t BEFORE INSERT ON attempts BEGIN SELECT abs(-1 << 63); END")
+    before = contents(database.path)
+    file.write_text(exports["campaign"])
+    with pytest.raises(UserError):
+        import_file(database, file)
+    assert contents(database.path) == before
+
+
+def test_an_export_writes_over_a_file_only_with_leave(database, file):
+    saved(database, "game")
+    file.write_text("precious")
+    with pytest.raises(FileInTheWay):
+        export_save(database, "game", file)
+    assert file.read_text() == "precious"
+    export_save(database, "game", file, overwrite=True)
+    assert json.loads(file.read_text())["content"]["name"] == "game"
+    assert set(file.parent.iterdir()) == {file, database.path}
+
+
+def test_an_export_never_writes_over_the_database(database, tmp_path):
+    saved(database, "game")
+    (tmp_path / "soft").symlink_to(database.path)
+    (tmp_path / "hard").hardlink_to(database.path)
+    for name in ("saves.db", "soft", "hard", "saves.db-journal"):
+        with pytest.raises(UserError, match="the database of saves itself"):
+            export_save(database, "game", tmp_path / name, overwrite=True)
+    check_save(database, "game")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("", "a folder"), ("no/such.json", "No such file"), ("x" * 300, "long"), ("loop", "link")],
+)
+def test_a_bad_place_for_an_export_is_named(database, tmp_path, name, cause):
+    saved(database, "game", 1)
+    (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    with pytest.raises(UserError, match=cause):
+        export_save(database, "game", tmp_path / name)
+
+
+def test_what_no_import_would_take_is_not_exported(database, file, monkeypatch):
+    saved(database, "game")
+    monkeypatch.setattr(exportfile, "MAX_EXPORT_BYTES", 1000)
+    with pytest.raises(UserError, match="larger than the limit"):
+        export_save(database, "game", file)
+    sql(database.path, "UPDATE orders SET data = x'00'")
+    with pytest.raises(Damaged, match="save 'game'"):
+        export_save(database, "game", file)
+    assert not file.exists()
+
+
+@pytest.mark.parametrize(
+    "save_again",
+    [
+        lambda text: codecs.BOM_UTF8 + text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: json.dumps(json.loads(text), sort_keys=True, ensure_ascii=False).encode(),
+        lambda text: b"\n\n\t" + text.encode() + b" \n\n",
+    ],
+)
+def test_a_file_that_an_editor_saved_again_imports_the_same(database, file, exports, save_again):
+    file.write_bytes(save_again(forged(exports["virus"], ["name"], "żuk 🦠")))
+    assert import_file(database, file).name == "żuk 🦠"
+    check_save(database, "żuk 🦠")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: "", "it is empty"),
+        (lambda text: text[:-3], "cut short"),
+        (lambda text: text[: len(text) // 2], "cut short"),
+        (lambda text: text.encode("utf-16")[:-5], "cut short"),
+        (lambda text: text.replace('"tick": 30', '"tick": 31'), "edited"),
+        (lambda text: text.replace('"name": "virus"', '"name": "mine"'), "edited"),
+        (lambda text: text.replace('"checksum"', '"sum"'), "edited"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer version"),
+        (lambda text: text.replace('"version": 1', '"version": "1"'), "version must be"),
+        (lambda text: "[1, 2]", "not a vwtui export"),
+        (lambda text: "name = 'a map'", "not a vwtui export"),
+        (lambda text: "[" * 100_000, "nested more than"),
+        (lambda text: b"SQLite format 3\0", "not a text file"),
+    ],
+)
+def test_a_spoilt_file_is_refused(database, file, exports, spoil, cause):
+    assert cause in refused(database, file, spoil(exports["virus"]))
+
+
+@pytest.mark.parametrize(
+    ("export", "path", "value", "cause"),
+    [
+        ("virus", [], [], "content must be a table"),
+        ("virus", ["kind"], "league", "newer version"),
+        ("virus", ["game"], "chess", "unknown game 'chess'"),
+        ("virus", ["game"], "zombies", "no snapshot of that game"),
+        ("virus", ["name"], "", "cannot be empty"),
+        ("virus", ["origin"], {}, "it lacks 'name'"),
+        ("virus", ["setup"], "?", "not base64"),
+        ("virus", ["setup"], "AAAA", "checksum"),
+        ("virus", ["setup", "entrants"], [], "another tick or game"),
+        ("virus", ["setup", "settings"], {}, "set-up is damaged"),
+        ("virus", ["snapshots"], [], "no snapshot"),
+        ("virus", ["snapshots", 0, "seq"], 2**63, "at most"),
+        ("virus", ["snapshots", 0, "seq"], 999, "out of order"),
+        ("virus", ["snapshots", 0, "log"], None, "is missing"),
+        ("virus", ["snapshots", 0, "log"], record(b"[[],[]]"), "does not lead to tick 25"),
+        ("virus", ["snapshots", 0, "log"], record(b"[[]]"), "1 seats, not 2"),
+        ("virus", ["snapshots", 0, "log"], record(b"[7,{}]"), "a seat must be at most 1"),
+        ("virus", ["snapshots", 0, "log"], record(b'[[{"cell":0}],[]]'), "an order needs"),
+        ("virus", ["snapshots", 0, "data", "game", "cells"], 5, "snapshot of tick 0"),
+        ("virus", ["snapshots", -1, "rules_version"], 99, "newer version"),
+        ("virus", ["snapshots", -1, "tick"], 31, "another tick"),
+        ("virus", ["snapshots", -1, "data", "errors"], ["x", 0], "errors must be"),
+        ("zombies", ["snapshots", -1, "data", "memories", 1], {}, "snapshot of tick 30"),
+        ("campaign", ["missions"], [], "no missions"),
+        ("campaign", ["missions", 0, "stars"], 4, "stars must be at most 3"),
+        ("campaign", ["missions", 1, "key"], "first", "twice"),
+        ("campaign", ["missions", 0, "document"], record(b"[]"), "must be a table"),
+        ("campaign", ["under_way", "mission"], "none", "not one of its missions"),
+        ("campaign", ["under_way", "snapshots", 0, "log"], record(b"?"), "log after tick 0"),
+    ],
+)
+def test_nonsense_with_a_true_checksum_is_refused(
+    database, file, exports, export, path, value, cause
+):
+    assert cause in refused(database, file, forged(exports[export], path, value))
+
+
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda junk: st.lists(junk, max_size=3) | st.dictionaries(st.text(max_size=3), junk),
+    max_leaves=3,
+)
+
+
+def step_into(node, key):
+    child = node[key]
+    packed = key in ("setup", "data", "document") and isinstance(child, str)
+    return json.loads(inside(child)) if packed else child
+
+
+@given(data=st.data(), junk=JUNK | st.integers(-2, 40))
+def test_a_forged_file_is_refused_or_fit_to_play(tmp_path_factory, exports, data, junk):
+    text = exports[data.draw(st.sampled_from(sorted(exports)))]
+    path, content = [], json.loads(text)["content"]
+    for _ in range(data.draw(st.integers(1, 12))):
+        node = reduce(step_into, path, content)
+        if node and isinstance(node, dict | list):
+            keys = list(node) if isinstance(node, dict) else range(len(node))
+            deep = [key for key in keys if isinstance(step_into(node, key), dict | list)]
+            path.append(data.draw(st.sampled_from([*deep * 5, *keys])))
+    folder = tmp_path_factory.mktemp("forged")
+    database, file = Database(folder / "saves.db"), folder / "in.json"
+    file.write_text(forged(text, path, junk))
+    with suppress(UserError):
+        import_file(database, file)
+    for campaign in list_campaigns(database):
+        open_campaign(database, campaign.name)
+    for info in list_saves(database):
+        check_save(database, info.name)
+        if not open_save(database, info.name).setup.outside_bots:
+            Sitting.resume(database, info.name).play(2).save()
+
+
+def _many_bombs(text):
+    snapshot = json.loads(text)["content"]["snapshots"][0] | {"data": record(b" " * 15_000_000)}
+    return forged(text, ["snapshots"], [snapshot] * 500)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory limit")
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda text: None, "too large: the limit is 64,000,000 bytes"),
+        (lambda text: "[" + "[]," * 10_000_000 + "0]", "limit of 1,000,000 values"),
+        (lambda text: forged(text, ["setup"], record(bytes(100_000_000))), "limit of 16,000,000"),
+        (lambda text: forged(text, ["setup"], record(b"[[]," * 3_000_000)), "1,000,000 values"),
+        (_many_bombs, "it is too large: it unpacks to more"),
+    ],
+)
+def test_an_oversized_file_is_refused_within_300_megabytes(db_path, file, exports, make, cause):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (300_000_000, 300_000_000))
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+    with file.open("w") as out:
+        text = make(exports["virus"])
+        out.write(text) if text else out.truncate(50_000_000_000)
+    assert cause in refusal("saves", "import", file, preexec_fn=cap)
+    assert not db_path.exists()
+    file.unlink()
