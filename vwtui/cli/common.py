@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from vwtui.game import AnyRules, Option
 from vwtui.games import TITLES, rules_of
 from vwtui.match.botlog import TO_STDERR
 from vwtui.match.seats import LIMIT_FLAGS, Limits
-from vwtui.text import printable, printable_lines
+from vwtui.text import printable_lines, shown
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -124,7 +125,7 @@ def check_writable(path: Path) -> Path:
 
 def tell(message: object) -> None:
     """A line for the user that is no part of the result."""
-    click.echo(printable_lines(str(message)), err=True)
+    click.echo(printable_lines(str(message)), sys.stderr)  # a progress bar may have replaced it
 
 
 def print_json(document: object) -> None:
@@ -135,15 +136,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     """Plain columns that are never cut short; those that hold numbers line up on the right."""
     rows = list(rows)
     numeric = [any(isinstance(row[n], int | float) for row in rows) for n in range(len(headings))]
-    lines = [list(headings), *([_shown(value) for value in row] for row in rows)]
+    lines = [list(headings), *([shown(value) for value in row] for row in rows)]
     widths = [max(cell_len(line[n]) for line in lines) for n in range(len(headings))]
     for line in lines:
         pads = [" " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True)]
         cells = zip(line, pads, numeric, strict=True)
         click.echo("  ".join(p + text if right else text + p for text, p, right in cells).rstrip())
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:,.2f}".rstrip("0").rstrip(".")
-    return f"{value:,}" if isinstance(value, int) else printable(str(value))

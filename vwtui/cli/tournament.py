@@ -1,9 +1,7 @@
 """`vwtui tournament`: many games between bots, and their standings."""
 
-import sys
-import time
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -22,18 +20,18 @@ from vwtui.cli.common import (
     print_table,
     tell,
 )
+from vwtui.cli.progress import games_progress
 from vwtui.cli.signals import endings_interrupt
 from vwtui.errors import UserError
 from vwtui.game import AnyRules
 from vwtui.text import counted, printable
 from vwtui.tournament import report
 from vwtui.tournament.local import play_locally
-from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, Plan
+from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, Plan, games_help
 from vwtui.tournament.record import Record
 from vwtui.tournament.standings import Results
 
 MAX_JOBS = 1_024
-_PLAIN_PROGRESS_SECONDS = 10
 
 
 def _output_option(*names: str, help: str) -> Callable[[Any], Any]:
@@ -55,7 +53,7 @@ def _command(rules: AnyRules) -> click.Command:
         default=DEFAULT_GAMES,
         show_default=True,
         metavar="N",
-        help="Games for each pair." if rules.contest == "duel" else "Games of the whole field.",
+        help=games_help(rules),
     )
     @click.option("--seed", type=int, metavar="N", help="The same seed, the same standings.")
     @click.option(
@@ -122,7 +120,7 @@ def _collect(
     """Play the games. Returns what cut them short, to be raised once the standings are out."""
     plan, log_entry = results.plan, results.plan.setup.rules.log_entry
     try:
-        with endings_interrupt(), _progress(plan.total) as show_done, closing(records):
+        with endings_interrupt(), games_progress(plan.total) as show_done, closing(records):
             for record in records:
                 if faults := results.add(record):
                     tell("\n".join(map(str, faults)))
@@ -135,38 +133,6 @@ def _collect(
     except UserError as error:
         return error
     return None
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal; in a log, a line now and then."""
-    if not sys.stderr.isatty():
-        told = time.monotonic()
-
-        def tell_now_and_then(done: int) -> None:
-            nonlocal told
-            if done == total or time.monotonic() - told >= _PLAIN_PROGRESS_SECONDS:
-                told = time.monotonic()
-                tell(f"Played {done:,} of {counted(total, 'game')}")
-
-        yield tell_now_and_then
-        return
-
-    from rich import progress
-    from rich.console import Console
-
-    with progress.Progress(
-        "Playing",
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        console=Console(stderr=True, soft_wrap=True),
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=4,
-    ) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda done: bar.update(task, completed=done)
 
 
 def _write(path: Path, text: str, mode: str) -> None:

@@ -162,7 +162,7 @@ class Dialogue:
                 self._strayed = True
                 self.troubles.setdefault(
                     "stray",
-                    f"it wrote a line that is no reply: {quoted(text[:400], 200)}\n"
-                    "Standard output is for the protocol; log to standard error.",
+                    f"it wrote a line that is no reply: {quoted(text[:400], 200)}; "
+                    "a bot's log belongs on standard error",
                 )
         return None

@@ -104,4 +104,4 @@ def _error(document: Json) -> str | None:
 
 
 def _malformed(text: str, problem: UserError) -> str:
-    return f"its reply is malformed: {problem}\nThe reply was {quoted(text[:400], 200)}"
+    return f"its reply is malformed: {problem}, in {quoted(text[:400], 200)}"

@@ -9,9 +9,9 @@ from typing import Any, Self
 
 from vwtui import checks
 from vwtui.errors import UserError
-from vwtui.game import AnyRules, Entrant
+from vwtui.game import AnyRules
 from vwtui.games import rules_of
-from vwtui.match.entrants import resolve_entrants, spelling
+from vwtui.match.entrants import bot_entrants, spelling
 from vwtui.match.seats import LIMIT_FLAGS, Limits
 from vwtui.match.setup import Setup, seed_for
 from vwtui.rng import derive_seed
@@ -51,8 +51,7 @@ class Plan:
         limits: Limits | None = None,
     ) -> Self:
         rules, options, limits = rules_of(game), options or {}, limits or Limits()
-        typed = [Entrant("", bot) for bot in bots or rules.default_field]
-        entrants = resolve_entrants(rules, typed)
+        entrants = bot_entrants(rules, options, bots)
         if rules.contest == "duel" and len(entrants) < 2:
             raise UserError(f"a tournament needs at least 2 bots, not {len(entrants)}")
         settings = rules.settings(options, entrants[:2] if rules.contest == "duel" else entrants)
@@ -101,6 +100,11 @@ class Plan:
         dashed = any(bot.startswith("-") for bot in bots)
         words = [*flags, "--", *bots] if dashed else [*bots, *flags]
         return shlex.join(["vwtui", "match", setup.game, *words])
+
+
+def games_help(rules: AnyRules) -> str:
+    whose = "each pair of bots" if rules.contest == "duel" else "the whole field"
+    return f"A tournament's games for {whose}."
 
 
 def _flags(rules: AnyRules, options: Mapping[str, Any], limits: Limits) -> tuple[str, ...]:

@@ -12,6 +12,8 @@ from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
 from vwtui.tournament.standings import Results, Standing
 
+ITSELF = "·"
+
 
 class Table(NamedTuple):
     headings: list[str]
@@ -44,7 +46,7 @@ def head_to_head_table(results: Results) -> Table:
     def entry(bot: str, rival: str) -> str | float:
         tally = results.head_to_head(bot, rival)
         if bot == rival:
-            return "·"
+            return ITSELF
         return "-".join(map(str, tally)) if results.plan.is_duel else tally.wins
 
     return Table(

@@ -101,6 +101,11 @@ class VwtuiApp(App[None]):
         text = printable_lines(str(problem))
         self.notify(text, title=title, severity="error", timeout=10, markup=False)
 
+    def report_fault(self, fault: "Fault") -> None:
+        self.faults.append(fault)
+        last_line = fault.message.strip().rpartition("\n")[2][:300]
+        self.complain(f"{fault.bot}: {last_line}\nThe whole report is printed when you quit.")
+
     def show_menu(self) -> None:
         from vwtui.ui.screens.menu import MenuScreen
 

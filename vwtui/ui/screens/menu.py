@@ -66,7 +66,9 @@ class MenuScreen(AppScreen):
         self._choices.set_options(
             [
                 *([_entry("continue", "Continue", "")] if can_continue else []),
+                _entry("campaign", "Campaign", "Virus Wars missions: start here"),
                 *(_entry(f"new:{game}", "New game", title) for game, title in TITLES.items()),
+                _entry("arena", "Arena", "Watch bots play, or run a tournament"),
                 _entry("saves", "Saved games", "Load, replay, rename, delete"),
                 _entry("help", "Help", "The rules and the keys"),
                 _entry("quit", "Quit", ""),
@@ -97,10 +99,18 @@ class MenuScreen(AppScreen):
                 from vwtui.ui import flows
 
                 self.app.follow(flows.resume(self.app, None))
+            case ["campaign"]:
+                from vwtui.ui.campaign.flows import enter
+
+                self.app.follow(enter(self.app))
             case ["new", game]:
                 from vwtui.ui.screens.new_game import NewGameScreen
 
                 self.app.push_screen(NewGameScreen(game))
+            case ["arena"]:
+                from vwtui.ui.arena.screen import ArenaScreen
+
+                self.app.push_screen(ArenaScreen())
             case ["saves"]:
                 from vwtui.ui.screens.saves import SavesScreen
 

@@ -9,7 +9,6 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.errors import Refused, UserError
-from vwtui.match.runner import Fault
 from vwtui.rng import fresh_seed
 from vwtui.store.autosave import INTERVAL_SECONDS
 from vwtui.store.names import NameInUse
@@ -44,7 +43,7 @@ class PlayScreen(Stage):
         session.look = lambda: {"speed": self.clock.speed, "board": self.board.remember()}
 
     def on_mount(self) -> None:
-        self.match.on_fault = self._report_fault
+        self.match.on_fault = self.app.report_fault
         if notice := self.match.rules.notice(self.match.setup.settings):
             self.notify(printable(notice), markup=False)
         self.call_after_refresh(self.run_worker, self._keep_saved)
@@ -84,6 +83,8 @@ class PlayScreen(Stage):
         self.show()
         if refusals and len(refusals) == len(event.orders):
             self.board.post_message(Board.Said(f"Refused: {refusals[0]}.", "bad"))
+        elif event.takes_turn and self.clock.paused:
+            self.clock.step()
 
     def _note_change(self) -> None:
         self._unsaved.set()
@@ -139,11 +140,6 @@ class PlayScreen(Stage):
             super().action_toggle_pause()
         else:
             self.app.follow(self._announce_end())
-
-    def _report_fault(self, fault: Fault) -> None:
-        self.app.faults.append(fault)
-        last_line = fault.message.strip().rpartition("\n")[2][:300]
-        self.app.complain(f"{fault.bot}: {last_line}\nThe whole report is printed when you quit.")
 
     async def _keep_saved(self) -> None:
         """Sleeps until something changes, so that a paused game costs nothing."""

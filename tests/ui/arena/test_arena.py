@@ -1,0 +1,153 @@
+import asyncio
+
+import pytest
+from textual.widgets import Input
+
+from tests.match import children
+from tests.match.children import PATIENT, alive, breeder, family, python_bot
+from tests.ui.driver import LARGE, SMALL, make_app, screen_text, until
+from vwtui.tournament.plan import Plan
+from vwtui.ui.arena.screen import ArenaScreen
+from vwtui.ui.arena.tournament import TournamentScreen
+
+STARTER = "from vwtui.games.virus.starter import turn"
+
+
+def app_on(make_screen):
+    async def opening(app):
+        await app.push_screen(make_screen())
+
+    return make_app(opening)
+
+
+def fill_in(app, **values):
+    for name, value in values.items():
+        app.screen.lineup.query_one(f"#option-{name} Input", Input).value = str(value)
+
+
+async def add_own_bot(pilot, typed):
+    pilot.app.screen.lineup.query_one(".offer").focus()
+    await pilot.press("home", "enter")
+    await until(pilot, "A Python file, or exec:")
+    await retype(pilot, typed)
+
+
+async def retype(pilot, typed):
+    pilot.app.screen.query_one(Input).value = typed
+    await pilot.press("enter")
+
+
+async def test_the_menu_leads_to_a_match_and_back_by_keyboard():
+    app = make_app()
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Arena")
+        menu = app.screen.query_one("OptionList")
+        await pilot.press(*["down"] * menu.get_option_index("arena"), "enter")
+        await until(pilot, "Playing (2)")
+        await pilot.press("c", "w")
+        assert "Nobody is playing" in [*app._notifications][-1].message
+        await pilot.press("tab", "down", "enter", "enter", "down", "enter", "tab", "home", "enter")
+        assert app.screen.lineup.bots == ["idle", "random"]
+        await pilot.press("w")
+        await until(pilot, lambda: app.session and app.session.match.game.tick > 0)
+        assert app.session.match.setup.names == ["idle", "random"]
+        await pilot.press("m")
+        await until(pilot, "Playing (2)")
+
+
+async def test_each_game_keeps_its_own_lineup():
+    app = app_on(ArenaScreen)
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Playing (2)")
+        await pilot.press("c", "right")
+        await until(pilot, "Playing (23)")
+        await pilot.press("right")
+        await until(pilot, "Stage")
+        await pilot.press("right")
+        await until(pilot, "Playing (0)")
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [({"games": "many"}, "games must be a whole number"), ({"map": "no.toml"}, "cannot read it")],
+)
+async def test_a_bad_setting_is_named_and_starts_nothing(values, cause):
+    app = app_on(ArenaScreen)
+    async with app.run_test(size=SMALL, notifications=True) as pilot:
+        await until(pilot, "Playing (2)")
+        fill_in(app, **values)
+        await pilot.click("#tournament")
+        await until(pilot, cause)
+        assert isinstance(app.screen, ArenaScreen)
+
+
+async def test_your_own_bot_plays_a_tournament_whose_games_can_be_watched(tmp_path):
+    app = app_on(ArenaScreen)
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Playing (2)")
+        await pilot.press("c", "tab", "down", "enter")
+        await add_own_bot(pilot, "missing.py")
+        await until(pilot, "there is no bot file 'missing.py'")
+        await retype(pilot, f"[/b]\x07={python_bot(tmp_path, STARTER + chr(10) + '1 / 0')}")
+        await until(pilot, r"[/b]\x07")
+        fill_in(app, games=2, ticks=3, seed=1)
+        await pilot.click("#tournament")
+        await until(pilot, "Finished: 2 of 2 games", 90)
+        await until(pilot, r"idle v [/b]\x07")
+        assert "ZeroDivisionError" in app.faults[0].message
+        second = app.screen.results.records[1].fixture
+        await pilot.press("shift+tab", "down", "enter")
+        await until(pilot, lambda: app.session)
+        setup = app.session.match.setup
+        assert (setup.seed, setup.names) == (second.seed, ["[/b]\x07", "idle"])
+        await pilot.press("m")
+        await until(pilot, "Finished")
+
+
+async def test_stopping_keeps_the_standings_and_a_small_window_shows_a_table_at_a_time():
+    plan = Plan.make("virus", ["idle"] * 8, 1000, 1, {"ticks": 50})
+    app = app_on(lambda: TournamentScreen(plan))
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, lambda: len(getattr(app.screen, "results", ())) > 0, 90)
+        await pilot.press("s")
+        await until(pilot, "Stopped: ")
+        assert "95% interval" in screen_text(app)
+        await pilot.press("tab")
+        await until(pilot, "#8")
+        assert "95% interval" not in screen_text(app)
+        await pilot.click("#to-games")
+        await until(pilot, "idle v idle-2")
+        await pilot.resize_terminal(*LARGE)
+        await until(pilot, lambda: all(s in screen_text(app) for s in ("95%", "#8", "seats")))
+
+
+@pytest.mark.parametrize("keys", [("escape", "y"), ("q",)])
+async def test_leaving_ends_the_games_under_way(tmp_path, keys):
+    plan = Plan.make("virus", [breeder(tmp_path, "time.sleep(600)"), "idle"], limits=PATIENT)
+    async with app_on(lambda: TournamentScreen(plan)).run_test(size=SMALL) as pilot:
+        await until(pilot, (tmp_path / "pids").exists, 90)
+        await pilot.press(*keys)
+        await until(pilot, lambda: pilot.app.return_code == 0 or not alive(family(tmp_path)))
+    await asyncio.to_thread(children.until, lambda: not alive(family(tmp_path)), 30)
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
+def test_how_the_arena_looks(snap_compare, size):
+    async def pick(pilot):
+        await until(pilot, "Playing (2)")
+        await pilot.press("tab", "down", "enter")
+
+    assert snap_compare(app_on(ArenaScreen), terminal_size=size, run_before=pick)
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
+def test_how_a_tournament_looks(snap_compare, tmp_path, size):
+    bots = ["idle", python_bot(tmp_path, STARTER, "starter"), "idle"]
+    plan = Plan.make("virus", bots, 2, 1, {"cells": 8, "ticks": 200}, PATIENT)
+
+    async def finish(pilot):
+        await until(pilot, "Finished", 90)
+        await pilot.pause()
+
+    app = app_on(lambda: TournamentScreen(plan))
+    assert snap_compare(app, terminal_size=size, run_before=finish)

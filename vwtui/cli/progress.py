@@ -1,0 +1,43 @@
+"""Shows on standard error how many games have been played."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from vwtui.cli.common import tell
+from vwtui.text import counted
+
+_PLAIN_PROGRESS_SECONDS = 10
+
+
+@contextmanager
+def games_progress(total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal; in a log, a line now and then."""
+    if not sys.stderr.isatty():
+        told = time.monotonic()
+
+        def tell_now_and_then(done: int) -> None:
+            nonlocal told
+            if done == total or time.monotonic() - told >= _PLAIN_PROGRESS_SECONDS:
+                told = time.monotonic()
+                tell(f"Played {done:,} of {counted(total, 'game')}")
+
+        yield tell_now_and_then
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        "Playing",
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+    ) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda done: bar.update(task, completed=done)

@@ -1,0 +1,1 @@
+"""The Arena: pick bots, then watch them play or run a tournament."""

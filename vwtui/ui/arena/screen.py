@@ -1,0 +1,101 @@
+"""The Arena's first screen: a page for each game, and what to do with its bots."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+from textual.widgets import Button, ContentSwitcher, Footer, Label
+
+from vwtui.errors import UserError
+from vwtui.games import TITLES, rules_of
+from vwtui.match.setup import Setup
+from vwtui.text import printable
+from vwtui.tournament.plan import DEFAULT_GAMES, Plan
+from vwtui.ui import flows
+from vwtui.ui.arena.lineup import Lineup
+from vwtui.ui.arena.tournament import TournamentScreen
+from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.dialogs import buttons
+from vwtui.ui.session import Session
+from vwtui.ui.widgets.fields import Chooser
+from vwtui.ui.widgets.readout import Readout
+
+_GAMES = {title: game for game, title in TITLES.items()}
+
+
+class ArenaScreen(AppScreen):
+    CSS_PATH = "arena.tcss"
+    AUTO_FOCUS = "#game"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("w", "watch", "Watch"),
+        Binding("t", "tournament", "Tournament"),
+        Binding("c", "clear", "Clear"),
+        Binding("left,up", "app.focus_previous", "Previous", show=False),
+        Binding("right,down", "app.focus_next", "Next", show=False),
+        Binding("escape,m", "app.back", "Back"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._game = Chooser(list(_GAMES), next(iter(_GAMES)))
+        self._game.id = "game"
+        self._pages = ContentSwitcher()
+        self._hint = Readout(id="hint")
+
+    def compose(self) -> ComposeResult:
+        yield Label("Arena", classes="heading")
+        yield HorizontalGroup(Label("Game"), self._game, classes="game")
+        yield self._pages
+        yield buttons(watch="Watch a match", tournament="Run a tournament")
+        yield self._hint
+        yield Footer(compact=True, show_command_palette=False)
+
+    async def on_mount(self) -> None:
+        self._hint.show("Pick a game with ← →, then Tab to its bots.")
+        await self._turn_page()
+
+    async def on_chooser_changed(self, event: Chooser.Changed) -> None:
+        if event.chooser is self._game:
+            await self._turn_page()
+
+    async def _turn_page(self) -> None:
+        game = _GAMES[self._game.value]
+        if not self._pages.query_children(f"#{game}"):
+            await self._pages.add_content(Lineup(rules_of(game)))
+        self._pages.current = game
+
+    @property
+    def lineup(self) -> Lineup:
+        return self._pages.query_one(f"#{self._pages.current}", Lineup)
+
+    def on_lineup_hinted(self, event: Lineup.Hinted) -> None:
+        self._hint.show(printable(event.text))
+
+    def action_clear(self) -> None:
+        self.lineup.clear()
+
+    @on(Button.Pressed, "#watch")
+    def action_watch(self) -> None:
+        self.app.follow(self._start(tournament=False))
+
+    @on(Button.Pressed, "#tournament")
+    def action_tournament(self) -> None:
+        self.app.follow(self._start(tournament=True))
+
+    async def _start(self, *, tournament: bool) -> None:
+        if not self.is_active:  # a double click
+            return
+        game, bots = self.lineup.rules.name, self.lineup.bots
+        if not bots:
+            raise UserError("Nobody is playing: add bots from the list on the left.")
+        options = self.lineup.values()
+        games, seed = options.pop("games") or DEFAULT_GAMES, options.pop("seed")
+        if tournament:
+            await self.app.push_screen(
+                TournamentScreen(Plan.make(game, bots, games, seed, options))
+            )
+        else:
+            session = Session.begin(Setup.for_bots(game, seed, options, bots), None)
+            await flows.play(self.app, session, paused=False)
