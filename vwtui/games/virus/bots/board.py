@@ -33,11 +33,6 @@ class Board:
         cells = self.cells
         return [number for number in self.ids if cells[number].colour == colour]
 
-    def foes(self, colour: str) -> list[int]:
-        """Rival and neutral cells."""
-        cells = self.cells
-        return [number for number in self.ids if cells[number].colour != colour]
-
     def targets(self, number: int) -> list[int]:
         cells, colour = self.cells, self.cells[number].colour
         return [other for other in self.links.reach[number] if cells[other].colour != colour]
@@ -63,11 +58,7 @@ class Board:
 
     def send(self, source: int, target: int) -> None:
         self.orders.append(Attack(source, target))
-        cell, other = self.cells[source], self.cells[target]
-        if self.reinforces and cell.colour == other.colour:
-            cell.reinforce(other)
-        else:
-            cell.attack(other)
+        self._deliver(self.cells[source], self.cells[target])
 
     def set_mood(self, number: int, mood: str) -> None:
         """Does nothing if the cell cannot pay."""
@@ -90,11 +81,7 @@ class Board:
             if cell.colour != colour:
                 continue
             if isinstance(order, Attack):
-                other = cells[order.target]
-                if self.reinforces and other.colour == colour:
-                    cell.reinforce(other)
-                else:
-                    cell.attack(other)
+                self._deliver(cell, cells[order.target])
             elif isinstance(order, SetMood):
                 self.set_mood(order.cell, order.mood)
             elif isinstance(order, Move):
@@ -104,3 +91,9 @@ class Board:
         for cell in self.cells:
             cell.tick()
         self.links = links_of(self.cells)
+
+    def _deliver(self, cell: Cell, target: Cell) -> None:
+        if self.reinforces and cell.colour == target.colour:
+            cell.reinforce(target)
+        else:
+            cell.attack(target)

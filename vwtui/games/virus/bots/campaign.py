@@ -1,188 +1,164 @@
-"""One tick's orders for a side that fights as a whole."""
+"""One tick's orders for a side that fights as a whole, in a given style."""
 
 import heapq
 import math
 from typing import NamedTuple
 
-from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Order
+from vwtui.games.virus.api import MOOD_COST, MOODS, NEUTRAL, Order
+from vwtui.games.virus.bots.army import Army
 from vwtui.games.virus.bots.board import Board
-from vwtui.games.virus.bots.march import find_ways, walk
-from vwtui.games.virus.bots.threat import Threat
+from vwtui.games.virus.bots.march import Shortcut, find_shortcut, find_ways, walk
+from vwtui.games.virus.bots.threat import armies, tolls
+
+ALWAYS = -math.inf
+NEVER = math.inf
+
+POUNCING_LEAD = 20
+LAST_STEP = 0.3
+# Taking a rival's cell turns its next tick of growth from theirs into ours.
+SWING = 2 * MOODS["Busy"].growth
 
 
 class Style(NamedTuple):
-    nerve: float = 0
-    """How far it lets a rival's strike outnumber it, for the sake of growth."""
-    lean: int = 1
-    """1 takes the neutral cells nearest the rival first, -1 the farthest."""
-    fights: bool = True
-    patrols: bool = True
-    hops: int = 1000
-    chains: bool = True
-    narrow: bool = False
-    settles: str = "Busy"
-    first: int | None = None
+    """The first four fields are the least lead over the strongest rival at which it does so."""
+
+    spends: float
+    """On neutral cells and moods. This lead is after paying, plus the rival's toll."""
+    fights: float = ALWAYS
+    breaks_through: float = NEVER
+    """Takes only the neutral cells on the road to the rival. This lead is after paying for them."""
+    stalks: float = NEVER
+    """Saves up, and walks a cell past the neutral ones."""
+    forward: bool = False
+    """Whether it takes the neutral cells nearest the rival first, rather than the safest."""
+    mood: str = "Busy"
+    front_mood: str = "Busy"
+    hops: float = math.inf
+    """How far viruses travel to join an attack."""
+    sweeps: bool = True
+    """Whether it strikes on from the cells that it has just taken, and takes back its losses."""
+    raids: bool = False
 
 
-class Campaign:
+def plan(board: Board, colour: str, style: Style) -> list[Order]:
+    """`board` is left as it is."""
+    return _Campaign(board.fork(), colour, style).orders()
+
+
+class _Campaign:
     def __init__(self, board: Board, colour: str, style: Style) -> None:
-        self.board = board.fork()
-        self.cells = self.board.cells
+        self.board = board
         self.colour = colour
         self.style = style
-        self.mine = board.owned(colour)
-        self.threat = Threat(board, colour)
-        toll = self.threat.toll
-        self.cover = min([toll[n] for n in self.mine], default=0)
-        self.lead = self.threat.army - self.threat.rival_army
-        self.purse = sum([self.cells[n].viruses for n in self.mine])
-        self.effort = 400 + 12 * len(self.cells)
-        self.rival_cells: list[tuple[int, int, int]] = []
+        self.army = Army(board, colour, style.hops)
+        own, self.rival_army = armies(board, colour)
+        self.lead = own - self.rival_army
+        self.toll = tolls(board, colour)
+        self.cover = min([self.toll[number] for number in self.army.cells], default=0)
+        """The rival's toll to get at any cell of ours; 0 once it is in range."""
+        self.sighted: set[int] = set()
         self.neutrals: list[int] = []
-        self.seen: set[int] = set()
-        self.taken: set[int] = set()
+        self.rivals: list[tuple[int, int, int]] = []
+        """A heap: the weakest first, then the latest sighted, which keeps a sweep moving on."""
 
     def orders(self) -> list[Order]:
-        board, style = self.board, self.style
-        for number in self.mine:
+        for number in self.army.cells:
             self._look_from(number)
-        if style.first is not None and style.first in self.neutrals:
-            self._take(style.first)
         self._fight()
-        onward, walkers = find_ways(board, self.colour, board.foes(self.colour))
+        walkers = find_ways(self.board, self.colour).walkers
         for number, foe in walkers.items():
-            walk(board, number, foe)
-        self._invest(walkers)
-        self._regroup(walkers)
-        return board.orders
+            self._make_angry(number)
+            walk(self.board, number, foe)
+        shortcut = self._shortcut()
+        if shortcut:
+            self._stalk(shortcut)
+        for number in self.army.cells:
+            if number not in walkers:
+                self._settle(number)
+        if not shortcut:
+            self._expand()
+        if self.board.reinforces:
+            self._regroup(list(walkers))
+        return self.board.orders
 
     def _look_from(self, number: int) -> None:
         for other in self.board.links.reach[number]:
-            cell = self.cells[other]
-            if cell.colour != self.colour and other not in self.seen:
-                self.seen.add(other)
+            cell = self.board.cells[other]
+            if cell.colour != self.colour and other not in self.sighted:
+                self.sighted.add(other)
                 if cell.colour == NEUTRAL:
                     self.neutrals.append(other)
                 else:
-                    entry = cell.viruses + cell.defense, -len(self.seen), other
-                    heapq.heappush(self.rival_cells, entry)
+                    entry = cell.viruses + cell.defense, -len(self.sighted), other
+                    heapq.heappush(self.rivals, entry)
 
     def _fight(self) -> None:
-        while self.style.fights and self.rival_cells:
-            self._take(heapq.heappop(self.rival_cells)[2])
+        while self.rivals and self.lead >= self.style.fights:
+            *_, target = heapq.heappop(self.rivals)
+            self._capture(target, self.board.cells[target].defense - SWING)
 
-    def _invest(self, walkers) -> None:
-        toll, lean = self.threat.toll, self.style.lean
-        for number in self.mine:
-            if number not in walkers:
-                self._settle(number)
-        while self.neutrals and self.purse:
-            self.neutrals.sort(key=lambda n: (self.board.strength(n), lean * toll[n]))
-            waiting, self.neutrals = self.neutrals, []
-            for number in waiting:
-                cost = self.board.strength(number)
-                if self.style.narrow and toll[number] >= self.cover:
+    def _expand(self) -> None:
+        board, toll = self.board, self.toll
+        breaking = self.cover > 0 and self.lead - self.cover >= self.style.breaks_through
+        lean = 1 if breaking or self.style.forward else -1
+        while self.neutrals:
+            choices, self.neutrals = self.neutrals, []
+            for number in sorted(choices, key=lambda n: (board.strength(n), lean * toll[n])):
+                if breaking and 0 < self.cover <= toll[number]:
                     continue
-                if self._dares(cost - 3, min(self.cover, toll[number])) and self._take(number):
+                cost = board.strength(number) - MOODS[board.cells[number].mood].growth
+                if self._dares(cost, min(self.cover, toll[number])) and self._capture(number, cost):
                     self._fight()
                     self._settle(number)
 
-    def _settle(self, number):
-        if (
-            self.cells[number].mood == "Happy"
-            and self._dares(MOOD_COST - 5, self.cover)
-            and self._muster(number, MOOD_COST - self.cells[number].viruses)
-        ):
-            self.board.set_mood(number, self.style.settles)
-            self.purse -= MOOD_COST
-            self.lead -= MOOD_COST - 5
-
-    def _dares(self, cost, cover) -> bool:
-        return self.lead - cost + cover + self.style.nerve >= 0
-
-    def _take(self, number: int) -> bool:
-        cell = self.cells[number]
-        cost = cell.viruses + cell.defense
-        loss = cost - 3 if cell.colour == NEUTRAL else cell.defense - 16
-        if cell.colour == self.colour or not self._muster(number, cost + 1):
+    def _capture(self, target: int, cost: int) -> bool:
+        if not self.army.capture(target):
             return False
-        self.purse -= cost
-        self.lead -= loss
-        self.cover = min(self.cover, self.threat.toll[number])
-        self.mine.append(number)
-        if self.style.chains:
-            self._look_from(number)
+        self.lead -= cost
+        self.cover = min(self.cover, self.toll[target])
+        if self.style.sweeps:
+            self._look_from(target)
         else:
-            self.taken.add(number)
+            self.army.resting.add(target)
         return True
 
-    def _muster(self, goal: int, need: int) -> bool:
-        """Send at least `need` viruses to `goal` from the nearest cells, or send nothing."""
-        board, cells, colour = self.board, self.cells, self.colour
-        if need <= 0:
-            return True
-        if (
-            need > self.purse
-            or self.effort < 0
-            or (cells[goal].colour == colour and not board.reinforces)
-        ):
-            return False
-        hops = self.style.hops if board.reinforces else 1
-        onward = {goal: goal}
-        ring = [goal]
-        reached_by = board.links.reached_by
-        while ring and hops:
-            hops -= 1
-            outer = []
-            for hop in ring:
-                self.effort -= 1
-                for source in reached_by[hop]:
-                    if (
-                        source not in onward
-                        and cells[source].colour == colour
-                        and source not in self.taken
-                    ):
-                        onward[source] = hop
-                        outer.append(source)
-                        need -= cells[source].viruses
-                        if need <= 0:
-                            del onward[goal]
-                            self._relay(onward)
-                            return True
-            ring = outer
-        return False
+    def _settle(self, number: int) -> None:
+        if self.board.cells[number].mood == "Happy":
+            mood = self.style.mood if self.toll[number] else self.style.front_mood
+            cost = MOOD_COST - MOODS[mood].growth + MOODS["Happy"].growth
+            if self._dares(cost, self.cover) and self.army.set_mood(number, mood):
+                self.lead -= cost
 
-    def _relay(self, onward: dict[int, int]) -> None:
-        for source, hop in reversed(onward.items()):
-            if self.cells[source].viruses:
-                self.board.send(source, hop)
+    def _dares(self, cost: int, cover: float) -> bool:
+        return self.style.spends != NEVER and self.lead - cost + cover >= self.style.spends
 
-    def _regroup(self, walkers) -> None:
-        board, cells, colour = self.board, self.cells, self.colour
-        if not board.reinforces:
-            return
-        if self.cover < self.threat.rival_army and self.mine:
-            post = min(self.mine, key=self.threat.toll.__getitem__)
-            onward = board.routes(colour, [post])
-            self._relay(onward)
-            if self.style.patrols:
-                self._patrol(post, onward)
-        elif walkers:
-            self._relay(board.routes(colour, walkers))
+    def _make_angry(self, number: int) -> None:
+        if self.board.cells[number].mood != "Angry" and self.army.set_mood(number, "Angry"):
+            self.lead -= MOOD_COST
 
-    def _patrol(self, post, onward):
-        board = self.board
-        children = {}
-        for source, hop in onward.items():
-            if source in board.links.reach[hop]:
-                children.setdefault(hop, []).append(source)
-        path = [post]
-        while path:
-            here = path[-1]
-            if children.get(here):
-                path.append(children[here].pop())
-                board.send(here, path[-1])
-            else:
-                path.pop()
-                if path:
-                    board.send(here, path[-1])
+    def _shortcut(self) -> Shortcut | None:
+        wanted = self.board.reinforces and self.cover > 0 and self.lead >= self.style.stalks
+        return find_shortcut(self.board, self.colour) if wanted else None
+
+    def _stalk(self, way: Shortcut) -> None:
+        """Wait a step out of range until the rival has spent its viruses on something else."""
+        cell = self.board.cells[way.cell]
+        self._make_angry(way.cell)
+        if way.length < LAST_STEP and self.lead < POUNCING_LEAD:
+            self.board.move(way.cell, cell.x, cell.y)
+        elif math.hypot(cell.dx - way.x, cell.dy - way.y) > 0.01:
+            self.board.move(way.cell, way.x, way.y)
+
+    def _regroup(self, walkers: list[int]) -> None:
+        board, army = self.board, self.army
+        if army.cells and self.cover < self.rival_army:
+            post = min(army.cells, key=self.toll.__getitem__)
+            army.relay(board.routes(self.colour, [post]))
+            if self.style.sweeps:
+                army.tour(post, raiding=False)
+            if self.style.raids and not self.cover:
+                army.tour(post, raiding=True)
+        elif army.hops < len(army.cells):
+            front = [number for number in army.cells if board.targets(number)]
+            army.relay(board.routes(self.colour, front))
+        army.relay(board.routes(self.colour, walkers))

@@ -8,10 +8,11 @@ from vwtui.games.virus.bots.march import find_ways, walk
 class Easy(VirusBot):
     """Gives one order every few seconds, as a newcomer does."""
 
-    TICKS_AN_ORDER = 5
+    WARM_UP = 120
+    """For this long it is slower still: a mistake costs most in the opening."""
 
     def turn(self, view: View) -> list[Order]:
-        if view.tick % self.TICKS_AN_ORDER:
+        if view.tick % (10 if view.tick < self.WARM_UP else 6):
             return []
         board = Board.of(view, self.rng)
         chores = Chores(board, view.you)
@@ -27,7 +28,7 @@ class Easy(VirusBot):
 class Normal(VirusBot):
     """Grows, takes what one cell can take, and passes viruses to the front."""
 
-    ATTENTION = 0.5
+    ATTENTION = 0.4
     """The share of its cells that it looks at in a tick."""
 
     def turn(self, view: View) -> list[Order]:
@@ -44,7 +45,7 @@ class Chores:
     def __init__(self, board: Board, colour: str) -> None:
         self.board = board
         self.colour = colour
-        self.onward, self.walkers = find_ways(board, colour, board.foes(colour))
+        self.onward, self.walkers = find_ways(board, colour)
 
     def tend(self, number: int) -> None:
         board, cell = self.board, self.board.cells[number]
@@ -61,11 +62,15 @@ class Chores:
     def _pass_on(self, number: int) -> None:
         """Toward the front, or along it to a cell that is nearer to a capture."""
         board, cells = self.board, self.board.cells
-        if cells[self.onward[number]].colour == self.colour:
+        if number not in self.onward:  # every cell is ours
+            return
+        if not self._is_at_front(number):
             board.send(number, self.onward[number])
             return
         for other in board.links.reach[number]:
-            richer = cells[other].viruses > cells[number].viruses
-            if richer and cells[other].colour == self.colour and board.targets(other):
+            if cells[other].viruses > cells[number].viruses and self._is_at_front(other):
                 board.send(number, other)
                 return
+
+    def _is_at_front(self, number: int) -> bool:
+        return number in self.onward and self.board.cells[self.onward[number]].colour != self.colour

@@ -1,86 +1,59 @@
-"""The top of the ladder."""
+"""The top of the ladder: bots that fight with all their cells as one."""
 
-import math
-
-from vwtui.games.virus.api import NEUTRAL, Order, View, VirusBot
+from vwtui.games.virus.api import Order, View, VirusBot
 from vwtui.games.virus.bots.board import Board
-from vwtui.games.virus.bots.campaign import Campaign, Style
+from vwtui.games.virus.bots.campaign import ALWAYS, NEVER, Style, plan
+from vwtui.games.virus.bots.foresight import BUDGET, Line, best_line, work_of_a_plan
 
 
 class Hard(VirusBot):
-    """Strikes from several cells at once, and guards its front."""
+    """Attacks from several cells at once, holds its front, and walks around what is in the way."""
 
     def turn(self, view: View) -> list[Order]:
-        style = Style(nerve=2 * view.tick, hops=3, chains=False, patrols=False)
-        return Campaign(Board.of(view, self.rng), view.you, style).orders()
+        # It grows bolder by the tick, so that it never sits out a stand-off.
+        style = Style(spends=-2 * view.tick, stalks=40, front_mood="Stoic", hops=4, sweeps=False)
+        return plan(Board.of(view, self.rng), view.you, style)
+
+
+# It spends only when it would still be ahead if the rival broke through in the same tick.
+WARY = Style(spends=15, fights=35, breaks_through=10)
+GREEDY = Style(spends=ALWAYS)
 
 
 class Master(VirusBot):
-    """Tries its plans out in simulated games, and can sweep a whole front in one tick."""
+    """Plays its plans out in simulated games, and can sweep a whole territory in one tick."""
 
     thinks_long = True
-    STYLES = (
-        Style(nerve=30),
-        Style(nerve=math.inf),
-        Style(nerve=math.inf, lean=-1),
-        Style(nerve=math.inf, narrow=True),
-        Style(nerve=0),
-        Style(nerve=-math.inf),
-        Style(nerve=-math.inf, fights=False),
-    )
-    MODELS = (
-        Style(nerve=30),
-        Style(nerve=math.inf),
-        Style(nerve=math.inf, narrow=True),
-        Style(nerve=0, narrow=True),
-    )
-    THEN = Style(nerve=30)
-    HORIZON = 8
-    WORTH = 10
-    FEAR = 0.5
-    WIN = 400
 
-    def turn(self, view: View) -> list[Order]:
-        board = Board.of(view, self.rng)
-        you = view.you
-        plans = list(dict.fromkeys(tuple(Campaign(board, you, s).orders()) for s in self.STYLES))
-        if len(plans) == 1 or len(board.cells) > 60:
-            return list(plans[0])
-        rivals = list(dict.fromkeys(c.colour for c in view.rivals))
-        scores = [[] for _ in plans]
-        for model in self.MODELS:
-            replies = [(r, Campaign(board, r, model).orders()) for r in rivals]
-            for flip in (0, 1):
-                for plan, score in zip(plans, scores):
-                    score.append(self.rollout(board, you, plan, replies, model, flip))
-        values = [self.FEAR * min(s) + (1 - self.FEAR) * sum(s) / len(s) for s in scores]
-        return list(plans[values.index(max(values))])
+    THEN = WARY
+    OPTIONS = (
+        WARY,
+        WARY._replace(spends=ALWAYS),
+        GREEDY._replace(forward=True),
+        GREEDY._replace(breaks_through=ALWAYS),
+        Style(spends=NEVER),
+        Style(spends=NEVER, fights=NEVER),
+        Style(spends=NEVER, raids=True),
+    )
+    """Each is tried for one tick, with wary play after it."""
+    CAMPAIGNS = (WARY._replace(stalks=-40),)
+    """Each takes several ticks to pay off, so it is tried for the whole look ahead."""
+    GUESSES = (
+        Style(spends=-30, breaks_through=0),
+        GREEDY._replace(forward=True),
+        Style(spends=0, fights=30, breaks_through=10),
+    )
 
-    def rollout(self, board, you, plan, replies, model, flip):
-        board = board.fork()
-        turns = [(you, plan), *replies]
-        for step in range(self.HORIZON):
-            if step:
-                turns = [
-                    (c, Campaign(board, c, self.THEN if c == you else model).orders())
-                    for c, _ in turns
-                ]
-            for colour, orders in turns[::-1] if (step + flip) % 2 else turns:
-                board.obey(colour, orders)
-            board.tick()
-            alive = {c.colour for c in board.cells} - {NEUTRAL}
-            if you not in alive:
-                return -self.WIN + step
-            if len(alive) == 1 and replies:
-                return self.WIN - step
-        worth = {}
-        for c in board.cells:
-            worth[c.colour] = (
-                worth.get(c.colour, 0)
-                + c.viruses
-                + self.WORTH * {"Happy": 5, "Busy": 8}.get(c.mood, 6)
-            )
-        worth.pop(NEUTRAL, None)
-        own = worth.pop(you)
-        other = max(worth.values(), default=0)
-        return self.WIN * (own - other) / (own + other + 1)
+    def turn(self, view: View) -> tuple[Order, ...]:
+        board, you = Board.of(view, self.rng), view.you
+        styles = [(now, self.THEN) for now in self.OPTIONS]
+        styles += [(style, style) for style in self.CAMPAIGNS]
+        affordable = max(1, BUDGET // (8 * work_of_a_plan(board)))
+        lines: dict[tuple[Order, ...], Line] = {}
+        for now, then in styles[:affordable]:
+            orders = tuple(plan(board, you, now))
+            if orders not in lines:
+                lines[orders] = Line(you, orders, then)
+        limit = self.briefing.settings.get("ticks")
+        ticks_left = limit - view.tick if limit else None
+        return best_line(board, list(lines.values()), self.GUESSES, ticks_left).orders

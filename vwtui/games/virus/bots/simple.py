@@ -20,9 +20,9 @@ class Random(VirusBot):
     """The share of its orders that change a mood."""
 
     def turn(self, view: View) -> Iterator[Order]:
-        # Without the weights it never finishes off even `idle`.
+        # It favours big populations a little, or it would never finish off even `idle`.
         mine = view.mine
-        [cell] = self.rng.choices(mine, [cell.viruses + 1 for cell in mine])
+        [cell] = self.rng.choices(mine, [cell.viruses**0.4 + 0.1 for cell in mine])
         if self.rng.random() < self.WHIM:
             yield SetMood(cell.id, self.rng.choice(CHOOSABLE_MOODS))
             return

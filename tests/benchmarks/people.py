@@ -1,0 +1,75 @@
+"""Scripted stand-ins for people who play in real time, at one tick a second, without pausing."""
+
+from collections import deque
+
+from vwtui.games.virus.api import MOOD_COST, Attack, SetMood, VirusBot
+from vwtui.games.virus.bots.board import Board
+
+
+class Newcomer(VirusBot):
+    """Slow and sloppy. It knows to turn cells Busy, but uses no supply line."""
+
+    FIRST_ORDER = 10
+    ORDERS_A_TICK = 0.4
+    LAG = 2
+    """It acts on what it saw this many ticks ago."""
+    BLUNDERS = 0.25
+
+    def start(self):
+        self.seen = deque(maxlen=self.LAG + 1)
+        self.last_touched = {}
+
+    def turn(self, view):
+        self.seen.append(view)
+        if view.tick < self.FIRST_ORDER or self.rng.random() > self.ORDERS_A_TICK:
+            return []
+        seen = self.seen[0]
+        orders = self.blunders(seen) if self.rng.random() < self.BLUNDERS else self.ideas(seen)
+        # It does remember its own clicks, though it has not yet seen what came of them.
+        orders = [order for order in orders if self.last_touched.get(order.cell, -1) < seen.tick]
+        if not orders:
+            return []
+        order = self.rng.choice(orders)
+        self.last_touched[order.cell] = view.tick
+        return [order]
+
+    def blunders(self, view):
+        """The wrong cell, a target that is too strong, or the wrong mood."""
+        cell = self.rng.choice(view.mine)
+        sends = [Attack(cell.id, other.id) for other in view.in_range(cell)]
+        return [*sends, SetMood(cell.id, self.rng.choice(["Angry", "Stoic"]))]
+
+    def ideas(self, view):
+        captures = [
+            Attack(cell.id, target.id)
+            for cell in view.mine
+            for target in view.targets(cell)
+            if cell.viruses
+            > target.strength + (self.LAG + 1) * target.growth - self.LAG * cell.growth
+        ]
+        moods = [
+            SetMood(cell.id, "Busy")
+            for cell in view.mine
+            if cell.mood == "Happy" and cell.viruses >= MOOD_COST
+        ]
+        return captures + moods or self.reinforcements(view)
+
+    def reinforcements(self, view):
+        """One of the two biggest piles behind the front moves up a step."""
+        foes = [cell.id for cell in view.rivals + view.neutrals]
+        onward = Board.of(view, self.rng).routes(view.you, foes)
+        behind = [n for n, hop in onward.items() if view.cells[hop].colour == view.you]
+        behind.sort(key=lambda n: -view.cells[n].viruses)
+        return [Attack(n, onward[n]) for n in behind[:2]]
+
+
+class Regular(Newcomer):
+    """An order a second, and few mistakes."""
+
+    FIRST_ORDER = 0
+    ORDERS_A_TICK = 1.0
+    LAG = 0
+    BLUNDERS = 0.05
+
+
+PEOPLE = {"newcomer": Newcomer, "regular": Regular}
