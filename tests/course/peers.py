@@ -150,3 +150,12 @@ def bad_network(port, delay, sleep=time.sleep):
         yield from (reply[: cut // 2], reply[cut // 2 : cut], reply[cut:])
 
     return relay(port, pass_on)
+
+
+def hurried(port, milliseconds=1_500):
+    """Tells the client that the game is a short one."""
+
+    def pass_on(request, ask):
+        yield b"%d\n" % milliseconds if request == "timeToEnd" else ask(request)
+
+    return relay(port, pass_on)

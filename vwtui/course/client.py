@@ -66,8 +66,9 @@ class Client:
         """Play to the end, yielding at least once a frame. Close it to leave early."""
         try:
             yield from self._play()
-            info = self._link.ask("getInfo", messages.read_info)
-            self._reported = Result(info.stage, info.grade, info.moves)
+            with suppress(UserError):
+                info = self._link.ask("getInfo", messages.read_info)
+                self._reported = Result(info.stage, info.grade, info.moves)
         except Closed:
             if self._started_at is None:
                 raise UserError("the server closed the connection before the game began") from None

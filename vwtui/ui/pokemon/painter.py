@@ -99,11 +99,16 @@ class Painter:
             for agent in self.view.agents
             for node in (agent.dest, *agent.route)
         }
+        written: set[tuple[int, int]] = set()
         for node, spot in self.spots.items():
             colour = on_route.get(node)
             fill = blend(colour, palette.ground, 0.65) if colour else palette.grid
-            if self.numbered:
-                label = f" {node} " if self.round else str(node)
+            label = f" {node} " if self.round else str(node)
+            region = _chip_region(spot, label)
+            # Two numbers that touched would read as one.
+            reach = {(x, region.y) for x in range(region.x - 1, region.right + 1)}
+            if self.numbered and not reach & written:
+                written |= {(x, region.y) for x in region.column_range}
                 self._chip(node, spot, label, palette.text if colour else palette.muted, fill)
             else:
                 self._chip(node, spot, "●", colour or palette.muted, None)
@@ -111,7 +116,7 @@ class Painter:
     def _pokemon(self, pokemon: Pokemon) -> None:
         palette, colour = self.palette, ball_colour(pokemon, self.palette)
         share = self.view.graph.share_nearest(pokemon.src, pokemon.dest, pokemon.pos)
-        spot = self._between(pokemon.src, pokemon.dest, share)
+        spot = self._clear_of_others(self._between(pokemon.src, pokemon.dest, share))
         label = f"{pokemon.value:g}{self._arrow(pokemon.src, pokemon.dest)}"
         key = self.controls.key_of(pokemon)
         if not self.round:
@@ -130,6 +135,16 @@ class Painter:
             self.canvas.put(column, row + 1, key, text_on(white), bold=True)
         self.drawn.append((Region(column - 3, row - 1, 7, 3), pokemon))
 
+    def _clear_of_others(self, spot: Spot) -> Spot:
+        """A Pokémon steps up or down rather than hide another's value."""
+        others = [region for region, thing in self.drawn if isinstance(thing, Pokemon)]
+        inward = 1 if spot[1] < self.canvas.height / 2 else -1
+        for rows in (0, inward, -inward, 2 * inward, -2 * inward, 3 * inward):
+            nudged = spot[0], spot[1] + rows
+            if not any(_chip_region(nudged, "a15→").overlaps(other) for other in others):
+                return nudged
+        return spot
+
     def _agent(self, agent: Agent) -> None:
         colour, spot = agent_colour(agent.id, self.palette), self._spot_of(agent)
         ink = text_on(colour)
@@ -138,9 +153,7 @@ class Painter:
         if self.round:
             column, row = _character(spot)
             draw_disc(self.canvas, column, row, disc(RADIUS), colour, ink)
-            face = "-_-" if agent.idle else "^_^" if agent.speed < 5 else ">o<"
-            self.canvas.write(column - 1, row, face, ink, bold=True)
-            self.canvas.write(column - 1, row + 1, label, ink, colour, bold=True)
+            self.canvas.write(column - 1, row, label, ink, bold=True)
             self.drawn.append((Region(column - 3, row - 1, 7, 3), agent))
         else:
             self._chip(agent, spot, label, ink, colour, bold=True)
@@ -182,10 +195,9 @@ class Painter:
         bg: str | None,
         bold: bool = False,
     ) -> None:
-        column, row = _character(spot)
-        left = column - (len(text) - 1) // 2
-        self.canvas.write(left, row, text, fg, bg, bold)
-        self.drawn.append((Region(left, row, len(text), 1), thing))
+        region = _chip_region(spot, text)
+        self.canvas.write(region.x, region.y, text, fg, bg, bold)
+        self.drawn.append((region, thing))
 
     def _spot_of(self, agent: Agent) -> Spot:
         if agent.idle:
@@ -203,6 +215,11 @@ class Painter:
 
 def _character(spot: Spot) -> tuple[int, int]:
     return math.floor(spot[0]), math.floor(spot[1])
+
+
+def _chip_region(spot: Spot, text: str) -> Region:
+    column, row = _character(spot)
+    return Region(column - (len(text) - 1) // 2, row, len(text), 1)
 
 
 def _centred(spot: Spot) -> Spot:

@@ -1,0 +1,131 @@
+import json
+import re
+import signal
+import socket
+
+import pytest
+
+from tests.course.peers import Student, hurried, started_server
+from tests.program import refusal, run, run_json
+from tests.terminal import Terminal
+from vwtui.course.server import listen
+from vwtui.course.wire import HOST
+from vwtui.match.replay import Replay
+from vwtui.store.database import Database
+from vwtui.store.saves import read_recording
+
+
+@pytest.fixture(autouse=True)
+def no_data_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_stages_lists_all_sixteen_and_says_whose_maps():
+    done = run("pokemon", "stages", "--bot", "nearest", "--json")
+    rows = json.loads(done.stdout)
+    assert [list(row) for row in rows] == [["stage", "grade", "moves"]] * 16
+    assert [row["stage"] for row in rows] == list(range(16))
+    assert done.stderr.count("built-in maps") == 1
+    played = run_json("match", "pokemon", "nearest", "--stage", 13)
+    assert played["scores"] == {"nearest": rows[13]["grade"]}
+    table = run("pokemon", "stages", "--bot", "nearest", "--seed", 5).stdout.splitlines()
+    assert table[0].split() == ["stage", "grade", "moves"]
+    assert table[-1].split()[0] == "total"
+    assert table[-1].split()[1] != f"{sum(row['grade'] for row in rows):,}"
+
+
+def test_bad_input_is_named(tmp_path):
+    (tmp_path / "A0").write_text("{")
+    assert "A0: it is not valid JSON" in refusal("pokemon", "stages", "--maps", tmp_path)
+    assert "0<=x<=15" in refusal("pokemon", "serve", 16, "--port", 0)
+    assert "needs a terminal" in refusal("pokemon", "serve", 0, "--port", 0, "--watch")
+
+
+def test_a_port_in_use_is_said_so():
+    with listen(HOST, 0) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port} is already in use" in refusal("pokemon", "serve", 0, "--port", port)
+
+
+def test_connect_says_when_nobody_listens():
+    with socket.socket() as reserved:
+        reserved.bind((HOST, 0))
+        port = reserved.getsockname()[1]
+        message = refusal("pokemon", "connect", "--port", port)
+    assert f"nobody is listening on 127.0.0.1:{port}" in message
+
+
+def test_our_client_plays_on_our_server_and_the_save_replays(db_path):
+    with started_server(11, "--save", "lab") as (server, port), hurried(port, 2_500) as route:
+        result = run_json("pokemon", "connect", "--port", route)
+        output, said = server.communicate(timeout=60)
+    assert (server.returncode, json.loads(output)) == (0, result)
+    assert result["stage"] == 11
+    assert 0 < result["moves"] <= 25
+    assert "vwtui replay 'lab'" in said
+    replay = Replay(read_recording(Database(db_path), "lab")[1])
+    assert len(replay.game.view(0).agents) == 3
+    replay.seek(replay.last_tick - 1)  # by the logged orders, not from the last snapshot
+    world = replay.game.players[0].world
+    assert world.moves >= result["moves"] - 1
+    replay.seek(replay.last_tick)
+    assert replay.game.outcome.scores == (result["grade"],)
+
+
+def test_a_game_that_never_starts_leaves_no_save():
+    with started_server(3) as (server, port):
+        with Student(port) as student:
+            student.info()
+        output, said = server.communicate(timeout=60)
+    assert json.loads(output) == {"stage": 3, "grade": 0, "moves": 0}
+    assert "The client left" in said
+    assert run_json("saves", "list") == []
+
+
+def test_a_server_that_is_told_to_end_saves_first():
+    with started_server(0) as (server, port), Student(port) as student:
+        student.say("startGame")
+        student.say("move")
+        server.send_signal(signal.SIGTERM)
+        assert "Traceback" not in server.communicate(timeout=60)[1]
+    assert run_json("saves", "show", "pokemon-1")["view"]["players"][0]["moves"] == 1
+
+
+def test_a_server_plays_on_when_it_cannot_save(db_path):
+    db_path.write_text("no database")
+    with started_server(0) as (server, port), Student(port) as student:
+        student.say("startGame")
+        student.say(".")
+        output, said = server.communicate(timeout=60)
+    assert json.loads(output)["stage"] == 0
+    assert "The game was not saved" in said
+
+
+def test_watching_a_server():
+    with Terminal("pokemon", "serve", 0, "--port", 0, "--watch") as terminal:
+        terminal.until("Twin Lakes")
+        terminal.until("listening on")
+        with Student(int(re.search(r"127\.0\.0\.1:(\d+)", terminal.text)[1])) as student:
+            student.add_agent(1)
+            terminal.until("@0")
+            student.say("startGame")
+            terminal.type(" ")
+            student.say("move")
+            terminal.until("1 of 300")
+            student.say(".")
+        terminal.until("The game is over")
+        terminal.type("q")
+        assert terminal.exit_code() == 0
+        assert b"Stage 0: grade 0, 1 move" in terminal.output
+        assert terminal.is_as_it_was()
+
+
+def test_watching_a_client_and_leaving_early():
+    with (
+        started_server(1) as (server, port),
+        Terminal("pokemon", "connect", "--port", port, "--watch") as terminal,
+    ):
+        terminal.until(lambda: re.search(r"Moves +[1-9]", terminal.text))
+        terminal.type("q")
+        assert terminal.exit_code() == 0
+        assert json.loads(server.communicate(timeout=60)[0])["moves"] > 0
