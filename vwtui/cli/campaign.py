@@ -12,10 +12,10 @@ from vwtui.cli.terminal import run_app
 @click.argument("folder", required=False, type=click.Path(path_type=Path, readable=False))
 def campaign(folder: Path | None) -> None:
     """Play the built-in campaign, or the missions in FOLDER."""
-    from vwtui.games.virus.mission import read_course
+    from vwtui.games.virus.mission import read_pack
 
-    course = read_course(folder)
+    pack = read_pack(folder)
 
     from vwtui.ui.campaign import flows
 
-    run_app(database_path(), lambda app: flows.enter_course(app, course))
+    run_app(database_path(), lambda app: flows.enter_pack(app, pack))

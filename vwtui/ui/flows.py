@@ -1,9 +1,12 @@
 """The ways into and out of a game. Run them with `app.follow`."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from vwtui.errors import UserError
+from vwtui.match.history import Moment
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.text import printable
@@ -15,6 +18,7 @@ from vwtui.ui.session import Session
 if TYPE_CHECKING:
     from vwtui.match.replay import Replay
     from vwtui.store.saves import OpenedSave, SaveInfo
+    from vwtui.store.writer import SaveWriter
     from vwtui.ui.screens.play import PlayScreen
 
 
@@ -61,12 +65,27 @@ async def resume_opened(app: VwtuiApp, opened: "OpenedSave", limits: Limits | No
     from vwtui.store.writer import SaveWriter
 
     setup = await _with_consent(app, opened.setup)
-    session = Session.begin(
-        setup, lambda: SaveWriter.resuming(app.database, opened), opened.moment, limits
-    )
-    await play(app, session)
+    make_writer = partial(SaveWriter.resuming, app.database, opened)
+    await _go_on(app, opened.info, setup, make_writer, opened.moment, limits)
     if opened.warning:
         app.complain(opened.warning)
+
+
+async def _go_on(
+    app: VwtuiApp,
+    save: "SaveInfo",
+    setup: Setup,
+    make_writer: Callable[[], "SaveWriter"],
+    moment: Moment,
+    limits: Limits | None = None,
+) -> None:
+    """From a moment of a save: in its campaign, if it is a try at a mission."""
+    if save.attempt:
+        from vwtui.ui.campaign.flows import go_on
+
+        if await go_on(app, save, setup, make_writer, moment):
+            return
+    await play(app, Session.begin(setup, make_writer, moment, limits))
 
 
 async def watch_replay(app: VwtuiApp, name: str, tick: int | None = None) -> None:
@@ -99,12 +118,8 @@ async def take_over(app: VwtuiApp, parent: "SaveInfo", replay: "Replay") -> None
         raise UserError("You are out of the game at this tick: step back first.")
     moment = replay.moment()
     moment.snapshot.pop("screen", None)
-    session = Session.begin(
-        await _with_consent(app, setup),
-        lambda: SaveWriter.branching(app.database, setup, parent, moment.tick),
-        moment,
-    )
-    await play(app, session)
+    make_writer = partial(SaveWriter.branching, app.database, setup, parent, moment.tick)
+    await _go_on(app, parent, await _with_consent(app, setup), make_writer, moment)
 
 
 async def _with_consent(app: VwtuiApp, setup: Setup) -> Setup:

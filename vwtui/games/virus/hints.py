@@ -1,4 +1,4 @@
-"""A mission's advice. Which hint shows follows from the game as it stands, so none is ever missed."""
+"""A mission's advice. Which hint shows follows from the game as it stands, not from a script."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
@@ -29,6 +29,7 @@ Deed = Literal[
     "rooted",
 ]
 """What the player has just done. The last five are mistakes."""
+DEEDS: tuple[Deed, ...] = get_args(Deed)
 
 
 class Scene(NamedTuple):
@@ -41,10 +42,8 @@ class Scene(NamedTuple):
         return [cell.id for cell in cells if cell.colour == PLAYER and cell.reaches(cells[target])]
 
     def beatable(self, target: int) -> bool:
-        attackers = self.attackers(target)
-        if not attackers or self.battle.cells[target].colour == PLAYER:
-            return False
-        return preview_send(self.battle, attackers, target).good
+        tries = (preview_send(self.battle, [cell], target) for cell in self.attackers(target))
+        return self.battle.cells[target].colour != PLAYER and any(each.good for each in tries)
 
     def moving(self, number: int) -> bool:
         cell = self.battle.core.cells[number]
@@ -100,7 +99,7 @@ def check_hint(entry: object, cell_name: Callable[[object], str]) -> Json:
         elif key == "tick":
             hint[key] = checks.integer(value, key)
         elif key == "after":
-            hint[key] = [checks.choice(deed, "deed", get_args(Deed)) for deed in listed]
+            hint[key] = [checks.choice(deed, "deed", DEEDS) for deed in listed]
         else:
             hint[key] = [cell_name(name) for name in listed]
     return hint

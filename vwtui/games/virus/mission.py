@@ -87,7 +87,7 @@ class Mission:
         return self.prospect(battle) if battle.outcome and battle.outcome.winner == 0 else 0
 
 
-class Course(NamedTuple):
+class Pack(NamedTuple):
     """A campaign that nobody has begun."""
 
     title: str
@@ -95,7 +95,7 @@ class Course(NamedTuple):
     """Checked documents in the order of play, by the names of their files."""
 
 
-def read_course(folder: Path | None = None) -> Course:
+def read_pack(folder: Path | None = None) -> Pack:
     """Every `.toml` file in `folder`, or the built-in campaign."""
     title = "Outbreak" if folder is None else folder.resolve().name or "Campaign"
     missions = {}
@@ -105,7 +105,7 @@ def read_course(folder: Path | None = None) -> Course:
             missions[_as_text(path.name)] = check_mission(
                 {**document, "name": document["name"] or _as_text(path.stem)[:200]}
             )
-    return Course(_as_text(title)[:200], missions)
+    return Pack(_as_text(title)[:200], missions)
 
 
 def _mission_files(folder: Path) -> list[Path]:

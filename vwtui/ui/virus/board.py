@@ -12,16 +12,21 @@ from textual.content import Content
 from vwtui import checks
 from vwtui.game import Json
 from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.hints import DEEDS, Deed, Scene, choose_hint
+from vwtui.games.virus.mission import Mission
 from vwtui.match.setup import Setup
 from vwtui.ui.virus import scores
 from vwtui.ui.virus.controls import Controls, Reply
 from vwtui.ui.virus.field import Field
+from vwtui.ui.virus.mission_bar import MissionBar
 from vwtui.ui.virus.panels import EventLog, Inspector, MoodButton, MoodPanel
 from vwtui.ui.widgets.board import Board
 from vwtui.ui.widgets.map_view import MapView
 
 REPLY_TICKS = 4
 """How long the answer to an order stays under the board before the advice returns."""
+DEED_TICKS = 6
+"""How long a mission's hints answer to what the player did last."""
 
 
 class VirusBoard(Board[Battle]):
@@ -53,8 +58,14 @@ class VirusBoard(Board[Battle]):
         self.field = Field(self.controls)
         self.inspector, self.moods, self.events = Inspector(), MoodPanel(), EventLog()
         self._reply, self._replied_at = Reply(), 0
+        mission = Mission.played_with(setup.settings)
+        self.mission_bar = None if mission is None else MissionBar(mission, coaching=seat == 0)
+        self._deed: Deed | None = None
+        self._done_at = 0
 
     def compose(self) -> ComposeResult:
+        if self.mission_bar is not None:
+            yield self.mission_bar
         yield self.field
         with Vertical(classes="side"):
             yield self.inspector
@@ -66,6 +77,8 @@ class VirusBoard(Board[Battle]):
         controls = self.controls
         controls.battle = self.game
         controls.drop_lost_cells()
+        if self.mission_bar is not None:
+            self._show_mission(self.mission_bar)
         self.field.redraw()
         self.inspector.inspect(controls, self.palette)
         self.moods.offer(controls)
@@ -75,6 +88,16 @@ class VirusBoard(Board[Battle]):
         else:
             self.post_message(self.Said(controls.advice()))
 
+    def _show_mission(self, bar: MissionBar) -> None:
+        if self.game.tick >= self._done_at + DEED_TICKS:
+            self._deed = None
+        hint = None
+        if self.seat == 0 and self.game.outcome is None:
+            scene = Scene(self.game, self.controls.selected, self._deed)
+            hint = choose_hint(bar.mission.hints, scene)
+        self.controls.hinted = hint.point if hint else None
+        bar.tell(self.game, hint)
+
     def standing(self, width: int) -> Content:
         return scores.standing(self.game, self.seat or 0, self.palette, width)
 
@@ -82,18 +105,23 @@ class VirusBoard(Board[Battle]):
         return scores.summary(self.game, self.setup.names, self.seat or 0, self.palette)
 
     def remember(self) -> Json:
-        return {"camera": self.field.camera.remember(), "selected": list(self.controls.selected)}
+        camera, selected = self.field.camera.remember(), list(self.controls.selected)
+        return {"camera": camera, "selected": selected, "deed": self._deed}
 
     def restore(self, state: Json) -> None:
         self.field.camera.restore(state["camera"])
         last = len(self.game.cells) - 1
         cells = (checks.integer(cell, "a cell", 0, last) for cell in state["selected"])
         self.controls.select(list(dict.fromkeys(cells)))
+        self._deed = next((deed for deed in DEEDS if deed == state.get("deed")), None)
+        self._done_at = self.game.tick
 
     def _answer(self, reply: Reply) -> None:
         if self.game.outcome and reply.orders:
             reply = Reply()
         self._reply, self._replied_at = reply, self.game.tick
+        if reply.deed or reply.orders:
+            self._deed, self._done_at = reply.deed, self.game.tick
         if reply.orders:
             self.post_message(self.Ordered(reply.orders))
         else:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.core import MOODS
+from vwtui.games.virus.hints import Deed
 from vwtui.games.virus.orders import Move, Order, SetMood, Supply
 from vwtui.games.virus.preview import Preview, mood_objection, preview_send
 from vwtui.text import counted
@@ -19,10 +20,12 @@ class Reply(NamedTuple):
     words: str = ""
     tone: Tone = "plain"
     orders: tuple[Order, ...] = ()
+    deed: Deed | None = None
+    """What a mission's hints may answer to."""
 
 
-def refused(why: str) -> Reply:
-    return Reply(f"Refused: {why}.", "bad")
+def refused(why: str, deed: Deed | None = None) -> Reply:
+    return Reply(f"Refused: {why}.", "bad", deed=deed)
 
 
 SELECT_FIRST = refused("select one of your cells first (click it, or press Tab)")
@@ -42,6 +45,8 @@ class Controls:
     """What picking a target will do."""
     aim: Point = (0, 0)
     """The crosshair, in `move` mode."""
+    hinted: int | None = None
+    """The cell that a mission's hint speaks of."""
 
     @property
     def mine(self) -> list[int]:
@@ -64,7 +69,7 @@ class Controls:
 
     def select(self, cells: list[int]) -> Reply:
         self.selected, self.mode = [cell for cell in cells if self.owns(cell)], "send"
-        return Reply()
+        return Reply(deed="select" if self.selected else None)
 
     def select_next(self, step: int) -> Reply:
         cells = self.mine if self.colour else [cell.id for cell in self.battle.cells]
@@ -72,7 +77,7 @@ class Controls:
             last = self.selected[-1] if self.selected else self.pointed
             place = cells.index(last) + step if last in cells else min(step, 0)
             self.pointed = cells[place % len(cells)]
-            self.select([self.pointed])
+            return self.select([self.pointed])
         return Reply()
 
     def toggle(self, cell: int | None) -> Reply:
@@ -93,7 +98,8 @@ class Controls:
             if cell is None or self.colour is None:
                 return Reply()
             if not self.owns(cell):
-                return Reply(f"That cell is not yours: you are {self.colour}.", "bad")
+                words = f"That cell is not yours: you are {self.colour}."
+                return Reply(words, "bad", deed="not-yours")
             return self.select([cell])
         if self.mode == "supply":
             return self.supply(cell)
@@ -103,10 +109,18 @@ class Controls:
         if preview is None:
             return self.set_mood("Busy")
         if not preview.orders:
-            return refused(preview.words)
+            return refused(preview.words, None if self._reaches(cell) else "out-of-range")
         sent = sum(self.battle.cells[order.cell].viruses for order in preview.orders)
         words = f"Sent {sent} from {counted(len(preview.orders), 'cell')}: {preview.words}."
-        return self._give(words, *preview.orders, tone="good" if preview.good else "plain")
+        if not preview.good:
+            return self._give(words, *preview.orders, tone="plain", deed="short")
+        return self._give(
+            words, *preview.orders, deed="reinforce" if self.owns(cell) else "capture"
+        )
+
+    def _reaches(self, target: int) -> bool:
+        cells = self.battle.cells
+        return any(cells[cell].reaches(cells[target]) for cell in self.selected)
 
     def mood_objection(self, mood: str) -> str | None:
         """Why none of the selected cells can take the mood."""
@@ -119,10 +133,13 @@ class Controls:
         if not self.selected:
             return SELECT_FIRST
         if objection := self.mood_objection(mood):
-            return Reply(f"Cannot turn {mood}: {objection}.", "bad")
+            poor = any(self.battle.cells[cell].mood != mood for cell in self.selected)
+            return Reply(
+                f"Cannot turn {mood}: {objection}.", "bad", (), "too-few" if poor else None
+            )
         able = [cell for cell in self.selected if not mood_objection(self.battle, cell, mood)]
         words = f"{counted(len(able), 'cell')} turned {mood}."
-        return self._give(words, *(SetMood(cell, mood) for cell in able))
+        return self._give(words, *(SetMood(cell, mood) for cell in able), deed="mood")
 
     def begin_move(self) -> Reply:
         if not self.selected:
@@ -143,8 +160,8 @@ class Controls:
             if MOODS[cell.mood].speed
         ]
         if not orders:
-            return refused("a Busy cell cannot move; make it Angry or Stoic first")
-        return self._give(f"{counted(len(orders), 'cell')} on the move.", *orders)
+            return refused("a Busy cell cannot move; make it Angry or Stoic first", "rooted")
+        return self._give(f"{counted(len(orders), 'cell')} on the move.", *orders, deed="move")
 
     def begin_supply(self) -> Reply:
         if not self.selected:
@@ -159,9 +176,9 @@ class Controls:
         refusals = [self.battle.refusal(str(self.colour), line) for line in lines]
         laid = [line for line, refusal in zip(lines, refusals, strict=True) if refusal is None]
         if not laid:
-            return refused(str(refusals[0]))
+            return refused(str(refusals[0]), None if self._reaches(target) else "out-of-range")
         words = f"{counted(len(laid), 'supply line')} laid. Right-click a sender to stop it."
-        return self._give(words, *laid)
+        return self._give(words, *laid, deed="supply")
 
     def cut_lines(self) -> Reply:
         """Those that leave the selected cells, or else the cell pointed at."""
@@ -179,9 +196,11 @@ class Controls:
         reply = self.cut_lines()
         return reply if reply.orders else None
 
-    def _give(self, words: str, *orders: Order, tone: Tone = "good") -> Reply:
+    def _give(
+        self, words: str, *orders: Order, tone: Tone = "good", deed: Deed | None = None
+    ) -> Reply:
         self.select([])
-        return Reply(words, tone, orders)
+        return Reply(words, tone, orders, deed)
 
     def point_toward(self, across: int, up: int) -> None:
         """Move the cursor to the next cell in a direction, favouring those straight ahead."""
@@ -204,7 +223,8 @@ class Controls:
         targets = [c.id for c in cells if not sources or any(s.reaches(c) for s in sources)]
         targets.sort(key=self.owns)
         if not targets:
-            return Reply("Nothing is in range: press g, or click the ground, to move.", "bad")
+            words = "Nothing is in range: press g, or click the ground, to move."
+            return Reply(words, "bad", deed="out-of-range")
         place = targets.index(self.pointed) + step if self.pointed in targets else min(step, 0)
         self.pointed = targets[place % len(targets)]
         return Reply()

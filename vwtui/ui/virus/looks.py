@@ -6,6 +6,8 @@ from vwtui.ui.themes import Palette
 
 FACES = {"Happy": "^_^", "Busy": "o_o", "Angry": ">_<", "Stoic": "-_-"}
 """A cell too small for its face shows the first character."""
+MARKS = {"capture": "◆", "keep": "♥"}
+"""Over the cells that a mission turns on."""
 
 
 def colour_of(team: str, palette: Palette) -> str:
@@ -22,6 +24,10 @@ def letter_of(team: str) -> str:
 
 def name_of(team: str) -> str:
     return "Neutral" if team == NEUTRAL else team
+
+
+def stars_of(count: int) -> str:
+    return "★" * count + "☆" * (3 - count)
 
 
 def short_count(count: int) -> str:

@@ -9,14 +9,15 @@ from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.view import CellView
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.controls import Controls
-from vwtui.ui.virus.looks import FACES, colour_of, letter_of, short_count
+from vwtui.ui.virus.looks import FACES, MARKS, colour_of, letter_of, short_count
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas
 from vwtui.ui.widgets.discs import Disc, disc, draw_disc
 
 # Columns to a unit at which a cell has room for three lines of text, and for one.
 FACE_SCALE, LABEL_SCALE = 2.6, 1.5
-SMALLEST, LARGEST, FULL_GROWN = 0.52, 1.02, 300
+# Radii in units, and the population at which a cell stops swelling.
+SMALLEST, LARGEST, LARGEST_PLAIN, FULL_GROWN = 0.52, 1.02, 0.85, 300
 ROOM_FOR_A_FACE, ROOM_FOR_SPIKES = 2.75, 3.75
 MOST_RINGS = 6
 ARROWS = "→↗↑↖←↙↓↘"
@@ -73,6 +74,7 @@ class Painter:
         for event, flown in sends:
             if flown is not None:
                 self._swarm(event, flown)
+        self._mission_marks()
         self._marks()
 
     def _centre(self, cell: CellView) -> tuple[float, float]:
@@ -82,7 +84,9 @@ class Painter:
     def _radius(self, cell: CellView) -> float:
         grown = math.sqrt(min(cell.viruses, FULL_GROWN) / FULL_GROWN)
         smallest, largest = SMALLEST * self.scale, LARGEST * self.scale
-        if self.scale >= FACE_SCALE and not _is_plain(cell):
+        if _is_plain(cell):
+            largest = LARGEST_PLAIN * self.scale
+        elif self.scale >= FACE_SCALE:
             smallest, largest = max(smallest, ROOM_FOR_A_FACE), max(largest, ROOM_FOR_A_FACE + 0.5)
         return round((smallest + (largest - smallest) * grown) * 4) / 4
 
@@ -154,7 +158,7 @@ class Painter:
             return
         colour = colour_of(cell.colour, self.palette)
         if lit:
-            colour = blend(colour, self.palette.text, 0.4)
+            colour = blend(colour, self.palette.text, 0.25)
         ink = text_on(colour)
         shape, labels = self._figure(cell)
         self._spikes(cell)
@@ -180,6 +184,25 @@ class Painter:
         if self.scale < FACE_SCALE:
             return shape, ((0, f"{letter}{count}{face[0]}"),)
         return shape, ((-1, face), (0, count), (1, letter))
+
+    def _mission_marks(self) -> None:
+        """A sign over each cell that the objective names, and arrows over the hint's."""
+        objective, hinted = self.controls.battle.objective, self.controls.hinted
+        if hinted is not None:
+            self._sign(hinted, " ▼▼▼ ", self.palette.accent)
+        for mark, cells in zip(MARKS.values(), objective[1:] if objective else (), strict=False):
+            for cell in cells:
+                sign = f" ▼{mark}▼ " if cell == hinted else f" {mark} "
+                self._sign(
+                    cell, sign, self.palette.accent if cell == hinted else self.palette.teams[3]
+                )
+
+    def _sign(self, cell: int, text: str, colour: str) -> None:
+        if drawn := self.drawn.get(cell):
+            row = max(0, drawn.row + min(down for down, _ in drawn.labels) - 1)
+            self.canvas.write(
+                drawn.column - len(text) // 2, row, text, text_on(colour), colour, True
+            )
 
     def _marks(self) -> None:
         canvas, controls, palette = self.canvas, self.controls, self.palette

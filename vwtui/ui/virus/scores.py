@@ -10,7 +10,7 @@ from vwtui.ui.themes import Palette, blend
 from vwtui.ui.virus.looks import colour_of, short_count
 
 BARS = " ▁▂▃▄▅▆▇█"
-CHART_WIDTHS = (6, 40)
+CHART_STEP, WIDEST_CHART = 6, 48
 
 
 def standing(battle: Battle, seat: int, palette: Palette, width: int) -> Content:
@@ -27,9 +27,11 @@ def standing(battle: Battle, seat: int, palette: Palette, width: int) -> Content
             )
         )
         room = width - tallies.cell_length
-        if room >= CHART_WIDTHS[0]:
+        if room >= CHART_STEP:
             break
-    return tallies + balance_chart(battle, seat, palette, min(room, CHART_WIDTHS[1]))
+    # Against the right edge and in whole steps, so that it keeps still as the numbers change.
+    chart = min(room - room % CHART_STEP, WIDEST_CHART)
+    return tallies + " " * (room - chart) + balance_chart(battle, seat, palette, chart)
 
 
 def balance_chart(
