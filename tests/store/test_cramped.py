@@ -13,11 +13,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.program import refusal, run_json
+from tests.program import refusal
 from tests.store.saving import Sitting, at_first_schema, replayed, saved
 from vwtui.errors import UserError
 from vwtui.store.database import Database, StoreError
-from vwtui.store.saves import check_save, list_saves, open_save
+from vwtui.store.saves import check_save, delete_save, list_saves, open_save
 from vwtui.store.transfer import export_save, import_file
 
 SMALL_DISK = 'mount -t tmpfs -o size=600k none "$0" && exec "$@"'
@@ -76,7 +76,8 @@ def fill_the_disk(folder):
             import_file(database, folder / "game.json")
         with pytest.raises(StoreError, match="full"):
             list_saves(Database(folder / "old.db"))
-        assert run_json("--db", database.path, "saves", "check")["ok"]
+        with pytest.raises(StoreError, match="full"):
+            delete_save(database, "game")
     assert {file: file.read_bytes() for file in folder.iterdir()} == before
 
 
