@@ -23,6 +23,7 @@ from vwtui.course.client import Client
 from vwtui.course.grading import Result, play_stage
 from vwtui.course.host import Host, served_setup
 from vwtui.course.link import Link
+from vwtui.course.recording import recorded
 from vwtui.course.server import listen, serve
 from vwtui.course.wire import HOST, PORT, Clock, address
 from vwtui.game import Entrant
@@ -33,6 +34,7 @@ from vwtui.match.entrants import resolve_entrants
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.text import counted
+from vwtui.ui.session import new_save
 
 maps_option = click.option("--maps", metavar="DIR", help=MAPS_HELP)
 watch_option = click.option("--watch", is_flag=True, help="Show the game as it is played.")
@@ -158,11 +160,9 @@ def serve_stage(
     as_json: bool,
 ) -> None:
     """Stand in for the course's server, for one game of STAGE (0 to 15)."""
-    from vwtui.course.recording import prepare_writer, recorded
-
     audience, setup, clock = Audience(watch), served_setup(stage, maps, seed), Clock()
     host, database = Host(setup, clock), database_path()
-    writer = prepare_writer(database, host, name, claim_name(database, name))
+    writer = new_save(database, setup, name, replace=claim_name(database, name))
     with endings_interrupt(), listen(interface, port) as listener:
         audience.tell(RULES.notice(setup.settings))
         audience.tell(f"Stage {stage}: listening on {address(*listener.getsockname()[:2])}")

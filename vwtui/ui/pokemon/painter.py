@@ -127,10 +127,10 @@ class Painter:
             return
         (column, row), shape = _character(spot), disc(RADIUS)
         white = blend("#ffffff", palette.neutral, 0.12 if palette is DARK else 0.7)
-        for down, fill in ((-1, colour), (0, palette.grid), (1, white)):
+        for down, fill in ((-1, colour), (0, DARK.grid), (1, white)):
             band = {offset: glyph for offset, glyph in shape.items() if offset[1] == down}
-            draw_disc(self.canvas, column, row, band, fill, palette.text)
-        self.canvas.write(column - 1, row, label, palette.text, bold=True)
+            draw_disc(self.canvas, column, row, band, fill, DARK.text)
+        self.canvas.write(column - 1, row, label, DARK.text, bold=True)
         if key:
             self.canvas.put(column, row + 1, key, text_on(white), bold=True)
         self.drawn.append((Region(column - 3, row - 1, 7, 3), pokemon))

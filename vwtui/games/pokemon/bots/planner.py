@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from vwtui.game import Json
 from vwtui.games.pokemon.api import (
     Graph,
     Order,
@@ -24,9 +25,23 @@ RELUCTANCE = 0.15
 class Planner(PokemonBot):
     """Plans tours over several Pokémon for all agents at once, and parks the idle ones well."""
 
+    def start(self) -> None:
+        self.planned_for: list[list[float]] = []
+
     def turn(self, view: View) -> Iterator[Order]:
-        if not any(agent.idle for agent in view.agents):
-            return
+        # Thinking at a catch, and not at each arrival, leaves no agent waiting in real time.
+        situation = [[*pokemon.pos, pokemon.missed] for pokemon in view.pokemons]
+        if situation != self.planned_for or any(a.idle and not a.route for a in view.agents):
+            self.planned_for = situation
+            yield from self._plan(view)
+
+    def memory(self) -> Json:
+        return {"planned_for": [list(pokemon) for pokemon in self.planned_for]}
+
+    def recall(self, memory: Json) -> None:
+        self.planned_for = [list(pokemon) for pokemon in memory["planned_for"]]
+
+    def _plan(self, view: View) -> Iterator[Order]:
         search = TourSearch(view, _in_question(view))
         tours = _share_out([search.best_tours(agent) for agent in view.agents])
         for number, agent in enumerate(view.agents):

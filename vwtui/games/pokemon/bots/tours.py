@@ -16,7 +16,7 @@ HORIZON = 30
 """The number of average edges over which a catch's worth falls to 1/e."""
 RENEWAL = 10
 """What a catch is worth beyond its value, for the Pokémon that takes its place."""
-TOURS_KEPT = 3
+TOURS_KEPT = 2
 """For each set, this many tours are extended."""
 SHORTEST_WINDOW = 30
 """A catch from a neighbouring edge is planned only if it leaves this long to call `move`."""
@@ -27,6 +27,7 @@ class Sweep(NamedTuple):
 
     edge: Edge
     catches: list[tuple[float, int, float]]
+    bits: int
 
 
 class Tour(NamedTuple):
@@ -56,7 +57,10 @@ def find_sweeps(graph: Graph, pokemons: Sequence[Pokemon], speed: float) -> list
             if edge.src == pokemon.src or (window >= SHORTEST_WINDOW and not pokemon.missed):
                 catch = start * edge.weight, 1 << number, pokemon.value
                 catches.setdefault(edge, []).append(catch)
-    return [Sweep(edge, sorted(found)) for edge, found in catches.items()]
+    return [
+        Sweep(edge, sorted(found), sum(bit for _, bit, _ in found))
+        for edge, found in catches.items()
+    ]
 
 
 class TourSearch:
@@ -72,9 +76,10 @@ class TourSearch:
         best: dict[int, Tour] = {}
         by_set = {0: [self._finish_edge(agent)]}
         for caught in range(1 << len(self._pokemons)):
+            useful = [sweep for sweep in sweeps if sweep.bits & ~caught]
             for tour in _unbeaten(by_set.get(caught, [])):
                 best.setdefault(caught, tour)
-                for sweep in sweeps:
+                for sweep in useful:
                     now_caught, longer = self._extend(tour, caught, sweep)
                     if now_caught != caught:
                         by_set.setdefault(now_caught, []).append(longer)
