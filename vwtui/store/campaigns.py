@@ -233,7 +233,7 @@ def _infos(session: Session, *conditions: ColumnElement[bool]) -> list[CampaignI
             func.count(stars),
             func.count(stars).filter(stars > 0),
             func.coalesce(func.sum(stars), 0),
-            *(col(AttemptRow.key), col(GameRow.name), col(GameRow.tick)),
+            *(col(GameRow.id), col(AttemptRow.key), col(GameRow.name), col(GameRow.tick)),
         )
         .outerjoin(MissionRow, col(MissionRow.campaign_id) == campaign)
         .outerjoin(AttemptRow, col(AttemptRow.game_id) == col(CampaignRow.under_way))
@@ -243,7 +243,7 @@ def _infos(session: Session, *conditions: ColumnElement[bool]) -> list[CampaignI
         .order_by(col(CampaignRow.updated).desc())
     )
     infos = []
-    for *fields, key, save_name, tick in session.connection().execute(query):
-        fields.append(None if save_name is None else UnderWay(key, save_name, tick))
+    for *fields, game_id, key, save_name, tick in session.connection().execute(query):
+        fields.append(None if game_id is None else UnderWay(key, save_name, tick))
         infos.append(CampaignInfo(*fields))
     return infos

@@ -12,11 +12,15 @@ import sqlalchemy as sa
 
 
 class _Tolerant(sa.TypeDecorator[Any]):
+    def __init__(self, optional: bool = False) -> None:
+        super().__init__()
+        self.optional = optional
+
     def read(self, stored: object) -> Any:
         raise NotImplementedError
 
     def result_processor(self, dialect: sa.Dialect, coltype: object) -> Callable[[Any], Any]:
-        return lambda stored: None if stored is None else self.read(stored)
+        return lambda stored: None if stored is None and self.optional else self.read(stored)
 
 
 class Count(_Tolerant):

@@ -171,7 +171,7 @@ def _infos(session: Session, name: str | None, limit: int | None) -> list[SaveIn
     rows = session.connection().execute(query.order_by(games.c.updated.desc()).limit(limit))
     infos = []
     for *fields, campaign_id, key in rows:
-        fields.append(None if key is None else Attempt(campaign_id, key))
+        fields.append(None if campaign_id is None else Attempt(campaign_id, key))
         infos.append(SaveInfo(*fields))
     return infos
 

@@ -18,11 +18,11 @@ class GameRow(SQLModel, table=True):
     tick: int = Field(sa_type=Count)
     seq: int = Field(sa_type=Count)
     """The length of the log. A writer that finds it changed knows that it has a competitor."""
-    result: str | None = Field(default=None, sa_type=Text)
+    result: str | None = Field(default=None, sa_type=Text(optional=True))
     """How it ended, in a few words."""
     updated: datetime = Field(sa_type=Time, index=True)
-    origin_name: str | None = Field(default=None, sa_type=Text)
-    origin_tick: int | None = Field(default=None, sa_type=Count)
+    origin_name: str | None = Field(default=None, sa_type=Text(optional=True))
+    origin_tick: int | None = Field(default=None, sa_type=Count(optional=True))
     setup: bytes = Field(sa_type=Blob)
 
 
@@ -67,7 +67,7 @@ class MissionRow(SQLModel, table=True):
     key: str = Field(sa_type=Text, primary_key=True)
     position: int = Field(sa_type=Count)
     stars: int = Field(default=0, sa_type=Count)
-    best_ticks: int | None = Field(default=None, sa_type=Count)
+    best_ticks: int | None = Field(default=None, sa_type=Count(optional=True))
     document: bytes = Field(sa_type=Blob)
 
 
