@@ -17,6 +17,7 @@ from vwtui.games.zombies.pieces import (
     PlayerId,
     in_direction,
 )
+from vwtui.games.zombies.stored import gaps_of, integers, squares_of
 from vwtui.games.zombies.torus import Ints, offsets, reach, torus
 
 # What a square holds. The teams follow, in the order of their seats.
@@ -171,8 +172,7 @@ class Board:
     def dump(self) -> Json:
         squares = self.kinds.nonzero()[0]
         return {
-            # The gaps between squares compress far better than the squares do.
-            "gaps": np.diff(squares, prepend=-1).tolist(),
+            "gaps": gaps_of(self.kinds != EMPTY),
             "kinds": self.kinds[squares].tolist(),
             "numbers": self.numbers[squares].tolist(),
             "bullets": self.bullets[squares].tolist(),
@@ -182,29 +182,20 @@ class Board:
     @classmethod
     def load(cls, state: Json, size: int, teams: Sequence[str]) -> Self:
         board, area = cls(size, teams), size * size
-        board.last_number = checks.integer(state["last_number"], "last_number", 0, MAX_NUMBER // 2)
-        squares = integers(state["gaps"], "gaps", 1, area, area).cumsum() - 1
-        kinds = integers(state["kinds"], "kinds", BODY, len(board.names) - 1, area)
-        numbers = integers(state["numbers"], "numbers", 1, board.last_number, area)
-        bullets = integers(state["bullets"], "bullets", 0, MAX_BULLETS, area)
+        board.last_number = checks.integer(
+            state.get("last_number"), "last_number", 0, MAX_NUMBER // 2
+        )
+        squares = squares_of(state.get("gaps"), area)
+        kinds = integers(state.get("kinds"), "kinds", BODY, len(board.names) - 1, area)
+        numbers = integers(state.get("numbers"), "numbers", 1, board.last_number, area)
+        bullets = integers(state.get("bullets"), "bullets", 0, MAX_BULLETS, area)
         if not len(squares) == len(kinds) == len(bullets) == len(numbers):
             raise UserError("its lists of pieces differ in length")
-        if squares.max(initial=0) >= area or bullets.sum() > MAX_BULLETS:
-            raise UserError("its pieces do not fit the board")
+        if bullets.sum() > MAX_BULLETS:
+            raise UserError(f"its pieces hold more than {MAX_BULLETS:,} bullets")
         if not np.diff(np.sort(numbers)).all():
             raise UserError("two of its pieces have one number")
         board.kinds[squares] = kinds
         board.numbers[squares] = numbers
         board.bullets[squares] = bullets
         return board
-
-
-def integers(value: object, what: str, low: int, high: int, longest: int) -> Ints:
-    """A stored list of whole numbers, checked far faster than one by one."""
-    entries = checks.array(value, what, longest)
-    if not set(map(type, entries)) <= {int}:
-        raise UserError(f"{what} must hold only whole numbers")
-    if entries:
-        checks.integer(min(entries), what, low, high)
-        checks.integer(max(entries), what, low, high)
-    return np.array(entries, np.int64)

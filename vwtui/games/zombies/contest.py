@@ -1,5 +1,6 @@
 """One game of Zombies: the clock, the scores, chance, and a person's hand on one player."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Self
 
@@ -8,7 +9,7 @@ import numpy as np
 from vwtui import checks
 from vwtui.errors import Refused, UserError
 from vwtui.game import Json, Outcome
-from vwtui.games.zombies.board import FIRST_TEAM, WANDER, ZOMBIE, Board, Death, integers
+from vwtui.games.zombies.board import FIRST_TEAM, WANDER, ZOMBIE, Board, Death
 from vwtui.games.zombies.dice import dice
 from vwtui.games.zombies.orders import Fire, Order, Steer, Walk, decode_order, encode_order
 from vwtui.games.zombies.pieces import (
@@ -19,6 +20,8 @@ from vwtui.games.zombies.pieces import (
     board_side,
     is_dead_or_undead,
 )
+from vwtui.games.zombies.stored import integers
+from vwtui.games.zombies.torus import Flags
 from vwtui.games.zombies.view import View
 from vwtui.rng import Rng
 from vwtui.text import counted, quoted
@@ -85,6 +88,19 @@ class Contest:
     def score(self, seat: int) -> int:
         """The last turn on which the team had a player to score."""
         return self.tick if self.alive(seat) else max(0, self.losses[seat][-1] - 1)
+
+    def alive_at(self, seat: int, tick: int) -> int:
+        return PLAYERS_PER_SPECIES - bisect_right(self.losses[seat], tick)
+
+    def ranking(self) -> list[int]:
+        """The seats by score, and those still playing by how many players they have."""
+        return sorted(range(len(self.seats)), key=lambda s: (-self.score(s), -self.alive(s)))
+
+    def visible(self, seat: int) -> Flags:
+        """For each square, whether one of the seat's players sees it."""
+        seen = np.zeros(self.board.torus.area, np.bool_)
+        seen[self.view(seat).sight().squares] = True
+        return seen
 
     def to_move(self) -> list[int]:
         return [seat for seat, lost in enumerate(self.losses) if len(lost) < PLAYERS_PER_SPECIES]
@@ -202,7 +218,7 @@ class Contest:
             "board": self.board.dump(),
             "losses": [list(lost) for lost in self.losses],
             "steering": [
-                [seat, encode_order(self.committed.get(seat) or Steer(player))]
+                {"seat": seat, **encode_order(self.committed.get(seat) or Steer(player))}
                 for seat, player in sorted(self.steered.items())
             ],
         }
@@ -221,7 +237,8 @@ class Contest:
         living = [len(contest.players(seat)) for seat in range(len(teams))]
         if [contest.alive(seat) for seat in range(len(contest.losses))] != living:
             raise UserError("its losses and its living players do not agree")
-        for seat, order in checks.array(state["steering"], "steering", len(teams)):
+        for order in checks.array(state["steering"], "steering", len(teams)):
+            seat = checks.table(order, "an order").get("seat")
             contest.apply(checks.integer(seat, "a seat", high=len(teams) - 1), decode_order(order))
         contest._judge()
         return contest

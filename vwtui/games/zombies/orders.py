@@ -49,7 +49,7 @@ def decode_order(data: object) -> Order:
         return Walk(_number(order.get("player"), "player"), _MOVES[name])
     if "shoot" in order and "move" not in order:
         return Fire(_number(order.get("player"), "player"), _number(order["shoot"], "shoot"))
-    if list(order) == ["steer"]:
+    if "steer" in order and "player" not in order:
         return Steer(None if order["steer"] is None else _number(order["steer"], "steer"))
     raise UserError(f"an order needs a player and exactly one of move, shoot: {quoted(order)}")
 

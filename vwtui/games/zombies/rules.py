@@ -1,7 +1,7 @@
 """Zombies as the shared layers see it."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,13 @@ def make_settings(values: Mapping[str, Any], bots: Sequence[Entrant] | None) -> 
     return {"teams": len(bots)}
 
 
+def fill_seats(values: Mapping[str, Any], bots: Sequence[str]) -> list[str]:
+    """With `--teams`, the seats that the user left empty go to the field."""
+    empty = max(0, (values.get("teams") or 0) - len(bots))
+    absent = (bot for bot in FIELD if bot not in bots)
+    return [*bots, *islice(chain(absent, cycle(RIVALS)), empty)]
+
+
 def lineup(values: Mapping[str, Any], settings: Json) -> list[Entrant]:
     rivals = islice(cycle(RIVALS), settings["teams"] - 1)
     you = Entrant("You", values.get("bot") or CHAMPION, person=True)
@@ -40,7 +47,13 @@ RULES = Rules[View, Order](
     version=1,
     options=(
         Option("bot", "bot", "The bot that runs the rest of your team.", CHAMPION),
-        Option("teams", "integer", f"How many teams play ({len(FIELD)}).", low=1, high=MAX_TEAMS),
+        Option(
+            "teams",
+            "integer",
+            f"How many teams play ({len(FIELD)}). Built-in bots fill any empty seats.",
+            low=1,
+            high=MAX_TEAMS,
+        ),
     ),
     settings=make_settings,
     lineup=lineup,
@@ -56,6 +69,7 @@ RULES = Rules[View, Order](
     java_starter=Path(__file__).with_name("java"),
     contest="field",
     default_field=FIELD,
+    fill_seats=fill_seats,
     log_entry=log_entry,
     assisted=True,
 )

@@ -23,6 +23,11 @@ def reach(dx: int, dy: int) -> int:
     return max(abs(dx), abs(dy))
 
 
+def cells_within(radius: int) -> Ints:
+    """The cells of a player's sight that make up the smaller window of this radius."""
+    return np.flatnonzero([reach(*offset) <= radius for offset in offsets(VISION_RANGE)])
+
+
 class Torus:
     def __init__(self, size: int) -> None:
         self.size = size

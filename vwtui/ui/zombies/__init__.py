@@ -1,0 +1,1 @@
+"""Zombies on screen."""

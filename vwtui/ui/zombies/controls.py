@@ -1,0 +1,197 @@
+"""Whom the screen follows, what it may show, and the orders that clicks and keys come to."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vwtui.games.zombies.board import BODY, EMPTY, FIRST_TEAM, ZOMBIE
+from vwtui.games.zombies.contest import Contest
+from vwtui.games.zombies.orders import Fire, Order, Steer, Walk
+from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, Move
+from vwtui.games.zombies.torus import Flags, Ints
+from vwtui.ui.widgets.board import Tone
+
+FATES = {
+    "shot": "was shot",
+    "bitten": "was bitten",
+    "risen": "was taken by a zombie that rose there",
+}
+
+
+class Reply(NamedTuple):
+    orders: Sequence[Order] = ()
+    words: str = ""
+    tone: Tone = "plain"
+
+
+class Controls:
+    """`seat` is the person's, or None for an onlooker."""
+
+    def __init__(self, game: Contest, seat: int | None) -> None:
+        self.game = game
+        self.seat = seat
+        self.followed: int | None = None
+        """The number of the player in the spotlight."""
+        self.square: int | None = None
+        """Where that player stands."""
+        self.team = seat or 0
+        self.pointed: int | None = None
+        """The square under the mouse or the cursor."""
+        self.target: int | None = None
+        """The number of the piece that the person has picked to shoot next."""
+        self.destination: int | None = None
+        self.visible: Flags | None = None
+        """None when the whole board may be shown."""
+        self.kinds: Ints = game.board.kinds
+        """The board, less whatever the person's team cannot see."""
+        if self.plays:
+            self.follow_team(self.team)
+        self.update(game)
+
+    @property
+    def plays(self) -> bool:
+        return self.seat is not None and not self.game.is_out(self.seat)
+
+    @property
+    def steers(self) -> bool:
+        return self.seat in self.game.steered
+
+    def update(self, game: Contest) -> Reply | None:
+        """Catch up with the game. If the followed player has died, say so and pass to another."""
+        self.game = game
+        self.visible = game.visible(self.seat) if self.seat is not None and self.plays else None
+        self.kinds = game.board.kinds if self.visible is None else game.board.kinds * self.visible
+        before, players = self.followed, game.players(self.team)
+        if self.seat is not None and self.steers:
+            self.followed = game.steered[self.seat]
+        elif before is not None and before not in players:
+            self.followed = game.nearest_player(self.team, self.square or 0)
+        self.square = None if self.followed is None else players[self.followed]
+        if self.target not in self.targets():
+            self.target = None
+        if before is None or before in players:
+            return None
+        self.destination = None
+        cause = next((death.cause for death in game.deaths if death.number == before), "")
+        heir = f" Now with player {self.followed}." if self.followed else ""
+        return Reply((), f"Player {before} {FATES.get(cause, 'is dead')}.{heir}", "bad")
+
+    def knows_bullets(self, square: int) -> bool:
+        return self.visible is None or self.kinds.item(square) == FIRST_TEAM + self.team
+
+    def may_follow(self, square: int) -> bool:
+        return self.kinds.item(square) >= FIRST_TEAM and self.knows_bullets(square)
+
+    def follow(self, square: int) -> Reply:
+        before, self.team = self.followed, self.kinds.item(square) - FIRST_TEAM
+        self.followed, self.square = self.game.board.numbers.item(square), square
+        if self.followed == before:
+            return Reply()
+        self.destination = self.target = None
+        return Reply([Steer(self.followed)] if self.steers else [])
+
+    def follow_team(self, seat: int) -> Reply:
+        squares = self.game.players(seat).values()
+        return self.follow(next(iter(squares))) if squares else Reply()
+
+    def follow_next(self, step: int) -> Reply:
+        """The next player of the same team."""
+        players = self.game.players(self.team)
+        if self.followed not in players:
+            return self.follow_team(self.team if players else self.game.ranking()[0])
+        numbers = list(players)
+        return self.follow(players[numbers[(numbers.index(self.followed) + step) % len(numbers)]])
+
+    def follow_next_team(self, step: int) -> Reply:
+        playing = [seat for seat in self.game.ranking() if not self.game.is_out(seat)]
+        if self.followed is None or self.team not in playing:
+            return self.follow_team(playing[0]) if playing else Reply()
+        return self.follow_team(playing[(playing.index(self.team) + step) % len(playing)])
+
+    def targets(self) -> dict[int, int]:
+        """The square of each zombie and rival in range, by number, the nearest first."""
+        if self.square is None or not self.plays:
+            return {}
+        board, origin = self.game.board, self.square
+        squares = [
+            square
+            for square in board.torus.windows([origin], SHOOT_RANGE)[0].tolist()
+            if self.kinds.item(square) not in (EMPTY, BODY, FIRST_TEAM + self.team)
+        ]
+        squares.sort(key=lambda square: board.torus.distance(origin, square))
+        return {board.numbers.item(square): square for square in squares}
+
+    def aim(self) -> int | None:
+        """The square that Enter would shoot at."""
+        targets = self.targets()
+        return targets.get(self.target or 0, next(iter(targets.values()), None))
+
+    def aim_next(self, step: int) -> Reply:
+        numbers = list(self.targets())
+        if not numbers:
+            return Reply((), "Nothing in range to shoot.", "bad")
+        now = numbers.index(self.target) if self.target in numbers else 0
+        self.target = numbers[(now + step) % len(numbers)]
+        return Reply()
+
+    def walk(self, move: Move) -> Reply:
+        self.destination = self.pointed = None
+        return Reply([Walk(self.followed, move)] if self.followed else [])
+
+    def shoot(self, square: int | None) -> Reply:
+        if square is None or self.followed is None or not self.kinds[square]:
+            return Reply((), "Nothing in range to shoot.", "bad")
+        self.destination = None
+        return Reply([Fire(self.followed, self.game.board.numbers.item(square))])
+
+    def pick(self, square: int) -> Reply:
+        """A click: follow a friend, shoot a foe, or walk to anything else."""
+        kind = self.kinds.item(square)
+        if not self.plays:
+            return self.follow(square) if kind >= FIRST_TEAM else Reply()
+        if square == self.square:
+            return self.walk(Move.STAY)
+        if kind == FIRST_TEAM + self.team:
+            return self.follow(square)
+        if kind >= ZOMBIE:
+            return self.shoot(square)
+        self.destination = square
+        return self.walk_on()
+
+    def walk_on(self) -> Reply:
+        """One step toward the destination, which is given up when no step leads nearer."""
+        if self.destination is None or self.square is None or self.followed is None:
+            return Reply()
+        torus, goal = self.game.board.torus, self.destination
+        ways = {
+            move: sum(part * part for part in torus.offset(square, goal))
+            for move, square in zip(MOVES, torus.steps[self.square].tolist(), strict=True)
+            if move is Move.STAY or not self.kinds[square]
+        }
+        best = min(ways, key=lambda move: (ways[move], move is not Move.STAY))
+        if best is Move.STAY:
+            self.destination = None
+            return Reply()
+        return Reply([Walk(self.followed, best)])
+
+    def halt(self) -> Reply:
+        """Forget the target and the destination, and take back any step toward it."""
+        walking, self.destination, self.target = self.destination is not None, None, None
+        return Reply([Steer(self.followed)] if walking and self.steers else [])
+
+    def toggle_steering(self) -> Reply:
+        self.destination = None
+        return Reply([Steer(None if self.steers else self.followed)])
+
+    def advice(self) -> Reply:
+        if not self.plays:
+            return Reply((), "Click a player to follow it, or Tab; n next team; z x zoom; 0 all.")
+        if not self.steers:
+            return Reply((), "Your bot is playing. Take over with an arrow key or a click.")
+        board, aim = self.game.board, self.aim()
+        if self.square is None or aim is None:
+            return Reply((), "Arrows and u i j k move, w waits. Bodies hold bullets. a: bot.")
+        if not board.bullets[self.square]:
+            return Reply((), "No bullets. Keep your distance, and loot a fresh body.", "bad")
+        if self.kinds[aim] == ZOMBIE and board.torus.distance(self.square, aim) <= 2:
+            return Reply((), "A zombie is about to bite! Enter shoots it, or step away.", "bad")
+        return Reply((), "Click a target, or Enter for the marked one; n picks another. a: bot.")

@@ -1,0 +1,101 @@
+"""The map, and the small overview of the whole board beside it."""
+
+from dataclasses import dataclass
+
+from textual import events
+from textual.geometry import Offset
+from textual.message import Message
+
+from vwtui.ui.widgets.canvas import Canvas, CanvasView
+from vwtui.ui.widgets.map_view import MapView
+from vwtui.ui.zombies.controls import Controls
+from vwtui.ui.zombies.lens import CLOSE, WHOLE, Lens
+from vwtui.ui.zombies.looks import looks_of
+from vwtui.ui.zombies.painter import Painter
+
+
+def _painter(canvas: Canvas, lens: Lens, controls: Controls) -> Painter:
+    looks = looks_of(controls.game.seats, controls.seat, canvas.palette)
+    return Painter(canvas, lens, controls, looks)
+
+
+class Field(MapView):
+    class Moved(Message):
+        """The player has zoomed or panned."""
+
+    def __init__(self, controls: Controls) -> None:
+        super().__init__()
+        self.controls = controls
+        self.lens = Lens(controls.game.board.size, CLOSE if controls.plays else WHOLE)
+        self.tracking = controls.plays
+        """Whether the followed player is kept in the middle."""
+        self._tags: dict[Offset, int] = {}
+
+    def paint(self, canvas: Canvas) -> None:
+        self.lens.width, self.lens.height = canvas.width, canvas.height
+        if self.tracking and self.controls.square is not None:
+            self.lens.look_at(self.controls.square)
+        painter = _painter(canvas, self.lens, self.controls)
+        painter.paint(in_colour=not self.app.no_color)
+        self._tags = painter.tags
+
+    def square_at(self, at: Offset | None) -> int | None:
+        """The square that is drawn there: from afar, the one whose piece shows."""
+        if at is None:
+            return None
+        if at in self._tags:
+            return self._tags[at]
+        return max(self.lens.squares_at(at), key=self.controls.kinds.item, default=None)
+
+    def track(self) -> None:
+        """Close in on the followed player, and stay with it."""
+        self.tracking = True
+        if not self.lens.has_tiles:
+            self.lens.zoom = CLOSE
+
+    def look_at(self, square: int) -> None:
+        self.track()
+        self.tracking = False
+        self.lens.look_at(square)
+
+    def zoom(self, factor: float, at: Offset | None) -> None:
+        self.lens.zoom_by(factor > 1, None if self.tracking else at)
+        self.post_message(self.Moved())
+
+    def pan(self, columns: int, rows: int) -> None:
+        self.tracking = False
+        self.lens.pan(columns, rows)
+        self.post_message(self.Moved())
+
+    def fit(self) -> None:
+        self.tracking, self.lens.zoom, self.lens.centre = False, WHOLE, None
+        self.post_message(self.Moved())
+
+
+class Overview(CanvasView):
+    """The whole board, with corners round the part that the map shows."""
+
+    BORDER_TITLE = "Overview"
+
+    @dataclass
+    class Picked(Message):
+        square: int
+
+    def __init__(self, field: Field) -> None:
+        super().__init__()
+        self._field = field
+        self._lens = Lens(field.lens.size)
+
+    def paint(self, canvas: Canvas) -> None:
+        lens, shown = self._lens, self._field.lens
+        lens.width, lens.height = canvas.width, canvas.height
+        _painter(canvas, lens, self._field.controls).paint(not self.app.no_color, tagged=False)
+        frame = shown.frame
+        corners = frame.offset, frame.top_right - (1, 0), frame.bottom_left - (0, 1)
+        for mark, corner in zip("┏┓┗┛", (*corners, frame.bottom_right_inclusive), strict=True):
+            if (squares := shown.squares_at(corner)) and (at := lens.place(squares[0])) is not None:
+                canvas.put(at.x, at.y, mark, canvas.palette.text, bold=True)
+
+    def on_click(self, event: events.Click) -> None:
+        if squares := self._lens.squares_at(event.screen_offset - self.content_region.offset):
+            self.post_message(self.Picked(squares[len(squares) // 2]))

@@ -1,0 +1,172 @@
+"""The panels beside the map: the inspector, the standings and the survivors chart."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+
+from vwtui.games.zombies.board import BODY, FIRST_TEAM, ZOMBIE
+from vwtui.games.zombies.contest import Contest
+from vwtui.games.zombies.pieces import PLAYERS_PER_SPECIES, SHOOT_RANGE, VISION_RANGE
+from vwtui.text import counted
+from vwtui.ui.themes import blend
+from vwtui.ui.widgets.canvas import Canvas, CanvasView
+from vwtui.ui.widgets.readout import Panel
+from vwtui.ui.zombies.controls import Controls
+from vwtui.ui.zombies.looks import Looks, looks_of
+
+MUTED = "$text-muted"
+BARS = " ▁▂▃▄▅▆▇█"
+TEAMS_CHARTED = 4
+SUMMARY_ROWS = 8
+
+
+def _field(label: str, value: object) -> Content:
+    return Content.assemble((f"{label} ", MUTED), str(value))
+
+
+def leaders(game: Contest, count: int, seat: int | None) -> list[tuple[int, int]]:
+    """The first `count` places and their seats, with `seat` last if it is not among them."""
+    places = list(enumerate(game.ranking(), 1))
+    below = [entry for entry in places[count:] if entry[1] == seat]
+    return places[: count - len(below)] + below if count > 0 else []
+
+
+def history(game: Contest, seat: int, samples: int) -> list[float]:
+    """A team's numbers over the game so far, from 0 to 1.
+
+    Most die in the first turns and the last few decide the game, so neither axis is linear.
+    """
+    ticks = (round((game.tick + 1) ** (n / max(1, samples - 1))) - 1 for n in range(samples))
+    return [math.sqrt(game.alive_at(seat, tick) / PLAYERS_PER_SPECIES) for tick in ticks]
+
+
+class Inspector(Panel):
+    def __init__(self) -> None:
+        super().__init__("Inspector")
+
+    def inspect(self, controls: Controls, looks: Looks) -> None:
+        square = controls.pointed
+        if square is None or (controls.square is not None and not controls.kinds[square]):
+            square = controls.aim() if controls.target else controls.square
+        if square is None:
+            self.retitle("Inspector")
+            self.show(Content.styled("Point at a piece, or\npress Tab to follow one.", MUTED))
+            return
+        board, kind = controls.game.board, controls.kinds.item(square)
+        x, y = board.torus.point(square)
+        noun = "Player" if kind >= FIRST_TEAM else {BODY: "Body", ZOMBIE: "Zombie"}.get(kind)
+        self.retitle(f"{noun} {board.numbers[square]} at {x},{y}" if noun else f"Square {x},{y}")
+        lines = []
+        if kind >= FIRST_TEAM:
+            lines.append(looks.label(kind - FIRST_TEAM, self.size.width, "bold"))
+        if kind >= FIRST_TEAM or kind == BODY:
+            bullets = board.bullets[square] if controls.knows_bullets(square) else "unknown"
+            lines.append(_field("Bullets", bullets))
+        if kind >= FIRST_TEAM:
+            lines.append(_field("Sight", VISION_RANGE) + "  " + _field("Range", SHOOT_RANGE))
+        elif kind == ZOMBIE:
+            lines += [Content("Bites any neighbour"), _field("Sight", VISION_RANGE)]
+        elif kind == BODY:
+            lines.append(Content("Blocks the way"))
+        self.show(*lines, self._relation(controls, square))
+
+    def _relation(self, controls: Controls, square: int) -> Content:
+        if controls.square is None:
+            return Content()
+        if square == controls.square:
+            playing = "you steer" if controls.steers else "your bot steers"
+            return Content.styled(f"» {playing if controls.plays else 'followed'}", "$text-accent")
+        distance = controls.game.board.torus.distance(controls.square, square)
+        reach = ", in range" if distance <= SHOOT_RANGE else ""
+        return Content.styled(f"» {distance} away{reach}", "$text-warning" if reach else MUTED)
+
+
+class Standings(Panel):
+    @dataclass
+    class Picked(Message):
+        seat: int
+
+    def __init__(self) -> None:
+        super().__init__("Standings")
+        self._seats: list[int] = []
+
+    def rank(self, controls: Controls, looks: Looks) -> None:
+        game, (width, height) = controls.game, self.size
+        special = controls.team if controls.followed else controls.seat
+        places = leaders(game, height, special)
+        self._seats = [seat for _, seat in places]
+        lines = []
+        for place, seat in places:
+            alive = game.alive(seat)
+            figure = f"{alive} left" if alive else f"†{game.score(seat):,}"
+            style = "bold" if seat == special else "" if alive else MUTED
+            number = Content.styled(f"{place:>2} ", MUTED)
+            name = looks.label(seat, max(2, width - number.cell_length - len(figure) - 1), style)
+            lines.append(Content.assemble(number, name, " ", (figure, style)))
+        self.show(*lines)
+
+    def on_click(self, event: events.Click) -> None:
+        row = event.screen_y - self.content_region.y
+        if 0 <= row < len(self._seats):
+            self.post_message(self.Picked(self._seats[row]))
+
+
+class Chart(CanvasView):
+    BORDER_TITLE = "Survivors"
+
+    def __init__(self, controls: Controls) -> None:
+        super().__init__()
+        self._controls = controls
+
+    def paint(self, canvas: Canvas) -> None:
+        controls, palette = self._controls, canvas.palette
+        game = controls.game
+        looks = looks_of(game.seats, controls.seat, palette)
+        floor, samples = canvas.height - 1, 2 * canvas.width
+        special = controls.team if controls.followed else controls.seat
+        seats = [seat for _, seat in leaders(game, TEAMS_CHARTED, special)]
+        for seat in sorted(seats[::-1], key=lambda seat: seat == special):
+            heights = [(1 - share) * (floor - 0.01) for share in history(game, seat, samples)]
+            for sample, (y, next_y) in enumerate(pairwise([heights[0], *heights])):
+                for dot in range(int(4 * y), int(4 * next_y) + 1):
+                    canvas.dot(sample / 2, dot / 4, looks.colours[seat])
+        canvas.write(0, floor, "─" * canvas.width, blend(palette.grid, palette.muted, 0.2))
+        for mark in (10, 100, 1000, 10_000):
+            column = int(math.log(mark + 1) / math.log(game.tick + 2) * canvas.width)
+            if column < canvas.width - 3:
+                canvas.write(
+                    column, floor, f"{mark // 1000}k" if mark > 100 else str(mark), palette.muted
+                )
+        canvas.write(0, floor, "turn", palette.muted)
+
+
+def standing(controls: Controls, looks: Looks, width: int) -> Content:
+    """The fullest wording that fits the status line."""
+    game = controls.game
+    zombies = int((game.board.kinds == ZOMBIE).sum())
+    parts = [
+        Content.styled(f"{len(game.board.roster.numbers):,} alive", "bold"),
+        Content.styled(counted(zombies, "zombie"), f"bold {looks.zombie}"),
+        Content.styled(counted(len(game.to_move()), "team"), MUTED),
+    ]
+    if controls.seat is not None:
+        parts.insert(0, Content.styled(f"You {game.alive(controls.seat)}", "bold $text-accent"))
+    while len(parts) > 1 and Content("  ").join(parts).cell_length > width:
+        parts.pop()
+    return Content("  ").join(parts)
+
+
+def summary(game: Contest, seat: int | None, looks: Looks) -> Content:
+    lines = [Content.styled(f"{'':23}{'Score':>7}  Survivors", "bold")]
+    for place, team in leaders(game, SUMMARY_ROWS, seat):
+        bars = "".join(BARS[math.ceil(8 * share)] for share in history(game, team, 24))
+        score = f"{game.score(team):,}{'+' if game.alive(team) else ''}"
+        name = looks.label(team, 19, "bold" if team == seat else "")
+        lines.append(
+            Content.assemble(f"{place:>3} ", name, f"{score:>7}  ", (bars, looks.colours[team]))
+        )
+    return Content("\n").join(lines)
