@@ -48,7 +48,18 @@ def test_a_games_command_plays_it_again(game):
 
 def test_a_broken_bot_spoils_no_other_pairing_and_is_reported_once(tmp_path):
     broken = python_bot(tmp_path, "def turn(view):\n    raise KeyError('lost')", "broken")
-    done = run("tournament", "virus", broken, "easy", "random", *SMALL, *PATIENT_FLAGS, "--json")
+    done = run(
+        "tournament",
+        "virus",
+        broken,
+        "easy",
+        "random",
+        *SMALL,
+        *PATIENT_FLAGS,
+        "--json",
+        "--jobs",
+        1,
+    )
     clean = run_json("tournament", "virus", "easy", "random", *SMALL, "--jobs", 1)
     assert done.returncode == 0
     assert done.stderr.count("KeyError: 'lost'") == 1

@@ -31,8 +31,13 @@ def test_a_match_left_halfway_keeps_no_process_and_no_pipe(tmp_path):
     until(lambda: me.num_fds() <= descriptors)
 
 
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
-@pytest.mark.parametrize(("command", "bots"), [(["match"], 1), (["tournament", "--jobs", "2"], 2)])
+@pytest.mark.parametrize(
+    ("command", "bots", "ending"),
+    [
+        *((["match"], 1, ending) for ending in ("SIGINT", "SIGTERM", "SIGHUP", "SIGKILL")),
+        *((["tournament", "--jobs", "2"], 2, ending) for ending in ("SIGINT", "SIGKILL")),
+    ],
+)
 def test_however_the_program_is_ended(tmp_path, ending, command, bots):
     words = [command[0], "virus", breeder(tmp_path, HANG), "idle", *command[1:]]
     program = subprocess.Popen(

@@ -1,5 +1,6 @@
 """Loads a user's Python file as a bot, and words its errors. This runs the file's code."""
 
+import contextlib
 import linecache
 import sys
 import traceback
@@ -83,4 +84,5 @@ def own_traceback(error: BaseException, path: Path) -> str:
 
 
 def _is_authors(file: Path, bot_file: Path) -> bool:
-    return file == bot_file or not file.is_relative_to(_OUR_FOLDER)
+    ours = file.is_relative_to(_OUR_FOLDER) or file == Path(contextlib.__file__)  # as `naming` is
+    return file == bot_file or not ours

@@ -57,7 +57,7 @@ class Host:
         try:
             orders = bot.play(message["tick"], view)
             encoded = [o if isinstance(o, dict) else self._rules.encode_order(o) for o in orders]
-            _line(encoded)
+            _line(encoded)  # a dict that JSON cannot hold is the bot's error, not the host's
             reply["orders"] = encoded
         except _FAILURES as error:
             failures.append(error)

@@ -66,7 +66,10 @@ def _unpack(line: str | bytes) -> Any:
 
 def _interrupt_at_end_of_input() -> None:
     os.read(0, 1)
-    os.kill(os.getpid(), signal.SIGINT)
+    if sys.platform == "win32":  # there `os.kill` would leave no chance to end the workers
+        signal.raise_signal(signal.SIGINT)
+    else:
+        os.kill(os.getpid(), signal.SIGINT)
 
 
 def main() -> None:

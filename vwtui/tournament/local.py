@@ -20,13 +20,13 @@ _SET_BY_US = "vwtui"
 
 def play_locally(plan: Plan, jobs: int | None = None) -> Generator[Record, None, None]:
     """Each game's record as it ends. Closing the generator stops the rest. None: all cores."""
+    if 1 in (jobs, plan.total):  # joblib takes longer to import than most games take to play
+        yield from (play_fixture(plan, fixture) for fixture in plan.fixtures())
+        return
     import joblib
 
     jobs = min(jobs or joblib.cpu_count(), plan.total)
-    if jobs == 1:
-        yield from (play_fixture(plan, fixture) for fixture in plan.fixtures())
-        return
-    spread = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
+    spread = joblib.Parallel(jobs, return_as="generator_unordered")
     tasks = (joblib.delayed(_work)(plan, fixture, os.getpid()) for fixture in plan.fixtures())
     with _starting_workers():
         records = spread(tasks)

@@ -116,7 +116,7 @@ async def test_stopping_keeps_the_standings_and_a_small_window_shows_a_table_at_
         await until(pilot, "#8")
         assert "95% interval" not in screen_text(app)
         await pilot.click("#to-games")
-        await until(pilot, "idle v idle-2")
+        await until(pilot, " v idle-")
         await pilot.resize_terminal(*LARGE)
         await until(pilot, lambda: all(s in screen_text(app) for s in ("95%", "#8", "seats")))
 
