@@ -64,13 +64,14 @@ class Terminal:
             os.close(self.master)
             self.master = None
 
-    def read(self, seconds=0.05):
+    def read(self, seconds=0.05, draw=True):
         if self.master is None:
             time.sleep(seconds)
         elif select.select([self.master], [], [], seconds)[0]:
             data = os.read(self.master, 1 << 20)
             self.output += data
-            self._stream.feed(data)
+            if draw:
+                self._stream.feed(data)
             return True
         return False
 
@@ -88,9 +89,10 @@ class Terminal:
     def type(self, keys):
         os.write(self.master, keys.encode())
 
-    def click(self, column, row):
+    def click(self, column, row, button=0):
         """Counted from 0."""
-        self.type(f"\x1b[<0;{column + 1};{row + 1}M\x1b[<0;{column + 1};{row + 1}m")
+        event = f"\x1b[<{button};{column + 1};{row + 1}"
+        self.type(f"{event}M{event}m")
 
     def find(self, text):
         return next(

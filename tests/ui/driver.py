@@ -6,6 +6,7 @@ import time
 from vwtui.match.setup import Setup
 from vwtui.ui import flows
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.screens.saves import SavesScreen
 from vwtui.ui.session import Session, new_save
 
 SMALL, LARGE = (80, 24), (160, 48)
@@ -28,6 +29,10 @@ def game_app(setup, name=None, *, ticks=0, paused=True):
         await flows.play(app, session, paused=paused)
 
     return make_app(opening)
+
+
+async def open_saves(app):
+    app.push_screen(SavesScreen())
 
 
 def person_setup(game="virus", seed=1, **options):

@@ -8,8 +8,17 @@ import pytest
 from rich.cells import cell_len
 
 from tests.games.virus.fields import spot
-from tests.ui.driver import SMALL, make_app, person_setup, screen_text, settled, step, until
-from tests.ui.virus.hands import click, map_setup, playing
+from tests.ui.driver import (
+    SMALL,
+    make_app,
+    open_saves,
+    person_setup,
+    screen_text,
+    settled,
+    step,
+    until,
+)
+from tests.ui.virus.hands import click, keep, map_setup, playing
 from vwtui.games import TITLES
 from vwtui.match.journal import MatchJournal
 from vwtui.match.runner import Match
@@ -19,16 +28,7 @@ from vwtui.store.saves import list_saves, open_save
 from vwtui.store.writer import SaveWriter
 from vwtui.text import printable
 from vwtui.ui import flows
-from vwtui.ui.screens.saves import SavesScreen
 from vwtui.ui.widgets.timeline import Timeline
-
-
-def keep(name, ticks=0, setup=None):
-    match = Match(setup or map_setup())
-    journal = MatchJournal(match)
-    for _ in range(ticks):
-        match.play_turn()
-    SaveWriter(Database(), match.setup, name).write(journal.progress())
 
 
 def ticks_saved():
@@ -40,10 +40,6 @@ async def running(opening=None):
     async with make_app(opening).run_test(size=SMALL, notifications=True) as pilot:
         await pilot.pause()
         yield pilot
-
-
-async def open_saves(app):
-    app.push_screen(SavesScreen())
 
 
 async def choose(pilot, entry):

@@ -37,6 +37,7 @@ class TooSmall(Static):
 class VwtuiApp(App[None]):
     TITLE = "vwtui"
     CSS_PATH = "app.tcss"
+    ALLOW_SELECT = False  # a drag is an order, not a selection of text
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q", "quit", "Quit"),
         Binding("ctrl+c,ctrl+q", "quit", "Quit", show=False, priority=True),

@@ -39,7 +39,7 @@ LIGHT = Palette(
     text="#182033",
     accent="#0b7a70",
     neutral="#b9c0cc",
-    teams=("#d81e3f", "#1463d6", "#12813f", "#a86f00"),
+    teams=("#d81e3f", "#1463d6", "#069406", "#a86f00"),
 )
 
 
@@ -63,7 +63,7 @@ def _theme(name: str, palette: Palette, surface: str, panel: str) -> Theme:
 
 
 THEMES = (
-    _theme("dark", DARK, surface="#131b2e", panel="#1d2842"),
+    _theme("dark", DARK, surface="#131b2e", panel="#1b2438"),
     _theme("light", LIGHT, surface="#f0efe8", panel="#e1e2df"),
 )
 

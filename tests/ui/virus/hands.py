@@ -5,7 +5,11 @@ from contextlib import asynccontextmanager
 from tests.games.virus.fields import settings_of, spot
 from tests.ui.driver import SMALL, game_app, settled
 from vwtui.game import Entrant
+from vwtui.match.journal import MatchJournal
+from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
+from vwtui.store.database import Database
+from vwtui.store.writer import SaveWriter
 
 # Red's 0 and 1 reach the neutral 2, which reaches Blue's 3.
 SKIRMISH = (
@@ -21,6 +25,15 @@ def map_setup(*cells, opponent="idle", **options):
     settings = settings_of(*cells or SKIRMISH, **options)
     rivals = [Entrant(f"{opponent}-{n}", opponent) for n in range(1, settings["teams"])]
     return Setup("virus", 1, settings, (Entrant("You", person=True), *rivals))
+
+
+def keep(name, ticks=0, setup=None):
+    """Put a saved game in the database."""
+    match = Match(setup or map_setup())
+    journal = MatchJournal(match)
+    for _ in range(ticks):
+        match.play_turn()
+    SaveWriter(Database(), match.setup, name).write(journal.progress())
 
 
 @asynccontextmanager

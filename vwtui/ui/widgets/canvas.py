@@ -92,8 +92,6 @@ class Canvas:
 class CanvasView(Widget):
     """Subclasses write `paint`, and call `redraw`. Only the rows that changed are sent again."""
 
-    ALLOW_SELECT = False
-
     _canvas: Canvas | None = None
 
     def paint(self, canvas: Canvas) -> None:

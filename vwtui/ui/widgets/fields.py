@@ -26,7 +26,6 @@ SEED = Option("seed", "integer", "The same seed, the same game.", low=-MAX_SEED,
 class Chooser(Widget, can_focus=True):
     """One of a few words. Left and Right change it, which leaves Up and Down to the form."""
 
-    ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "turn(-1)", "Previous", show=False),
         Binding("right,space", "turn(1)", "Next", show=False),

@@ -7,8 +7,6 @@ from textual.widget import Widget
 class Readout(Widget):
     """Unlike `Static`, it takes no markup and asks for no new layout, so give it a fixed size."""
 
-    ALLOW_SELECT = False
-
     content = Content()
 
     def show(self, *lines: Content | str) -> None:

@@ -10,8 +10,6 @@ from textual.widget import Widget
 
 
 class Timeline(Widget):
-    ALLOW_SELECT = False
-
     tick = reactive(0)
 
     @dataclass

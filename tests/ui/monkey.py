@@ -1,0 +1,92 @@
+"""A seeded monkey that clicks, drags, types and resizes, faster than the app can settle.
+
+The tests run it briefly. For a long run: python -m tests.ui.monkey SEEDS ACTIONS
+"""
+
+import asyncio
+import contextlib
+import os
+import random
+import sys
+import tempfile
+
+from textual import events
+from textual.keys import key_to_character
+
+from tests.ui.driver import SMALL, game_app, make_app, person_setup
+from vwtui.games import TITLES
+from vwtui.ui.screens.menu import MenuScreen
+
+# No slash, so that a file that it names stays in its own folder. No q, so that it stays to the end.
+KEYS = [
+    *"abcdefghijklmnoprstuvwxyz0123HJKL",
+    *["enter", "tab", "down", "up", "left", "right", "escape", "full_stop"] * 4,
+    *["space", "comma", "plus", "minus", "question_mark", "left_square_bracket", "backspace"],
+    *["home", "end", "pageup", "pagedown", "delete", "shift+tab", "shift+left", "less_than_sign"],
+]
+SIZES = [SMALL, SMALL, SMALL, (72, 22), (120, 40), (30, 8), (1, 1)]
+STARTS = [*TITLES, "menu", "campaign", "arena"]
+
+
+def mouse(app, kind, at, button=0):
+    x, y = at
+    app.post_message(kind(None, x, y, 0, 0, button, False, False, False, x, y))
+
+
+async def act(pilot, rng):
+    app, roll = pilot.app, rng.random()
+    start, end = ((rng.randrange(app.size.width), rng.randrange(app.size.height)) for _ in "xy")
+    if roll < 0.6:
+        key = rng.choice(KEYS)
+        app.post_message(events.Key(key, key_to_character(key)))
+    elif roll < 0.9:
+        button, end = rng.choice([1, 1, 1, 2, 3]), start if rng.random() < 0.8 else end
+        mouse(app, events.MouseDown, start, button)
+        mouse(app, events.MouseMove, end, button)
+        mouse(app, events.MouseUp, end, button)
+    elif roll < 0.97:
+        kind = rng.choice([events.MouseMove, events.MouseScrollUp, events.MouseScrollDown])
+        mouse(app, kind, start)
+    else:
+        await pilot.resize_terminal(*rng.choice(SIZES))
+    await asyncio.sleep(rng.choice([0, 0.005, 0.04]))
+
+
+async def rampage(start, seed, actions):
+    """Returns the names of the screens that it saw. A crash or a hang raises."""
+    app = game_app(person_setup(start), ticks=3) if start in TITLES else make_app()
+    app.animation_level = "full"
+    exit_app, app.exit = app.exit, lambda *args, **kwargs: None
+    rng, seen = random.Random(f"{start} {seed}"), set()
+    async with app.run_test(size=SMALL, notifications=True) as pilot:
+        await pilot.pause()
+        if isinstance(app.screen, MenuScreen) and start != "menu":
+            menu = app.screen.query_one("OptionList")
+            menu.highlighted = menu.get_option_index(start)
+            await pilot.press("enter")
+        for count in range(actions):
+            async with asyncio.timeout(60):
+                await act(pilot, rng)
+                if count % 10 == 0:
+                    await pilot.pause(0)
+            seen.add(type(app.screen).__name__)
+        await pilot.press("f12")  # it does nothing, but waits for the keys before it
+        app.exit = exit_app
+    if app.session:
+        app.session.close()
+    return seen
+
+
+def main(seeds, actions):
+    seen = set()
+    for seed in range(seeds):
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            os.environ["VWTUI_DB"] = f"{folder}/saves.db"
+            for start in STARTS:
+                print(f"seed {seed}, from {start}", flush=True)
+                seen |= asyncio.run(rampage(start, seed, actions))
+    print(f"{seeds * actions * len(STARTS):,} actions and no fault, on:", *sorted(seen))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), int(sys.argv[2]))
