@@ -1,9 +1,10 @@
 """The ways into a campaign, and between its path and its missions. Run them with `app.follow`."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
 from textual.content import Content
 
+from vwtui.errors import UserError
 from vwtui.games.virus.mission import Mission, Pack, read_pack
 from vwtui.games.virus.rules import RULES
 from vwtui.match.history import Moment, reading
@@ -31,35 +32,38 @@ def pack_of(campaign: Campaign) -> Pack:
     return Pack(campaign.info.title, {m.key: m.document for m in campaign.missions})
 
 
+async def _opened(app: VwtuiApp, title: str | None = None) -> AsyncIterator[Campaign]:
+    """Newest first. One that is damaged is reported, and does not bar the way to the others."""
+    for info in await app.in_store(campaigns.list_campaigns):
+        if title in (None, info.title):
+            try:
+                yield await app.in_store(campaigns.open_campaign, info.name)
+            except UserError as error:
+                app.complain(error)
+
+
 async def enter(app: VwtuiApp) -> None:
     """The campaign that was played last, or a first one."""
-
-    def latest(database: Database) -> Campaign:
-        for info in campaigns.list_campaigns(database):
-            return campaigns.open_campaign(database, info.name)
-        return begin_campaign(database, None, read_pack())
-
-    await show_path(app, await app.in_store(latest))
+    latest = await anext(_opened(app), None)
+    await show_path(app, latest or await app.in_store(begin_campaign, None, read_pack()))
 
 
 async def enter_pack(app: VwtuiApp, pack: Pack) -> None:
     """The latest campaign on these missions, or a new one."""
-    infos = await app.in_store(campaigns.list_campaigns)
-    names = [info.name for info in infos if info.title == pack.title]
-    for name in names:
-        campaign = await app.in_store(campaigns.open_campaign, name)
+    namesakes = [campaign async for campaign in _opened(app, pack.title)]
+    for campaign in namesakes:
         if list(pack_of(campaign).missions.items()) == list(pack.missions.items()):
             await show_path(app, campaign)
             return
     # The files may have been edited, or this may be another folder of the same name.
-    match await app.push_screen_wait(_ask_about_changes(names[0])) if names else "new":
+    name = namesakes[0].info.name if namesakes else ""
+    match await app.push_screen_wait(_ask_about_changes(name)) if namesakes else "new":
         case "new":
-            campaign = await app.in_store(begin_campaign, None, pack)
+            await show_path(app, await app.in_store(begin_campaign, None, pack))
         case "update":
-            campaign = await app.in_store(campaigns.update_missions, names[0], pack.missions)
+            await show_path(app, await app.in_store(campaigns.update_missions, name, pack.missions))
         case _:
-            campaign = await app.in_store(campaigns.open_campaign, names[0])
-    await show_path(app, campaign)
+            await show_path(app, namesakes[0])
 
 
 def _ask_about_changes(name: str) -> Report:

@@ -20,7 +20,7 @@ from vwtui.ui.widgets.readout import Panel, Readout
 
 
 def _name_of(stored: StoredMission) -> str:
-    return str(stored.document.get("name") or stored.key)
+    return str(stored.document.get("name") or stored.key)[:200]
 
 
 class CampaignScreen(AppScreen):

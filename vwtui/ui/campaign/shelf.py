@@ -50,9 +50,9 @@ class Shelf(Dialog[tuple[str, CampaignInfo]]):
 
 
 def _row(info: CampaignInfo) -> Content:
-    name = Content(printable(info.name)).truncate(25, ellipsis=True, pad=True)
+    name = Content(printable(info.name)).truncate(36, ellipsis=True, pad=True)
     progress = f"{info.won}/{info.mission_count} won"
-    return name + f"{progress:>12}  ★ {info.stars:<4}{info.updated.astimezone():%d %b %H:%M}"
+    return name + f"{progress:>12}  ★ {info.stars}"
 
 
 async def browse(app: VwtuiApp, current_id: int) -> None:

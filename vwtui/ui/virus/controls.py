@@ -69,7 +69,7 @@ class Controls:
 
     def select(self, cells: list[int]) -> Reply:
         self.selected, self.mode = [cell for cell in cells if self.owns(cell)], "send"
-        return Reply(deed="select" if self.selected else None)
+        return Reply(deed="select")
 
     def select_next(self, step: int) -> Reply:
         cells = self.mine if self.colour else [cell.id for cell in self.battle.cells]

@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 from textual.content import Content
+from textual.widgets import Static
 
 from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.hints import Hint
@@ -20,7 +21,7 @@ class MissionBar(VerticalGroup):
         super().__init__()
         self.mission = mission
         self._goal, self._stars = Readout(id="goal"), Readout(id="stars")
-        self._hint = Readout(id="coach")
+        self._hint = Static(id="coach", markup=False)
         self._hint.display = coaching and bool(mission.hints)
 
     def compose(self) -> ComposeResult:
@@ -29,11 +30,21 @@ class MissionBar(VerticalGroup):
     def tell(self, battle: Battle, hint: Hint | None) -> None:
         mission = self.mission
         self._goal.show(Content(" · ").join(_progress(mission, battle)))
-        stars = mission.stars(battle) if battle.outcome else mission.prospect(battle)
-        terms = "" if battle.outcome or stars == 1 else f" {mission.terms(stars)}"
-        self._stars.show(Content.assemble((stars_of(stars), "$text-warning"), terms))
+        self._stars.show(_stars(mission, battle))
         self._hint.set_class(bool(hint and hint.after), "-reply")
-        self._hint.show(printable(hint.text) if hint else "")
+        words = printable(hint.text) if hint else ""
+        if words != self._hint.content:
+            self._hint.update(words, layout=False)
+
+
+def _stars(mission: Mission, battle: Battle) -> Content:
+    """Those won; or those still to be had in time; or the next that more cells would bring."""
+    if battle.outcome:
+        return Content.styled(stars_of(mission.stars(battle)), "$text-warning")
+    stars = mission.prospect(battle)
+    if mission.objective.kind == "survive":
+        stars = min(3, stars + 1)
+    return Content.assemble((stars_of(stars), "$text-warning"), f" {mission.terms(stars)}")
 
 
 def _progress(mission: Mission, battle: Battle) -> list[Content]:

@@ -1,0 +1,239 @@
+"""The mission format: objectives, stars, hints, folders, and what is refused."""
+
+import copy
+import json
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.games.virus.fields import spot
+from tests.games.virus.missions import DOCUMENTS
+from vwtui.errors import UserError
+from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.hints import CELL_TESTS, DEEDS, Scene, choose_hint
+from vwtui.games.virus.mapfile import check_map
+from vwtui.games.virus.mission import BUILT_IN, Mission, read_pack
+from vwtui.games.virus.orders import Attack
+from vwtui.match.runner import Match
+from vwtui.match.setup import Setup
+from vwtui.ui.campaign.attempts import mission_setup
+
+HOME = spot(0, 0, "Red", viruses=60, name="home")
+NEAR = spot(2, 0, name="near")
+RIVAL = spot(0, 2, "Blue", name="rival")
+MANUAL = Path(__file__).parents[3] / "docs/campaigns.md"
+DUEL = 'cells = [{x = 0, y = 0, colour = "Red"}, {x = 2, y = 0, colour = "Blue"}]\n'
+
+
+def document(*cells, **keys):
+    return {"cells": list(cells or (HOME, NEAR, RIVAL)), "opponent": "idle", **keys}
+
+
+def begin(*cells, **keys):
+    return Mission.of(document(*cells, **keys)), Match(mission_setup(document(*cells, **keys)))
+
+
+def test_every_marked_cell_must_be_held_even_with_no_rival_left():
+    _, match = begin(HOME, NEAR | {"mark": "capture"}, RIVAL | {"mark": "capture"})
+    match.order(0, Attack(0, 2))
+    assert match.game.outcome is None
+    match.order(0, Attack(2, 1))
+    assert match.result()["winner"] == "You"
+
+
+@pytest.mark.parametrize(("objective", "winner"), [("survive", "You"), ("eliminate", "idle")])
+def test_the_tick_limit_wins_a_survival_and_loses_anything_else(objective, winner):
+    _, match = begin(objective=objective, ticks=7)
+    match.play()
+    assert (match.result()["winner"], match.game.tick) == (winner, 7)
+
+
+def test_a_scripted_raider_walks_in_and_takes_the_cell_that_had_to_be_kept():
+    raider = spot(3.45, 0, "Blue", viruses=500, to=[0, 0], supply="HOME")
+    _, match = begin(
+        HOME | {"mark": "keep"}, spot(-9, 0, "Red"), raider, objective="survive", ticks=50
+    )
+    outcome = match.play()
+    assert (outcome.winner, match.game.tick) == (1, 6) and "had to keep" in outcome.reason
+
+
+@pytest.mark.parametrize(("tick", "stars"), [(0, 3), (2, 3), (3, 2), (4, 2), (5, 1)])
+def test_stars_go_by_the_tick_of_the_win(tick, stars):
+    mission, match = begin(par={"three": 2, "two": 4})
+    for _ in range(tick):
+        match.play_turn()
+    assert mission.stars(match.game) == 0
+    match.order(0, Attack(0, 2))
+    assert mission.stars(match.game) == stars
+
+
+@pytest.mark.parametrize(("three", "two", "stars"), [(2, 1, 3), (3, 2, 2), (3, 3, 1)])
+def test_stars_for_surviving_go_by_the_cells_held(three, two, stars):
+    mission, match = begin(objective="survive", ticks=3, par={"three": three, "two": two})
+    match.order(0, Attack(0, 1))
+    match.play()
+    assert mission.stars(match.game) == stars
+
+
+def test_a_snapshot_carries_the_objective_and_bots_are_told_it():
+    _, match = begin(HOME | {"mark": "keep"}, NEAR | {"mark": "capture"}, RIVAL)
+    state = json.loads(json.dumps(match.game.dump()))
+    loaded = Battle.load(state)
+    assert loaded.briefing()["objective"] == {"kind": "capture", "capture": [1], "keep": [0]}
+    loaded.apply(0, Attack(0, 1))
+    assert loaded.outcome.winner == 0
+    state["objective"]["keep"] = [3]
+    with pytest.raises(UserError, match="at most 2"):
+        Battle.load(state)
+
+
+def test_the_command_line_overrules_a_missions_opponent_and_limit(tmp_path):
+    path = tmp_path / "mission.toml"
+    path.write_text(DUEL + 'opponent = {blue = "HARD"}\nticks = 30')
+    own = Setup.for_person("virus", 1, {"map": path, "opponent": "easy"})
+    other = Setup.for_person("virus", 1, {"map": path, "opponent": "idle", "ticks": 90})
+    assert (own.entrants[1].bot, own.settings["ticks"]) == ("hard", 30)
+    assert (other.entrants[1].bot, other.settings["ticks"]) == ("idle", 90)
+
+
+def test_the_last_hint_that_fits_is_shown():
+    hints = [
+        {"text": "first"},
+        {"text": "wrapped\n  in the file", "selected": "Home", "point": "rival"},
+        {"text": "late", "tick": 2},
+        {"text": "mistake", "after": ["short", "ROOTED"]},
+    ]
+    mission, match = begin(hints=hints)
+
+    def shown(*scene):
+        return choose_hint(mission.hints, Scene(match.game, *scene))[:2]
+
+    assert shown() == shown([], "select") == ("first", None)
+    assert shown([0]) == ("wrapped in the file", 2)
+    assert shown([0], "rooted") == ("mistake", None)
+    match.play_turn()
+    match.play_turn()
+    assert shown([0]) == ("late", None)
+
+
+@pytest.mark.parametrize(
+    ("test", "cells"),
+    {
+        "mine": [0, 3],
+        "selected": [3],
+        "moving": [3],
+        "supplying": [3],
+        "drained": [1, 3, 4],
+        "reachable": [1, 2],
+        "beatable": [1],
+        "busy": [0],
+        "angry": [3],
+        "stoic": [2],
+    }.items(),
+)
+def test_what_a_hint_can_ask_of_a_cell(test, cells):
+    _, match = begin(
+        HOME | {"mood": "Busy", "to": [5, 5]},
+        NEAR,
+        RIVAL | {"viruses": 50, "mood": "Stoic"},
+        spot(9, 0, "Red", mood="Angry", to=[0, 0], supply="home"),
+        spot(-9, 0),
+    )
+    assert [n for n in range(5) if CELL_TESTS[test](Scene(match.game, [3]), n)] == cells
+
+
+@pytest.mark.parametrize(
+    ("broken", "message"),
+    [
+        (document(opponent="exec:touch x"), "unknown built-in bot"),
+        (document(opponent={"Blue": "mine.py"}), "unknown built-in bot"),
+        (document(opponent={"Green": "easy"}), "opponent: unknown key 'Green'"),
+        (document(objective="captur"), "did you mean capture"),
+        (document(objective="capture"), 'needs a cell with mark = "capture"'),
+        (document(HOME | {"mark": "capture"}, RIVAL), "not Red already"),
+        (document(HOME, RIVAL | {"mark": "capture"}, objective="eliminate"), "cell 1 is marked"),
+        (document(HOME, RIVAL | {"mark": "keep"}), "only a Red cell"),
+        (document(RIVAL, spot(5, 5, "Green")), "Red has no cell"),
+        (document(objective="survive"), "survive needs ticks"),
+        (document(ticks=0), "ticks must be at least 1"),
+        (document(par=30), "par: it must be a table"),
+        (document(par={"three": 3}), "give both"),
+        (document(par={"three": 9, "two": 5}), "counts ticks"),
+        (document(objective="survive", ticks=9, par={"three": 1, "two": 2}), "counts the cells"),
+        (document(objective="survive", ticks=9, par={"three": 4, "two": 2}), "at most 3"),
+        (document(briefing="x" * 501), "longer than 500"),
+        (document(hints=[{"text": "x"}] * 101), "limit is 100"),
+        (document(hints=[{"text": "x"}, {"mine": "home"}]), "hint 2: text is missing"),
+        (document(hints=[{"text": "x" * 141}]), "longer than 140"),
+        (document(hints=[{"text": "x", "mine": "hom"}]), "no cell has name = 'hom'"),
+        (document(hints=[{"text": "x", "after": "shot"}]), "did you mean short"),
+        (document(HOME, RIVAL | {"name": "Home"}), "two cells are named"),
+        (document(HOME | {"supply": "home"}, RIVAL), "cell 0: a supply line"),
+        (document(HOME, NEAR | {"supply": "home"}, RIVAL), "cell 1: a supply line"),
+        (document(HOME | {"to": [1]}, RIVAL), "to must be"),
+    ],
+)
+def test_a_mistake_is_named(broken, message):
+    with pytest.raises(UserError, match=message):
+        check_map(broken)
+
+
+def places_in(value):
+    keys = (
+        range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
+    )
+    for key in keys:
+        yield value, key
+        yield from places_in(value[key])
+
+
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
+    | st.sampled_from(["guard", "Red", "None", "keep", "capture", "survive", "short"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner),
+    max_leaves=4,
+)  # fmt: skip
+
+
+@given(st.data(), JUNK)
+def test_a_mangled_mission_is_refused_or_plays(data, junk):
+    mangled = copy.deepcopy(DOCUMENTS["mood-swings"])
+    parent, key = data.draw(st.sampled_from(list(places_in(mangled))))
+    parent[key] = junk
+    try:
+        mission = Mission.of(mangled)
+    except UserError:
+        return
+    match = Match(mission_setup(mangled))
+    match.play_turn()
+    choose_hint(mission.hints, Scene(match.game))
+    assert check_map(check_map(mangled)) == check_map(mangled)
+
+
+def test_a_folder_is_played_in_the_order_that_a_person_would_sort_it(tmp_path):
+    for name in ("10 end.toml", "2 middle.TOML", "1 start.toml"):
+        (tmp_path / name).write_text(DUEL)
+    for name in ("._1 start.toml", "notes.txt"):
+        (tmp_path / name).write_bytes(b"\0\5")
+    title, missions = read_pack(tmp_path)
+    assert title == tmp_path.name
+    assert [m["name"] for m in missions.values()] == ["1 start", "2 middle", "10 end"]
+    assert {m["objective"] for m in missions.values()} == {"eliminate"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_mission_saved_on_windows_reads_the_same(tmp_path, encoding):
+    text = (BUILT_IN / "03-mood-swings.toml").read_text(encoding="utf-8")
+    (tmp_path / "a.toml").write_text(text, encoding=encoding, newline="\r\n")
+    assert read_pack(tmp_path).missions["a.toml"] == DOCUMENTS["mood-swings"]
+
+
+def test_the_manual_has_working_examples_and_every_word_of_a_hint():
+    manual = MANUAL.read_text(encoding="utf-8")
+    examples = [check_map(tomllib.loads(t)) for t in re.findall(r"(?s)```toml\n(.*?)```", manual)]
+    assert ["objective" in example for example in examples] == [False, True]
+    assert not [word for word in (*DEEDS, *CELL_TESTS) if f"`{word}`" not in manual]
