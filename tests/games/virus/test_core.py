@@ -2,6 +2,7 @@ import doctest
 import math
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -32,9 +33,11 @@ def test_the_core_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-def test_the_examples_in_the_docstrings():
-    result = doctest.testmod(core)
-    assert result.attempted and not result.failed
+def test_the_examples_in_the_docstrings_and_the_manual():
+    page = Path(__file__).parents[3] / "docs" / "virus-wars.md"
+    manual = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    for result in (doctest.testmod(core), manual):
+        assert result.attempted and not result.failed
 
 
 class TestPosition:

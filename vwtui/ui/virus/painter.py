@@ -18,7 +18,7 @@ from vwtui.ui.widgets.discs import Disc, disc, draw_disc
 FACE_SCALE, LABEL_SCALE = 2.6, 1.5
 # Radii in units, and the population at which a cell stops swelling.
 SMALLEST, LARGEST, LARGEST_PLAIN, FULL_GROWN = 0.52, 1.02, 0.85, 300
-ROOM_FOR_A_FACE, ROOM_FOR_SPIKES = 2.75, 3.75
+ROOM_FOR_A_FACE = 2.75
 MOST_RINGS = 6
 ARROWS = "→↗↑↖←↙↓↘"
 _ONE_CHARACTER: Disc = {(0, 0): (" ", True)}
@@ -161,18 +161,10 @@ class Painter:
             colour = blend(colour, self.palette.text, 0.25)
         ink = text_on(colour)
         shape, labels = self._figure(cell)
-        self._spikes(cell)
         draw_disc(canvas, column, row, shape, colour, ink)
         for down, text in labels:
             canvas.write(column - len(text) // 2, row + down, text, ink, colour, bold=True)
         self.drawn[cell.id] = Drawn(colour, column, row, shape, labels)
-
-    def _spikes(self, cell: CellView) -> None:
-        """The crown that shows a cell to be infected, where there is room for one."""
-        radius = self._radius(cell)
-        if cell.colour != NEUTRAL and radius >= ROOM_FOR_SPIKES:
-            colour = colour_of(cell.colour, self.palette)
-            self.canvas.ring(self._centre(cell), radius + 1.2, colour, gap=5)
 
     def _figure(self, cell: CellView) -> tuple[Disc, tuple[tuple[int, str], ...]]:
         letter, count, face = letter_of(cell.colour), short_count(cell.viruses), FACES[cell.mood]
