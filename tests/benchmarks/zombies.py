@@ -81,8 +81,7 @@ def storage():
     with tempfile.TemporaryDirectory() as folder:
         database = long_save(Path(folder) / "saves.db")
         replay = Replay(read_recording(database, "long")[1])
-        database.close()
-        size = database.path.stat().st_size
+        size = sum(file.stat().st_size for file in Path(folder).glob(f"{database.path.name}*"))
     print(f"a {SAVED_TURNS:,}-turn save of the default field: {size / 1e6:.2f} MB")
     # The tick before each snapshot is the farthest from the one that a seek starts at.
     stride = replay.setup.rules.snapshot_every

@@ -10,10 +10,10 @@ from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.games.zombies.pieces import (
     DEADBODYNAME,
+    MOVES,
     SHOOT_RANGE,
     VISION_RANGE,
     ZOMBIENAME,
-    Move,
     PlayerId,
     in_direction,
 )
@@ -71,7 +71,7 @@ class Board:
     @property
     def roster(self) -> Roster:
         if self._roster is None:
-            squares = self._living()
+            squares = (self.kinds >= FIRST_TEAM).nonzero()[0]
             kinds, numbers = self.kinds[squares], self.numbers[squares]
             order = (kinds.astype(np.int64) << 32 | numbers).argsort()
             starts = kinds[order].searchsorted(np.arange(len(self.names) + 1))
@@ -98,15 +98,16 @@ class Board:
         self.kinds[square] = kind
         self.numbers[square] = self.last_number
         self.bullets[square] = bullets
-        self._roster = None
+        if max(former, kind) >= FIRST_TEAM:
+            self._roster = None
 
     def rise(self, spawn: int) -> None:
         """A zombie rises on `spawn`, and then every zombie infects its neighbours."""
         self.place(spawn, ZOMBIE, cause="risen")
-        players = self._living()
+        players = self.roster.array
         around = self.torus.steps.take(players, axis=0)
-        bitten = players[(self.kinds.take(around) == ZOMBIE).any(axis=1)]
-        for square in bitten.tolist():
+        bites = (self.kinds.take(around.ravel()) == ZOMBIE).nonzero()[0]
+        for square in sorted({players.item(bite // len(MOVES)) for bite in bites.tolist()}):
             cause = "risen" if self.torus.distance(square, spawn) == 1 else "bitten"
             self.place(square, ZOMBIE, cause=cause)
 
@@ -136,19 +137,20 @@ class Board:
 
     def move(self, origins: Ints, moves: Ints) -> None:
         """Move pieces together, given their moves' ordinals. Those just shot stay put."""
-        goals = self.torus.steps.take(origins * len(Move) + moves)
-        standing = self.kinds != EMPTY
-        standing[origins] = False
-        stopped = np.bincount(goals, minlength=1)[goals] > 1
-        if (shot := self.kinds[origins] == BODY).any():
-            stopped = shot | (np.bincount(goals[~shot], minlength=self.torus.area)[goals] > 1)
-        stopped |= standing[goals]
+        goals = self.torus.steps.take(origins * len(MOVES) + moves)
+        unhurt = self.kinds[origins] != BODY
+        origins, goals = origins[unhurt], goals[unhurt]
+        barred = self.kinds.astype(np.bool_)
+        barred[origins] = False
+        # Of several who write their origin on one goal, all but the last find another's there.
+        claims = np.empty(self.torus.area, origins.dtype)
+        claims[goals] = origins
+        barred[goals[claims[goals] != origins]] = True
         # Whoever goes back may in turn block the piece that was following.
-        while len(back := stopped.nonzero()[0]):
-            standing[origins[back]] = True
+        while len(back := origins[stopped := barred[goals]]):
+            barred[back] = True
             going = (~stopped).nonzero()[0]
             origins, goals = origins[going], goals[going]
-            stopped = standing[goals]
         for grid in (self.kinds, self.numbers, self.bullets):
             carried = grid[origins]
             grid[origins] = 0
@@ -157,17 +159,14 @@ class Board:
 
     def loot(self) -> None:
         """Share out each body's bullets among its living neighbours; the remainder is lost."""
-        players = self._living()
+        players = self.roster.array
         around = self.torus.steps.take(players, axis=0).ravel()
         reached = ((self.kinds[around] == BODY) & (self.bullets[around] > 0)).nonzero()[0]
         if len(reached):
             bodies = around[reached]
             shares = self.bullets[bodies] // np.bincount(bodies)[bodies]
-            np.add.at(self.bullets, players[reached // len(Move)], shares)
+            np.add.at(self.bullets, players[reached // len(MOVES)], shares)
             self.bullets[bodies] = 0
-
-    def _living(self) -> Ints:
-        return (self.kinds >= FIRST_TEAM).nonzero()[0]
 
     def dump(self) -> Json:
         squares = self.kinds.nonzero()[0]

@@ -72,4 +72,5 @@ RULES = Rules[View, Order](
     fill_seats=fill_seats,
     log_entry=log_entry,
     assisted=True,
+    snapshot_every=50,
 )

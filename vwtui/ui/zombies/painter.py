@@ -113,10 +113,15 @@ class Painter:
             ahead = board.torus.steps.item(controls.square, order.move.ordinal)
             self._highlight(ahead, looks.palette.accent, ARROWS[order.move.ordinal])
         aim = board.find(order.target) if isinstance(order, Fire) else controls.aim()
-        if aim is not None and controls.steers and (at := self.lens.place(aim)) is not None:
-            for row in range(at.y, at.y + int(self.scale) // 2):
-                self.canvas.put(at.x - 1, row, "[", looks.flash, bold=True)
-                self.canvas.put(at.x + int(self.scale), row, "]", looks.flash, bold=True)
+        if aim is not None and controls.steers:
+            self._bracket(aim)
+
+    def _bracket(self, square: int) -> None:
+        if (at := self.lens.place(square)) is None:
+            return
+        for row in range(at.y, at.y + int(self.scale) // 2):
+            self.canvas.put(at.x - 1, row, "[", self.looks.flash, bold=True)
+            self.canvas.put(at.x + int(self.scale), row, "]", self.looks.flash, bold=True)
 
     def _bullets(self, column: int, row: int, bullets: int) -> None:
         ink = self.canvas.inks[row][column]
@@ -130,8 +135,9 @@ class Painter:
         at = self.lens.place(square)
         if at is None:
             return
-        width = int(self.scale) if self.lens.has_tiles else 1
-        bare = not (self.controls.kinds[square] and self.lens.has_tiles)
+        tag_width = list(self.tags.values()).count(square)
+        width = int(self.scale) if self.lens.has_tiles else tag_width or 1
+        bare = not (self.controls.kinds[square] if self.lens.has_tiles else tag_width)
         for row in range(at.y, min(at.y + max(1, width // 2), self.frame.bottom)):
             face = "".join(self.canvas.chars[row][at.x : min(at.x + width, self.frame.right)])
             if bare:

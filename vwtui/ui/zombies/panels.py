@@ -129,7 +129,7 @@ class Chart(CanvasView):
         floor, samples = canvas.height - 1, 2 * canvas.width
         special = controls.team if controls.followed else controls.seat
         seats = [seat for _, seat in leaders(game, TEAMS_CHARTED, special)]
-        for seat in sorted(seats[::-1], key=lambda seat: seat == special):
+        for seat in sorted(seats, key=lambda seat: (seat == special, game.alive(seat))):
             heights = [(1 - share) * (floor - 0.01) for share in history(game, seat, samples)]
             for sample, (y, next_y) in enumerate(pairwise([heights[0], *heights])):
                 for dot in range(int(4 * y), int(4 * next_y) + 1):

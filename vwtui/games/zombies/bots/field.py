@@ -1,14 +1,9 @@
 """The rest of the field. As in 2014, entries know each other by name, and some shoot strangers."""
 
-from typing import ClassVar
-
-from vwtui.games.zombies.board import BODY, ZOMBIE
-from vwtui.games.zombies.bots.tactics import FOE, LOOT, MATE, NEUTRAL, Pull, Tactician
+from vwtui.games.zombies.bots.tactics import Pulls, Tactician
 from vwtui.games.zombies.pieces import Action, Move, Shoot
 from vwtui.games.zombies.player import Player
 from vwtui.games.zombies.view import PlayerContext
-
-Pulls = ClassVar[dict[int, Pull]]
 
 NOBODY = frozenset[str]()
 GUNMEN = frozenset({"gunner", "turncoat", "berserker", "skittish", "swarm", "strategist"})
@@ -34,14 +29,14 @@ class Strategist(Tactician):
     """Edges away from every stranger, and shoots those that it cannot shake off."""
 
     trusts = NOBODY
-    pulls: Pulls = {FOE: SHUN}
+    pulls = Pulls(foe=SHUN)
 
 
 class Turncoat(Tactician):
     """Shoots any rival, and walks toward the zombies."""
 
     trusts = NOBODY
-    pulls: Pulls = {ZOMBIE: SEEK}
+    pulls = Pulls(zombie=SEEK)
 
 
 class Berserker(Tactician):
@@ -49,14 +44,14 @@ class Berserker(Tactician):
 
     trusts = NOBODY
     zombie_range = 5
-    pulls: Pulls = {LOOT: SEEK}
+    pulls = Pulls(loot=SEEK)
 
 
 class Skittish(Tactician):
     """Shoots any rival in range, and runs from everything."""
 
     trusts = NOBODY
-    pulls: Pulls = {ZOMBIE: SHUN, FOE: SHUN, MATE: SHUN, LOOT: SEEK}
+    pulls = Pulls(zombie=SHUN, foe=SHUN, mate=SHUN, loot=SEEK)
 
 
 class Swarm(Tactician):
@@ -65,7 +60,7 @@ class Swarm(Tactician):
     trusts = GENTLE
     zombie_range = 2
     heading = Move.EAST
-    pulls: Pulls = {MATE: SEEK}
+    pulls = Pulls(mate=SEEK)
 
 
 class Pilgrim(Tactician):
@@ -77,7 +72,7 @@ class Pilgrim(Tactician):
 class Pacifist(Tactician):
     """Runs from zombies and rivals, and never shoots."""
 
-    pulls: Pulls = {ZOMBIE: FLEE, NEUTRAL: SHUN}
+    pulls = Pulls(zombie=FLEE, neutral=SHUN)
 
 
 class Mason(Tactician):
@@ -86,14 +81,14 @@ class Mason(Tactician):
     hunts = GUNMEN | {"marcher", "sniper", "drifter"}
     zombie_range = 2
     shares_targets = True
-    pulls: Pulls = {BODY: (200, 40, 12, 4)}
+    pulls = Pulls(body=(200, 40, 12, 4))
 
 
 class Scavenger(Tactician):
     """Shoots only zombies, and picks over the bodies."""
 
     zombie_range = 5
-    pulls: Pulls = {LOOT: SEEK}
+    pulls = Pulls(loot=SEEK)
 
 
 class Wary(Tactician):
@@ -103,7 +98,7 @@ class Wary(Tactician):
     zombie_range = 2
     zombies_first = True
     heading = Move.NORTHEAST
-    pulls: Pulls = {ZOMBIE: FLEE, FOE: SHUN, NEUTRAL: (20, 60, 40, 20), LOOT: SEEK}
+    pulls = Pulls(zombie=FLEE, foe=SHUN, neutral=(20, 60, 40, 20), loot=SEEK)
 
 
 class Tagalong(Tactician):
@@ -112,7 +107,7 @@ class Tagalong(Tactician):
     hunts = frozenset({"gunner", "turncoat", "berserker"})
     zombie_range = 5
     heading = Move.NORTH
-    pulls: Pulls = {BODY: SEEK, MATE: SEEK, NEUTRAL: SEEK}
+    pulls = Pulls(body=SEEK, mate=SEEK, neutral=SEEK)
 
 
 class Pack(Tactician):
@@ -123,7 +118,7 @@ class Pack(Tactician):
     zombie_range = 2
     zombies_first = True
     heading = Move.SOUTHWEST
-    pulls: Pulls = {ZOMBIE: DODGE, MATE: (60, 60, 50, 40, 30, 20, 10), LOOT: SEEK}
+    pulls = Pulls(zombie=DODGE, mate=(60, 60, 50, 40, 30, 20, 10), loot=SEEK)
 
 
 class Huddler(Tactician):
@@ -133,7 +128,7 @@ class Huddler(Tactician):
     zombie_range = 2
     zombies_first = True
     heading = Move.NORTHEAST
-    pulls: Pulls = {MATE: SEEK, NEUTRAL: SEEK}
+    pulls = Pulls(mate=SEEK, neutral=SEEK)
 
 
 class Bully(Tactician):
@@ -142,7 +137,7 @@ class Bully(Tactician):
     hunts = GUNMEN | WEAKLINGS
     zombie_range = 5
     heading = Move.SOUTH
-    pulls: Pulls = {LOOT: SEEK}
+    pulls = Pulls(loot=SEEK)
 
 
 class Hermit(Tactician):
@@ -154,7 +149,7 @@ class Hermit(Tactician):
     shares_targets = True
     digs_in = -2
     heading = Move.WEST
-    pulls: Pulls = {ZOMBIE: DODGE, FOE: SHUN, LOOT: SEEK}
+    pulls = Pulls(zombie=DODGE, foe=SHUN, loot=SEEK)
 
 
 class Marcher(Tactician):
@@ -173,7 +168,7 @@ class Sniper(Tactician):
     shares_targets = True
     digs_in = 1
     heading = Move.SOUTHEAST
-    pulls: Pulls = {ZOMBIE: DODGE, LOOT: GATHER}
+    pulls = Pulls(zombie=DODGE, loot=GATHER)
 
 
 class Drifter(Tactician):
@@ -183,4 +178,4 @@ class Drifter(Tactician):
     zombie_range = 3
     zombies_first = True
     shares_targets = True
-    pulls: Pulls = {ZOMBIE: FLEE, FOE: SHUN, MATE: (0, 0, 32, 32, 32, 32, 16), LOOT: GATHER}
+    pulls = Pulls(zombie=FLEE, foe=SHUN, mate=(0, 0, 32, 32, 32, 32, 16), loot=GATHER)

@@ -112,7 +112,8 @@ class Intel:
         opening = clock <= STARTING_BULLETS
         evidence = _OPENING if opening else _LATER
         moved = {n for n, rival in self.rivals.items() if before.get(n, rival) != rival}
-        innocent, standing = set(), set()
+        innocent: set[int] = set()
+        standing: set[int] = set()
         for player, square, beset, rivals in self._exposures:
             suspects = [before[number] for number in rivals if number not in moved]
             innocent.update(moved.intersection(rivals))

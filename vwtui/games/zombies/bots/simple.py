@@ -1,7 +1,6 @@
 """The contest's three sample entries."""
 
 from vwtui.games.zombies.board import BODY
-from vwtui.games.zombies.dice import dice
 from vwtui.games.zombies.orders import Fire, Order, Walk
 from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, Move
 from vwtui.games.zombies.player import TeamBot
@@ -45,5 +44,10 @@ class Gunner(TeamBot):
 
 
 def _wander(players: list[int], rng: Rng) -> list[Order]:
-    rolls = zip(players, dice(rng, len(players)).tolist(), strict=True)
-    return [Walk(player, MOVES[roll]) for player, roll in rolls if roll != _STAY]
+    orders: list[Order] = []
+    rolls = rng.getrandbits(32 + 4 * len(players))  # its digits in base nine are the moves
+    for player in players:
+        rolls, roll = divmod(rolls, len(MOVES))
+        if roll != _STAY:
+            orders.append(Walk(player, MOVES[roll]))
+    return orders

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, lru_cache
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -20,13 +20,23 @@ from vwtui.games.zombies.view import Sight, View
 # What a piece is to a team. The first three are as on the board.
 FOE, MATE, NEUTRAL, LOOT = range(FIRST_TEAM, FIRST_TEAM + 4)
 
-Pull = tuple[int, ...]
-"""What a piece adds to the worth of a step that ends 1, 2, 3... squares from it."""
 
 _NEIGHBOURS = cells_within(1)
 _RANGE = cells_within(SHOOT_RANGE)
 _BLOCKED = -1_000_000
 _WHIM = 4
+
+
+class Pulls(NamedTuple):
+    """By role, what a piece adds to the worth of a step that ends 1, 2, 3... squares from it."""
+
+    body: tuple[int, ...] = ()
+    zombie: tuple[int, ...] = ()
+    foe: tuple[int, ...] = ()
+    mate: tuple[int, ...] = ()
+    neutral: tuple[int, ...] = ()
+    loot: tuple[int, ...] = ()
+    """A body that nobody in the team has stood beside."""
 
 
 class Tactician(TeamBot):
@@ -45,20 +55,20 @@ class Tactician(TeamBot):
     digs_in: ClassVar[int | None] = None
     """A player stays put once it has this many bullets more than it needs to wall itself in."""
     heading: ClassVar[Move | None] = None
-    pulls: ClassVar[dict[int, Pull]] = {}
+    pulls: ClassVar[Pulls] = Pulls()
 
     def start(self) -> None:
         self._looted = np.zeros(self.briefing.settings["size"] ** 2, np.bool_)
 
     def memory(self) -> Json | None:
-        return {"looted": gaps_of(self._looted)} if LOOT in self.pulls else None
+        return {"looted": gaps_of(self._looted)} if self.pulls.loot else None
 
     def recall(self, memory: Json) -> None:
         self._looted[squares_of(memory["looted"], len(self._looted))] = True
 
     def turn(self, view: View) -> list[Order]:
         sight, players, bullets = view.sight(), view.numbers, view.bullets
-        roles = _roles(type(self), view.names, view.kind).take(sight.kinds)
+        roles = _roles(self.hunts, self.trusts, view.names, view.kind).take(sight.kinds)
         settled = [False] * len(players)
         if self.digs_in is not None:
             lanes = open_lanes(roles[:, WALL_CELLS] != BODY, SITE_RADIUS)[:, 0]
@@ -77,7 +87,7 @@ class Tactician(TeamBot):
         """The number that each shooting player fires at, by its row."""
         in_range = roles[:, _RANGE]
         rows, cells = ((in_range == FOE) | (in_range == ZOMBIE)).nonzero()
-        urgency = _urgency(type(self))[in_range[rows, cells], cells]
+        urgency = _urgency(self.zombie_range, self.zombies_first)[in_range[rows, cells], cells]
         wanted = urgency.nonzero()[0]
         wanted = wanted[(-urgency[wanted]).argsort(kind="stable")]
         targets: dict[int, int] = {}
@@ -96,13 +106,15 @@ class Tactician(TeamBot):
         return targets
 
     def _step(self, sight: Sight, roles: Ints) -> list[Move]:
-        if LOOT in self.pulls:
+        if self.pulls.loot:
             beside = roles[:, _NEIGHBOURS] == BODY
             self._looted[sight.squares[:, _NEIGHBOURS][beside]] = True
             roles[(roles == BODY) & ~self._looted.take(sight.squares)] = LOOT
         width = roles.shape[1]
         seen = roles.ravel().nonzero()[0]
-        worths = _worths(type(self)).take(roles.take(seen) * width + seen % width, axis=0)
+        worths = _worths(self.pulls, self.heading).take(
+            roles.take(seen) * width + seen % width, axis=0
+        )
         totals = np.add.reduceat(worths, seen.searchsorted(np.arange(0, roles.size, width)))
         totals += dice(self.rng, totals.size, _WHIM).reshape(totals.shape)
         return [MOVES[best] for best in totals.argmax(axis=1).tolist()]
@@ -115,40 +127,39 @@ def _can_close(roles: Ints, cell: int) -> bool:
 
 
 @lru_cache(maxsize=512)
-def _roles(style: type[Tactician], names: tuple[str, ...], own: int) -> Ints:
-    """What each kind of piece is to a team of this style."""
+def _roles(
+    hunts: frozenset[str], trusts: frozenset[str] | None, names: tuple[str, ...], own: int
+) -> Ints:
+    """What each kind of piece is to the team of kind `own`."""
     roles = [EMPTY, BODY, ZOMBIE]
     for name in names[FIRST_TEAM:]:
         bot = re.sub(r"-\d+$", "", name)
-        hostile = bot in style.hunts if style.trusts is None else bot not in style.trusts
+        hostile = bot in hunts if trusts is None else bot not in trusts
         roles.append(FOE if hostile else NEUTRAL)
     roles[own] = MATE
     return np.array(roles)
 
 
 @cache
-def _urgency(style: type[Tactician]) -> Ints:
+def _urgency(zombie_range: int, zombies_first: bool) -> Ints:
     """By role and cell in range: how much it wants to shoot there, or 0 for not at all."""
     distances = np.array([reach(*offset) for offset in offsets(SHOOT_RANGE)])
     urgency = np.zeros((LOOT + 1, len(distances)), np.int64)
     urgency[FOE] = 20 - distances
-    urgency[ZOMBIE] = (distances <= style.zombie_range) * (
-        (30 if style.zombies_first else 10) - distances
-    )
+    urgency[ZOMBIE] = (distances <= zombie_range) * ((30 if zombies_first else 10) - distances)
     return urgency
 
 
 @cache
-def _worths(style: type[Tactician]) -> Ints:
+def _worths(pulls: Pulls, heading: Move | None) -> Ints:
     """A row for each role in each cell of sight: what it adds to each of the nine moves."""
     window = np.array(offsets(VISION_RANGE))
     steps = np.array([(move.x, move.y) for move in MOVES])
     distances = np.abs(window[:, None] - steps).max(axis=2)
     worths = np.zeros((LOOT + 1, *distances.shape), np.int64)
-    for role in range(BODY, LOOT + 1):
-        pull = [_BLOCKED, *style.pulls.get(role, ()), *[0] * (VISION_RANGE + 1)]
-        worths[role] = np.take(pull, distances)
+    for role, pull in enumerate(pulls, BODY):
+        worths[role] = np.take([_BLOCKED, *pull, *[0] * (VISION_RANGE + 1)], distances)
     # The middle cell holds the player itself, which is a handy place for its own leanings.
-    ahead = (style.heading.x, style.heading.y) if style.heading else (0, 0)
+    ahead = (heading.x, heading.y) if heading else (0, 0)
     worths[MATE, len(window) // 2] = -_WHIM * np.abs(steps - ahead).sum(axis=1) * any(ahead)
     return worths.reshape(-1, len(MOVES))

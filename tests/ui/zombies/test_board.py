@@ -1,0 +1,253 @@
+"""Zombies on screen, played by mouse and by keys."""
+
+import json
+import random
+
+import pytest
+from textual.geometry import Offset
+
+from tests.games.zombies.scenes import SIZE, drawn, scene
+from tests.ui.driver import LARGE, SMALL, game_app, make_app, screen_text, settled, step, until
+from vwtui.match.history import Moment
+from vwtui.match.setup import Setup
+from vwtui.ui import flows
+from vwtui.ui.screens.play import PlayScreen
+from vwtui.ui.screens.replay import ReplayScreen
+from vwtui.ui.session import Session, new_save
+
+STILL = ["You=stand-still", "Birch=stand-still", "Cedar=stand-still"]
+SIMPLE = ["gunner", "stand-still", "move-randomly"]
+
+
+def scene_app(picture, person=True, bullets=3):
+    setup = Setup.for_bots("zombies", 1, {}, STILL)
+    setup = setup.taken_over(0) if person else setup
+    game = scene(picture, bullets, setup.names)
+    snapshot = {"game": game.dump(), "memories": [None] * 3, "errors": [0] * 3}
+
+    async def opening(app):
+        session = Session.begin(setup, new_save(None, setup, "night"), Moment(0, 0, snapshot))
+        await flows.play(app, session)
+
+    return make_app(opening)
+
+
+def where(board, x, y=0):
+    return board.field.lens.place(board.game.board.torus.square(x, y))
+
+
+async def click(pilot, x, y=0, **options):
+    board = pilot.app.screen.board
+    await pilot.click(board.field, offset=where(board, x, y), **options)
+    await pilot.pause()
+
+
+async def reaches(pilot, tick):
+    await until(pilot, f"Tick {tick} ")
+    return pilot.app.screen.board.game
+
+
+def text_at(board, x, y=0):
+    at = where(board, x, y)
+    return board.field.render_line(at.y).text[at.x : at.x + 2]
+
+
+async def test_while_paused_each_key_plays_one_turn():
+    async with scene_app("a.......b").run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        assert "Your bot is playing" in screen_text(pilot.app)
+        for tick, key in enumerate(["right", "k", "2", "w", "u"], 1):
+            await pilot.press(key)
+            game = await reaches(pilot, tick)
+        assert drawn(game, 3, 3) == "... .a. ..."
+        assert "you steer" in screen_text(pilot.app)
+        await pilot.press("a")
+        await until(pilot, "your bot steers")
+        assert (game.steered, game.tick) == ({}, 5)
+
+
+async def test_a_click_shoots_a_foe_in_range_and_is_refused_beyond_it():
+    async with scene_app("a...b..c").run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await click(pilot, 7)
+        await until(pilot, "out of range")
+        assert pilot.app.screen.board.game.tick == 0
+        await click(pilot, 4)
+        assert drawn(await reaches(pilot, 1), 8) == "a...#..c"
+
+
+async def test_enter_shoots_the_nearest_target_and_n_picks_another():
+    async with scene_app("b..a.c.b").run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await pilot.press("n", "enter")
+        assert drawn(await reaches(pilot, 1), 8) == "#..a.c.b"
+        await pilot.press("enter")
+        assert drawn(await reaches(pilot, 2), 8) == "#..a.#.b"
+
+
+async def test_a_click_on_the_ground_walks_there_over_the_following_turns():
+    async with scene_app("a.#..").run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await click(pilot, 4)
+        await reaches(pilot, 1)
+        game = pilot.app.screen.board.game
+        for _ in range(3):
+            await until(pilot, lambda: game.committed)
+            await step(pilot)
+        await step(pilot, 2)
+        assert drawn(game, 5) == "..#.a"
+
+
+async def test_a_right_click_stops_a_walk():
+    async with scene_app("a....").run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await click(pilot, 4)
+        game = await reaches(pilot, 1)
+        await until(pilot, lambda: game.committed)
+        await click(pilot, 3, button=3)
+        await step(pilot, 2)
+        assert drawn(game, 5) == ".a..."
+
+
+async def test_a_death_passes_the_person_to_a_team_mate_and_the_last_ends_their_game():
+    async with scene_app("a......a...b").run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await click(pilot, 0, control=True)
+        await until(pilot, "Player 1 was shot. Now with player 2.")
+        await click(pilot, 7, control=True)
+        await until(pilot, "Defeat")
+        assert "Survivors" in screen_text(pilot.app)
+
+
+async def test_tab_and_a_click_change_player_without_taking_a_turn():
+    async with scene_app("a..a..a").run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await pilot.press("a", "tab")
+        game = pilot.app.screen.board.game
+        await until(pilot, lambda: game.steered == {0: 2})
+        await click(pilot, 6)
+        await until(pilot, lambda: game.steered == {0: 3})
+        assert game.tick == 0
+
+
+@pytest.mark.parametrize(("person", "far", "bullets"), [(True, "  ", "unknown"), (False, "Ce", 3)])
+async def test_a_person_sees_only_what_the_team_sees(person, far, bullets):
+    async with scene_app("a.......bc", person).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await pilot.press("f")
+        board = pilot.app.screen.board
+        assert (text_at(board, 8), text_at(board, 9)) == ("Bi", far)
+        await pilot.hover(board.field, offset=where(board, 8))
+        await until(pilot, f"Bullets {bullets}")
+        await pilot.hover(board.field, offset=where(board, 9))
+        await until(pilot, "Player 1 at" if person else "Player 3 at")
+        await pilot.press("0")
+        assert ("Ce" in "".join(board.field.render_line(y).text for y in range(21))) is not person
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+async def test_a_click_lands_on_the_piece_drawn_there_at_every_zoom_and_across_the_edge(size):
+    picture = "a" + "." * (SIZE - 9) + "b"
+    async with scene_app(picture, person=False).run_test(size=size) as pilot:
+        await settled(pilot)
+        board = pilot.app.screen.board
+        for keys in (["0"], ["x"], ["0", "H", "J"], ["0", "K", "K", "L"]):
+            await pilot.press(*keys)
+            await pilot.pause()
+            rows = [board.field.render_line(y).text for y in range(board.field.size.height)]
+            seat, tag = (0, "Yo") if board.controls.team == 1 else (1, "Bi")
+            y = next(y for y, row in enumerate(rows) if tag in row)
+            await pilot.click(board.field, offset=Offset(rows[y].index(tag) + 1, y))
+            await until(pilot, lambda seat=seat: board.controls.team == seat)
+
+
+async def test_an_onlooker_needs_no_mouse():
+    async with scene_app("a.b.b c", person=False).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        for keys, shown in (("n", "Player 2"), ("tab", "Player 3"), ("n", "Player 1")):
+            await pilot.press(keys)
+            await until(pilot, f"{shown} at")
+        await pilot.press("down", "enter")
+        await until(pilot, lambda: pilot.app.screen.board.controls.followed == 4)
+
+
+async def test_the_standings_and_the_overview_can_be_clicked():
+    async with scene_app("a.b.b c", person=False).run_test(size=LARGE) as pilot:
+        await settled(pilot)
+        board = pilot.app.screen.board
+        await pilot.click(board.standings, offset=(5, 3))
+        await until(pilot, "Player 4 at")
+        await pilot.click(board.overview, offset=(16, 9))
+        await until(pilot, lambda: where(board, 25, 25) is not None and where(board, 0) is None)
+
+
+async def test_a_game_resumes_with_its_steering_its_view_and_its_bots_memories():
+    setup = Setup.for_person("zombies", 3, {"teams": 4})
+    async with game_app(setup, "night", ticks=12).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await pilot.press("tab", "left")
+        await reaches(pilot, 13)
+        await pilot.press("z")
+        look, before = pilot.app.screen.board.remember(), pilot.app.session.match.snapshot()
+        await pilot.press("q")
+    async with make_app(lambda app: flows.resume(app, "night")).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        assert pilot.app.session.match.snapshot() == json.loads(json.dumps(before))
+        assert pilot.app.screen.board.remember() == look
+        assert before["game"]["steering"] and before["memories"][0]["intel"]["hostility"]
+
+
+async def test_a_branch_from_a_replay_plays_on_as_the_game_did():
+    setup = Setup.for_person("zombies", 3, {"teams": 4})
+    async with game_app(setup, "night", ticks=20).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        app = pilot.app
+        before = app.session.match.snapshot()
+        await pilot.press("r")
+        await until(pilot, lambda: isinstance(app.screen, ReplayScreen))
+        await reaches(pilot, 10)
+        await pilot.press("b")
+        await until(pilot, lambda: isinstance(app.screen, PlayScreen))
+        await step(pilot, 10)
+        assert app.session.match.snapshot() == before
+
+
+async def test_awkward_names_are_shown_as_text():
+    setup = Setup.for_bots("zombies", 1, {}, ["[/red]x=gunner", "僵尸🧟\x1b[2J=gunner"])
+    async with game_app(setup).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        assert "[/red]x" in screen_text(pilot.app)
+        assert "僵尸🧟\\x1b" in screen_text(pilot.app)
+
+
+@pytest.mark.parametrize("person", [True, False])
+async def test_a_monkey_breaks_nothing(person):
+    setup, dice = Setup.for_bots("zombies", 2, {}, SIMPLE), random.Random(4)
+    keys = [*"zx0HJKLnpfaw.uik", "tab", "shift+tab", "enter", "up", "left"]
+    async with game_app(setup.taken_over(0) if person else setup).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        board = pilot.app.screen.board
+        for turn in range(12):
+            await pilot.press(dice.choice(keys))
+            await pilot.click(offset=(dice.randrange(72), dice.randrange(1, 20)))
+            if turn % 4 == 3:
+                await pilot.resize_terminal(dice.randrange(72, 170), dice.randrange(22, 50))
+        assert pilot.app.is_running and board.is_attached
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
+def test_how_playing_looks(snap_compare, size):
+    setup = Setup.for_bots("zombies", 2, {}, ["You=gunner", *SIMPLE * 3]).taken_over(0)
+
+    async def play(pilot):
+        await settled(pilot)
+        await pilot.press("a")
+        await until(pilot, "you steer")
+
+    assert snap_compare(game_app(setup, ticks=12), terminal_size=size, run_before=play)
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
+def test_how_watching_looks(snap_compare, size):
+    setup = Setup.for_bots("zombies", 2, {}, SIMPLE * 3)
+    assert snap_compare(game_app(setup, ticks=60), terminal_size=size, run_before=settled)
