@@ -40,7 +40,9 @@ class Army:
         """Pass all viruses along these hops, which are listed nearest the goal first."""
         board = self.board
         for source, hop in reversed(onward.items()):
-            if board.cells[source].viruses:
+            # In classic rules the others must stop once one of them has taken the goal.
+            welcome = board.reinforces or board.cells[hop].colour != self.colour
+            if board.cells[source].viruses and welcome:
                 board.send(source, hop)
 
     def tour(self, post: int, *, raiding: bool) -> None:

@@ -93,13 +93,15 @@ class _Campaign:
                     heapq.heappush(self.rivals, entry)
 
     def _fight(self) -> None:
-        while self.rivals and self.lead >= self.style.fights:
+        # Holding back pays only where a tour can take losses back.
+        while self.rivals and (self.lead >= self.style.fights or not self.board.reinforces):
             *_, target = heapq.heappop(self.rivals)
             self._capture(target, self.board.cells[target].defense - SWING)
 
     def _expand(self) -> None:
         board, toll = self.board, self.toll
-        breaking = self.cover > 0 and self.lead - self.cover >= self.style.breaks_through
+        has_road = any(toll[number] < self.cover for number in self.neutrals)
+        breaking = has_road and self.lead - self.cover >= self.style.breaks_through
         lean = 1 if breaking or self.style.forward else -1
         while self.neutrals:
             choices, self.neutrals = self.neutrals, []

@@ -12,7 +12,7 @@ class Easy(VirusBot):
     """For this long it is slower still: a mistake costs most in the opening."""
 
     def turn(self, view: View) -> list[Order]:
-        if view.tick % (10 if view.tick < self.WARM_UP else 6):
+        if view.tick % (10 if view.tick < self.WARM_UP else 5):
             return []
         board = Board.of(view, self.rng)
         chores = Chores(board, view.you)

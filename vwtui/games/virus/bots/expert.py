@@ -1,6 +1,6 @@
 """The top of the ladder: bots that fight with all their cells as one."""
 
-from vwtui.games.virus.api import Order, View, VirusBot
+from vwtui.games.virus.api import NEUTRAL, Order, View, VirusBot
 from vwtui.games.virus.bots.board import Board
 from vwtui.games.virus.bots.campaign import ALWAYS, NEVER, Style, plan
 from vwtui.games.virus.bots.foresight import BUDGET, Line, best_line, work_of_a_plan
@@ -10,8 +10,9 @@ class Hard(VirusBot):
     """Attacks from several cells at once, holds its front, and walks around what is in the way."""
 
     def turn(self, view: View) -> list[Order]:
-        # It grows bolder by the tick, so that it never sits out a stand-off.
-        style = Style(spends=-2 * view.tick, stalks=40, front_mood="Stoic", hops=4, sweeps=False)
+        # Its nerve grows faster than the price of a neutral cell, so it sits out no stand-off.
+        nerve = view.tick**2 / 16
+        style = Style(spends=-nerve, stalks=40, front_mood="Stoic", hops=4, sweeps=False)
         return plan(Board.of(view, self.rng), view.you, style)
 
 
@@ -19,13 +20,14 @@ class Hard(VirusBot):
 WARY = Style(spends=15, fights=35, breaks_through=10)
 GREEDY = Style(spends=ALWAYS)
 
+LONG_GAME = 100
+
 
 class Master(VirusBot):
     """Plays its plans out in simulated games, and can sweep a whole territory in one tick."""
 
     thinks_long = True
 
-    THEN = WARY
     OPTIONS = (
         WARY,
         WARY._replace(spends=ALWAYS),
@@ -46,7 +48,11 @@ class Master(VirusBot):
 
     def turn(self, view: View) -> tuple[Order, ...]:
         board, you = Board.of(view, self.rng), view.you
-        styles = [(now, self.THEN) for now in self.OPTIONS]
+        limit = self.briefing.settings.get("ticks")
+        ticks_left = limit - view.tick if limit else None
+        if _is_lull(view, board) and ticks_left != 1:
+            return tuple(plan(board, you, WARY))
+        styles = [(now, WARY) for now in self.OPTIONS]
         styles += [(style, style) for style in self.CAMPAIGNS]
         affordable = max(1, BUDGET // (8 * work_of_a_plan(board)))
         lines: dict[tuple[Order, ...], Line] = {}
@@ -54,6 +60,12 @@ class Master(VirusBot):
             orders = tuple(plan(board, you, now))
             if orders not in lines:
                 lines[orders] = Line(you, orders, then)
-        limit = self.briefing.settings.get("ticks")
-        ticks_left = limit - view.tick if limit else None
         return best_line(board, list(lines.values()), self.GUESSES, ticks_left).orders
+
+
+def _is_lull(view: View, board: Board) -> bool:
+    """A long game with no rival in range changes slowly, so a look ahead now and then will do."""
+    if view.tick < LONG_GAME or view.tick % 10 == 0:
+        return False
+    targets = (target for number in board.owned(view.you) for target in board.targets(number))
+    return all(view.cells[target].colour == NEUTRAL for target in targets)

@@ -1,0 +1,35 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vwtui import Cell
+from vwtui.games.virus.bots.links import CROWD, links_of
+
+coordinates = st.floats(-12, 12) | st.integers(-6, 6)
+cells = st.builds(
+    Cell, coordinates, coordinates, st.just("None"), st.sampled_from([0, 0.5, 2, 3, 7.5, 10_000])
+)
+
+
+@given(st.lists(cells, min_size=1, max_size=CROWD))
+def test_links_agree_with_the_rules_and_list_the_nearest_first(field):
+    links = links_of(field)
+    for number, cell in enumerate(field):
+        others = sorted(range(len(field)), key=lambda n: cell.distance(field[n]))
+        others.remove(number)
+        assert links.reach[number] == [n for n in others if cell.reaches(field[n])]
+        assert links.reached_by[number] == [n for n in others if field[n].reaches(cell)]
+
+
+def test_a_heap_has_few_links_for_each_cell_and_still_hangs_together():
+    reach = links_of([Cell(0, 0, "None", 3) for _ in range(600)]).reach
+    assert max(map(len, reach)) <= CROWD
+    found = {0}
+    for _ in range(4):
+        found |= {other for number in found for other in reach[number]}
+    assert len(found) == 600
+
+
+def test_a_long_range_cell_hides_no_neighbour_from_the_others():
+    row = [Cell(2.5 * n, 0, "None", 3) for n in range(300)]
+    reach = links_of([*row, Cell(0, 50, "None", 10_000)]).reach
+    assert all(sorted(reach[n]) == [n - 1, n + 1] for n in range(1, 299))
