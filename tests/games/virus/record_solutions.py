@@ -62,7 +62,7 @@ def lifeline(you):
 
 
 def dominoes(you):
-    you.send(6, 0, 1, 2, 3, 9, 16, 23, 24, 25, 18, 19)
+    you.send(6, 0, 1, 2, 3, 9, 15, 22, 23, 24, 17, 18)
 
 
 def ambush(you):
@@ -98,19 +98,24 @@ def bait(you):
 def last_stand(you):
     """Just before each blow, all the viruses go to the cell that it will fall on."""
     outposts = ("north-west", "north-east", "south-west", "south-east")
+
+    def nearest_outpost(cell):
+        return min(outposts, key=lambda outpost: you[cell].distance(you[outpost]))
+
     for raider in range(5, 12):
         post = you.battle.supply_lines[raider]
         you.wait(lambda raider=raider, post=post: you[raider].reaches(you[post]))
         for cell in you.battle.view(0).mine:
             if cell.id >= 5 and cell.viruses > 100:
-                you.send(cell.id, min(outposts, key=lambda n, c=cell: c.distance(you[n])))
+                you.send(cell.id, nearest_outpost(cell.id))
         for outpost in outposts:
             if you[outpost].id != post:
                 you.send(outpost, "heart")
         if you["heart"].id != post:
             you.send("heart", post)
         you.wait_for_tick(you.battle.tick + 2)
-        you.send(post, raider, post)
+        if you.can_take(raider, nearest := nearest_outpost(raider)):
+            you.send(nearest, raider, nearest)
 
 
 PLANS = {

@@ -82,7 +82,7 @@ class CampaignPath(CanvasView, can_focus=True):
         width, height = self._spacing
         for index in range(len(self.stops)):
             across, down = event.offset - self.place_of(index)
-            if abs(across) < width / 2 and abs(down - 0.5) <= height / 2:
+            if abs(across) < width / 2 and abs(down) <= height / 2:
                 self.choose(index)
                 self.action_pick()
                 return
@@ -105,13 +105,13 @@ class CampaignPath(CanvasView, can_focus=True):
 
     @property
     def _rows_in_view(self) -> int:
-        return max(1, min(self._rows, (self.size.height + 1) // self._spacing[1]))
+        return max(1, min(self._rows, self.size.height // self._spacing[1]))
 
     def place_of(self, index: int) -> Offset:
         (column, row), (width, height) = _slot(index), self._spacing
         columns = min(PER_ROW, len(self.stops))
         left = (self.size.width - (columns - 1) * width) // 2
-        top = (self.size.height - (self._rows_in_view - 1) * height - 1) // 2
+        top = (self.size.height - (self._rows_in_view - 1) * height) // 2
         return Offset(left + column * width, top + (row - self._top_row) * height)
 
     def paint(self, canvas: Canvas) -> None:
@@ -148,8 +148,11 @@ class CampaignPath(CanvasView, can_focus=True):
             colour = palette.teams[0 if stop.stars else 1]
             face, ink = FACES["Happy" if stop.stars else "Angry"], text_on(colour)
             draw_disc(canvas, column, row, disc(radius), colour, ink)
-            for down, text in enumerate((face, str(index + 1), stars_of(stop.stars)), -1):
+            for down, text in enumerate((face, str(index + 1)), -1):
                 canvas.write(column - len(text) // 2, row + down, text, ink, colour, bold=True)
+            for place, star in enumerate(stars_of(stop.stars)):
+                gilt = palette.teams[3] if place < stop.stars else palette.muted
+                canvas.put(column + 2 * place - 2, row - radius // 2 - 1, star, gilt, bold=True)
         else:
             _padlock(canvas, column, row, index + 1)
         name, below = _label(index, stop.name, width - 1), row + radius // 2 + 1

@@ -87,4 +87,4 @@ class CampaignScreen(AppScreen):
             self.app.follow(flows.brief(self.app, self.campaign, event.index))
 
     def action_shelf(self) -> None:
-        self.app.follow(shelf.browse(self.app, self.campaign.info.id))
+        self.app.follow(shelf.browse(self))

@@ -1,7 +1,8 @@
 """The campaigns in progress: load, begin, rename, delete."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -17,6 +18,9 @@ from vwtui.text import printable, quoted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.campaign import flows
 from vwtui.ui.screens.dialogs import AskText, Choose, Confirm, Dialog, buttons
+
+if TYPE_CHECKING:
+    from vwtui.ui.campaign.screen import CampaignScreen
 
 
 class Shelf(Dialog[tuple[str, CampaignInfo]]):
@@ -55,30 +59,38 @@ def _row(info: CampaignInfo) -> Content:
     return name + f"{progress:>12}  ★ {info.stars}"
 
 
-async def browse(app: VwtuiApp, current_id: int) -> None:
+async def browse(screen: "CampaignScreen") -> None:
     """Over the campaign screen, which ends up showing a campaign that still exists."""
+    app = screen.app
     while infos := await app.in_store(campaigns.list_campaigns):
-        current = next((info for info in infos if info.id == current_id), infos[0])
-        try:
-            await _load(app, current)
-        except UserError as error:  # a damaged campaign can still be deleted
-            app.complain(error)
-        try:
+        shown = screen.campaign.info
+        current = next((info for info in infos if info.id == shown.id), infos[0])
+        with _complaining(app):  # one that is damaged can still be deleted
+            if current != shown:
+                await _load(app, current)
+        with _complaining(app):
             match await app.push_screen_wait(Shelf(infos, current.id)):
                 case ("load", info):
-                    return await _load(app, info)
+                    await _load(app, info)
+                    return
                 case ("new", _):
                     if await _begin(app, infos):
-                        return None
+                        return
                 case ("rename", info):
                     await _rename(app, info.name)
                 case ("delete", info):
                     await _delete(app, info)
                 case _:
-                    return None
-        except UserError as error:
-            app.complain(error)
-    return app.go_back()
+                    return
+    app.go_back()
+
+
+@contextmanager
+def _complaining(app: VwtuiApp) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        app.complain(error)
 
 
 async def _load(app: VwtuiApp, info: CampaignInfo) -> None:
