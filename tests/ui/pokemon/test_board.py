@@ -141,7 +141,7 @@ async def test_the_rivals_world_takes_no_orders():
         await pilot.press("v", "a")
         await click(pilot, board, 16)
         await pilot.hover(board.map, (0, 0))
-        await until(pilot, "This is the world of nearest")
+        await until(pilot, "On the map: nearest")
         assert all(agent.idle for agent in board.game.view(0).agents)
 
 

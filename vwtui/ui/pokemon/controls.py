@@ -101,8 +101,8 @@ class Controls:
         if self.pointed is not None:
             return self._describe(self.pointed)
         if not self.in_command:
-            others = " Press v for the next player's." if len(self.chase.seats) > 1 else ""
-            return f"This is the world of {self.chase.seats[self.shown]}.{others}"
+            others = " Press v for the next player." if len(self.chase.seats) > 1 else ""
+            return f"On the map: {self.chase.seats[self.shown]}.{others}"
         if not self.view.started:
             return "Click a Pokémon or press its letter. Drag an agent to start it elsewhere."
         if self.agent.idle and not self.agent.route:
