@@ -47,7 +47,7 @@ async def act(pilot, rng):
     elif roll < 0.97:
         kind = rng.choice([events.MouseMove, events.MouseScrollUp, events.MouseScrollDown])
         mouse(app, kind, start)
-    else:
+    if roll >= (0.7 if app.too_small else 0.97):
         await pilot.resize_terminal(*rng.choice(SIZES))
     await asyncio.sleep(rng.choice([0, 0.005, 0.04]))
 

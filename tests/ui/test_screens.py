@@ -111,6 +111,8 @@ async def test_a_small_window_gets_a_notice_and_holds_the_game():
         await until(pilot, "too small")
         assert not pilot.app.screen.clock.is_running
         tick = board.game.tick
+        await pilot.press("tab", "space")
+        assert not board.controls.selected
         await pilot.resize_terminal(*SMALL)
         await until(pilot, lambda: board.game.tick > tick)
         assert "too small" not in screen_text(pilot.app)

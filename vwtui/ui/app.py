@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from vwtui.ui.session import Session
 
 LEAST_WIDTH, LEAST_HEIGHT = 72, 22
+QUIT_KEYS = ("q", "ctrl+c", "ctrl+q")
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -155,6 +156,12 @@ class VwtuiApp(App[None]):
             return bool(await self.push_screen_wait(Confirm("Not saved", question, "Leave")))
         finally:
             self._warned_unsaved = False
+
+    async def on_event(self, event: events.Event) -> None:
+        """Under the notice, a key would act unseen: all but those that quit are dropped."""
+        unseen = self.too_small and isinstance(event, events.Key) and event.key not in QUIT_KEYS
+        if not unseen:
+            await super().on_event(event)
 
     def on_resize(self, event: events.Resize) -> None:
         self.too_small = event.size.width < LEAST_WIDTH or event.size.height < LEAST_HEIGHT
