@@ -120,6 +120,12 @@ def test_the_last_hint_that_fits_is_shown():
     assert shown([0]) == ("late", None)
 
 
+def test_a_hint_about_a_cell_that_a_forged_save_lacks_is_passed_over():
+    mission, _ = begin(hints=[{"text": "x", "drained": "rival"}])
+    _, smaller = begin(HOME, RIVAL)
+    assert choose_hint(mission.hints, Scene(smaller.game)) is None
+
+
 @pytest.mark.parametrize(
     ("test", "cells"),
     {

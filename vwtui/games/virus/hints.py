@@ -74,10 +74,11 @@ class Hint(NamedTuple):
     tests: tuple[tuple[str, int], ...]
 
     def fits(self, scene: Scene) -> bool:
+        cells = len(scene.battle.cells)  # an imported game may have fewer than its mission
         return (
             scene.battle.tick >= self.tick
             and (not self.after or scene.deed in self.after)
-            and all(CELL_TESTS[test](scene, cell) for test, cell in self.tests)
+            and all(cell < cells and CELL_TESTS[test](scene, cell) for test, cell in self.tests)
         )
 
 
