@@ -144,3 +144,10 @@ def test_the_whole_field_resumes_exactly_from_mid_game():
 def test_a_damaged_memory_is_refused(damage):
     with pytest.raises(UserError):
         Intel(SIZE).load(Intel(SIZE).dump() | damage)
+
+
+def test_the_champions_players_settle_apart_even_beside_one_good_corner():
+    game = scene("###.. #a.a. ###..", bullets=40)
+    survive(game, 12)
+    first, second = game.players(0).values()
+    assert game.board.torus.distance(first, second) > 4

@@ -85,6 +85,18 @@ async def test_enter_shoots_the_nearest_target_and_n_picks_another():
         assert drawn(await reaches(pilot, 2), 8) == "#..a.#.b"
 
 
+async def test_a_zombie_with_a_clear_way_is_the_first_target_and_the_only_alarm():
+    async with scene_app("z#a...z").run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await pilot.press("w")
+        await reaches(pilot, 1)
+        assert "about to bite" not in screen_text(pilot.app)
+        await pilot.press("w")
+        await until(pilot, "about to bite")
+        await pilot.press("enter")
+        assert drawn(await reaches(pilot, 3), 5) == "z#a.#"
+
+
 async def test_a_click_on_the_ground_walks_there_over_the_following_turns():
     async with scene_app("a.#..").run_test(size=SMALL) as pilot:
         await settled(pilot)

@@ -120,6 +120,11 @@ class Board:
         zombies = undead.nonzero()[0]
         return zombies, _MOVE_BY_RANK.take(ranks[zombies])
 
+    def is_held_up(self, zombie: int, prey: int) -> bool:
+        """Whether a body lies on the square that a zombie would step to, to get at `prey`."""
+        step = in_direction(*self.torus.offset(zombie, prey))
+        return bool(self.kinds[self.torus.steps[zombie, step.ordinal]] == BODY)
+
     def shoot(self, shooters: list[int], targets: list[int]) -> list[tuple[int, int]]:
         """Fire from squares at numbers, all at once. Returns the hits as (from, to) squares."""
         if not shooters:

@@ -60,7 +60,7 @@ class ZombieBoard(Board[Contest]):
 
     def __init__(self, game: Contest, setup: Setup, seat: int | None) -> None:
         super().__init__(game, setup, seat)
-        self.controls = Controls(game, seat)
+        self.controls = Controls(game, seat, setup.person)
         self.field = Field(self.controls)
         self.overview, self.chart = Overview(self.field), panels.Chart(self.controls)
         self.inspector, self.standings = panels.Inspector(), panels.Standings()
@@ -69,7 +69,7 @@ class ZombieBoard(Board[Contest]):
 
     @property
     def looks(self) -> Looks:
-        return looks_of(self.game.seats, self.seat, self.palette)
+        return looks_of(self.game.seats, self.controls.own, self.palette)
 
     def compose(self) -> ComposeResult:
         yield self.field

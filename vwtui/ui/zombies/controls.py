@@ -24,16 +24,17 @@ class Reply(NamedTuple):
 
 
 class Controls:
-    """`seat` is the person's, or None for an onlooker."""
+    """`seat` is None for an onlooker. `own` is the person's team, even in a replay."""
 
-    def __init__(self, game: Contest, seat: int | None) -> None:
+    def __init__(self, game: Contest, seat: int | None, own: int | None) -> None:
         self.game = game
         self.seat = seat
+        self.own = own
         self.followed: int | None = None
         """The number of the player in the spotlight."""
         self.square: int | None = None
         """Where that player stands."""
-        self.team = seat or 0
+        self.team = own or 0
         self.pointed: int | None = None
         """The square under the mouse or the cursor."""
         self.target: int | None = None
@@ -43,8 +44,8 @@ class Controls:
         """None when the whole board may be shown."""
         self.kinds: Ints = game.board.kinds
         """The board, less whatever the person's team cannot see."""
-        if self.plays:
-            self.follow_team(self.team)
+        if own is not None:
+            self.followed = game.steered.get(own) or game.nearest_player(own, 0)
         self.update(game)
 
     @property
@@ -108,7 +109,7 @@ class Controls:
         return self.follow_team(playing[(playing.index(self.team) + step) % len(playing)])
 
     def targets(self) -> dict[int, int]:
-        """The square of each zombie and rival in range, by number, the nearest first."""
+        """The square of each zombie and rival in range, by number, the most pressing first."""
         if self.square is None or not self.plays:
             return {}
         board, origin = self.game.board, self.square
@@ -117,8 +118,14 @@ class Controls:
             for square in board.torus.windows([origin], SHOOT_RANGE)[0].tolist()
             if self.kinds.item(square) not in (EMPTY, BODY, FIRST_TEAM + self.team)
         ]
-        squares.sort(key=lambda square: board.torus.distance(origin, square))
+        squares.sort(
+            key=lambda square: (self._is_harmless(square), board.torus.distance(origin, square))
+        )
         return {board.numbers.item(square): square for square in squares}
+
+    def _is_harmless(self, square: int) -> bool:
+        is_zombie = self.kinds.item(square) == ZOMBIE
+        return is_zombie and self.game.board.is_held_up(square, self.square or 0)
 
     def aim(self) -> int | None:
         """The square that Enter would shoot at."""
@@ -192,6 +199,7 @@ class Controls:
             return Reply((), "Arrows and u i j k move, w waits. Bodies hold bullets. a: bot.")
         if not board.bullets[self.square]:
             return Reply((), "No bullets. Keep your distance, and loot a fresh body.", "bad")
-        if self.kinds[aim] == ZOMBIE and board.torus.distance(self.square, aim) <= 2:
+        is_close = board.torus.distance(self.square, aim) <= 2 and not self._is_harmless(aim)
+        if is_close and self.kinds[aim] == ZOMBIE:
             return Reply((), "A zombie is about to bite! Enter shoots it, or step away.", "bad")
         return Reply((), "Click a target, or Enter for the marked one; n picks another. a: bot.")

@@ -15,7 +15,7 @@ from vwtui.ui.zombies.painter import Painter
 
 
 def _painter(canvas: Canvas, lens: Lens, controls: Controls) -> Painter:
-    looks = looks_of(controls.game.seats, controls.seat, canvas.palette)
+    looks = looks_of(controls.game.seats, controls.own, canvas.palette)
     return Painter(canvas, lens, controls, looks)
 
 
@@ -26,8 +26,8 @@ class Field(MapView):
     def __init__(self, controls: Controls) -> None:
         super().__init__()
         self.controls = controls
-        self.lens = Lens(controls.game.board.size, CLOSE if controls.plays else WHOLE)
-        self.tracking = controls.plays
+        self.lens = Lens(controls.game.board.size, CLOSE if controls.followed else WHOLE)
+        self.tracking = controls.followed is not None
         """Whether the followed player is kept in the middle."""
         self._tags: dict[Offset, int] = {}
 

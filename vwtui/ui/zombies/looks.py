@@ -32,7 +32,7 @@ class Looks:
         self.blood, _, self.zombie, self.flash = palette.teams
         self.rot = blend(palette.ground, self.zombie, 0.42)
         self.gore = blend(palette.ground, self.blood, 0.3)
-        self.body = blend(palette.ground, palette.muted, 0.55)
+        self.body = blend(palette.ground, palette.muted, 0.85)
         self.fog = blend(palette.ground, "#000000", 0.6 if palette is DARK else 0.14)
         self.sight = blend(palette.ground, palette.teams[1], 0.07)
         self.range = blend(palette.ground, palette.teams[1], 0.15)

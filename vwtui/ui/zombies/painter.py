@@ -99,10 +99,10 @@ class Painter:
 
     def _marks(self) -> None:
         controls, board, looks = self.controls, self.board, self.looks
-        if self.scale > 2 or controls.plays:
-            for square, at in self.lens.places(board.roster.array).items():
-                if controls.knows_bullets(square):
-                    self._bullets(at.x, at.y, board.bullets.item(square))
+        for square, at in self.lens.places(board.roster.array).items():
+            is_own = board.kinds.item(square) - FIRST_TEAM == controls.own
+            if is_own or (self.scale > 2 and controls.knows_bullets(square)):
+                self._bullets(at.x, at.y, board.bullets.item(square))
         if controls.square is None:
             return
         self._highlight(controls.square, looks.palette.text, "")
@@ -221,7 +221,7 @@ def _pixel_table(looks: Looks) -> NDArray[Any]:
     mixes = [
         blend(ground, looks.zombie, (0, 0.22, 0.36, 0.55, 0.75)[zombies])
         if zombies
-        else blend(ground, looks.body, (0, 0, 0.22, 0.42, 0.7)[bodies])
+        else blend(ground, looks.body, (0, 0, 0.14, 0.28, 0.48)[bodies])
         for zombies in range(LEVELS)
         for bodies in range(LEVELS)
     ]

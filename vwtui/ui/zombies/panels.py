@@ -96,7 +96,7 @@ class Standings(Panel):
 
     def rank(self, controls: Controls, looks: Looks) -> None:
         game, (width, height) = controls.game, self.size
-        special = controls.team if controls.followed else controls.seat
+        special = controls.team if controls.followed else controls.own
         places = leaders(game, height, special)
         self._seats = [seat for _, seat in places]
         lines = []
@@ -125,9 +125,9 @@ class Chart(CanvasView):
     def paint(self, canvas: Canvas) -> None:
         controls, palette = self._controls, canvas.palette
         game = controls.game
-        looks = looks_of(game.seats, controls.seat, palette)
+        looks = looks_of(game.seats, controls.own, palette)
         floor, samples = canvas.height - 1, 2 * canvas.width
-        special = controls.team if controls.followed else controls.seat
+        special = controls.team if controls.followed else controls.own
         seats = [seat for _, seat in leaders(game, TEAMS_CHARTED, special)]
         for seat in sorted(seats, key=lambda seat: (seat == special, game.alive(seat))):
             heights = [(1 - share) * (floor - 0.01) for share in history(game, seat, samples)]
@@ -153,8 +153,8 @@ def standing(controls: Controls, looks: Looks, width: int) -> Content:
         Content.styled(counted(zombies, "zombie"), f"bold {looks.zombie}"),
         Content.styled(counted(len(game.to_move()), "team"), MUTED),
     ]
-    if controls.seat is not None:
-        parts.insert(0, Content.styled(f"You {game.alive(controls.seat)}", "bold $text-accent"))
+    if controls.own is not None:
+        parts.insert(0, Content.styled(f"You {game.alive(controls.own)}", "bold $text-accent"))
     while len(parts) > 1 and Content("  ").join(parts).cell_length > width:
         parts.pop()
     return Content("  ").join(parts)

@@ -34,5 +34,5 @@ BOTS: dict[str, type[TeamBot]] = {
 }
 
 _OTHERS = [name for name in BOTS if name != CHAMPION]
-RIVALS = tuple(name for first in (0, 2, 1) for name in _OTHERS[::-1][first::3])
+RIVALS = tuple(name for first in range(5) for name in _OTHERS[::-1][first::5])
 """The champion's rivals, in an order that makes the first few a mixed field too."""

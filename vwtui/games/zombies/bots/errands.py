@@ -4,15 +4,16 @@ import numpy as np
 
 from vwtui.games.zombies.board import BODY, EMPTY, ZOMBIE
 from vwtui.games.zombies.bots.intel import FRESH, STRIPPED, Intel
-from vwtui.games.zombies.bots.melee import DISTANCE, STRIDES
+from vwtui.games.zombies.bots.melee import DISTANCE, OFFSET, STRIDES
 from vwtui.games.zombies.bots.routes import Progress, route
 from vwtui.games.zombies.bots.scout import CELLS, SPOTS, Scout, Stranger
 from vwtui.games.zombies.bots.walls import SITE_RADIUS, open_lanes
 from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, VISION_RANGE, Move
-from vwtui.games.zombies.torus import cells_within
+from vwtui.games.zombies.torus import Flags, cells_within, offsets, reach
 
 _SITES = cells_within(VISION_RANGE - SITE_RADIUS)
-_WALK = np.array([DISTANCE[SPOTS[cell]] for cell in _SITES])
+_SITE_X, _SITE_Y = np.array(offsets(VISION_RANGE - SITE_RADIUS)).T
+_WALK = np.maximum(abs(_SITE_X), abs(_SITE_Y))
 _NEAR = cells_within(3)
 _HEADINGS = [move for move in MOVES if move is not Move.STAY]
 _STAY_PUT: Progress = {stride: -1 if stride else 0 for stride in STRIDES}
@@ -26,6 +27,8 @@ FRESH_WORTH, PREY_WORTH, CONTESTED_SHARE = 2.5, 1.5, 0.4
 FIRST_SPARE, TURNS_A_BULLET = 10, 45
 # In open lanes: what a step toward a site costs, and what keeping the chosen one is worth.
 STEP_COST, LOYALTY = 0.3, 0.6
+NEIGHBOURHOOD = 4
+"""Players this close to each other compete for the zombies beside them."""
 
 
 class Errands:
@@ -63,22 +66,27 @@ class Errands:
         lanes = open_lanes((scout.kinds != BODY)[None], VISION_RANGE)[0]
         chosen = sites == home
         affordable = lanes <= max(budget, lanes[chosen].max(initial=0))
-        usable = ((passable[_SITES] | (_WALK == 0)) & affordable).nonzero()[0]
+        free = passable[_SITES] | (_WALK == 0)
+        usable = (free & affordable & self._quiet_sites(scout)).nonzero()[0]
         cost = (lanes + STEP_COST * _WALK - LOYALTY * chosen)[usable]
         for site in usable[cost.argsort(kind="stable")][:6].tolist():
-            at, square = SPOTS[_SITES[site]], sites.item(site)
-            if self._is_quiet(scout, at, square) and (way := route(passable, at)):
-                self.homes[scout.number] = square
+            if way := route(passable, SPOTS[_SITES[site]]):
+                self.homes[scout.number] = sites.item(site)
                 return way
         return None
 
-    def _is_quiet(self, scout: Scout, at: int, square: int) -> bool:
-        """Far from gunmen, and from any team-mate who would draw the same zombies."""
-        distance = self._intel.torus.distance
-        return all(distance(square, home) > 4 for home in self.homes.values()) and not any(
-            stranger.threat > DANGEROUS and DISTANCE[stranger.at - at] < VISION_RANGE
-            for stranger in scout.strangers
-        )
+    def _quiet_sites(self, scout: Scout) -> Flags:
+        """Those far from gunmen, and from any team-mate who would draw the same zombies."""
+        offset = self._intel.torus.offset
+        shunned = [(offset(scout.square, home), NEIGHBOURHOOD) for home in self.homes.values()]
+        shunned += [
+            (OFFSET[s.at], VISION_RANGE - 1) for s in scout.strangers if s.threat > DANGEROUS
+        ]
+        quiet = np.ones(len(_SITES), np.bool_)
+        for (dx, dy), radius in shunned:
+            if reach(dx, dy) <= VISION_RANGE + radius:
+                quiet &= np.maximum(abs(_SITE_X - dx), abs(_SITE_Y - dy)) > radius
+        return quiet
 
     def _lootward(self, scout: Scout) -> Progress | None:
         known = self._intel.bodies[scout.squares]

@@ -13,6 +13,7 @@ from vwtui.games.zombies.torus import offsets, reach
 
 RADIUS = SHOOT_RANGE
 _PITCH = 64
+_CROWDING = {1: 1.0, 2: 0.5, 3: 0.1}
 _PRESSURE = {2: 1.0, 3: 0.3, 4: 0.1}
 
 
@@ -113,6 +114,10 @@ class Melee:
     def is_contested(self, deed: Deed) -> bool:
         """Whether another player could step to the same square."""
         return bool(deed.stride) and any(DISTANCE[at - deed.stride] == 1 for at in self._others)
+
+    def crowding(self, at: int) -> float:
+        """How close other players are: one zombie rising among several takes them all."""
+        return sum(_CROWDING.get(DISTANCE[other - at], 0) for other in self._others)
 
     def pressure(self, scene: Scene) -> float:
         """How closely the player is pursued by zombies that no wall holds up."""

@@ -31,7 +31,7 @@ OUT_OF_RANGE = {6: 0.6, 7: 0.2, 8: 0.05}
 """The share of that cost which remains at each greater distance."""
 FEUD, VISITOR, PREY = 6, 3, 6
 """The worth of killing a sure killer, a stranger near home, and one whose bullets we would get."""
-BULLET, PRESSURE, BOUNCE, ON_THE_RUN, DOOMED = 3, 2, 2, 12, 100
+BULLET, PRESSURE, CROWDING, BOUNCE, ON_THE_RUN, DOOMED = 3, 2, 1.2, 2, 12, 100
 
 
 class Survivor(TeamBot):
@@ -96,13 +96,15 @@ class Survivor(TeamBot):
             if deed is not None:
                 return deed
         progress = progress or self._errands.progress(scout)
+        fight = Melee(picture, scout.bullets)
         worths = {
             stride: progress[stride]
             + 0.3 * self.rng.random()
+            - CROWDING * fight.crowding(stride)
             - sum(self._exposure(stranger, stride) for stranger in scout.strangers)
             for stride in STRIDES
         }
-        return self._best(scout, Melee(picture, scout.bullets), worths)
+        return self._best(scout, fight, worths)
 
     def _exposure(self, stranger: Stranger, at: int) -> float:
         """The cost of ending this turn at `at` with the stranger alive."""
