@@ -135,6 +135,11 @@ def test_orders_survive_json(order):
     assert decode_order(encode_order(order)) == order
 
 
+def test_a_target_may_come_straight_from_the_arrays_of_a_view():
+    target = scene("a.z").view(0).sight().numbers.max()
+    assert json.dumps(encode_order(Fire(1, target))) == '{"player": 1, "shoot": 2}'
+
+
 def test_the_protocols_orders_are_read_in_any_letter_case():
     assert decode_order({"player": 7, "move": "north", "note": 1}) == Walk(7, Move.NORTH)
     assert decode_order({"player": 8, "shoot": 812}) == Fire(8, 812)

@@ -1,5 +1,6 @@
 """A team's orders, and their JSON form. Pieces are named by their numbers."""
 
+from operator import index
 from typing import NamedTuple
 
 from vwtui import checks
@@ -31,10 +32,11 @@ _MOVES = dict(Move.__members__)
 
 
 def encode_order(order: Order) -> Json:
+    # `index` accepts the numpy integers that `View.sight` hands out.
     if isinstance(order, Walk) and isinstance(order.move, Move):
-        return {"player": order.player, "move": order.move.name}
+        return {"player": index(order.player), "move": order.move.name}
     if isinstance(order, Fire):
-        return {"player": order.player, "shoot": order.target}
+        return {"player": index(order.player), "shoot": index(order.target)}
     if isinstance(order, Steer):
         return {"steer": order.player}
     raise UserError(f"{quoted(order)} is not an order: use Walk(player, Move) or Fire")
