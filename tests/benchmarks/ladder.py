@@ -78,7 +78,7 @@ def people(games):
 def seats(games):
     """Red's share of the decided games. Five points either way take many games to tell apart."""
     duels([(name, name) for name in ("random", "easy", "normal", "hard")], games * 3, swapped=False)
-    duels([("master", "master")], games * 2, swapped=False)
+    duels([("master", "master")], games * 3 // 2, swapped=False)
 
 
 def speed(games):

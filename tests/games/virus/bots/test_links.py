@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vwtui import Cell
-from vwtui.games.virus.bots.links import CROWD, links_of
+from vwtui.games.virus import mapgen
+from vwtui.games.virus.bots.links import SMALLEST_SAMPLE, links_of
 
 coordinates = st.floats(-12, 12) | st.integers(-6, 6)
 cells = st.builds(
@@ -10,7 +11,7 @@ cells = st.builds(
 )
 
 
-@given(st.lists(cells, min_size=1, max_size=CROWD))
+@given(st.lists(cells, min_size=1, max_size=40))
 def test_links_agree_with_the_rules_and_list_the_nearest_first(field):
     links = links_of(field)
     for number, cell in enumerate(field):
@@ -22,9 +23,9 @@ def test_links_agree_with_the_rules_and_list_the_nearest_first(field):
 
 def test_a_heap_has_few_links_for_each_cell_and_still_hangs_together():
     reach = links_of([Cell(0, 0, "None", 3) for _ in range(600)]).reach
-    assert max(map(len, reach)) <= CROWD
+    assert max(map(len, reach)) <= SMALLEST_SAMPLE
     found = {0}
-    for _ in range(4):
+    for _ in range(5):
         found |= {other for number in found for other in reach[number]}
     assert len(found) == 600
 
@@ -33,3 +34,9 @@ def test_a_long_range_cell_hides_no_neighbour_from_the_others():
     row = [Cell(2.5 * n, 0, "None", 3) for n in range(300)]
     reach = links_of([*row, Cell(0, 50, "None", 10_000)]).reach
     assert all(sorted(reach[n]) == [n - 1, n + 1] for n in range(1, 299))
+
+
+def test_no_link_is_missed_on_a_big_dealt_map():
+    field = mapgen.deal(600, 2, seed=1)
+    for cell, reach in zip(field, links_of(field).reach, strict=True):
+        assert len(reach) == sum(cell.reaches(other) for other in field) - 1

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from vwtui.games.virus.api import MOOD_COST, Attack, Move, Order, SetMood, View
-from vwtui.games.virus.bots.links import Links, links_of
+from vwtui.games.virus.bots.links import AnyCell, Links, links_of
 from vwtui.games.virus.core import Cell
 
 
 @dataclass(slots=True)
 class Board:
-    cells: list[Cell]
+    cells: list[AnyCell]
+    """Each stays a view until it changes, which spares copying most of a big map."""
     ids: list[int]
     """Every id, shuffled: ties are broken in this order, which favours no seat."""
     links: Links
@@ -22,12 +23,14 @@ class Board:
 
     @classmethod
     def of(cls, view: View, rng: random.Random) -> Self:
-        cells = [cell.to_cell() for cell in view.cells]
-        ids = sorted(range(len(cells)), key=lambda _: rng.random())
+        cells = list[AnyCell](view.cells)
+        draw = random.Random(rng.getrandbits(64)).random  # several times faster than `rng`
+        ids = sorted(range(len(cells)), key=lambda _: draw())
         return cls(cells, ids, links_of(cells), view.rules == "standard")
 
     def fork(self) -> "Board":
-        return Board([cell.copy() for cell in self.cells], self.ids, self.links, self.reinforces)
+        cells: list[AnyCell] = [c.copy() if isinstance(c, Cell) else c for c in self.cells]
+        return Board(cells, self.ids, self.links, self.reinforces)
 
     def owned(self, colour: str) -> list[int]:
         cells = self.cells
@@ -58,42 +61,46 @@ class Board:
 
     def send(self, source: int, target: int) -> None:
         self.orders.append(Attack(source, target))
-        self._deliver(self.cells[source], self.cells[target])
+        self._deliver(source, target)
 
     def set_mood(self, number: int, mood: str) -> None:
         """Does nothing if the cell cannot pay."""
-        cell = self.cells[number]
-        if cell.viruses >= MOOD_COST:
+        if self.cells[number].viruses >= MOOD_COST:
             self.orders.append(SetMood(number, mood))
-            cell.changeMood(mood)
+            self._changeable(number).changeMood(mood)
 
     def move(self, number: int, x: float, y: float) -> None:
         cell = self.cells[number]
         if (cell.dx, cell.dy) != (x, y):
             self.orders.append(Move(number, x, y))
-            cell.moveTo(x, y)
+            self._changeable(number).moveTo(x, y)
 
     def obey(self, colour: str, orders: Iterable[Order]) -> None:
         """Carry out orders that were planned on another board, skipping the impossible."""
-        cells = self.cells
         for order in orders:
-            cell = cells[order.cell]
-            if cell.colour != colour:
+            if self.cells[order.cell].colour != colour:
                 continue
             if isinstance(order, Attack):
-                self._deliver(cell, cells[order.target])
+                self._deliver(order.cell, order.target)
             elif isinstance(order, SetMood):
                 self.set_mood(order.cell, order.mood)
             elif isinstance(order, Move):
-                cell.moveTo(order.x, order.y)
+                self.move(order.cell, order.x, order.y)
 
     def tick(self) -> None:
-        for cell in self.cells:
-            cell.tick()
+        for number in self.ids:
+            self._changeable(number).tick()
         self.links = links_of(self.cells)
 
-    def _deliver(self, cell: Cell, target: Cell) -> None:
-        if self.reinforces and cell.colour == target.colour:
-            cell.reinforce(target)
+    def _deliver(self, source: int, target: int) -> None:
+        cell, other = self._changeable(source), self._changeable(target)
+        if self.reinforces and cell.colour == other.colour:
+            cell.reinforce(other)
         else:
-            cell.attack(target)
+            cell.attack(other)
+
+    def _changeable(self, number: int) -> Cell:
+        cell = self.cells[number]
+        if not isinstance(cell, Cell):
+            cell = self.cells[number] = cell.to_cell()
+        return cell

@@ -3,7 +3,7 @@
 from vwtui.games.virus.api import NEUTRAL, Order, View, VirusBot
 from vwtui.games.virus.bots.board import Board
 from vwtui.games.virus.bots.campaign import ALWAYS, NEVER, Style, plan
-from vwtui.games.virus.bots.foresight import BUDGET, Line, best_line, work_of_a_plan
+from vwtui.games.virus.bots.foresight import Line, best_line
 
 
 class Hard(VirusBot):
@@ -54,13 +54,8 @@ class Master(VirusBot):
             return tuple(plan(board, you, WARY))
         styles = [(now, WARY) for now in self.OPTIONS]
         styles += [(style, style) for style in self.CAMPAIGNS]
-        affordable = max(1, BUDGET // (8 * work_of_a_plan(board)))
-        lines: dict[tuple[Order, ...], Line] = {}
-        for now, then in styles[:affordable]:
-            orders = tuple(plan(board, you, now))
-            if orders not in lines:
-                lines[orders] = Line(you, orders, then)
-        return best_line(board, list(lines.values()), self.GUESSES, ticks_left).orders
+        lines = (Line(you, tuple(plan(board, you, now)), then) for now, then in styles)
+        return best_line(board, lines, self.GUESSES, ticks_left).orders
 
 
 def _is_lull(view: View, board: Board) -> bool:

@@ -1,7 +1,7 @@
 """Chooses among plans by playing each out against several guesses at the rival."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vwtui.games.virus.api import MOODS, NEUTRAL, Order
@@ -9,11 +9,12 @@ from vwtui.games.virus.bots.board import Board
 from vwtui.games.virus.bots.campaign import Style, plan
 
 # Work is counted in cells planned for, so that a game is the same on any machine.
-BUDGET = 14_000
+BUDGET = 18_000
 HORIZON = 6
-SHORTEST_HORIZON = 2
 GROWTH_WORTH = 10
 """Beyond the horizon, a cell is worth this many ticks of its growth."""
+DOUBT = 0.08
+"""How much better than the favourite a line must look: the guesses may all be wrong."""
 HASTE = 0.003
 """What a win is worth less, and a loss more, for each tick that it is later."""
 
@@ -26,35 +27,38 @@ class Line(NamedTuple):
     then: Style
 
 
-def work_of_a_plan(board: Board) -> int:
-    # A cell on a standard map has about four in range; one in a heap costs several times as much.
-    return max(len(board.cells), sum(map(len, board.links.reach)) // 4)
-
-
 def best_line(
-    board: Board, lines: Sequence[Line], guesses: Sequence[Style], ticks_left: int | None
+    board: Board, candidates: Iterator[Line], guesses: Sequence[Style], ticks_left: int | None
 ) -> Line:
-    """The line that does best on average. The first wins a tie, or if none can be afforded."""
-    you = lines[0].colour
-    rivals = list(dict.fromkeys(board.cells[n].colour for n in board.ids))
-    rivals = [colour for colour in rivals if colour not in (you, NEUTRAL)]
-    ticks = BUDGET // (len(lines) * (1 + len(rivals)) * work_of_a_plan(board))
-    if ticks < SHORTEST_HORIZON or len({line.orders for line in lines}) == 1:
-        return lines[0]
-    horizon = min(HORIZON, ticks, ticks_left or HORIZON)
+    """Of as many candidates as the budget allows, the best on average; the first wins a tie."""
+    favourite = next(candidates)
+    colours = dict.fromkeys(board.cells[number].colour for number in board.ids)
+    rivals = [colour for colour in colours if colour not in (favourite.colour, NEUTRAL)]
+    # A cell on a standard map has about four in range; one in a heap costs several times as much.
+    size = max(len(board.cells), sum(map(len, board.links.reach)) // 4)
+    games = BUDGET // (HORIZON * (1 + len(rivals)) * size)
+
+    # A line is tried against every guess in both turn orders, since a thinner look misleads.
+    lines = {favourite.orders: favourite}
+    while len(lines) < games // (2 * len(guesses)) and (line := next(candidates, None)):
+        lines.setdefault(line.orders, line)
+    if len(lines) == 1:
+        return favourite
+
+    horizon = min(HORIZON, ticks_left or HORIZON)
     replies = [
         [Line(rival, tuple(plan(board, rival, guess)), guess) for rival in rivals]
-        for guess in guesses[: ticks // horizon]
+        for guess in guesses
     ]
-    futures = [(reply, first) for first in (False, True) for reply in replies][: ticks // horizon]
+    futures = [(reply, first) for first in (False, True) for reply in replies]
 
     def outlook(line: Line) -> float:
-        return statistics.fmean(
+        return DOUBT * (line is favourite) + statistics.fmean(
             _play_out(board, [line, *reply], first, horizon, final=horizon == ticks_left)
             for reply, first in futures
         )
 
-    return max(lines, key=outlook)
+    return max(lines.values(), key=outlook)
 
 
 def _play_out(board: Board, sides: list[Line], first: bool, ticks: int, *, final: bool) -> float:

@@ -2,17 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from vwtui.games.virus.core import Cell
+from vwtui.games.virus.view import CellView
 
-# In a heap every cell reaches every other, so each one looks at a sample of the crowd.
-CROWD = 48
+# In a heap every cell reaches every other, so each one looks at a sample of the crowd: its share
+# of the distances that are measured, and never fewer than can surround a cell on a dealt map.
+DISTANCES_MEASURED = 10_000
+SMALLEST_SAMPLE = 26
 
-Spot = tuple[float, float, float]
-"""A cell's x, y and range."""
+AnyCell = Cell | CellView
+Point = tuple[float, float]
+Column = tuple[float, ...]
 
 
 class Links(NamedTuple):
@@ -22,55 +26,55 @@ class Links(NamedTuple):
     reached_by: list[list[int]]
 
 
-def links_of(cells: Sequence[Cell]) -> Links:
-    return _links(tuple([(cell.x, cell.y, cell.attackRange) for cell in cells]))
+def links_of(cells: Sequence[AnyCell]) -> Links:
+    xs, ys = tuple([cell.x for cell in cells]), tuple([cell.y for cell in cells])
+    return _links(xs, ys, tuple([cell.attackRange for cell in cells]))
 
 
 @lru_cache(maxsize=2)
-def _links(spots: tuple[Spot, ...]) -> Links:
+def _links(xs: Column, ys: Column, ranges: Column) -> Links:
     # One grid for each size of range, so that a single long-range cell does not coarsen them all.
     by_scale: defaultdict[int, list[int]] = defaultdict(list)
-    for number, (_, _, reach) in enumerate(spots):
+    for number, reach in enumerate(ranges):
         by_scale[int(reach).bit_length()].append(number)
-    pairs = []
+    points = list(zip(xs, ys, strict=True))
+    links = Links([[] for _ in points], [[] for _ in points])
     for numbers in by_scale.values():
-        pairs += _pairs_in_range(spots, numbers)
-    pairs.sort()
-    links = Links([[] for _ in spots], [[] for _ in spots])
-    for _, source, target in pairs:
-        links.reach[source].append(target)
-        links.reached_by[target].append(source)
+        side = max(1.0, *(ranges[number] for number in numbers))
+        for source, others in _surroundings(points, numbers, side):
+            here, reach = points[source], ranges[source]
+            for other in others:
+                if math.dist(here, points[other]) <= reach and other != source:
+                    links.reach[source].append(other)
+                    links.reached_by[other].append(source)
+    for lists in links:
+        for here, others in zip(points, lists, strict=True):
+            others[:] = [n for _, n in sorted([(math.dist(here, points[n]), n) for n in others])]
     return links
 
 
-def _pairs_in_range(spots: Sequence[Spot], sources: list[int]) -> list[tuple[float, int, int]]:
-    side = max(1.0, *(spots[source][2] for source in sources))
-    squares = _grid(spots, range(len(spots)), side)
-    pairs = []
-    for (column, row), residents in _grid(spots, sources, side).items():
+def _surroundings(
+    points: Sequence[Point], sources: list[int], side: float
+) -> Iterator[tuple[int, list[int]]]:
+    """Each source, with the cells that may be within `side` of it."""
+    sample = max(SMALLEST_SAMPLE, DISTANCES_MEASURED // len(points))
+    squares = _grid(points, range(len(points)), side)
+    for (column, row), residents in _grid(points, sources, side).items():
         around = [
             other
             for across in (column - 1, column, column + 1)
             for down in (row - 1, row, row + 1)
             for other in squares.get((across, down), ())
         ]
-        stride = math.ceil(len(around) / CROWD)
+        stride = math.ceil(len(around) / sample)
         for source in residents:
-            x, y, reach = spots[source]
             # A scattered offset keeps the samples from splitting the heap into closed circles.
-            for other in around[hash((source, stride)) % stride :: stride]:
-                other_x, other_y, _ = spots[other]
-                distance = math.hypot(x - other_x, y - other_y)
-                if distance <= reach and other != source:
-                    pairs.append((distance, source, other))
-    return pairs
+            yield source, around[hash((source, stride)) % stride :: stride]
 
 
-def _grid(
-    spots: Sequence[Spot], numbers: Iterable[int], side: float
-) -> dict[tuple[float, float], list[int]]:
+def _grid(points: Sequence[Point], numbers: Iterable[int], side: float) -> dict[Point, list[int]]:
     squares = defaultdict(list)
     for number in numbers:
-        x, y, _ = spots[number]
+        x, y = points[number]
         squares[x // side, y // side].append(number)
     return squares

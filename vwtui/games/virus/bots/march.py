@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vwtui.games.virus.api import MOODS, NEUTRAL
 from vwtui.games.virus.bots.board import Board
-from vwtui.games.virus.core import Cell
+from vwtui.games.virus.bots.links import AnyCell
 
 # On a big map, a cell that is cut off picks the nearest of a sample of foes.
 DISTANCES_MEASURED = 2_000
@@ -91,7 +91,7 @@ def find_shortcut(board: Board, colour: str) -> Shortcut | None:
         reach = 0.99 * cell.attackRange
         mates = [cells[n] for n in board.links.reached_by[number] if cells[n].colour == colour]
         for rival in rivals:
-            if 0 < (length := cell.distance(rival) - reach) < LONGEST_SHORTCUT:
+            if 0 < (length := _distance(cell, rival) - reach) < LONGEST_SHORTCUT:
                 x, y = _point_short_of(rival, cell, reach)
                 if any(math.hypot(m.x - x, m.y - y) <= m.attackRange for m in mates):
                     found.append(Shortcut(length, number, x, y))
@@ -99,6 +99,10 @@ def find_shortcut(board: Board, colour: str) -> Shortcut | None:
     return min(found, key=lambda way: way.length + (cells[way.cell].mood == "Busy"), default=None)
 
 
-def _point_short_of(goal: Cell, cell: Cell, distance: float) -> tuple[float, float]:
-    share = distance / max(cell.distance(goal), distance) if distance else 0
+def _point_short_of(goal: AnyCell, cell: AnyCell, distance: float) -> tuple[float, float]:
+    share = distance / max(_distance(cell, goal), distance) if distance else 0
     return goal.x + (cell.x - goal.x) * share, goal.y + (cell.y - goal.y) * share
+
+
+def _distance(cell: AnyCell, other: AnyCell) -> float:
+    return math.hypot(cell.x - other.x, cell.y - other.y)
