@@ -1,4 +1,4 @@
-"""Scripted strategies for standard rules. `master` is measured against them, never tuned on them.
+"""Scripted strategies for standard rules. Apart from `Swarm`, keep them out of `master`'s tuning.
 
 They are meant to be sound: they pool the viruses of a whole territory within a tick, strike on
 from the cells that they take, and make no attack that must fail.

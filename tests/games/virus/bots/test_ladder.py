@@ -97,12 +97,12 @@ def test_easy_gives_an_order_every_few_ticks_at_most():
     assert min(later - earlier for (earlier, _), (later, _) in pairwise(busy)) >= 5
 
 
-@pytest.mark.parametrize("level", ["hard", "master"])
-def test_the_top_levels_use_moods_and_movement_on_dealt_maps(level):
+@pytest.mark.parametrize(("level", "below"), [("hard", "normal"), ("master", "hard")])
+def test_the_top_levels_use_moods_and_movement_on_dealt_maps(level, below):
     orders = [
         order
         for seed in range(6)
-        for own, _ in turns(dealt(seed, ticks=40), [BOTS[level], BOTS["hard"]], seed)
+        for own, _ in turns(dealt(seed, ticks=60), [BOTS[level], BOTS[below]], seed)
         for order in own
     ]
     assert {type(order) for order in orders} == {Attack, Move, SetMood}

@@ -55,6 +55,14 @@ def test_master_leaves_a_cell_that_would_cost_it_the_game_until_the_last_tick(ti
     assert colours_after(Master, battle_of(*field, ticks=ticks))[1] == colour
 
 
+@pytest.mark.parametrize(("mood", "colour"), [("Busy", "Red"), ("Angry", "None")])
+def test_master_stops_spending_when_a_rival_could_walk_up(mood, colour):
+    neutrals = spot(-2.5, 0, viruses=70), spot(3, 0, viruses=900)
+    rival = spot(6, 0, "Blue", viruses=100, mood=mood)
+    battle = battle_of(busy(0, 0, "Red", 110), *neutrals, rival)
+    assert colours_after(Master, battle)[1] == colour
+
+
 def test_a_stalker_walks_into_range_past_a_neutral_cell():
     own = [busy(0, 0, "Red", 50), busy(0.5, 2, "Red", 50)]
     battle = battle_of(*own, spot(2, -1, viruses=500), busy(4, 0, "Blue"), ticks=12)

@@ -38,6 +38,8 @@ class Style(NamedTuple):
     sweeps: bool = True
     """Whether it strikes on from the cells that it has just taken, and takes back its losses."""
     raids: bool = False
+    trusts_toll: bool = True
+    """Whether it counts on neutral cells to keep the rival out."""
 
 
 def plan(board: Board, colour: str, style: Style) -> list[Order]:
@@ -132,7 +134,8 @@ class _Campaign:
                 self.lead -= cost
 
     def _dares(self, cost: int, cover: float) -> bool:
-        return self.style.spends != NEVER and self.lead - cost + cover >= self.style.spends
+        shelter = cover if self.style.trusts_toll else 0
+        return self.style.spends != NEVER and self.lead - cost + shelter >= self.style.spends
 
     def _make_angry(self, number: int) -> None:
         if self.board.cells[number].mood != "Angry" and self.army.set_mood(number, "Angry"):

@@ -21,6 +21,9 @@ WARY = Style(spends=15, fights=35, breaks_through=10)
 GREEDY = Style(spends=ALWAYS)
 
 LONG_GAME = 100
+ALARM_DISTANCE = 3.5
+"""Out of range by this much, an Angry cell arrives before a neutral one has paid for itself."""
+WALKERS_WATCHED = 10
 
 
 class Master(VirusBot):
@@ -50,12 +53,31 @@ class Master(VirusBot):
         board, you = Board.of(view, self.rng), view.you
         limit = self.briefing.settings.get("ticks")
         ticks_left = limit - view.tick if limit else None
-        if _is_lull(view, board) and ticks_left != 1:
-            return tuple(plan(board, you, WARY))
         styles = [(now, WARY) for now in self.OPTIONS]
         styles += [(style, style) for style in self.CAMPAIGNS]
+        if ticks_left != 1 and _is_stalked(view):
+            styles = [(_on_guard(now), _on_guard(then)) for now, then in styles]
+        if ticks_left != 1 and _is_lull(view, board):
+            del styles[1:]
         lines = (Line(you, tuple(plan(board, you, now)), then) for now, then in styles)
         return best_line(board, lines, self.GUESSES, ticks_left).orders
+
+
+def _is_stalked(view: View) -> bool:
+    """Whether a rival may walk past the neutral cells, later than the look ahead can see."""
+    if view.rules == "classic":  # where every cell is on the move
+        return False
+    walkers = [c for c in view.rivals if c.mood == "Angry" or (c.x, c.y) != (c.dx, c.dy)]
+    walkers.sort(key=lambda cell: -cell.viruses)
+    return any(
+        walker.distance(cell) < walker.attackRange + ALARM_DISTANCE
+        for walker in walkers[:WALKERS_WATCHED]
+        for cell in view.mine
+    )
+
+
+def _on_guard(style: Style) -> Style:
+    return style._replace(spends=max(style.spends, -30), trusts_toll=False)
 
 
 def _is_lull(view: View, board: Board) -> bool:
