@@ -51,8 +51,10 @@ def test_a_tour_takes_back_a_cell_that_was_lost_earlier_in_the_tick():
 
 @pytest.mark.parametrize(("ticks", "colour"), [(1_000, "None"), (1, "Red")])
 def test_master_leaves_a_cell_that_would_cost_it_the_game_until_the_last_tick(ticks, colour):
-    field = busy(0, 0, "Red", 120), spot(2.9, 0, viruses=100), busy(5.8, 0, "Blue", 100)
-    assert colours_after(Master, battle_of(*field, ticks=ticks))[1] == colour
+    front = busy(0, 0, "Red", 300), spot(2.9, 0, viruses=250), busy(5.8, 0, "Blue", 310)
+    reds = [busy(-2.5 * n, 0, "Red") for n in range(1, 9)]
+    blues = [busy(5.8 + 2.5 * n, 0, "Blue") for n in range(1, 9)]
+    assert colours_after(Master, battle_of(*front, *reds, *blues, ticks=ticks))[1] == colour
 
 
 @pytest.mark.parametrize(("mood", "colour"), [("Busy", "Red"), ("Angry", "None")])

@@ -51,7 +51,8 @@ class Master(VirusBot):
 
     def turn(self, view: View) -> tuple[Order, ...]:
         board, you = Board.of(view, self.rng), view.you
-        limit = self.briefing.settings.get("ticks")
+        # In classic rules the tick limit is a draw, whoever is ahead.
+        limit = self.briefing.settings.get("ticks") if view.rules == "standard" else None
         ticks_left = limit - view.tick if limit else None
         styles = [(now, WARY) for now in self.OPTIONS]
         styles += [(style, style) for style in self.CAMPAIGNS]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vwtui.games.virus.api import MOODS, NEUTRAL, Order
+from vwtui.games.virus.battle import Holding
 from vwtui.games.virus.bots.board import Board
 from vwtui.games.virus.bots.campaign import Style, plan
 
@@ -77,15 +78,21 @@ def _play_out(board: Board, sides: list[Line], first: bool, ticks: int, *, final
             return HASTE * tick - 1
         if alive <= ({you, NEUTRAL} if board.reinforces else {you}):
             return 1 - HASTE * tick
-    own, *others = (_worth(board, side.colour, final) for side in sides)
+    if final:
+        held, *held_by_others = (_holding(board, side.colour) for side in sides)
+        return 1 if all(held > other for other in held_by_others) else -1
+    own, *others = (_worth(board, side.colour) for side in sides)
     rival = max(others, default=GROWTH_WORTH * len(board.cells))
     return (own - rival) / (own + rival)
 
 
-def _worth(board: Board, colour: str, final: bool) -> float:
+def _holding(board: Board, colour: str) -> Holding:
+    held = [cell.viruses for cell in board.cells if cell.colour == colour]
+    return Holding(len(held), sum(held))
+
+
+def _worth(board: Board, colour: str) -> float:
     cells = [cell for cell in board.cells if cell.colour == colour]
-    if final:  # the tick limit ranks by cells
-        return len(cells)
     # A Happy cell is 20 viruses away from being a Busy one.
     growth = sum([5 if cell.mood == "Happy" else MOODS[cell.mood].growth for cell in cells])
     return sum([cell.viruses for cell in cells]) + GROWTH_WORTH * growth
