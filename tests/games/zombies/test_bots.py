@@ -151,3 +151,12 @@ def test_the_champions_players_settle_apart_even_beside_one_good_corner():
     survive(game, 12)
     first, second = game.players(0).values()
     assert game.board.torus.distance(first, second) > 4
+
+
+def test_a_proven_killer_is_not_forgiven_for_running_out_of_bullets():
+    game, intel = scene("a..........b..a", bullets=1), Intel(SIZE)
+    for turn in range(80):
+        intel.update(game.view(0), game.view(0).sight())
+        # It kills one, and then walks up to the other and away again, over and over.
+        play(game, Walk(2, Move.EAST if turn % 20 > 10 else Move.WEST) if turn else Fire(2, 3))
+    assert intel.hostility("Birch") > 0.9

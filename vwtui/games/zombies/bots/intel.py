@@ -22,8 +22,9 @@ _DISTANCE = [reach(*offset) for offset in _WINDOW]
 _NEIGHBOURS = cells_within(1)
 _CLOSE = cells_within(2)
 
-# Log-odds that a team shoots us on sight: before any evidence, and at the most.
-_PRIOR, _SUREST = -0.5, 6.0
+# Log-odds that a team shoots us on sight: before any evidence, at the least, and at the most.
+# Some teams shoot only when it suits them, so none is ever quite trusted.
+PRIOR, LEAST, PROVEN, MOST = -0.5, -2.8, 2.0, 6.0
 # A rival who held its fire is peaceful or has no bullets, and for a while counts for less.
 _CALM, _CALM_TURNS = 0.25, 8
 
@@ -72,7 +73,7 @@ class Intel:
         self._exposures: list[Exposure] = []
 
     def hostility(self, name: str) -> float:
-        return 1 / (1 + math.exp(-self._hostility.get(name, _PRIOR)))
+        return 1 / (1 + math.exp(-self._hostility.get(name, PRIOR)))
 
     def threat(self, rival: Rival) -> float:
         """The chance that this rival both would shoot us and can."""
@@ -127,8 +128,11 @@ class Intel:
                 if was_shot or not (len(remains) or beset):
                     self._blame(suspects, evidence.aim, 0.002 if was_shot else 0.02)
         for number in sorted(innocent):
-            if opening or number not in self._held_fire:
-                self._revise(before[number].name, evidence.held_fire)
+            name = before[number].name
+            # Later on, a proven killer that holds its fire has merely run out of bullets.
+            unproven = self._hostility.get(name, PRIOR) < PROVEN
+            if opening or (unproven and number not in self._held_fire):
+                self._revise(name, evidence.held_fire)
             self._held_fire[number] = clock
         for number in sorted(standing):
             # With so many targets about, one that stood still was most likely shooting another.
@@ -144,8 +148,8 @@ class Intel:
             self._revise(suspect.name, (1 - (1 - aim) * rest_miss) / (1 - rest_miss))
 
     def _revise(self, name: str, likelihood_ratio: float) -> None:
-        odds = self._hostility.get(name, _PRIOR) + math.log(likelihood_ratio)
-        self._hostility[name] = round(max(-_SUREST, min(_SUREST, odds)), 2)
+        odds = self._hostility.get(name, PRIOR) + math.log(likelihood_ratio)
+        self._hostility[name] = round(max(LEAST, min(MOST, odds)), 2)
 
     def dump(self) -> Json:
         return {
@@ -168,7 +172,7 @@ class Intel:
                 checks.integer(square, "a square", 0, area - 1),
             )
         for name, odds in checks.table(state["hostility"], "hostility").items():
-            self._hostility[name] = checks.number(odds, "hostility", -_SUREST, _SUREST)
+            self._hostility[name] = checks.number(odds, "hostility", LEAST, MOST)
         for number, clock in state["held_fire"]:
             self._held_fire[checks.integer(number, "a rival")] = checks.integer(clock, "a turn")
         for player, square, beset, rivals in state["exposures"]:

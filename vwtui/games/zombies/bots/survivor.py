@@ -11,7 +11,7 @@ from vwtui import checks
 from vwtui.game import Json
 from vwtui.games.zombies.board import BODY, FIRST_TEAM
 from vwtui.games.zombies.bots import melee
-from vwtui.games.zombies.bots.errands import Errands
+from vwtui.games.zombies.bots.errands import DANGEROUS, Errands
 from vwtui.games.zombies.bots.intel import Intel
 from vwtui.games.zombies.bots.melee import DISTANCE, STAND, STRIDES, Deed, Melee, Scene
 from vwtui.games.zombies.bots.scout import CELLS, SPOTS, Scout, Stranger
@@ -29,6 +29,10 @@ UNDER_FIRE = 30
 """The cost of standing at the edge of a sure killer's range."""
 OUT_OF_RANGE = {6: 0.6, 7: 0.2, 8: 0.05}
 """The share of that cost which remains at each greater distance."""
+PINCER = 20
+"""The cost of having no line of retreat from a sure killer."""
+CHASE_TURNS = 3
+CHASED = {gap: (8 - gap) / 3 for gap in range(-CHASE_TURNS, 6)} | {6: 0.3, 7: 0.1}
 FEUD, VISITOR, PREY = 6, 3, 6
 """The worth of killing a sure killer, a stranger near home, and one whose bullets we would get."""
 BULLET, PRESSURE, CROWDING, BOUNCE, ON_THE_RUN, DOOMED = 3, 2, 1.2, 2, 12, 100
@@ -97,10 +101,12 @@ class Survivor(TeamBot):
                 return deed
         progress = progress or self._errands.progress(scout)
         fight = Melee(picture, scout.bullets)
+        gunmen = [s for s in scout.strangers if s.threat > DANGEROUS and self._clock >= 2]
         worths = {
             stride: progress[stride]
             + 0.3 * self.rng.random()
             - CROWDING * fight.crowding(stride)
+            - PINCER * _pincer(gunmen, stride)
             - sum(self._exposure(stranger, stride) for stranger in scout.strangers)
             for stride in STRIDES
         }
@@ -167,6 +173,21 @@ def _diluted(strangers: list[Stranger]) -> list[Stranger]:
         stranger._replace(threat=stranger.threat * 5 / (1 + crowd))
         for stranger, crowd in zip(strangers, crowds, strict=True)
     ]
+
+
+def _pincer(gunmen: list[Stranger], at: int) -> float:
+    """How near they would be after a chase from `at`, along the best straight line of retreat."""
+    if len(gunmen) < 2:
+        return 0
+    return min(
+        sum(
+            gunman.threat
+            * CHASED.get(DISTANCE[gunman.at - at - CHASE_TURNS * way] - CHASE_TURNS, 0)
+            for gunman in gunmen
+        )
+        for way in STRIDES
+        if way
+    )
 
 
 def _price(bullets: int) -> float:
