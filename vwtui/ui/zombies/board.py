@@ -23,8 +23,6 @@ from vwtui.ui.zombies.field import Field, Overview
 from vwtui.ui.zombies.lens import CLOSE, SCALES, WHOLE
 from vwtui.ui.zombies.looks import Looks, looks_of
 
-REPLY_TICKS = 8
-"""How long news stays under the board before the advice returns."""
 ROOMY = (120, 40)
 """The least size of board that has room for the overview."""
 
@@ -42,6 +40,7 @@ _STEP_KEYS = {
 
 
 class ZombieBoard(Board[Contest]):
+    REPLY_SECONDS = 2
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
@@ -64,7 +63,6 @@ class ZombieBoard(Board[Contest]):
         self.field = Field(self.controls)
         self.overview, self.chart = Overview(self.field), panels.Chart(self.controls)
         self.inspector, self.standings = panels.Inspector(), panels.Standings()
-        self._news, self._news_at = Reply(), 0
         self._shown_tick = game.tick
 
     @property
@@ -83,18 +81,18 @@ class ZombieBoard(Board[Contest]):
     def show(self) -> None:
         controls, tick = self.controls, self.game.tick
         if news := controls.update(self.game):
-            self._news, self._news_at = news, tick
+            self.note_reply(news.words, news.tone)
         if tick != self._shown_tick:
             self._shown_tick = tick
             if self.seat not in self.game.committed and (orders := controls.walk_on().orders):
-                self.post_message(self.Ordered(orders))
+                self.give(orders)  # which shows the board
+                return
         for view in (self.field, self.overview, self.chart):
             view.redraw()
         self.inspector.inspect(controls, self.looks)
         self.standings.rank(controls, self.looks)
-        is_fresh = self._news.words and 0 <= tick - self._news_at < REPLY_TICKS
-        said = self._news if is_fresh else controls.advice()
-        self.post_message(self.Said(said.words, said.tone))
+        advice = controls.advice()
+        self.advise(advice.words, advice.tone)
 
     def standing(self, width: int) -> Content:
         return panels.standing(self.controls, self.looks, width)
@@ -125,11 +123,9 @@ class ZombieBoard(Board[Contest]):
         self.field.tracking = checks.flag(state["tracking"], "tracking")
 
     def _answer(self, reply: Reply) -> None:
-        self._news, self._news_at = reply, self.game.tick
-        if reply.orders:
-            self.post_message(self.Ordered(reply.orders, not isinstance(reply.orders[0], Steer)))
-        else:
-            self.show()
+        self.note_reply(reply.words, reply.tone)
+        only_steers = all(isinstance(order, Steer) for order in reply.orders[:1])
+        self.give(reply.orders, takes_turn=not only_steers)
 
     def _close_in(self, reply: Reply) -> None:
         if self.controls.followed is not None:

@@ -12,14 +12,12 @@ from vwtui.games.zombies.board import BODY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.contest import Contest
 from vwtui.games.zombies.pieces import PLAYERS_PER_SPECIES, SHOOT_RANGE, VISION_RANGE
 from vwtui.text import counted
-from vwtui.ui.themes import blend
-from vwtui.ui.widgets.canvas import Canvas, CanvasView
+from vwtui.ui.themes import MUTED, blend
+from vwtui.ui.widgets.canvas import BARS, Canvas, CanvasView
 from vwtui.ui.widgets.readout import Panel
 from vwtui.ui.zombies.controls import Controls
 from vwtui.ui.zombies.looks import Looks, looks_of
 
-MUTED = "$text-muted"
-BARS = " ▁▂▃▄▅▆▇█"
 TEAMS_CHARTED = 4
 SUMMARY_ROWS = 8
 
