@@ -39,9 +39,9 @@ def test_play_goes_on_while_a_write_waits(database, match, autosave):
         play(match, 40)
         assert not writing.done()
     writing.result()
-    assert (find_save(database, "game").tick, autosave.is_behind) == (5, True)
+    assert find_save(database, "game").tick == 5
     autosave.close()
-    assert (len(replayed(database, "game")), autosave.is_behind) == (46, False)
+    assert len(replayed(database, "game")) == 46
 
 
 def test_the_writer_is_made_off_the_playing_thread(database, match):

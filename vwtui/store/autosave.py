@@ -41,10 +41,6 @@ class Autosave:
         self._written: Progress | None = None
         self._started = -math.inf
 
-    @property
-    def is_behind(self) -> bool:
-        return self._written is None or self._written.present.seq != self._journal.seq
-
     def save(self, screen: Json | None = None) -> Future[None]:
         """Begin to save the game as it is now. A failure lands in `error`, not in the future."""
         self._started = time.monotonic()

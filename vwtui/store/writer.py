@@ -152,6 +152,8 @@ class SaveWriter:
 def result_words(setup: Setup, result: Json | None) -> str | None:
     if result is None:
         return None
+    if len(setup.entrants) == 1:
+        return "Finished"
     if result["winner"] is None:
         return "Draw"
     if setup.person is None:

@@ -8,6 +8,8 @@ from pathlib import Path
 from textual.color import Color
 from textual.theme import Theme
 
+MUTED = "$text-muted"
+
 
 @dataclass(frozen=True)
 class Palette:

@@ -1,8 +1,10 @@
 import pytest
+from textual.geometry import Offset
 
 from tests.games.virus.fields import spot
 from tests.ui.driver import LARGE, SMALL, person_setup, screen_text, step, until
 from tests.ui.virus.hands import click, drag, map_setup, place_of, playing
+from vwtui.ui.widgets.map_view import MapView
 
 
 def holdings(board):
@@ -24,6 +26,13 @@ async def test_clicks_reinforce_attack_and_turn_busy():
         assert (*holdings(board)[2], board.game.cells[2].mood) == ("Red", 4, "Busy")
         assert "Red took #2" in screen_text(pilot.app)
         assert board.game.tick == 0
+
+
+async def test_clicks_that_arrive_together_each_see_what_the_last_one_did():
+    async with playing() as (pilot, board):
+        for cell in (1, 0, 0, 2, 2, 2):
+            board.post_message(MapView.Clicked(Offset(*place_of(board, cell)), adding=False))
+        await until(pilot, "Red #2 is Busy")
 
 
 async def test_a_click_on_the_ground_moves_there():

@@ -217,10 +217,11 @@ async def test_a_branch_from_a_replay_plays_on_as_the_game_did():
         before = app.session.match.snapshot()
         await pilot.press("r")
         await until(pilot, lambda: isinstance(app.screen, ReplayScreen))
-        await reaches(pilot, 10)
+        rewound = 20 - app.screen.board.game.tick
+        assert 0 < rewound < 20
         await pilot.press("b")
         await until(pilot, lambda: isinstance(app.screen, PlayScreen))
-        await step(pilot, 10)
+        await step(pilot, rewound)
         assert app.session.match.snapshot() == before
 
 

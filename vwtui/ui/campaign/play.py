@@ -10,7 +10,7 @@ from vwtui.games.virus.mission import Mission
 from vwtui.store.campaigns import Campaign
 from vwtui.ui.campaign import flows, words
 from vwtui.ui.screens.dialogs import Report
-from vwtui.ui.screens.play import REWIND_TICKS, PlayScreen
+from vwtui.ui.screens.play import PlayScreen
 from vwtui.ui.session import Session
 
 
@@ -46,7 +46,7 @@ class MissionScreen(PlayScreen):
             case "retry":
                 await flows.start(app, self.campaign, self.index)
             case "rewind":
-                await self.open_replay(battle.tick - REWIND_TICKS)
+                self.action_rewind()
             case "replay":
                 await self.open_replay(None)
             case "path":

@@ -16,6 +16,7 @@ from vwtui.text import printable
 from vwtui.ui.campaign import flows, shelf, words
 from vwtui.ui.campaign.path import CampaignPath, Stop
 from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.readout import Panel, Readout
 
 
@@ -49,7 +50,7 @@ class CampaignScreen(AppScreen):
     def show(self, campaign: Campaign, chosen: int) -> None:
         self.campaign, info = campaign, campaign.info
         title = "" if info.title == info.name else f"  {printable(info.title)}"
-        self._heading.show(Content.assemble((printable(info.name), "bold"), (title, words.MUTED)))
+        self._heading.show(Content.assemble((printable(info.name), "bold"), (title, MUTED)))
         self._tally.show(
             Content.assemble(
                 f"{info.won} of {info.mission_count} won  ",
@@ -65,7 +66,7 @@ class CampaignScreen(AppScreen):
         self._detail.retitle(f"{index + 1}. {printable(_name_of(stored))}")
         if not stored.unlocked:
             before = printable(_name_of(missions[index - 1]))
-            self._detail.show(Content.styled(f"Locked. Win {before} to open it.", words.MUTED))
+            self._detail.show(Content.styled(f"Locked. Win {before} to open it.", MUTED))
             return
         try:
             mission = Mission.of(stored.document)

@@ -6,9 +6,10 @@ from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.mission import Mission
 from vwtui.match.setup import Setup
 from vwtui.text import printable
+from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.looks import MARKS, stars_of
 
-GOLD, MUTED = "$text-warning", "$text-muted"
+GOLD = "$text-warning"
 
 
 def goal_line(mission: Mission) -> Content:

@@ -22,12 +22,11 @@ from vwtui.ui.pokemon.panels import RIVALS_SHOWN, AgentPanel, PokemonPanel, Race
 from vwtui.ui.widgets.board import Board
 from vwtui.ui.widgets.map_view import MapView
 
-REPLY_MS = 1_500
-"""How long the answer to an order stays under the board before the advice returns."""
 LEAST_CHART_ROWS = 3
 
 
 class PokemonBoard(Board[Chase]):
+    REPLY_SECONDS = 1.5
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "select_next(1)", "Next agent", show=False),
@@ -53,7 +52,6 @@ class PokemonBoard(Board[Chase]):
         title = f"Stage {game.stage.number} {printable(str(setup.settings.get('map', '')))}"
         self._panels = StagePanel(title.strip()), AgentPanel("Agents"), PokemonPanel("Pokémon")
         self._chart = RaceChart(self.controls)
-        self._reply, self._replied_at = Reply(), 0
         pokemons = max(game.stage.pokemons, len(self.controls.view.pokemons))
         rows = 2 + min(len(game.seats), RIVALS_SHOWN), game.stage.agents, pokemons
         for panel, count in zip(self._panels, rows, strict=True):
@@ -76,10 +74,7 @@ class PokemonBoard(Board[Chase]):
         self._chart.redraw()
         for panel in self._panels:
             panel.tell(self.controls, self.palette)
-        if self._reply.words and self.game.now < self._replied_at + REPLY_MS:
-            self.post_message(self.Said(self._reply.words, self._reply.tone))
-        else:
-            self.post_message(self.Said(self.controls.advice()))
+        self.advise(self.controls.advice())
 
     def standing(self, width: int) -> Content:
         return scores.standing(self.game, self.controls.shown, self.palette)
@@ -101,12 +96,11 @@ class PokemonBoard(Board[Chase]):
         return self.controls
 
     def _answer(self, reply: Reply | None = None) -> None:
-        self._reply, self._replied_at = reply or Reply(), self.game.now
-        if reply and reply.order:
+        words, tone, order = reply or Reply()
+        self.note_reply(words, tone)
+        if order:
             self.controls.pointed = None
-            self.post_message(self.Ordered([reply.order]))
-        else:
-            self.show()
+        self.give([order] if order else [])
 
     def _follow_cursor(self) -> None:
         if self.controls.pointed is not None:

@@ -1,7 +1,5 @@
 """The map: it keeps the camera, and knows what is drawn where."""
 
-import math
-
 from textual.geometry import Offset, Region
 
 from vwtui.games.pokemon.graph import Point
@@ -10,6 +8,7 @@ from vwtui.ui.pokemon.controls import Controls, Target
 from vwtui.ui.pokemon.painter import Painter, Spot
 from vwtui.ui.widgets.camera import Bounds, Camera
 from vwtui.ui.widgets.canvas import Canvas
+from vwtui.ui.widgets.cursor import next_toward
 from vwtui.ui.widgets.map_view import MapView
 
 # A graph is stretched to this shape: at their true one, the course's would fill a third of the map.
@@ -61,16 +60,10 @@ class GraphMap(MapView):
         origin = controls.pointed
         if origin is None:
             origin = controls.agent.node if view.agents else targets[0]
-        x, y = self.stretched(controls.place_of(origin))
-
-        def effort(target: Target) -> float:
-            to_x, to_y = self.stretched(controls.place_of(target))
-            ahead = (to_x - x) * across + (to_y - y) * up
-            aside = abs((to_x - x) * up - (to_y - y) * across)
-            return ahead + 2 * aside if ahead > 0 else math.inf
-
-        best = min(targets, key=effort)
-        return best if effort(best) < math.inf else origin
+        places = {
+            target: self.stretched(controls.place_of(target)) for target in (*targets, origin)
+        }
+        return next_toward(places, origin, across, up)
 
     def reveal(self, point: Point) -> None:
         self.camera.reveal(*self.stretched(point))

@@ -1,9 +1,10 @@
 """A live game, played or watched."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -18,9 +19,10 @@ from vwtui.ui.clock import SPEEDS
 from vwtui.ui.screens.dialogs import AskText, Report, confirm_replace
 from vwtui.ui.screens.stage import Stage
 from vwtui.ui.session import Session, new_save
-from vwtui.ui.widgets.board import Board, Tone, board_for
+from vwtui.ui.widgets.board import Tone, board_for
 
-REWIND_TICKS = 10
+# A rewind goes back by whichever is more.
+REWIND_TICKS, REWIND_SECONDS = 10, 3
 RETRY_SECONDS = 5
 
 
@@ -35,6 +37,7 @@ class PlayScreen(Stage):
         self.session = session
         self.match = match = session.match
         super().__init__(board_for(match.game, match.setup, match.setup.person), paused=paused)
+        self.board.on_orders = self._take_orders
         self._unsaved = asyncio.Event()
         self._announced: str | None = None
         with suppress(Exception):  # a zoom or a selection that is damaged is no loss
@@ -70,21 +73,21 @@ class PlayScreen(Stage):
         self._note_change()
         return match.game.elapsed - before
 
-    def on_board_ordered(self, event: Board.Ordered) -> None:
+    def _take_orders(self, orders: Sequence[Any], takes_turn: bool) -> None:
         if self.board.seat is None or self.session.closed:
             return
         refusals = []
-        for order in event.orders:
+        for order in orders:
             try:
                 self.match.order(self.board.seat, order)
             except Refused as refusal:
                 refusals.append(refusal)
+        if len(refusals) == len(orders):
+            self.board.note_reply(f"Refused: {refusals[0]}.", "bad")
+        elif takes_turn and self.clock.paused:
+            self.clock.step()
         self._note_change()
         self.show()
-        if refusals and len(refusals) == len(event.orders):
-            self.board.post_message(Board.Said(f"Refused: {refusals[0]}.", "bad"))
-        elif event.takes_turn and self.clock.paused:
-            self.clock.step()
 
     def _note_change(self) -> None:
         self._unsaved.set()
@@ -168,7 +171,9 @@ class PlayScreen(Stage):
 
     def action_rewind(self) -> None:
         self.clock.pause(True)
-        self.app.follow(self.open_replay(self.match.game.tick - REWIND_TICKS))
+        game = self.match.game
+        ticks = round(REWIND_SECONDS * game.tick / game.elapsed) if game.elapsed else 0
+        self.app.follow(self.open_replay(game.tick - max(REWIND_TICKS, ticks)))
 
     async def open_replay(self, tick: int | None) -> None:
         autosave = self.session.autosave

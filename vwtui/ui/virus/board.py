@@ -23,8 +23,6 @@ from vwtui.ui.virus.panels import EventLog, Inspector, MoodButton, MoodPanel
 from vwtui.ui.widgets.board import Board
 from vwtui.ui.widgets.map_view import MapView
 
-REPLY_TICKS = 4
-"""How long the answer to an order stays under the board before the advice returns."""
 DEED_TICKS = 6
 """How long a mission's hints answer to what the player did last."""
 
@@ -57,7 +55,6 @@ class VirusBoard(Board[Battle]):
         self.controls = Controls(game, None if seat is None else game.seats[seat])
         self.field = Field(self.controls)
         self.inspector, self.moods, self.events = Inspector(), MoodPanel(), EventLog()
-        self._reply, self._replied_at = Reply(), 0
         mission = Mission.played_with(setup.settings)
         self.mission_bar = None if mission is None else MissionBar(mission, coaching=seat == 0)
         self._deed: Deed | None = None
@@ -83,10 +80,7 @@ class VirusBoard(Board[Battle]):
         self.inspector.inspect(controls, self.palette)
         self.moods.offer(controls)
         self.events.tell(controls, self.palette)
-        if self._reply.words and self.game.tick < self._replied_at + REPLY_TICKS:
-            self.post_message(self.Said(self._reply.words, self._reply.tone))
-        else:
-            self.post_message(self.Said(controls.advice()))
+        self.advise(controls.advice())
 
     def _show_mission(self, bar: MissionBar) -> None:
         if self.game.tick >= self._done_at + DEED_TICKS:
@@ -119,13 +113,10 @@ class VirusBoard(Board[Battle]):
     def _answer(self, reply: Reply) -> None:
         if self.game.outcome and reply.orders:
             reply = Reply()
-        self._reply, self._replied_at = reply, self.game.tick
+        self.note_reply(reply.words, reply.tone)
         if reply.deed or reply.orders:
             self._deed, self._done_at = reply.deed, self.game.tick
-        if reply.orders:
-            self.post_message(self.Ordered(reply.orders))
-        else:
-            self.show()
+        self.give(reply.orders)
 
     def _follow_cursor(self, reply: Reply) -> None:
         if self.controls.pointed is not None:

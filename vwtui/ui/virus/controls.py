@@ -10,6 +10,7 @@ from vwtui.games.virus.orders import Move, Order, SetMood, Supply
 from vwtui.games.virus.preview import Preview, mood_objection, preview_send
 from vwtui.text import counted
 from vwtui.ui.widgets.board import Tone
+from vwtui.ui.widgets.cursor import next_toward
 
 Point = tuple[float, float]
 
@@ -203,18 +204,12 @@ class Controls:
         return Reply(words, tone, orders, deed)
 
     def point_toward(self, across: int, up: int) -> None:
-        """Move the cursor to the next cell in a direction, favouring those straight ahead."""
-        cells = self.battle.cells
         if self.pointed is None:
             self.pointed = (self.selected or self.mine or [0])[0]
             if not self.selected:
                 return
-        here, best = cells[self.pointed], float("inf")
-        for cell in cells:
-            ahead = (cell.x - here.x) * across + (cell.y - here.y) * up
-            aside = abs((cell.x - here.x) * up + (cell.y - here.y) * across)
-            if ahead > 0 and (cost := (ahead**2 + aside**2) / ahead) < best:
-                self.pointed, best = cell.id, cost
+        places = {cell.id: (cell.x, cell.y) for cell in self.battle.cells}
+        self.pointed = next_toward(places, self.pointed, across, up)
 
     def point_at_next_target(self, step: int) -> Reply:
         """Go round the cells in range of the selection; it reaches even those in a heap."""

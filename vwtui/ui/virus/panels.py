@@ -9,12 +9,10 @@ from textual.message import Message
 
 from vwtui.games.virus.chronicle import Event
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL
-from vwtui.ui.themes import Palette
+from vwtui.ui.themes import MUTED, Palette
 from vwtui.ui.virus.controls import Controls
 from vwtui.ui.virus.looks import FACES, name_of, text_style
 from vwtui.ui.widgets.readout import Panel, Readout
-
-MUTED = "$text-muted"
 
 
 def _fields(**fields: object) -> Content:

@@ -8,19 +8,24 @@ from vwtui.games.virus.battle import Battle
 from vwtui.text import printable
 from vwtui.ui.themes import Palette, blend
 from vwtui.ui.virus.looks import colour_of, short_count
+from vwtui.ui.widgets.canvas import BARS
 
-BARS = " ▁▂▃▄▅▆▇█"
 CHART_STEP, WIDEST_CHART = 6, 48
 
 
 def standing(battle: Battle, seat: int, palette: Palette, width: int) -> Content:
     """The fullest wording that leaves room for the chart."""
-    forms = ("{team} {cells} cells, {viruses} viruses  ", "{team} {cells}● {viruses}  ")
+    forms = ("{team} {cells} cell{s}, {viruses} viruses  ", "{team} {cells}● {viruses}  ")
     for form in (*forms, "{team[0]}{cells}·{viruses} "):
         tallies = Content.assemble(
             *(
                 (
-                    form.format(team=team, cells=held.cells, viruses=short_count(held.viruses)),
+                    form.format(
+                        team=team,
+                        cells=held.cells,
+                        s="s" * (held.cells != 1),
+                        viruses=short_count(held.viruses),
+                    ),
                     f"bold {colour_of(team, palette)}",
                 )
                 for team, held in zip(battle.seats, battle.holdings, strict=True)

@@ -1,9 +1,9 @@
 """What a game puts on screen. The play and replay screens are written once, against this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from textual.content import Content
 from textual.message import Message
@@ -18,15 +18,10 @@ Tone = Literal["plain", "good", "bad"]
 
 
 class Board(Widget, Generic[GameT]):
-    """A game's map and panels. It reads the game and never changes it: it posts `Ordered`."""
+    """A game's map and panels. It reads the game and never changes it: it calls `give`."""
 
-    @dataclass
-    class Ordered(Message):
-        """The player's orders. The screen applies them, shows any refusal, and calls `show`."""
-
-        orders: Sequence[Any]
-        takes_turn: bool = False
-        """Whether a paused game then plays one tick, so that it can be played turn by turn."""
+    REPLY_SECONDS: ClassVar[float] = 4
+    """For how much game time the answer to an order stays up before the advice returns."""
 
     @dataclass
     class Said(Message):
@@ -41,10 +36,32 @@ class Board(Widget, Generic[GameT]):
         self.game = game
         self.setup = setup
         self.seat = seat
+        self.on_orders: Callable[[Sequence[Any], bool], None] | None = None
+        """Set by the screen. A message would let the next click find the game as it was before."""
+        self._reply, self._replied_at = self.Said(""), 0.0
 
     @property
     def palette(self) -> Palette:
         return palette_of(self.app.current_theme)
+
+    def give(self, orders: Sequence[Any], *, takes_turn: bool = False) -> None:
+        """Have the player's orders, if any, applied now, and show the game.
+
+        With `takes_turn` a paused game then plays one tick, so it can be played turn by turn.
+        """
+        if orders and self.on_orders:
+            self.on_orders(orders, takes_turn)
+        else:
+            self.show()
+
+    def note_reply(self, words: str, tone: Tone) -> None:
+        """What came of a click or a key. It stands in for the advice for a while."""
+        self._reply, self._replied_at = self.Said(words, tone), self.game.elapsed
+
+    def advise(self, words: str, tone: Tone = "plain") -> None:
+        if self._reply.text and 0 <= self.game.elapsed - self._replied_at < self.REPLY_SECONDS:
+            words, tone = self._reply.text, self._reply.tone
+        self.post_message(self.Said(words, tone))
 
     def show(self) -> None:
         """Bring every part up to date. In a replay `game` may be another object, at any tick."""
