@@ -64,7 +64,7 @@ def others(games):
 
 
 def sparring(games):
-    duels([("master", name) for name in SPARRING], games)
+    duels([("master", name) for name in SPARRING], games // 2)
 
 
 def soundness(games):
@@ -78,7 +78,8 @@ def people(games):
 def seats(games):
     """Red's share of the decided games. Five points either way take many games to tell apart."""
     duels([(name, name) for name in ("random", "easy", "normal", "hard")], games * 3, swapped=False)
-    duels([("master", "master")], games * 3 // 2, swapped=False)
+    # Two masters often sit out a stand-off, so their games are cut short.
+    duels([("master", "master")], games, swapped=False, ticks=80)
 
 
 def speed(games):

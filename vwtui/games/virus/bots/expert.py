@@ -47,6 +47,7 @@ class Master(VirusBot):
         Style(spends=-30, breaks_through=0),
         GREEDY._replace(forward=True),
         Style(spends=0, fights=30, breaks_through=10),
+        Style(spends=NEVER, raids=True),
     )
 
     def turn(self, view: View) -> tuple[Order, ...]:

@@ -10,11 +10,15 @@ from vwtui.games.virus.bots.board import Board
 from vwtui.games.virus.bots.campaign import Style, plan
 
 # Work is counted in cells planned for, so that a game is the same on any machine.
-BUDGET = 18_000
+BUDGET = 24_000
 HORIZON = 6
 GROWTH_WORTH = 10
 """Beyond the horizon, a cell is worth this many ticks of its growth."""
-DOUBT = 0.08
+CLEAR_LEAD = 1 / 8
+"""A lead of this share of all worth counts as half a win, so it is not staked on a quick one."""
+FEAR = 0.35
+"""The weight of a line's worst outcome, against that of its average."""
+DOUBT = 0.1
 """How much better than the favourite a line must look: the guesses may all be wrong."""
 HASTE = 0.003
 """What a win is worth less, and a loss more, for each tick that it is later."""
@@ -31,7 +35,7 @@ class Line(NamedTuple):
 def best_line(
     board: Board, candidates: Iterator[Line], guesses: Sequence[Style], ticks_left: int | None
 ) -> Line:
-    """Of as many candidates as the budget allows, the best on average; the first wins a tie."""
+    """Of as many candidates as the budget allows, the one with the best outlook."""
     favourite = next(candidates)
     colours = dict.fromkeys(board.cells[number].colour for number in board.ids)
     rivals = [colour for colour in colours if colour not in (favourite.colour, NEUTRAL)]
@@ -54,10 +58,11 @@ def best_line(
     futures = [(reply, first) for first in (False, True) for reply in replies]
 
     def outlook(line: Line) -> float:
-        return DOUBT * (line is favourite) + statistics.fmean(
+        ends = [
             _play_out(board, [line, *reply], first, horizon, final=horizon == ticks_left)
             for reply, first in futures
-        )
+        ]
+        return FEAR * min(ends) + (1 - FEAR) * statistics.fmean(ends) + DOUBT * (line is favourite)
 
     return max(lines.values(), key=outlook)
 
@@ -83,7 +88,8 @@ def _play_out(board: Board, sides: list[Line], first: bool, ticks: int, *, final
         return 1 if all(held > other for other in held_by_others) else -1
     own, *others = (_worth(board, side.colour) for side in sides)
     rival = max(others, default=GROWTH_WORTH * len(board.cells))
-    return (own - rival) / (own + rival)
+    lead = (own - rival) / (own + rival)
+    return lead / (abs(lead) + CLEAR_LEAD)
 
 
 def _holding(board: Board, colour: str) -> Holding:
