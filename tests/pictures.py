@@ -102,7 +102,7 @@ async def main():
     FOLDER.mkdir(exist_ok=True)
     virus = person_setup("virus", 4, opponent="normal", cells=26)
     await picture(virus, 62, ["shift+tab", "n"], player="normal")
-    await picture(Setup.for_bots("zombies", 2, {}, []), 25, [])
+    await picture(Setup.for_bots("zombies", 2, {}, []), 1400, [])
     await picture(Setup.for_bots("pokemon", None, {"stage": 11}, ["planner", "nearest"]), 900, [])
 
 

@@ -3,15 +3,18 @@
 These are wall-clock times, so run it on an idle machine.
 """
 
+import compileall
 import os
 import random
 import sys
 import tempfile
 import time
+from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
 
+import vwtui
 from tests.program import VWTUI
 from tests.terminal import Terminal
 
@@ -99,6 +102,7 @@ def idle_cpu():
 
 
 def main():
+    compileall.compile_dir(Path(vwtui.__file__).parent, quiet=1)  # as an installer does
     with tempfile.TemporaryDirectory() as folder:
         os.environ["VWTUI_DB"] = f"{folder}/saves.db"
         click_to_repaint()

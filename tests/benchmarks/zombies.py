@@ -1,13 +1,12 @@
 """Zombies' speed, and the cost of a long save: python -m tests.benchmarks.zombies"""
 
-import os
 import random
-import runpy
 import statistics
 import tempfile
 from pathlib import Path
 from time import process_time
 
+from tests.benchmarks.yardstick import versus
 from vwtui.match.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
@@ -20,16 +19,6 @@ SIMPLE_TEAMS = ["stand-still"] * 8 + ["move-randomly"] * 8 + ["gunner"] * 7
 GAMES = 10
 FIRST_TURNS = 200
 SAVED_TURNS = 5_000
-
-
-def java_rate():
-    """The 2014 controller's turns a second, scaled to this machine, if the yardstick is at hand."""
-    shared = Path(os.environ.get("VWTUI_SHARED") or Path(__file__).parents[3] / "shared")
-    if not (shared / "yardstick.py").exists():
-        return None
-    yardstick = runpy.run_path(str(shared / "yardstick.py"))
-    share = next(share for peer, share in yardstick["PEERS"].items() if "zombie" in peer)
-    return share * yardstick["loops_per_second"]()
 
 
 def turns_a_second(bots, games, limit=None):
@@ -46,11 +35,8 @@ def turns_a_second(bots, games, limit=None):
 
 
 def speed():
-    baseline, whole = java_rate(), turns_a_second(SIMPLE_TEAMS, GAMES)
-    versus = (
-        f", {whole / baseline:.1f} times the Java controller's {baseline:.0f}" if baseline else ""
-    )
-    print(f"23 simple teams, {GAMES} whole games: {whole:,.0f} turns/s{versus}")
+    whole = turns_a_second(SIMPLE_TEAMS, GAMES)
+    print(f"23 simple teams, {GAMES} whole games: {whole:,.0f} turns/s, {versus(whole, 'zombie')}")
     print(
         f"230 teams, a whole game: {whole / turns_a_second(SIMPLE_TEAMS * 10, 1):.1f} times a turn"
     )

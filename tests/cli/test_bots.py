@@ -50,3 +50,10 @@ def test_the_java_starter_is_copied_whole_and_never_over_a_file(tmp_path):
 def test_a_mistake_is_named(tmp_path, words, cause):
     (tmp_path / "file").touch()
     assert cause in refusal("bots", *words, cwd=tmp_path)
+
+
+def test_a_bot_for_another_game_is_named_as_such(tmp_path):
+    file = tmp_path / "walker.py"
+    run("bots", "new", "zombies", file)
+    done = run("match", "virus", file, "idle", "--ticks", 2, *PATIENT_FLAGS)
+    assert done.returncode == 0 and "a bot for Zombies, not for Virus Wars" in done.stderr

@@ -23,6 +23,7 @@ from vwtui.games import TITLES
 from vwtui.match.journal import MatchJournal
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
+from vwtui.store.campaigns import list_campaigns
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves, open_save
 from vwtui.store.writer import SaveWriter
@@ -81,7 +82,10 @@ async def test_the_same_keys_step_help_rewind_and_branch_in_every_game(game):
         await until(pilot, "Tick 2 2×")
         await pilot.press("r")
         await until(pilot, "Take over")
-        await pilot.press("home", "full_stop", "b")
+        await pilot.press("home", "full_stop")
+        replay = pilot.app.screen
+        replay.action_take_over()
+        replay.action_take_over()  # a bouncing key makes one branch
         await until(pilot, lambda: pilot.app.session.autosave.name == "first-2")
     assert ticks_saved() == {"first": 2, "first-2": 1}
 
@@ -144,7 +148,7 @@ async def test_rename_export_delete_and_import(tmp_path):
     file = str(tmp_path / "my game.json")
     async with running(open_saves) as pilot:
         await until(pilot, "old")
-        await pilot.press("n")
+        await pilot.press("r")
         await answer(pilot, "new")
         await until(pilot, " new ")
         await pilot.press("e")
@@ -258,6 +262,16 @@ async def test_scrubbing_a_replay_of_bots_and_taking_over_a_seat():
         await choose(pilot, "saves")
         await until(pilot, "bots-2 ↳ bots @29")
     assert open_save(Database(), "bots") == original
+
+
+async def test_an_impatient_enter_begins_one_campaign():
+    async with running() as pilot:
+        menu = pilot.app.screen.query_one("OptionList")
+        for _ in range(3):
+            menu.action_select()
+        await until(pilot, "Outbreak")
+        await pilot.app.workers.wait_for_complete()
+    assert len(list_campaigns(Database())) == 1
 
 
 async def test_the_theme_is_kept():

@@ -68,6 +68,8 @@ def main() -> None:
         sys.exit(vwtui.main(prog_name="vwtui", standalone_mode=False))
     except click.ClickException as error:
         error.show()
+        if isinstance(error, click.NoSuchOption) and error.option_name == "--db":
+            click.echo("--db goes before the command: vwtui --db FILE saves list", err=True)
         sys.exit(error.exit_code)
     except UserError as error:
         click.echo(f"vwtui: {printable_lines(str(error))}", err=True)

@@ -25,7 +25,7 @@ def _play_command(rules: AnyRules) -> click.Command:
     @game_options(rules, person=True)
     @limit_options
     def command(seed: int | None, paused: bool, name: str | None, **options: Any) -> None:
-        """Start a new game."""
+        """Start a new game. In it, ? shows the rules and the keys, and q saves and quits."""
         from vwtui.ui.session import Session, new_save
 
         setup, database = Setup.for_person(rules.name, seed, options), database_path()

@@ -13,6 +13,7 @@ import vwtui
 from vwtui.errors import UserError
 from vwtui.files import naming, read_text
 from vwtui.game import AnyBot, Bot
+from vwtui.games import TITLES
 
 MAX_BOT_BYTES = 10_000_000
 _MODULE = "vwtui_bot"
@@ -27,8 +28,12 @@ class FunctionBot(Bot[Any, Any]):
         return self._turn(view)
 
 
-def load_bot(path: Path) -> AnyBot:
+def load_bot(path: Path, game: str) -> AnyBot:
     module = _run(path)
+    homes = [str(getattr(value, "__module__", "")) for value in vars(module).values()]
+    meant = [name for name in TITLES if any(h.startswith(f"vwtui.games.{name}.") for h in homes)]
+    if meant and game not in meant:
+        raise UserError(f"{path} is a bot for {TITLES[meant[0]]}, not for {TITLES[game]}")
     if callable(turn := getattr(module, "turn", None)):
         return FunctionBot(turn)
     classes = _bot_classes(module)

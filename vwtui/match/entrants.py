@@ -83,7 +83,8 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
         _check_program(split_command(bot)[0])
     elif bot.lower().endswith(".py"):
         if not _is_file(bot):
-            raise UserError(f"there is no bot file {quoted(bot, 200)}")
+            advice = "; a command needs exec: before it" if " " in bot else ""
+            raise UserError(f"there is no bot file {quoted(bot, 200)}{advice}")
         # A save may be resumed from another folder.
         bot = str(Path(bot).expanduser().absolute())
     else:

@@ -42,7 +42,11 @@ class Host:
 
     def _join(self) -> AnyBot:
         random.seed(self._briefing.seed)
-        bot = self._rules.bots[self._name]() if self._built_in else load_bot(Path(self._name))
+        bot = (
+            self._rules.bots[self._name]()
+            if self._built_in
+            else load_bot(Path(self._name), self._rules.name)
+        )
         if numpy := sys.modules.get("numpy"):
             numpy.random.seed(self._briefing.seed)
         bot.join(self._briefing)

@@ -12,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.reactive import var
 from textual.screen import Screen
 from textual.widgets import Static
+from textual.worker import Worker
 
 from vwtui.errors import UserError
 from vwtui.store.location import locate
@@ -86,7 +87,7 @@ class VwtuiApp(App[None]):
         else:
             self.show_menu()
 
-    def follow(self, flow: Awaitable[None]) -> None:
+    def follow(self, flow: Awaitable[None]) -> Worker[None]:
         """Run steps that may wait for dialogs and for the store. A `UserError` is shown."""
 
         async def guarded() -> None:
@@ -97,11 +98,11 @@ class VwtuiApp(App[None]):
             if len(self.screen_stack) == 1:
                 self.show_menu()
 
-        self.run_worker(guarded(), group="flows")
+        return self.run_worker(guarded(), group="flows")
 
     def complain(self, problem: object, title: str = "") -> None:
         text = printable_lines(str(problem))
-        self.notify(text, title=title, severity="error", timeout=10, markup=False)
+        self.notify(text, title=title, severity="error", timeout=7, markup=False)
 
     def report_fault(self, fault: "Fault") -> None:
         self.faults.append(fault)

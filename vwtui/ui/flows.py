@@ -110,7 +110,8 @@ async def take_over(app: VwtuiApp, parent: "SaveInfo", replay: "Replay") -> None
         raise UserError("The game is over at this tick: step back first.")
     if setup.person is None:
         seats = [seat for seat in range(len(setup.entrants)) if not game.is_out(seat)]
-        picked = await app.push_screen_wait(Choose("Play as", [setup.names[n] for n in seats]))
+        labels = [": ".join(dict.fromkeys((game.seats[n], setup.names[n]))) for n in seats]
+        picked = await app.push_screen_wait(Choose("Play as", labels))
         if picked is None:
             return
         setup = setup.taken_over(seats[picked])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from textual.geometry import Offset
 
@@ -112,6 +114,23 @@ async def test_every_order_can_be_given_by_keys_alone():
         assert (x0, x1) == (-4, -4) and y0 > 1.25 and y0 - y1 == pytest.approx(2.5)
         await pilot.press("a", "right", "enter", "enter", "3")
         await until(pilot, lambda: board.game.cells[2].mood == "Stoic")
+
+
+async def test_tab_goes_on_with_the_cell_that_was_sent_to():
+    async with playing() as (pilot, board):
+        await pilot.press("tab", "up", "enter", "tab")
+        assert board.controls.selected == [0]
+        await pilot.press("1", "tab")
+        assert board.controls.selected == [1]
+
+
+async def test_cells_that_overlap_never_show_part_of_a_count():
+    cells = spot(0, 0, "Red", viruses=148), spot(0.5, 0, "Red", viruses=63), spot(9, 5, "Blue")
+    async with playing(map_setup(*cells)) as (pilot, board):
+        for key in ("tab", "tab", "left", "x"):
+            await pilot.press(key)
+            row = screen_text(pilot.app).splitlines()[1 + place_of(board, 0)[1]]
+            assert set(re.findall(r"\d+", row[1:54])) in ({"148"}, {"63"}, {"148", "63"})
 
 
 async def test_the_keys_reach_every_cell_of_a_heap():

@@ -26,7 +26,7 @@ RULES = Rules[View, Order](
     stand_in="nearest",
     starter=Path(__file__).with_name("starter.py"),
     contest="field",
-    default_field=(setup.DEFAULT_BOT,),
+    default_field=tuple(BOTS),
     default_seed=DEFAULT_SEED,
     notice=setup.notice,
 )

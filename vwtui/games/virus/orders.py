@@ -77,5 +77,7 @@ def decode_order(data: object) -> Order:
 
 
 def _cell_id(value: object, what: str) -> int:
+    if isinstance(value, list):  # a CellView, as it arrives from a Python bot
+        raise UserError(f"{what} must be an id, such as cell.id, not a whole cell")
     # An id that no cell has is well formed: the rules refuse it, which is no error of the bot's.
     return checks.integer(value, what, low=-checks.LARGEST)

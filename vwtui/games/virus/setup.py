@@ -27,11 +27,19 @@ DEFAULT_TICKS = 1_000
 DEFAULT_OPPONENT = "easy"
 
 OPTIONS = (
-    Option("opponent", "bot", "The bot that plays each rival team.", DEFAULT_OPPONENT),
-    Option("rules", "choice", "The rule set.", "standard", choices=RULE_SETS),
-    Option("cells", "integer", "The size of the field.", DEFAULT_CELLS, low=2, high=MAX_CELLS),
-    Option("teams", "integer", "Red, Blue, Green, Yellow (2).", low=2, high=len(TEAMS)),
-    Option("ticks", "integer", f"The tick limit ({DEFAULT_TICKS:,}).", low=1),
+    Option("opponent", "bot", "Plays each rival.", DEFAULT_OPPONENT),
+    Option(
+        "rules",
+        "choice",
+        "In classic, cells drift to the centre and you must take them all.",
+        "standard",
+        choices=RULE_SETS,
+    ),
+    Option(
+        "cells", "integer", "The size of a generated map.", DEFAULT_CELLS, low=2, high=MAX_CELLS
+    ),
+    Option("teams", "integer", "How many sides play. Default: 2.", low=2, high=len(TEAMS)),
+    Option("ticks", "integer", f"The tick limit. Default: {DEFAULT_TICKS:,}.", low=1),
     Option("map", "path", "A TOML map or mission to play."),
 )
 

@@ -34,6 +34,7 @@ class ArenaScreen(AppScreen):
         Binding("c", "clear", "Clear"),
         Binding("left,up", "app.focus_previous", "Previous", show=False),
         Binding("right,down", "app.focus_next", "Next", show=False),
+        Binding("question_mark", "app.help", "Help"),
         Binding("escape,m", "app.back", "Back"),
     ]
 

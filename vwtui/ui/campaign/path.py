@@ -167,7 +167,7 @@ class CampaignPath(CanvasView, can_focus=True):
 
 def _padlock(canvas: Canvas, column: int, row: int, number: int) -> None:
     colour = canvas.palette.neutral
-    canvas.write(column - 1, row - 1, "┏━┓", colour)
+    canvas.write(column - 1, row - 1, "╭─╮", colour)
     canvas.write(column - 2, row, f"{number:^5}", text_on(colour), colour)
     canvas.write(column - 2, row + 1, "▀▀▀▀▀", colour)
 

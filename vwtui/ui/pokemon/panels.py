@@ -58,8 +58,8 @@ class AgentPanel(Panel):
         if agent.speed not in SPEED_UPS:
             return start + Content.styled("top speed", colour)
         needed, faster = SPEED_UPS[agent.speed]
-        goal = Content.styled(f" ×{faster}", "$text-muted")
-        width = self.size.width - start.cell_length - goal.cell_length
+        goal = Content.styled(f" ×{faster} at {needed}", "$text-muted")
+        width = max(1, self.size.width - start.cell_length - goal.cell_length)
         return start + bar(agent.value / needed, width, colour, palette) + goal
 
 

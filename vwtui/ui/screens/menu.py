@@ -66,7 +66,7 @@ class MenuScreen(AppScreen):
         self._choices.set_options(
             [
                 *([_entry("continue", "Continue", "")] if can_continue else []),
-                _entry("campaign", "Campaign", "Virus Wars missions: start here"),
+                _entry("campaign", "Campaign", "Learn Virus Wars, mission by mission"),
                 *(_entry(f"new:{game}", "New game", title) for game, title in TITLES.items()),
                 _entry("arena", "Arena", "Watch bots play, or run a tournament"),
                 _entry("saves", "Saved games", "Load, replay, rename, delete"),
@@ -98,11 +98,11 @@ class MenuScreen(AppScreen):
             case ["continue"]:
                 from vwtui.ui import flows
 
-                self.app.follow(flows.resume(self.app, None))
+                self.lead_on(flows.resume(self.app, None))
             case ["campaign"]:
                 from vwtui.ui.campaign.flows import enter
 
-                self.app.follow(enter(self.app))
+                self.lead_on(enter(self.app))
             case ["new", game]:
                 from vwtui.ui.screens.new_game import NewGameScreen
 

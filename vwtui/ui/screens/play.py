@@ -47,8 +47,9 @@ class PlayScreen(Stage):
 
     def on_mount(self) -> None:
         self.match.on_fault = self.app.report_fault
-        if notice := self.match.rules.notice(self.match.setup.settings):
-            self.notify(printable(notice), markup=False)
+        notice = self.match.rules.notice(self.match.setup.settings)
+        if notice and self.match.game.tick == 0:
+            self.notify(printable(notice), markup=False, timeout=3)
         self.call_after_refresh(self.run_worker, self._keep_saved)
         self._note_change()
 
@@ -173,7 +174,7 @@ class PlayScreen(Stage):
         self.clock.pause(True)
         game = self.match.game
         ticks = round(REWIND_SECONDS * game.tick / game.elapsed) if game.elapsed else 0
-        self.app.follow(self.open_replay(game.tick - max(REWIND_TICKS, ticks)))
+        self.lead_on(self.open_replay(game.tick - max(REWIND_TICKS, ticks)))
 
     async def open_replay(self, tick: int | None) -> None:
         autosave = self.session.autosave
@@ -186,7 +187,7 @@ class PlayScreen(Stage):
             await flows.watch_replay(self.app, autosave.name, tick)
 
     def action_save_as(self) -> None:
-        self.app.follow(self._save_as())
+        self.lead_on(self._save_as())
 
     async def _save_as(self) -> None:
         autosave, app = self.session.autosave, self.app

@@ -27,7 +27,7 @@ class ReplayScreen(Stage):
         Binding("home", f"jump({-2 * JUMPS})", "Start", show=False),
         Binding("end", f"jump({2 * JUMPS})", "End", show=False),
         Binding("b", "take_over", "Take over"),
-        Binding("m,escape", "app.back", "Close"),
+        Binding("escape,m", "app.back", "Close"),
     ]
 
     def __init__(self, info: SaveInfo, replay: Replay, *, paused: bool) -> None:
@@ -40,7 +40,7 @@ class ReplayScreen(Stage):
         yield self._timeline
 
     def on_mount(self) -> None:
-        self.say("Replay. Drag the timeline or press , . < >, then b to play on from there.")
+        self.say("Replay: drag the timeline, or jump with < and >. Press b to play on.")
 
     def on_board_said(self, event: Board.Said) -> None:
         event.prevent_default()  # the line above is the one that matters here
@@ -92,4 +92,4 @@ class ReplayScreen(Stage):
 
     def action_take_over(self) -> None:
         self.clock.pause(True)
-        self.app.follow(flows.take_over(self.app, self.info, self.replay))
+        self.lead_on(flows.take_over(self.app, self.info, self.replay))

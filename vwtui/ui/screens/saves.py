@@ -1,10 +1,10 @@
 """The saved games: load, replay, rename, delete, export and import."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from os.path import expanduser
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -22,7 +22,7 @@ from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.screens.dialogs import AskText, Confirm, confirm_replace
 from vwtui.ui.widgets.readout import Readout
 
-COLUMNS = {"Game": 10, "Tick": 6, "Result": 8, "Saved": 12}
+COLUMNS = {"Game": 10, "Tick": 6, "Result": 14, "Saved": 12}
 # Rows are added as the cursor nears the end, so a thousand saves open as fast as ten.
 PAGE = 100
 
@@ -30,8 +30,8 @@ PAGE = 100
 class SavesScreen(AppScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "load", "Load", priority=True),
-        Binding("r", "replay", "Replay"),
-        Binding("n,f2", "rename", "Rename"),
+        Binding("w", "replay", "Watch"),
+        Binding("r,f2", "rename", "Rename"),
         Binding("d,delete", "delete", "Delete"),
         Binding("e", "export", "Export"),
         Binding("i", "import", "Import"),
@@ -104,9 +104,9 @@ class SavesScreen(AppScreen):
         row = self._table.cursor_row
         return self._saves[row] if 0 <= row < len(self._saves) else None
 
-    def _with_chosen(self, flow: Callable[[str], Awaitable[None]]) -> None:
-        if self._chosen and self.is_active:
-            self.app.follow(flow(self._chosen.name))
+    def _with_chosen(self, flow: Callable[[str], Coroutine[Any, Any, None]]) -> None:
+        if self._chosen:
+            self.lead_on(flow(self._chosen.name))
 
     def on_data_table_row_selected(self) -> None:
         self.action_load()
@@ -127,7 +127,7 @@ class SavesScreen(AppScreen):
         self._with_chosen(self._export)
 
     def action_import(self) -> None:
-        self.app.follow(self._import())
+        self.lead_on(self._import())
 
     async def _ask_path(self, heading: str, prompt: str, value: str = "") -> Path | None:
         typed = await self.app.push_screen_wait(AskText(heading, prompt, value))

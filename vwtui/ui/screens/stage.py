@@ -23,7 +23,7 @@ class Stage(AppScreen):
     AUTO_FOCUS = "MapView"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "toggle_pause", "Pause"),
+        Binding("space", "toggle_pause", "Go/pause"),
         Binding("full_stop", "step", "Step"),
         Binding("plus,equals_sign", "speed(1)", "Speed", key_display="+-"),
         Binding("minus", "speed(-1)", "Slower", show=False),

@@ -15,6 +15,7 @@ from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.hints import DEEDS, Deed, Scene, choose_hint
 from vwtui.games.virus.mission import Mission
 from vwtui.match.setup import Setup
+from vwtui.text import printable
 from vwtui.ui.virus import scores
 from vwtui.ui.virus.controls import Controls, Reply
 from vwtui.ui.virus.field import Field
@@ -93,7 +94,11 @@ class VirusBoard(Board[Battle]):
         bar.tell(self.game, hint)
 
     def standing(self, width: int) -> Content:
-        return scores.standing(self.game, self.seat or 0, self.palette, width)
+        names = list(self.game.seats)
+        if self.setup.person is None:  # between bots, say which is which
+            bots = zip(names, self.setup.names, strict=True)
+            names = [f"{team[0]}:{printable(bot)[:12]}" for team, bot in bots]
+        return scores.standing(self.game, names, self.seat or 0, self.palette, width)
 
     def summary(self) -> Content:
         return scores.summary(self.game, self.setup.names, self.seat or 0, self.palette)

@@ -48,6 +48,7 @@ class Controls:
     """The crosshair, in `move` mode."""
     hinted: int | None = None
     """The cell that a mission's hint speaks of."""
+    _last_selected: int | None = None
 
     @property
     def mine(self) -> list[int]:
@@ -70,12 +71,16 @@ class Controls:
 
     def select(self, cells: list[int]) -> Reply:
         self.selected, self.mode = [cell for cell in cells if self.owns(cell)], "send"
+        if self.selected:
+            self._last_selected = self.selected[-1]
         return Reply(deed="select")
 
     def select_next(self, step: int) -> Reply:
         cells = self.mine if self.colour else [cell.id for cell in self.battle.cells]
         if cells:
             last = self.selected[-1] if self.selected else self.pointed
+            if not self.selected and self.owns(last) and last != self._last_selected:
+                step = 0  # the cell that the viruses went to is the one to go on with
             place = cells.index(last) + step if last in cells else min(step, 0)
             self.pointed = cells[place % len(cells)]
             return self.select([self.pointed])

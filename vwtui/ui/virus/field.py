@@ -32,6 +32,7 @@ class Field(MapView):
         self.controls = controls
         self.camera = Camera(bounds_of(controls.battle.cells), MAX_SCALE)
         self.drawn: dict[int, Drawn] = {}
+        self._counts: dict[tuple[int, int], int] = {}
         self._launched: dict[Event, float] = {}
         self._next_frame: Timer | None = None
 
@@ -40,7 +41,7 @@ class Field(MapView):
         self._keep_cells_in_bounds()
         painter = Painter(canvas, self.camera, self.controls)
         painter.paint(self._sends())
-        self.drawn = painter.drawn
+        self.drawn, self._counts = painter.drawn, painter.counts
         if self.drag:
             self._paint_drag(canvas, *self.drag)
 
@@ -79,6 +80,8 @@ class Field(MapView):
     def cell_at(self, at: Offset) -> int | None:
         """The topmost cell that is drawn there."""
         column, row = at
+        if (column, row) in self._counts:
+            return self._counts[column, row]
         return next((n for n in reversed(self.drawn) if self.drawn[n].covers(column, row)), None)
 
     def cells_in(self, start: Offset, end: Offset) -> list[int]:

@@ -60,6 +60,8 @@ class Painter:
         self.cells = controls.battle.cells
         self.drawn: dict[int, Drawn] = {}
         """The cells in view, from the bottom of any heap to the top."""
+        self.counts: dict[tuple[int, int], int] = {}
+        """Whose count each character shows. Counts lie over everything else."""
 
     def paint(self, sends: Sequence[tuple[Event, float | None]]) -> None:
         """Each send comes with how far it has flown, from 0 to 1, or None once it has landed."""
@@ -76,6 +78,8 @@ class Painter:
                 self._swarm(event, flown)
         self._mission_marks()
         self._marks()
+        if self.scale >= LABEL_SCALE:
+            self._counts()
 
     def _centre(self, cell: CellView) -> tuple[float, float]:
         column, row = self.camera.to_character(cell.x, cell.y)
@@ -163,8 +167,19 @@ class Painter:
         shape, labels = self._figure(cell)
         draw_disc(canvas, column, row, shape, colour, ink)
         for down, text in labels:
-            canvas.write(column - len(text) // 2, row + down, text, ink, colour, bold=True)
+            if down or self.scale < LABEL_SCALE:
+                canvas.write(column - len(text) // 2, row + down, text, ink, colour, bold=True)
         self.drawn[cell.id] = Drawn(colour, column, row, shape, labels)
+
+    def _counts(self) -> None:
+        """Each is shown whole or not at all: 148 with a digit covered would read as 14."""
+        for cell, drawn in reversed(self.drawn.items()):
+            text, colour = dict(drawn.labels)[0], drawn.colour
+            left = drawn.column - len(text) // 2
+            places = [(column, drawn.row) for column in range(left, left + len(text))]
+            if self.counts.keys().isdisjoint(places):
+                self.canvas.write(left, drawn.row, text, text_on(colour), colour, bold=True)
+                self.counts.update(dict.fromkeys(places, cell))
 
     def _figure(self, cell: CellView) -> tuple[Disc, tuple[tuple[int, str], ...]]:
         letter, count, face = letter_of(cell.colour), short_count(cell.viruses), FACES[cell.mood]

@@ -9,6 +9,7 @@ from textual.message import Message
 
 from vwtui.games.virus.chronicle import Event
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL
+from vwtui.games.virus.view import CellView
 from vwtui.ui.themes import MUTED, Palette
 from vwtui.ui.virus.controls import Controls
 from vwtui.ui.virus.looks import FACES, name_of, text_style
@@ -19,6 +20,13 @@ def _fields(**fields: object) -> Content:
     return Content("  ").join(
         Content.assemble((f"{label} ", MUTED), str(value)) for label, value in fields.items()
     )
+
+
+def _defense(cell: CellView) -> str:
+    if cell.defense == cell.maxDefense:
+        return f"{cell.defense} of {cell.maxDefense}"
+    trend = "rising" if cell.defense < cell.maxDefense else "falling"
+    return f"{cell.defense}, {trend} to {cell.maxDefense}"
 
 
 class Inspector(Panel):
@@ -38,7 +46,7 @@ class Inspector(Panel):
         self.show(
             Content.styled(who, f"bold {text_style(cell.colour, palette)}"),
             _fields(Viruses=f"{cell.viruses} +{cell.growth}/tick"),
-            _fields(Defense=f"{cell.defense} of {cell.maxDefense}"),
+            _fields(Defense=_defense(cell)),
             _fields(Range=f"{cell.attackRange:g}", Speed=f"{MOODS[cell.mood].speed:g}"),
             _fields(At=f"{cell.x:.1f}, {cell.y:.1f}"),
             _fields(To=f"{cell.dx:.1f}, {cell.dy:.1f}"),

@@ -13,22 +13,24 @@ from vwtui.ui.widgets.canvas import BARS
 CHART_STEP, WIDEST_CHART = 6, 48
 
 
-def standing(battle: Battle, seat: int, palette: Palette, width: int) -> Content:
-    """The fullest wording that leaves room for the chart."""
+def standing(
+    battle: Battle, names: Sequence[str], seat: int, palette: Palette, width: int
+) -> Content:
+    """The fullest wording that leaves room for the chart. Each name begins with its letter."""
     forms = ("{team} {cells} cell{s}, {viruses} viruses  ", "{team} {cells}● {viruses}  ")
     for form in (*forms, "{team[0]}{cells}·{viruses} "):
         tallies = Content.assemble(
             *(
                 (
                     form.format(
-                        team=team,
+                        team=name,
                         cells=held.cells,
                         s="s" * (held.cells != 1),
                         viruses=short_count(held.viruses),
                     ),
                     f"bold {colour_of(team, palette)}",
                 )
-                for team, held in zip(battle.seats, battle.holdings, strict=True)
+                for team, name, held in zip(battle.seats, names, battle.holdings, strict=True)
             )
         )
         room = width - tallies.cell_length

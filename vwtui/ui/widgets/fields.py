@@ -17,6 +17,7 @@ from textual.widgets import Input, Label
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Option
+from vwtui.match.entrants import bot_summary
 from vwtui.match.setup import MAX_SEED
 from vwtui.text import quoted
 
@@ -57,7 +58,7 @@ class OptionField(HorizontalGroup):
     """An option's name, its value, and a word on what it means."""
 
     def __init__(self, rules: AnyRules, option: Option) -> None:
-        super().__init__(id=f"option-{option.name}")
+        super().__init__(id=f"option-{option.name}", classes=f"-{option.kind}")
         self.rules = rules
         self.option = option
         choices = list(rules.bots) if option.kind == "bot" else option.choices
@@ -78,7 +79,7 @@ class OptionField(HorizontalGroup):
 
     def _meaning(self) -> Content:
         if self.option.kind == "bot":
-            return Content((self.rules.bots[self.entry.value].__doc__ or "").partition("\n")[0])
+            return Content(f"{self.option.help} {bot_summary(self.rules.bots[self.entry.value])}")
         return Content(self.option.help)
 
     @property
