@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 
 def require_terminal() -> None:
-    # Textual draws on standard error, so all three streams must be the terminal's.
-    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+    streams = [sys.stdin, sys.stderr]  # Textual draws on standard error
+    if not click.get_current_context().params.get("as_json"):  # a result may go to a file
+        streams.append(sys.stdout)
+    if not all(stream and stream.isatty() for stream in streams):
         raise UserError("this needs a terminal, and its input or output is a pipe or a file")
 
 

@@ -15,7 +15,7 @@ from vwtui.match.setup import Setup
 
 
 def new_game(stage=0, *bots):
-    return Match(Setup.for_bots("pokemon", None, {"stage": stage}, bots))
+    return Match(Setup.for_bots("pokemon", None, {"stage": stage}, bots or ["planner"]))
 
 
 def test_a_route_is_followed_with_one_call_for_each_catch_and_arrival():

@@ -131,7 +131,7 @@ class PlayScreen(Stage):
     def _verdict(self) -> tuple[str, Tone, str]:
         outcome, seat = self.match.game.outcome, self.board.seat
         if outcome is None:
-            return "Defeat", "bad", f"You are out at tick {self.match.game.tick}."
+            return "Defeat", "bad", "You are out, and the others play on."
         reason = f"{outcome.reason}."
         if outcome.winner is None:
             return "Draw", "plain", reason

@@ -176,10 +176,10 @@ class Painter:
         for cell, drawn in reversed(self.drawn.items()):
             text, colour = dict(drawn.labels)[0], drawn.colour
             left = drawn.column - len(text) // 2
-            places = [(column, drawn.row) for column in range(left, left + len(text))]
-            if self.counts.keys().isdisjoint(places):
+            with_gaps = [(column, drawn.row) for column in range(left - 1, left + len(text) + 1)]
+            if self.counts.keys().isdisjoint(with_gaps):
                 self.canvas.write(left, drawn.row, text, text_on(colour), colour, bold=True)
-                self.counts.update(dict.fromkeys(places, cell))
+                self.counts.update(dict.fromkeys(with_gaps[1:-1], cell))
 
     def _figure(self, cell: CellView) -> tuple[Disc, tuple[tuple[int, str], ...]]:
         letter, count, face = letter_of(cell.colour), short_count(cell.viruses), FACES[cell.mood]
