@@ -20,11 +20,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.program import VWTUI
-from tests.store.saving import at_first_schema, begun_campaign, contents, saved
+from tests.store.saving import at_first_schema, begun_campaign, contents, find_save, saved
 from vwtui.match.setup import Setup
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
-from vwtui.store.saves import find_save, is_taken, read_recording
+from vwtui.store.saves import is_taken, read_recording
 from vwtui.store.transfer import export_campaign, export_save
 
 ACTIVITIES = ("play", "match", "import", "migrate")

@@ -62,7 +62,7 @@ def test_an_exception_costs_a_turn_and_shows_only_the_authors_frames(tmp_path):
         ("def turn(view): return ['attack']", "'attack' is not an order"),
         ("def turn(view): return 7", "'int' object is not iterable"),
         ("def turn(view): return turn(view)", "RecursionError"),
-        (API + "def turn(view): yield Attack(view.mine[0], 1)", "cell must be a whole number"),
+        (API + "def turn(view): yield Attack(view.mine[0], 1)", "such as cell.id"),
         (API + "def turn(view): yield Move(0, float('nan'), 1)", "not NaN"),
         (API + "class A(VirusBot): pass", "lacks the method"),
         (API + "class A(VirusBot): pass\nclass B(VirusBot): pass", "several bot classes (A, B)"),

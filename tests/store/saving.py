@@ -15,7 +15,7 @@ from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store import schema
 from vwtui.store.campaigns import Attempt, create_campaign
-from vwtui.store.saves import open_save, read_recording
+from vwtui.store.saves import info_of, open_save, read_recording
 from vwtui.store.writer import SaveWriter
 
 MISSIONS = {"first": {"par": 10}, "second": {"par": 20.5}, "third": {"name": "Trzeci żuk"}}
@@ -135,3 +135,8 @@ def at_first_schema(source, path):
         connection.execute("ATTACH ? AS source", (str(source),))
         for table in ("games", "snapshots", "orders"):
             connection.execute(f"INSERT INTO {table} SELECT * FROM source.{table}")
+
+
+def find_save(database, name):
+    with database.reading() as session:
+        return info_of(session, name)

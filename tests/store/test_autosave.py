@@ -5,13 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from tests.store.saving import duel, replayed, saved
+from tests.store.saving import duel, find_save, replayed, saved
 from vwtui.errors import UserError
 from vwtui.match.runner import Match
 from vwtui.store import autosave as autosave_module
 from vwtui.store.autosave import Autosave
 from vwtui.store.names import NameInUse
-from vwtui.store.saves import check_save, find_save
+from vwtui.store.saves import check_save
 from vwtui.store.writer import SaveWriter
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.store.saving import MISSIONS, Sitting, begun_campaign, duel, saved, sql
+from tests.store.saving import MISSIONS, Sitting, begun_campaign, duel, find_save, saved, sql
 from vwtui.errors import UserError
 from vwtui.match.history import Damaged
 from vwtui.match.setup import Setup
@@ -16,7 +16,7 @@ from vwtui.store.campaigns import (
     update_missions,
 )
 from vwtui.store.names import NameInUse, NoSuchName
-from vwtui.store.saves import check_save, delete_save, find_save, rename_save
+from vwtui.store.saves import check_save, delete_save, rename_save
 
 
 def standing(database, name="Tour"):

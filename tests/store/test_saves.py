@@ -2,7 +2,7 @@ import zlib
 
 import pytest
 
-from tests.store.saving import Sitting, replayed, saved, sql, strongest_beside_a_person
+from tests.store.saving import Sitting, find_save, replayed, saved, sql, strongest_beside_a_person
 from vwtui.errors import UserError
 from vwtui.games import TITLES
 from vwtui.games.virus.orders import Supply
@@ -12,7 +12,6 @@ from vwtui.store.names import NameInUse, NoSuchName
 from vwtui.store.saves import (
     check_save,
     delete_save,
-    find_save,
     is_taken,
     list_saves,
     open_save,

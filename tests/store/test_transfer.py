@@ -17,6 +17,7 @@ from tests.store.saving import (
     Sitting,
     begun_campaign,
     contents,
+    find_save,
     replayed,
     saved,
     sql,
@@ -29,7 +30,7 @@ from vwtui.store import exportfile
 from vwtui.store.campaigns import list_campaigns, open_campaign
 from vwtui.store.database import Database
 from vwtui.store.exportfile import FileInTheWay, checksum
-from vwtui.store.saves import check_save, find_save, list_saves, open_save
+from vwtui.store.saves import check_save, list_saves, open_save
 from vwtui.store.transfer import export_campaign, export_save, import_file
 
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.store.saving import Sitting, duel, replayed, saved, sql
+from tests.store.saving import Sitting, duel, find_save, replayed, saved, sql
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
 from vwtui.store.names import NameInUse
-from vwtui.store.saves import check_save, delete_save, find_save, list_saves, rename_save
+from vwtui.store.saves import check_save, delete_save, list_saves, rename_save
 
 
 def ticks(database):

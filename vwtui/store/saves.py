@@ -50,12 +50,6 @@ def list_saves(database: Database, limit: int | None = None) -> list[SaveInfo]:
         return _infos(session, None, limit)
 
 
-def find_save(database: Database, name: str | None) -> SaveInfo:
-    """The save of this name, or the latest."""
-    with database.reading() as session:
-        return info_of(session, name)
-
-
 def is_taken(database: Database, name: str) -> bool:
     with database.reading() as session:
         return bool(_infos(session, check_name(name), 1))
