@@ -8,11 +8,12 @@ from vwtui.games.virus.bots.march import find_ways, walk
 class Easy(VirusBot):
     """Gives one order every few seconds, as a newcomer does."""
 
-    WARM_UP = 120
-    """For this long it is slower still: a mistake costs most in the opening."""
+    PACE = ((700, 1), (500, 2), (120, 5), (0, 10))
+    """From a tick on, the ticks between orders. A newcomer's mistakes cost most in the opening,
+    and a game that is won must still be finished by the tick limit."""
 
     def turn(self, view: View) -> list[Order]:
-        if view.tick % (10 if view.tick < self.WARM_UP else 5):
+        if view.tick % next(ticks for start, ticks in self.PACE if view.tick >= start):
             return []
         board = Board.of(view, self.rng)
         chores = Chores(board, view.you)

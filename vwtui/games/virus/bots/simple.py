@@ -18,11 +18,12 @@ class Random(VirusBot):
 
     WHIM = 0.12
     """The share of its orders that change a mood."""
+    HURRY = 500
 
     def turn(self, view: View) -> Iterator[Order]:
-        # It favours big populations a little, or it would never finish off even `idle`.
-        mine = view.mine
-        [cell] = self.rng.choices(mine, [cell.viruses**0.4 + 0.1 for cell in mine])
+        # It favours big populations, or it would never finish off even `idle`.
+        mine, bias = view.mine, 0.4 if view.tick < self.HURRY else 1.5
+        [cell] = self.rng.choices(mine, [cell.viruses**bias + 0.1 for cell in mine])
         if self.rng.random() < self.WHIM:
             yield SetMood(cell.id, self.rng.choice(CHOOSABLE_MOODS))
             return
