@@ -100,3 +100,18 @@ def test_masters_work_stays_within_its_budget(cells, teams, monkeypatch):
     assert orders_of(Master, battle)
     assert sum(simulated) <= foresight.BUDGET
     assert simulated or cells == 2_000
+
+
+@pytest.mark.parametrize(("viruses", "arrives"), [(50, False), (500, True)])
+def test_master_walks_into_range_only_of_an_army_that_it_can_beat(viruses, arrives):
+    battle = battle_of(spot(0, 0, "Red", viruses=viruses, mood="Angry"), busy(3.1, 0, "Blue", 200))
+    battle.step([orders_of(Master, battle), ()])
+    assert (battle.cells[0].distance(battle.cells[1]) <= 3) == arrives
+
+
+@pytest.mark.parametrize(("tick", "colour"), [(101, "None"), (301, "Red")])
+def test_master_risks_more_as_a_stand_off_drags_on(tick, colour):
+    neutrals = spot(-2.5, 0, viruses=930), spot(2.9, 0, viruses=900)
+    battle = battle_of(busy(0, 0, "Red", 2_000), *neutrals, busy(5.8, 0, "Blue", 2_000))
+    battle.tick = tick
+    assert colours_after(Master, battle)[1] == colour

@@ -2,12 +2,13 @@
 
 import heapq
 import math
+from collections.abc import Container
 from typing import NamedTuple
 
 from vwtui.games.virus.api import MOOD_COST, MOODS, NEUTRAL, Order
 from vwtui.games.virus.bots.army import Army
 from vwtui.games.virus.bots.board import Board
-from vwtui.games.virus.bots.march import Shortcut, find_shortcut, find_ways, walk
+from vwtui.games.virus.bots.march import Shortcut, find_shortcut, find_ways, is_within, walk
 from vwtui.games.virus.bots.threat import armies, tolls
 
 ALWAYS = -math.inf
@@ -15,6 +16,7 @@ NEVER = math.inf
 
 POUNCING_LEAD = 20
 LAST_STEP = 0.3
+WALKERS_WATCHED = 10
 # Taking a rival's cell turns its next tick of growth from theirs into ours.
 SWING = 2 * MOODS["Busy"].growth
 
@@ -40,6 +42,8 @@ class Style(NamedTuple):
     raids: bool = False
     trusts_toll: bool = True
     """Whether it counts on neutral cells to keep the rival out."""
+    halts: bool = False
+    """Whether it stops a cell that is about to walk into range of an army that it cannot beat."""
 
 
 def plan(board: Board, colour: str, style: Style) -> list[Order]:
@@ -80,6 +84,9 @@ class _Campaign:
         if not shortcut:
             self._expand()
         if self.board.reinforces:
+            if self.style.halts and self.cover and self.lead < POUNCING_LEAD:
+                # Those that have nothing else to do go on into an even fight.
+                self._halt(sparing=walkers if self.lead >= 0 else ())
             self._regroup(list(walkers))
         return self.board.orders
 
@@ -153,6 +160,13 @@ class _Campaign:
             self.board.move(way.cell, cell.x, cell.y)
         elif math.hypot(cell.dx - way.x, cell.dy - way.y) > 0.01:
             self.board.move(way.cell, way.x, way.y)
+
+    def _halt(self, sparing: Container[int]) -> None:
+        cells = ((n, self.board.cells[n]) for n in self.army.cells if n not in sparing)
+        moving = [(n, cell) for n, cell in cells if (cell.x, cell.y) != (cell.dx, cell.dy)]
+        for number, cell in moving[:WALKERS_WATCHED]:
+            if is_within(self.board, number, LAST_STEP):
+                self.board.move(number, cell.x, cell.y)
 
     def _regroup(self, walkers: list[int]) -> None:
         board, army = self.board, self.army

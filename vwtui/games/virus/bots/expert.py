@@ -1,8 +1,11 @@
 """The top of the ladder: bots that fight with all their cells as one."""
 
-from vwtui.games.virus.api import NEUTRAL, Order, View, VirusBot
+import heapq
+from collections.abc import Sequence
+
+from vwtui.games.virus.api import NEUTRAL, CellView, Order, View, VirusBot
 from vwtui.games.virus.bots.board import Board
-from vwtui.games.virus.bots.campaign import ALWAYS, NEVER, Style, plan
+from vwtui.games.virus.bots.campaign import ALWAYS, NEVER, WALKERS_WATCHED, Style, plan
 from vwtui.games.virus.bots.foresight import Line, best_line
 
 
@@ -17,13 +20,17 @@ class Hard(VirusBot):
 
 
 # It spends only when it would still be ahead if the rival broke through in the same tick.
-WARY = Style(spends=15, fights=35, breaks_through=10)
-GREEDY = Style(spends=ALWAYS)
+WARY = Style(spends=15, fights=35, breaks_through=10, halts=True)
+GREEDY = Style(spends=ALWAYS, halts=True)
+SAVING = Style(spends=NEVER, halts=True)
 
 LONG_GAME = 100
+NERVE = 0.5
+"""How much more it risks with each tick of a long game, so that a stand-off ends."""
 ALARM_DISTANCE = 3.5
 """Out of range by this much, an Angry cell arrives before a neutral one has paid for itself."""
-WALKERS_WATCHED = 10
+CLOSE_QUARTERS = 1.2
+"""Once it has walked this near to range, the rival can close the gap as well as it can."""
 
 
 class Master(VirusBot):
@@ -36,16 +43,16 @@ class Master(VirusBot):
         WARY._replace(spends=ALWAYS),
         GREEDY._replace(forward=True),
         GREEDY._replace(breaks_through=ALWAYS),
-        Style(spends=NEVER),
-        Style(spends=NEVER, fights=NEVER),
-        Style(spends=NEVER, raids=True),
+        SAVING,
+        SAVING._replace(fights=NEVER),
+        SAVING._replace(raids=True),
     )
     """Each is tried for one tick, with wary play after it."""
     CAMPAIGNS = (WARY._replace(stalks=-40),)
     """Each takes several ticks to pay off, so it is tried for the whole look ahead."""
     GUESSES = (
         Style(spends=-30, breaks_through=0),
-        GREEDY._replace(forward=True),
+        Style(spends=ALWAYS, forward=True),
         Style(spends=0, fights=30, breaks_through=10),
         Style(spends=NEVER, raids=True),
     )
@@ -57,6 +64,8 @@ class Master(VirusBot):
         ticks_left = limit - view.tick if limit else None
         styles = [(now, WARY) for now in self.OPTIONS]
         styles += [(style, style) for style in self.CAMPAIGNS]
+        if view.tick > LONG_GAME:
+            styles[0] = WARY._replace(spends=WARY.spends - NERVE * (view.tick - LONG_GAME)), WARY
         if ticks_left != 1 and _is_stalked(view):
             styles = [(_on_guard(now), _on_guard(then)) for now, then in styles]
         if ticks_left != 1 and _is_lull(view, board):
@@ -70,12 +79,15 @@ def _is_stalked(view: View) -> bool:
     if view.rules == "classic":  # where every cell is on the move
         return False
     walkers = [c for c in view.rivals if c.mood == "Angry" or (c.x, c.y) != (c.dx, c.dy)]
-    walkers.sort(key=lambda cell: -cell.viruses)
-    return any(
-        walker.distance(cell) < walker.attackRange + ALARM_DISTANCE
-        for walker in walkers[:WALKERS_WATCHED]
-        for cell in view.mine
+    scouts = [cell for cell in view.mine if cell.mood == "Angry"]
+    return _is_near(walkers, view.mine, ALARM_DISTANCE) or _is_near(
+        scouts, view.rivals, CLOSE_QUARTERS
     )
+
+
+def _is_near(walkers: list[CellView], cells: Sequence[CellView], gap: float) -> bool:
+    watched = heapq.nlargest(WALKERS_WATCHED, walkers, key=lambda walker: walker.viruses)
+    return any(w.distance(cell) < w.attackRange + gap for w in watched for cell in cells)
 
 
 def _on_guard(style: Style) -> Style:

@@ -99,6 +99,16 @@ def find_shortcut(board: Board, colour: str) -> Shortcut | None:
     return min(found, key=lambda way: way.length + (cells[way.cell].mood == "Busy"), default=None)
 
 
+def is_within(board: Board, number: int, step: float) -> bool:
+    """Whether the cell is no more than `step` out of a rival's range."""
+    cell = board.cells[number]
+    return any(
+        other.colour not in (cell.colour, NEUTRAL)
+        and _distance(cell, other) <= other.attackRange + step
+        for other in board.cells
+    )
+
+
 def _point_short_of(goal: AnyCell, cell: AnyCell, distance: float) -> tuple[float, float]:
     share = distance / max(_distance(cell, goal), distance) if distance else 0
     return goal.x + (cell.x - goal.x) * share, goal.y + (cell.y - goal.y) * share
