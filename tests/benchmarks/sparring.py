@@ -1,10 +1,11 @@
-"""Scripted strategies for standard rules. Apart from `Swarm`, keep them out of `master`'s tuning.
+"""Scripted strategies for standard rules. Keep those in `HELD_OUT` out of `master`'s tuning.
 
-They are meant to be sound: they pool the viruses of a whole territory within a tick, strike on
-from the cells that they take, and make no attack that must fail.
+They are meant to be sound: they attack from several cells at once, strike on from the cells that
+they take, and make no attack that must fail.
 """
 
 import math
+from collections import defaultdict
 
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Supply, VirusBot
 from vwtui.games.virus.bots.board import Board
@@ -163,4 +164,103 @@ class Supplier(Scripted):
             head = target
 
 
-SPARRING = {bot.__name__.lower(): bot for bot in (Rush, Economy, Turtle, Snatcher, Swarm, Supplier)}
+class Grabber(Scripted):
+    """Takes what the cells beside it can take, toward the rival, and feeds its front hop by hop."""
+
+    relays = False
+    """Whether its whole territory joins an attack."""
+    feeds = True
+    outward = False
+    """Whether it expands away from the rival."""
+    shy = False
+    """Whether it leaves the neutral cells near the rival alone, for the first 300 ticks."""
+    reserve = 0
+    """What an attack must leave over, as a share of the rival's viruses in range of the target."""
+    front_mood = "Busy"
+
+    def plan(self):
+        for _ in range(8 if self.relays else 3):
+            if not self.grab():
+                break
+        hops = self.hops()
+        for number in sorted(self.mine, key=lambda n: -hops[n]):
+            self.tend(number, hops)
+
+    def is_rival(self, number):
+        return self.cells[number].colour not in (self.you, NEUTRAL)
+
+    def hops(self):
+        """For each cell, the fewest links to a rival."""
+        queue = [n for n in self.board.ids if self.is_rival(n)]
+        hops = defaultdict(lambda: len(self.cells), dict.fromkeys(queue, 0))
+        for number in queue:
+            for other in self.board.links.reach[number]:
+                if other not in hops:
+                    hops[other] = hops[number] + 1
+                    queue.append(other)
+        return hops
+
+    def grab(self):
+        cells, hops, choices = self.cells, self.hops(), []
+        for target in self.border(neutral=False) + self.border(neutral=True):
+            routes = self.board.routes(self.you, [target])
+            sends = [(n, hop) for n, hop in routes.items() if self.relays or hop == target]
+            left = sum(cells[n].viruses for n, _ in sends) - self.board.strength(target)
+            near = self.board.links.reached_by[target]
+            danger = sum(cells[n].viruses for n in near if self.is_rival(n))
+            bait = self.shy and 0 < hops[target] <= 2 and self.view.tick < 300
+            if left > 0 and left >= danger * self.reserve and not bait:
+                way = hops[target] if self.outward else -hops[target]
+                choices.append(((self.is_rival(target), way, left), sends))
+        _, sends = max(choices, key=lambda choice: choice[0], default=(None, []))
+        for source, hop in reversed(sends):
+            if cells[source].viruses:
+                self.board.send(source, hop)
+        return bool(sends)
+
+    def tend(self, number, hops):
+        cell, at_front = self.cells[number], hops[number] == 1
+        mood = self.front_mood if at_front else "Busy"
+        if cell.mood != mood and (cell.mood == "Happy" or at_front):
+            if cell.viruses < MOOD_COST:
+                return
+            self.board.set_mood(number, mood)
+        own = [n for n in self.board.links.reach[number] if self.cells[n].colour == self.you]
+        ahead = [n for n in own if hops[n] < hops[number]]
+        if self.feeds and ahead and self.cells[number].viruses:
+            self.board.send(number, ahead[0])
+
+
+class Hoarder(Grabber):
+    """Expands away from the rival, and moves its viruses only to relay them all into an attack."""
+
+    relays, feeds, outward, reserve = True, False, True, 1
+
+
+class Wall(Grabber):
+    """Turns its front Stoic, and attacks only with plenty to spare."""
+
+    front_mood, reserve = "Stoic", 1.5
+
+
+class Lurker(Grabber):
+    """Waits for the rival to take the neutral cells between them."""
+
+    shy, reserve = True, 0.5
+
+
+class Relay(Grabber):
+    """Heads for the rival with its whole army, when that can hold what it takes."""
+
+    relays, reserve = True, 1
+
+
+class Ambusher(Grabber):
+    """Expands away from the rival, waits for it to come, and answers with its whole army."""
+
+    relays, shy, outward = True, True, True
+
+
+HELD_OUT = (Rush, Economy, Turtle, Snatcher, Supplier)
+USED_IN_TUNING = (Swarm, Grabber, Hoarder, Wall, Lurker, Relay, Ambusher)
+SPARRING = {bot.__name__.lower(): bot for bot in HELD_OUT + USED_IN_TUNING}
