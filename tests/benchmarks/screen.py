@@ -30,6 +30,7 @@ Empty().run()
 """
 STARTS = 15
 CLICKS = 200
+MAP_WIDTH = 164
 IDLE_SECONDS = 10
 
 
@@ -68,7 +69,11 @@ def click_to_repaint():
     rng, times = random.Random(1), []
     with Terminal(*game, size=(200, 60)) as terminal:
         terminal.until("virus-")
-        column, row = terminal.find(" R ")
+        column, row = next(
+            (line.index("R"), row)
+            for row, line in enumerate(terminal.screen.display)
+            if row and "R" in line[:MAP_WIDTH]
+        )
         terminal.type(".")
         terminal.until("Tick 1")
         terminal.type("+ ")
@@ -78,7 +83,7 @@ def click_to_repaint():
             while time.perf_counter() < rest:
                 terminal.read(0.002, draw=False)
             started = time.perf_counter()
-            terminal.click(column + 1, row, button)
+            terminal.click(column, row, button)
             await_bytes(terminal, marker)
             times.append(time.perf_counter() - started)
     print(f"Click to repaint, 200 cells at 200x60 against master at 2×, {CLICKS} clicks")

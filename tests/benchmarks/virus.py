@@ -63,6 +63,17 @@ def costs(cells, measure):
     return median(ticks), median(frames)
 
 
+def game_peak(cells):
+    """All that a game holds, from its first tick on."""
+
+    def play():
+        match = Match(Setup.for_bots("virus", 2, {"cells": cells}, ["normal", "normal"]))
+        while match.game.tick < SCALING_TICKS and match.game.outcome is None:
+            match.play_turn()
+
+    return peak_bytes(play)
+
+
 def scaling():
     print(f"2,000 cells against 200, medians of {SCALING_TICKS} ticks (target: at most 12 times)")
     for measure, unit, scale in ((seconds, "ms", 1e3), (peak_bytes, "kB", 1e-3)):
@@ -70,6 +81,10 @@ def scaling():
         for name, large, small in zip(*rows, strict=True):
             figures = f"{large * scale:,.2f} {unit} against {small * scale:,.2f}"
             print(f"  {name}: {figures}: {large / small:.1f} times")
+    large, small = game_peak(2_000), game_peak(200)
+    print(
+        f"  the whole game: {large / 1e3:,.0f} kB against {small / 1e3:,.0f}: {large / small:.1f} times"
+    )
 
 
 def main():

@@ -1,5 +1,6 @@
 """The hand-over from the command line to the Textual app."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +26,8 @@ def require_terminal() -> None:
 def run_app(database: Path | None, opening: "Flow | None" = None) -> None:
     """Returns when the player quits; exits if a signal or a crash ended the app."""
     require_terminal()
+    # A frame makes thousands of short-lived objects, and by default sets off many collections.
+    gc.set_threshold(50_000)
     from vwtui.ui.app import VwtuiApp
     from vwtui.ui.signals import run_safely
 
