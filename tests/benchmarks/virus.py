@@ -82,9 +82,8 @@ def scaling():
             figures = f"{large * scale:,.2f} {unit} against {small * scale:,.2f}"
             print(f"  {name}: {figures}: {large / small:.1f} times")
     large, small = game_peak(2_000), game_peak(200)
-    print(
-        f"  the whole game: {large / 1e3:,.0f} kB against {small / 1e3:,.0f}: {large / small:.1f} times"
-    )
+    figures = f"{large / 1e3:,.0f} kB against {small / 1e3:,.0f}"
+    print(f"  the whole game: {figures}: {large / small:.1f} times")
 
 
 def main():
