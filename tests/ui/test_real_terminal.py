@@ -153,6 +153,7 @@ def test_teams_and_moods_show_without_full_colour(env, tmp_path):
     with Terminal(*GAME, "--paused", env={**env, "VWTUI_DB": "", "XDG_DATA_HOME": str(home)}) as t:
         t.until("Tick 0")
         t.until(lambda: t.text.count("^_^") == 2)
+        t.until(lambda: not t.read(1.0))  # a frame can arrive in several pieces
         field = [line[:54] for line in t.screen.display[1:22]]
         assert sorted(re.findall("[A-Z]", "".join(field))) == ["B", "R"]
         t.type("q")
