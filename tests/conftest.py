@@ -1,8 +1,18 @@
+import gc
 import os
+import pkgutil
+import shutil
+import socket
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import vwtui
+from tests.browser import browser  # noqa: F401 - a fixture
+from vwtui import grants
+from vwtui.store.database import Database
 
 # Snapshots are recorded in colour, and Textual reads this when an app is made.
 os.environ.pop("NO_COLOR", None)
@@ -19,12 +29,60 @@ settings.register_profile("long", settings.get_profile("quick"), max_examples=3_
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+def pytest_collection_finish(session):
+    # Hypothesis draws on the constants of every module of ours that is loaded. With all of them
+    # loaded, a test's examples do not depend on which tests ran before it.
+    if any(item.get_closest_marker("hypothesis") for item in session.items):
+        for module in pkgutil.walk_packages(vwtui.__path__, "vwtui."):
+            if not module.name.endswith("__main__"):
+                import_module(module.name)
+    # By default, a quarter of a screen test's time goes to the garbage collector.
+    gc.freeze()
+    gc.set_threshold(200_000)
+
+
 @pytest.fixture(autouse=True)
 def db_path(tmp_path, monkeypatch):
     """Every test, and every process that it starts, has a database of its own."""
     path = tmp_path / "saves.db"
     monkeypatch.setenv("VWTUI_DB", str(path))
     return path
+
+
+@pytest.fixture(autouse=True)
+def config_folder(tmp_path_factory, monkeypatch):
+    """Nor do they see the settings, maps and bots of whoever runs the tests."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+    monkeypatch.setenv("VWTUI_CONFIG", str(home / "config" / "vwtui"))
+    return home / "config" / "vwtui"
+
+
+@pytest.fixture(autouse=True)
+def all_grants():
+    """An app that a test makes with fewer narrows those of the whole process."""
+    grants.hold(grants.EVERYTHING)
+
+
+@pytest.fixture
+def database(db_path):
+    return Database(db_path)
+
+
+@pytest.fixture
+def released_database(db_path):
+    """The test's database is a copy of one that 0.1.0 wrote, with an Outbreak named `campaign`."""
+    shutil.copyfile(Path(__file__).with_name("fixtures") / "0.1.0/saves.db", db_path)
+
+
+@pytest.fixture
+def deaf_address():
+    """The test holds this port and does not listen on it, so no other program is ever called."""
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{deaf.getsockname()[1]}"
 
 
 @pytest.fixture(scope="session")

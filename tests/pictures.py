@@ -1,109 +1,125 @@
-"""The README's pictures, taken from the running app: python -m tests.pictures
-
-Blocks and Braille dots are drawn as shapes, as a terminal draws them. In Textual's own screenshots
-they are text, which leaves seams in whatever font the reader happens to have.
-"""
+"""The README's pictures, taken from the running app: python -m tests.pictures"""
 
 import asyncio
 import os
 import tempfile
-from collections import defaultdict
-from contextlib import suppress
-from html import escape
+from contextlib import asynccontextmanager
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
-from rich.cells import cell_len
-
+from tests.screen_svg import capture, to_svg
 from tests.ui.driver import make_app, person_setup, settled
-from vwtui.errors import Refused
 from vwtui.game import Briefing
+from vwtui.games.virus.preview import gather, preview_send
+from vwtui.games.virus.threats import threats
+from vwtui.live.autosave import new_save
+from vwtui.live.game import LiveGame
 from vwtui.match.setup import Setup
-from vwtui.ui import flows
-from vwtui.ui.session import Session, new_save
+from vwtui.ui.routes import games
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
-SIZE = (112, 32)
-WIDTH, HEIGHT = 8, 16
-# Left, top, right and bottom, in eighths of a character.
-BLOCKS = {
-    **{glyph: (0, 7 - n, 8, 8) for n, glyph in enumerate("▁▂▃▄▅▆▇█")},
-    **{glyph: (0, 0, n + 1, 8) for n, glyph in enumerate("▏▎▍▌▋▊▉")},
-    **{"▀": (0, 0, 8, 4), "▐": (4, 0, 8, 8), "▘": (0, 0, 4, 4), "▝": (4, 0, 8, 4)},
-    **{"▖": (0, 4, 4, 8), "▗": (4, 4, 8, 8)},
-}
-DOTS = {1: (0, 0), 2: (0, 1), 4: (0, 2), 64: (0, 3), 8: (1, 0), 16: (1, 1), 32: (1, 2), 128: (1, 3)}
+SIZE, FILM_SIZE = (112, 32), (120, 34)
+LEVEL = "level7"
+FRAMES_A_TICK, FILM_TICKS = 10, 14
+# By ticks and frames from the alarm.
+KEYS = {(1, 0): "d", (1, 9): "enter"}
+TICKS_BEFORE_ALARM = 3
 
 
-def box(x, y, width, height):
-    return f"M{x} {y}h{width}v{height}h-{width}z"
-
-
-def shapes_of(char, x, y):
-    if char in BLOCKS:
-        left, top, right, bottom = BLOCKS[char]
-        return box(x + left, y + 2 * top, right - left, 2 * (bottom - top))
-    bits = ord(char) - 0x2800
-    dots = [place for bit, place in DOTS.items() if 0 <= bits < 256 and bits & bit]
-    return "".join(box(x + 1 + 4 * across, y + 1 + 4 * down, 2, 2) for across, down in dots)
-
-
-def to_svg(app):
-    grounds, shapes, texts = defaultdict(str), defaultdict(str), defaultdict(list)
-    for row, strip in enumerate(app.screen._compositor.render_strips()):
-        x, y = 0, row * HEIGHT
-        for text, style, _ in strip:
-            ink, ground = (
-                c.get_truecolor().hex for c in (style.color or style.bgcolor, style.bgcolor)
-            )
-            ink, ground = (ground, ink) if style.reverse else (ink, ground)
-            grounds[ground] += box(x, y, cell_len(text) * WIDTH, HEIGHT)
-            for char in text:
-                if shape := shapes_of(char, x, y):
-                    shapes[ink] += shape
-                elif char.strip():
-                    letter = f'<text x="{x}" y="{y + 12}">{escape(char)}</text>'
-                    texts[ink, "bold" if style.bold else "normal"].append(letter)
-                x += cell_len(char) * WIDTH
-    lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {x} {y + HEIGHT}" font-size="13" '
-        'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" shape-rendering="crispEdges">',
-        *(f'<path fill="{c}" d="{d}"/>' for layer in (grounds, shapes) for c, d in layer.items()),
-        *(f'<g fill="{c}" font-weight="{w}">{"".join(t)}</g>' for (c, w), t in texts.items()),
-        "</svg>\n",
-    ]
-    return "\n".join(lines)
-
-
-async def picture(setup, ticks, keys, player=None):
-    """A game after `ticks`. Until then the bot `player`, if any, gives the person's orders."""
-
-    async def opening(app):
-        session = Session.begin(setup, new_save(None, setup))
-        match, bot = session.match, player and setup.rules.bots[player]()
-        if bot:
-            bot.join(Briefing(match.game.seats[0], 1, match.game.briefing()))
-        for tick in range(ticks):
-            for order in bot.play(tick, match.game.view(0)) if bot else ():
-                with suppress(Refused):
-                    match.order(0, order)
-            match.play_turn()
-        await flows.play(app, session)
-
-    app = make_app(opening)
-    async with app.run_test(size=SIZE) as pilot:
+@asynccontextmanager
+async def on_screen(live, size):
+    app = make_app(lambda app: games.play(app, live))
+    async with app.run_test(size=size) as pilot:
         await settled(pilot)
-        await pilot.press(*keys)
-        await pilot.pause()
-        (FOLDER / f"{setup.game}.svg").write_text(to_svg(app), encoding="utf-8")
-    app.session.close()
+        yield pilot
+    live.close()
+
+
+async def still(setup, ticks):
+    live = LiveGame(setup, new_save(None, setup))
+    for _ in range(ticks):
+        live.match.play_turn()
+    async with on_screen(live, SIZE) as pilot:
+        svg = to_svg([capture(pilot.app)], SIZE)
+    (FOLDER / f"{setup.game}.svg").write_text(svg, encoding="utf-8")
+
+
+class Duel:
+    """A person's game, in which a bot gives the person's orders unless told to keep out."""
+
+    def __init__(self, seed, *, saved):
+        setup = person_setup("virus", seed, rules="swarm", opponent=LEVEL)
+        self.live = LiveGame(setup, new_save(None, setup) if saved else None, paused=False)
+        self.live.clock.run = asyncio.Event().wait  # the film keeps the time
+        self.battle, self._bot = self.live.game, setup.rules.bots[LEVEL]()
+        self._bot.join(Briefing("Red", 1, self.battle.briefing()))
+
+    def play_tick(self, *, helped=True):
+        if helped:
+            self.live.order(0, self._bot.play(self.battle.tick, self.battle.view(0)))
+        self.live.match.play_turn()
+
+    def falling(self):
+        own = [cell.id for cell in self.battle.view(0).mine]
+        return [t for t in threats(self.battle).values() if t.falls and t.cell in own]
+
+
+def attacks_to_turn():
+    """The seed, the tick and the cell of each large attack that help can get to in time."""
+    for seed in count(1):
+        duel, calm = Duel(seed, saved=False), 0
+        while duel.battle.outcome is None and not (calm > 20 and duel.falling()):
+            calm += 1
+            duel.play_tick()
+        alarm, falling = duel.battle.tick, duel.falling()
+        if len(falling) == 1 and falling[0].viruses >= 60 and falling[0].ticks in range(5, 9):
+            duel.play_tick(helped=False)
+            cell, own = falling[0].cell, [cell.id for cell in duel.battle.view(0).mine]
+            helpers = gather(duel.battle, own, cell)
+            if helpers and preview_send(duel.battle, helpers, cell).saves:
+                yield seed, alarm, cell
+        duel.live.close()
+
+
+async def film(seed, alarm, cell):
+    """The frames around an alarm that the Defend key answers, or None if the cell is lost."""
+    duel, frames = Duel(seed, saved=True), []
+    for _ in range(alarm - TICKS_BEFORE_ALARM):
+        duel.play_tick()
+    async with on_screen(duel.live, FILM_SIZE) as pilot:
+        pilot.app.animation_level = "full"
+        screen = pilot.app.screen
+        for tick in range(-TICKS_BEFORE_ALARM, FILM_TICKS - TICKS_BEFORE_ALARM):
+            if duel.battle.outcome or (tick >= 0 and duel.battle.cells[cell].colour != "Red"):
+                return None
+            for frame in range(FRAMES_A_TICK):
+                screen.board.clock = SimpleNamespace(
+                    progress=frame / FRAMES_A_TICK, is_running=False
+                )
+                if key := KEYS.get((tick, frame)):
+                    await pilot.press(key)
+                screen.show()
+                await pilot.pause()
+                frames.append(capture(pilot.app))
+            duel.play_tick(helped=tick not in (0, 1))
+    return frames
+
+
+async def moving_picture():
+    for attack in attacks_to_turn():
+        if frames := await film(*attack):
+            poster = (TICKS_BEFORE_ALARM + 1) * FRAMES_A_TICK + 5
+            svg = to_svg(frames, FILM_SIZE, 1 / FRAMES_A_TICK, poster)
+            (FOLDER / "virus.svg").write_text(svg, encoding="utf-8")
+            return
 
 
 async def main():
     FOLDER.mkdir(exist_ok=True)
-    virus = person_setup("virus", 4, opponent="normal", cells=26)
-    await picture(virus, 62, ["shift+tab", "n"], player="normal")
-    await picture(Setup.for_bots("zombies", 2, {}, []), 1400, [])
-    await picture(Setup.for_bots("pokemon", None, {"stage": 11}, ["planner", "nearest"]), 900, [])
+    await moving_picture()
+    await still(Setup.for_bots("zombies", 2, {}, []), 1400)
+    await still(Setup.for_bots("pokemon", None, {"stage": 11}, ["planner", "nearest"]), 900)
 
 
 if __name__ == "__main__":

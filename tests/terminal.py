@@ -23,6 +23,11 @@ class Screen(pyte.Screen):
         """Textual's queries go unanswered, as on an old terminal."""
 
 
+def _take_the_terminal():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # tests that run in the background ignore it
+
+
 class Terminal:
     def __init__(self, *arguments, size=(80, 24), env=None, command=VWTUI):
         self.master, self.slave = pty.openpty()
@@ -39,7 +44,7 @@ class Terminal:
             stderr=self.slave,
             env={**clean, "TERM": "xterm-256color", "PYTHONUTF8": "1", **(env or {})},
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=_take_the_terminal,
         )
 
     def __enter__(self):
@@ -87,7 +92,18 @@ class Terminal:
             self.read()
 
     def type(self, keys):
-        os.write(self.master, keys.encode())
+        """Text, or raw bytes."""
+        unsent = keys if isinstance(keys, bytes) else keys.encode()
+        while unsent:  # a little at a time, or both ends could wait for the other to read
+            unsent = unsent[os.write(self.master, unsent[:1024]) :]
+            if unsent:
+                self.read(0)
+
+    def rest(self, seconds=1.0):
+        """Keep the hands off the keys."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            self.read()
 
     def click(self, column, row, button=0):
         """Counted from 0."""

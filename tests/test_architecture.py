@@ -1,11 +1,45 @@
 import ast
+import graphlib
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
+
+import pytest
 
 from vwtui.games import TITLES
 
 ROOT = Path(__file__).parents[1]
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "vwtui").rglob("*.py")
+}
+# The lists of what there is, and the package's own exports of the Virus Wars core.
+REGISTRIES = {"vwtui", "vwtui.games", "vwtui.cli", "vwtui.env"}
+
+
+def game_of(module):
+    return next((part for part in module.split(".") if part in TITLES), None)
+
+
+@cache
+def nodes_of(module):
+    """Only the kinds that are checked here, so that the trees need not be kept."""
+    tree = ast.parse(MODULES[module].read_text(encoding="utf-8"))
+    kinds = ast.Import, ast.ImportFrom, ast.Constant
+    return [node for node in ast.walk(tree) if isinstance(node, kinds)]
+
+
+def imports_of(module):
+    """Those of ours, wherever they stand: inside functions and for type checking too."""
+    found = set()
+    for node in nodes_of(module):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            inner = (f"{node.module}.{alias.name}" for alias in node.names)
+            found |= {name if name in MODULES else node.module for name in inner}
+    return found & MODULES.keys()
 
 
 def test_imports_point_down_and_no_game_imports_another():
@@ -14,29 +48,43 @@ def test_imports_point_down_and_no_game_imports_another():
     assert done.returncode == 0, done.stdout
 
 
-def test_no_shared_layer_holds_a_game_s_name():
-    # The campaign is Virus Wars' own, and the course's socket protocol is Pokémon's.
-    own = {*TITLES, "campaign", "course"}
-    registry = ROOT / "vwtui/games/__init__.py"
-    shared = [
-        path
-        for path in (ROOT / "vwtui").rglob("*.py")
-        if path != registry and not own & {*path.relative_to(ROOT).parts, path.stem}
-    ]
-    named = [
-        f"{path}:{node.lineno}"
-        for path in shared
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Constant) and node.value in list(TITLES)
-    ]
-    assert shared and not named
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: imports_of(module) for module in MODULES}
+    # The routes find a campaign or an editor by its game's name, which no import statement shows.
+    for game in TITLES:
+        own = {f"vwtui.ui.{game}.{part}.routes" for part in ("campaign", "editor")}
+        graph["vwtui.ui.routes"] |= own & MODULES.keys()
+    try:
+        order = list(graphlib.TopologicalSorter(graph).static_order())
+    except graphlib.CycleError as error:
+        pytest.fail(" <- ".join(error.args[1]))
+    assert order.index("vwtui.ui.screens.menu") < order.index("vwtui.ui.app")
 
 
-def test_the_menu_draws_before_the_store_or_any_game_is_imported():
-    code = """
-import sys, vwtui.cli, vwtui.cli.terminal, vwtui.ui.signals, vwtui.ui.screens.menu
-print([name for name in sys.modules if name in ("sqlalchemy", "numpy") or name.endswith(".rules")])
-import vwtui.cli.play, vwtui.ui.screens.play, vwtui.ui.virus.board
-print([name for name in sys.modules if name in ("sqlalchemy", "numpy", "joblib")])
-"""
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n[]\n"
+def test_only_what_sits_under_a_games_name_imports_or_names_that_game():
+    strays = []
+    for module in MODULES.keys() - REGISTRIES:
+        own = game_of(module)
+        strays += [
+            (module, other) for other in imports_of(module) if game_of(other) not in (own, None)
+        ]
+        strays += [
+            (module, node.value)
+            for node in nodes_of(module)
+            if isinstance(node, ast.Constant) and node.value in list(TITLES) and own is None
+        ]
+    assert not strays
+
+
+def loaded_by(*modules):
+    code = f"import sys, {', '.join(modules)}; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+def test_the_first_frame_comes_before_the_store_and_the_menus_before_any_game():
+    start = "vwtui.cli.terminal", "vwtui.ui.app"
+    heavy = {"sqlalchemy", "numpy", "joblib"}
+    menu = loaded_by(*start, "vwtui.ui.screens.menu")
+    assert not menu & {*heavy, "vwtui.match.runner", *(f"vwtui.games.{g}.rules" for g in TITLES)}
+    game = loaded_by(*start, "vwtui.cli.play", "vwtui.ui.routes.games", "vwtui.ui.virus.board")
+    assert not game & heavy

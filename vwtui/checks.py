@@ -2,13 +2,17 @@
 
 import difflib
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from vwtui.errors import UserError
 from vwtui.text import quoted
 
 LARGEST = 2**53
+MOST_PROBLEMS = 200
+
+Check = Callable[[object, str], Any]
 
 
 def integer(value: object, what: str, low: int = 0, high: int = LARGEST) -> int:
@@ -28,6 +32,12 @@ def number(value: object, what: str, low: float = -LARGEST, high: float = LARGES
         raise UserError(f"{what} must be a finite number, not {found}")
     _within(value, what, low, high)
     return float(value)
+
+
+def point(value: object, what: str, farthest: float = LARGEST) -> list[float]:
+    if len(pair := array(value, what)) != 2:
+        raise UserError(f"{what} must be [x, y], not {quoted(pair)}")
+    return [number(coordinate, what, -farthest, farthest) for coordinate in pair]
 
 
 def _within(value: float, what: str, low: float, high: float) -> None:
@@ -66,7 +76,7 @@ def table(value: object, what: str) -> dict[str, Any]:
 
 
 def choice(value: object, what: str, choices: Iterable[str]) -> str:
-    """The one of `choices` that `value` spells, in any letter case."""
+    """Returns the choice that `value` spells, in any letter case."""
     spellings = {option.casefold(): option for option in choices}
     typed = value.strip().casefold() if isinstance(value, str) else ""
     if typed in spellings:
@@ -76,14 +86,52 @@ def choice(value: object, what: str, choices: Iterable[str]) -> str:
     raise UserError(f"unknown {what} {quoted(value)} ({guess}use {', '.join(spellings.values())})")
 
 
-def known_keys(
-    value: object, what: str, keys: Collection[str], aliases: dict[str, str] | None = None
-) -> dict[str, Any]:
-    """A table that a person typed, with its keys spelt as in `keys`; any other is refused."""
-    found: dict[str, Any] = {}
-    for typed, entry in table(value, what).items():
-        key = choice((aliases or {}).get(typed.casefold(), typed), "key", keys)
-        if key in found:
-            raise UserError(f"{key} is given twice")
-        found[key] = entry
-    return found
+class Problems:
+    """Collects the mistakes in a document, so that one error can name them all."""
+
+    def __init__(self) -> None:
+        self.found: dict[str, None] = {}
+
+    def add(self, problem: str) -> None:
+        self.found[problem] = None
+        if len(self.found) == MOST_PROBLEMS:
+            raise UserError("\n  ".join([f"its first {MOST_PROBLEMS} problems:", *self.found]))
+
+    @contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        """Record a `UserError` that is raised inside, and carry on."""
+        try:
+            yield
+        except UserError as error:
+            self.add(f"{place}: {error}" if place else str(error))
+
+    def fields(
+        self,
+        place: str,
+        value: object,
+        what: str,
+        keys: Mapping[str, Check],
+        required: Iterable[str] = (),
+        aliases: Mapping[str, str] | None = None,
+    ) -> dict[str, Any]:
+        """Check a table. The result's keys are spelt as in `keys`, and a bad value is None."""
+        if not isinstance(value, dict):
+            self.add(f"{place}: {what} must be a table of keys and values, not {quoted(value)}")
+            return dict.fromkeys(keys)
+        found: dict[str, Any] = {}
+        for typed, entry in value.items():
+            with self.at(place):
+                key = choice((aliases or {}).get(typed.casefold(), typed), "key", keys)
+                if key in found:
+                    raise UserError(f"{key} is given twice")
+                found[key] = None  # stays if the check fails
+                found[key] = keys[key](entry, key)
+        for key in (key for key in required if key not in found):
+            found[key] = None
+            self.add(f"{place}: {key} is missing")
+        return found
+
+    def raise_any(self) -> None:
+        if self.found:
+            heading = [f"{len(self.found)} problems:"] if len(self.found) > 1 else []
+            raise UserError("\n  ".join([*heading, *self.found]))

@@ -2,13 +2,15 @@
 
 import codecs
 import json
+import os
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.text import printable
 
@@ -17,10 +19,10 @@ MAX_TOML_BYTES = 1_000_000
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 # tomllib takes time and memory quadratic in the length of a dotted key.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
@@ -39,8 +41,21 @@ def naming(place: object) -> Iterator[None]:
         raise type(error)(f"{printable(str(place))}: {error}") from None
 
 
+def expand_home(path: str | Path) -> str:
+    """Expand a leading `~`. `Path.expanduser` would raise on `~typo`, and drop a `./`."""
+    try:
+        return os.path.expanduser(path)  # noqa: PTH111
+    except ValueError:  # the path holds a null character
+        return str(path)
+
+
 def read_text(path: Path, max_bytes: int) -> str:
     """A file's text with `\\n` line ends. Use it under `naming(path)`."""
+    return text_of(read_bytes(path, max_bytes))
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
+    grants.require_path(path)
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -50,54 +65,55 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise UserError(f"cannot read it: {getattr(error, 'strerror', None) or error}") from None
     if len(data) > max_bytes:
         raise UserError(f"it is too large: the limit is {max_bytes:,} bytes")
-    text = _decode(data).lstrip("\ufeff").removesuffix("\x1a")
-    if "\0" in text:
-        raise UserError("it is not a text file")
+    return data
+
+
+def text_of(data: bytes) -> str:
+    text = decode(data)[0].lstrip("\ufeff").removesuffix("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, with its byte-order mark if it has one, and the encoding that it was in."""
     encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
     if not encodings and b"\0" in data[:2]:
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
     for encoding in encodings or ["utf-8", "cp1252"]:
         try:
-            return data.decode(encoding)
+            text = data.decode(encoding)
         except UnicodeDecodeError:
             continue
+        if "\0" in text:
+            raise UserError("it is not a text file")
+        return text, encoding
     raise UserError("it is not a text file, or it is cut short; save it as UTF-8")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, MAX_TOML_BYTES)
+    return parse_toml(read_text(path, MAX_TOML_BYTES))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
     if _DEEP_KEY.search(text):
         raise UserError(_TOO_DEEP)
-    try:
-        document = tomllib.loads(text)
-    except RecursionError:
-        raise UserError(_TOO_DEEP) from None
-    except ValueError as error:
-        raise UserError(f"it is not valid TOML: {printable(str(error)[:200])}") from None
-    _refuse_deep(document)
-    return document
+    return dict(_parse(tomllib.loads, text, "TOML"))
 
 
 def parse_json(text: str | bytes) -> Any:
-    try:
-        document = json.loads(text)
-    except RecursionError:
-        raise UserError(_TOO_DEEP) from None
-    except ValueError as error:
-        raise UserError(f"it is not valid JSON: {printable(str(error)[:200])}") from None
-    _refuse_deep(document)
-    return document
+    return _parse(json.loads, text, "JSON")
 
 
 def compact_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
-def _refuse_deep(document: object) -> None:
+def _parse(loads: Callable[[Any], Any], text: str | bytes, language: str) -> Any:
+    try:
+        document = loads(text)
+    except RecursionError:
+        raise UserError(_TOO_DEEP) from None
+    except ValueError as error:
+        raise UserError(f"it is not valid {language}: {printable(str(error)[:200])}") from None
     level: list[Any] = [document] if isinstance(document, dict | list) else []
     for _ in range(MAX_NESTING):
         level = [
@@ -107,5 +123,5 @@ def _refuse_deep(document: object) -> None:
             if isinstance(child, dict | list)
         ]
         if not level:
-            return
+            return document
     raise UserError(_TOO_DEEP)

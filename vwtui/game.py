@@ -4,9 +4,9 @@
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from vwtui.rng import Rng
 
@@ -18,12 +18,22 @@ ViewT_co = TypeVar("ViewT_co", covariant=True)
 OrderT_contra = TypeVar("OrderT_contra", contravariant=True)
 
 
+RESIGNATION: Json = {"resign": True}
+"""How a person's resignation is written in a log. It is no part of the bot protocol."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     winner: int | None
     """The winning seat, or None for a draw."""
     scores: tuple[float, ...]
     reason: str
+
+
+class Refusal(NamedTuple):
+    seat: int
+    order: Any
+    why: str
 
 
 class Game(Protocol[ViewT_co, OrderT_contra]):
@@ -59,11 +69,14 @@ class Game(Protocol[ViewT_co, OrderT_contra]):
     def apply(self, seat: int, order: OrderT_contra) -> None:
         """Take a person's order now, between steps, or raise `Refused` and change nothing."""
 
-    def step(self, orders: Sequence[Sequence[OrderT_contra]]) -> None:
-        """Play one tick with each seat's orders, skipping those that the rules refuse."""
+    def step(self, orders: Sequence[Sequence[OrderT_contra]]) -> Sequence[Refusal] | None:
+        """Play one tick with each seat's orders. Returns those that were refused, and skipped."""
 
     def dump(self) -> Json:
-        """The whole state, random generator included, sharing nothing that the game changes."""
+        """The whole state, random generator included, sharing nothing that the game changes.
+
+        Only a number under the key `rng`, `random` or `seed` may be above 10**11.
+        """
 
     def describe(self) -> Json:
         """What an onlooker sees, for `saves show`."""
@@ -89,6 +102,8 @@ class Bot(Generic[ViewT, OrderT]):
     """Seeded anew for each turn, so a resumed game draws what the unbroken one would."""
     slips: list[Exception]
     """Errors that `turn` caught and played on after; the match counts and reports them."""
+    refused: Sequence[Refusal] = ()
+    """The orders of its last turn that the rules refused."""
 
     def join(self, briefing: Briefing) -> None:
         self.briefing = briefing
@@ -122,6 +137,10 @@ class Entrant:
     bot: str | None = None
     """A built-in name, a Python file or `exec:COMMAND`."""
     person: bool = False
+    folder: str | None = None
+    """Where an outside bot runs. None: the current folder."""
+    remote: bool = False
+    """Whether the person plays at another machine, as a friend in a hosted game does."""
 
 
 @dataclass(frozen=True)
@@ -135,6 +154,61 @@ class Option:
     choices: tuple[str, ...] = ()
     low: int = 0
     high: int = 1_000_000
+    overridden_by: str | None = None
+    """Another option that leaves this one without effect."""
+    meanings: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What a form says of each choice, in place of `help`."""
+    suggested: str | None = None
+    """The choice that a form starts on and gives, in place of the command line's `default`."""
+    suggested_unless: str | None = None
+    """Another option that makes this choice, if it is given and the player makes none."""
+
+    def warning(self, values: Mapping[str, Any]) -> str | None:
+        """What to tell a user who gave this option in vain. None in `values` means not given."""
+        if values.get(self.name) is None or values.get(self.overridden_by or "") is None:
+            return None
+        return f"{self.name} is ignored, because the {self.overridden_by} decides that."
+
+
+MAX_MISSIONS = 200
+"""In one campaign."""
+
+
+@dataclass(frozen=True)
+class Missions:
+    """What a game with campaigns offers. A mission is a document that only its game understands."""
+
+    settings: Callable[[Json], Json]
+    """From a mission to the settings of a try at it. Refuses one that cannot be played."""
+    stars: Callable[[Json, Any], int]
+    """From those settings and a game that the player has won to the stars that it earns."""
+
+
+@dataclass(frozen=True)
+class Friends:
+    """What a game offers so that it can be hosted. Guests are sent the whole of it."""
+
+    options: Callable[[Mapping[str, Any], int], Mapping[str, Any]]
+    """From the option values given, and the number of people, to those that a host plays by."""
+    publish: Callable[[Any], Json]
+    """From a game to what guests need to draw it, which foretells nothing."""
+    mirror: Callable[[Json, Any], Any]
+    """From that, and the last mirror of the same game or None, to a game to be looked at."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ladder:
+    """What a game with a rating offers: levels, which are built-in bots of a measured strength."""
+
+    ratings: Mapping[str, int]
+    """Each level's, weakest first. A lead of 400 points wins ten games to one."""
+    levels: Mapping[str, str]
+    """The level that a built-in bot plays at, for each bot that has one."""
+    options: Callable[[str], Mapping[str, Any]]
+    """From a level to the option values of a rated game against it."""
+    objection: Callable[[Json], str | None]
+    """From settings to why they cannot be rated, or None if they can."""
+    daily_level: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,7 +220,7 @@ class Rules(Generic[ViewT, OrderT]):
     """Raised whenever `Game.dump` changes shape; `load` must still read every older shape."""
 
     options: tuple[Option, ...]
-    """Those of kind `bot` choose a person's company, so only `play` has them."""
+    """Options of kind `bot` pick the player's opponent or helper, so only `play` has them."""
     settings: Callable[[Mapping[str, Any], Sequence[Entrant] | None], Json]
     """From option values (absent or None: the default) to settings that name no file.
 
@@ -160,10 +234,14 @@ class Rules(Generic[ViewT, OrderT]):
 
     encode_order: Callable[[OrderT], Json]
     decode_order: Callable[[object], OrderT]
+    resignation: object = None
+    """The order with which a person gives up, written as `RESIGNATION`. None if they cannot."""
     encode_view: Callable[[ViewT], Json]
     """The keys that the protocol's `turn` message has beside `type` and `tick`."""
     decode_view: Callable[[Json, Briefing], ViewT]
     """From a whole `turn` message."""
+    imagine: Callable[[ViewT, Json], Game[ViewT, OrderT]] | None = None
+    """From a view, and a briefing's settings or none, to a game. None if views hide too much."""
 
     bots: Mapping[str, type[Bot[ViewT, OrderT]]]
     """The built-in bots, weakest first."""
@@ -176,12 +254,23 @@ class Rules(Generic[ViewT, OrderT]):
 
     contest: Literal["duel", "field"]
     """A tournament plays every pair and ranks by wins, or everyone at once and ranks by median."""
+    solo: bool = False
+    """Whether the seats of a field never meet, so that a bot's score is the same played alone."""
     default_field: tuple[str, ...] = ()
     """The bots that play when `match` or `tournament` names none."""
     fill_seats: Callable[[Mapping[str, Any], Sequence[str]], Sequence[str]] = lambda _, bots: bots
     """From option values and the bots that the user named to all the bots that play."""
     log_entry: Callable[[Mapping[str, float]], str] | None = None
     """One game's scores in the contest's own log format, for `tournament --log`."""
+
+    missions: Missions | None = None
+    """None if the game has no campaigns."""
+    ladder: Ladder | None = None
+    """None if the game has no rating."""
+    friends: Friends | None = None
+    """None if the game cannot be hosted."""
+    libraries: tuple[str, ...] = ()
+    """The modules that a Python bot's process needs, to build its views."""
 
     assisted: bool = False
     """Whether a seat's bot plays on beside a person who takes the seat over."""
@@ -191,6 +280,12 @@ class Rules(Generic[ViewT, OrderT]):
     """None draws a fresh seed for each game."""
     notice: Callable[[Json], str | None] = lambda settings: None
     """Something about these settings that the user must be told, such as whose maps they use."""
+
+    def decode_persons_order(self, data: object) -> Any:
+        """Like `decode_order`, but a person may also resign."""
+        if self.resignation is not None and data == RESIGNATION:
+            return self.resignation
+        return self.decode_order(data)
 
 
 AnyGame = Game[Any, Any]

@@ -1,13 +1,15 @@
-"""Other people's text, made safe to show."""
+"""Formats values for display, and makes untrusted text safe to print in a terminal."""
 
 import re
+from collections.abc import Container
+from itertools import count
 
 # Control codes, line separators, lone surrogates and the marks that reverse a line's direction.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """One line in which escape codes are spelt out, so that a terminal does not obey them."""
+    """Spell out escape codes and line breaks, so that a terminal does not obey them."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -17,12 +19,22 @@ def printable_lines(text: str) -> str:
 
 
 def quoted(value: object, limit: int = 60) -> str:
-    """A value as a message quotes it: short and printable."""
+    """Quote a value for a message, cut to `limit` characters and safe to print."""
     try:
         shown = printable(repr(value))
-    except (ValueError, RecursionError):  # an integer or a nest too large to print
+    except (ValueError, RecursionError):  # an integer too large, or a list too deep, to print
         return "a huge value"
-    return shown if len(shown) <= limit else shown[: limit - 1] + "…"
+    return shortened(shown, limit)
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def sentence(message: object) -> str:
+    """An error's message, to stand alone."""
+    text = str(message)
+    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith('.') else '.'}"
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -30,7 +42,13 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def shown(value: object) -> str:
-    """A value as a table shows it."""
+    """Format a value for a table's cell."""
     if isinstance(value, float):
         return f"{value:,.2f}".rstrip("0").rstrip(".")
     return f"{value:,}" if isinstance(value, int) else printable(str(value))
+
+
+def numbered_apart(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of `name-2`, `name-3`... that is not taken."""
+    tries = (name if copy == 1 else f"{name}-{copy}" for copy in count(1))
+    return next(each for each in tries if each not in taken)

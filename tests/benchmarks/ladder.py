@@ -18,6 +18,7 @@ from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 
 FIRST_SEED = 1_000_000  # no seed from here on was used in tuning
+NAMED = ("idle", "random", "easy", "normal", "hard", "master")
 EVERYONE = {**BOTS, **SPARRING, **PEOPLE}
 
 
@@ -50,16 +51,16 @@ def duels(pairs, games, *, swapped=True, **options):
 
 
 def rungs(games):
-    duels([(upper, lower) for lower, upper in pairwise(BOTS)], games)
+    duels([(upper, lower) for lower, upper in pairwise(NAMED)], games)
 
 
 def classic(games):
-    duels([(upper, lower) for lower, upper in pairwise(BOTS)], games // 2, rules="classic")
+    duels([(upper, lower) for lower, upper in pairwise(NAMED)], games // 2, rules="classic")
 
 
 def others(games):
     """The pairs of levels that are not neighbours."""
-    apart = [pair[::-1] for pair in combinations(BOTS, 2) if pair not in pairwise(BOTS)]
+    apart = [pair[::-1] for pair in combinations(NAMED, 2) if pair not in pairwise(NAMED)]
     duels(apart, games // 5)
 
 
@@ -89,11 +90,6 @@ def speed(games):
             match.play()
             ticks += match.game.tick
     print(f"\nrandom against random: {ticks / (time.process_time() - started):,.0f} ticks/s")
-    battle = played(dealt(1, ticks=50), [BOTS["normal"]] * 2)
-    started = time.process_time()
-    for _ in range(50_000):
-        battle.copy()
-    print(f"Battle.copy: {50_000 / (time.process_time() - started):,.0f} copies/s")
 
     head("bot", "rules", "cells", "mean ms a turn", "slowest")
     for name in ("easy", "normal", "hard", "master"):

@@ -2,8 +2,9 @@
 
 from collections import deque
 
-from vwtui.games.virus.api import MOOD_COST, Attack, SetMood, VirusBot
-from vwtui.games.virus.bots.board import Board
+from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack, Move, SetMood, VirusBot, flight_ticks
+from vwtui.games.virus.bots.sandbox import Sandbox
+from vwtui.games.virus.swarm import viruses_to_strike
 
 
 class Newcomer(VirusBot):
@@ -24,6 +25,8 @@ class Newcomer(VirusBot):
         if view.tick < self.FIRST_ORDER or self.rng.random() > self.ORDERS_A_TICK:
             return []
         seen = self.seen[0]
+        if not seen.mine:
+            return []
         orders = self.blunders(seen) if self.rng.random() < self.BLUNDERS else self.ideas(seen)
         # It does remember its own clicks, though it has not yet seen what came of them.
         orders = [order for order in orders if self.last_touched.get(order.cell, -1) < seen.tick]
@@ -57,10 +60,48 @@ class Newcomer(VirusBot):
     def reinforcements(self, view):
         """One of the two biggest piles behind the front moves up a step."""
         foes = [cell.id for cell in view.rivals + view.neutrals]
-        onward = Board.of(view, self.rng).routes(view.you, foes)
+        onward = Sandbox.of(view, self.rng).routes(view.you, foes)
         behind = [n for n, hop in onward.items() if view.cells[hop].colour == view.you]
         behind.sort(key=lambda n: -view.cells[n].viruses)
         return [Attack(n, onward[n]) for n in behind[:2]]
+
+
+class SwarmNewcomer(Newcomer):
+    """The same delays and blunders, from one cell at a time, knowing that viruses travel."""
+
+    def ideas(self, view):
+        bound_for = {swarm.target for swarm in view.swarms if swarm.colour == view.you}
+        targets = [cell for cell in view.targets(view.mine[0]) if cell.id not in bound_for]
+        captures = [self.capture(view, target) for target in targets]
+        moods = [
+            SetMood(cell.id, "Busy")
+            for cell in view.mine
+            if cell.mood == "Happy" and cell.viruses >= MOOD_COST
+        ]
+        return [*filter(None, captures), *moods] or self.reinforcements(view)
+
+    def capture(self, view, target):
+        """From the nearest cell that looks big enough."""
+        for cell in sorted(view.mine, key=target.distance):
+            wait = self.LAG + flight_ticks(cell.distance(target), cell.mood)
+            bred = 0 if target.colour == NEUTRAL else wait * target.growth
+            needed = viruses_to_strike(target, target.strength + bred)
+            if cell.viruses + self.LAG * cell.growth > needed:
+                return Attack(cell.id, target.id)
+        return None
+
+    def reinforcements(self, view):
+        """One of the two biggest piles goes to the front, which turns Angry to cross a gap."""
+        foes = view.targets(view.mine[0]) or view.rivals + view.neutrals
+        pairs = [(cell, foe) for cell in view.mine for foe in foes]
+        if not pairs:
+            return []
+        front, foe = min(pairs, key=lambda pair: pair[0].distance(pair[1]))
+        if not front.reaches(foe) and not view.targets(front):
+            angry = front.mood == "Angry"
+            return [Move(front.id, foe.x, foe.y) if angry else SetMood(front.id, "Angry")]
+        behind = sorted(set(view.mine) - {front}, key=lambda cell: (-cell.viruses, cell.id))
+        return [Attack(cell.id, front.id) for cell in behind[:2]]
 
 
 class Regular(Newcomer):

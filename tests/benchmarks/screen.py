@@ -1,11 +1,14 @@
 """The real program on a pseudo-terminal: python -m tests.benchmarks.screen
 
-These are wall-clock times, so run it on an idle machine.
+The start and the clicks are wall-clock times, so run it on an idle machine.
 """
 
 import compileall
+import json
 import os
 import random
+import select
+import subprocess
 import sys
 import tempfile
 import time
@@ -28,10 +31,13 @@ class Empty(App):
 
 Empty().run()
 """
+FRAME_END = b"\x1b[?2026l"
 STARTS = 15
 CLICKS = 200
 MAP_WIDTH = 164
 IDLE_SECONDS = 10
+PLAY_SECONDS = 30
+STORM_SECONDS = 10
 
 
 def await_bytes(terminal, marker):
@@ -91,6 +97,71 @@ def click_to_repaint():
     print(f"  median {median(times) * 1e3:.0f} ms, 95th percentile {slow * 1e3:.0f} ms (target 50)")
 
 
+def cpu_seconds(terminal):
+    program = psutil.Process(terminal.process.pid)
+    family = [program, *program.children(recursive=True)]
+    return sum(sum(process.cpu_times()[:2]) for process in family)
+
+
+def watch(terminal, seconds):
+    """Frames a second, and the share of a core, over the next `seconds`."""
+    start, before, seen = time.perf_counter(), cpu_seconds(terminal), bytearray()
+    while time.perf_counter() < start + seconds:
+        if select.select([terminal.master], [], [], 0.05)[0]:
+            seen += os.read(terminal.master, 1 << 20)
+    return seen.count(FRAME_END) / seconds, (cpu_seconds(terminal) - before) / seconds
+
+
+def storm_map(folder):
+    """Ten supply lines keep ten swarms each in the air."""
+    lines = ['rules = "swarm"']
+    for lane in range(10):
+        colour, x, y = ("Red", "Blue")[lane % 2], (-13, 2)[lane // 5], 3 * (lane % 5)
+        ends = {f"from{lane}": (x, y, f'supply = "to{lane}"'), f"to{lane}": (x + 10.9, y + 1, "")}
+        for name, (across, up, more) in ends.items():
+            cell = f'name = "{name}"\nx = {across}\ny = {up}\ncolour = "{colour}"\nsize = 3'
+            lines.append(f'[[cells]]\n{cell}\nmood = "Busy"\n{more}')
+    path = Path(folder, "storm.toml")
+    path.write_text("\n".join(lines))
+    return path
+
+
+def swarm_frames(folder):
+    game = ["play", "virus", "--map", storm_map(folder), "--opponent", "idle", "--name", "storm"]
+    with Terminal(*game, size=(160, 48)) as terminal:
+        ask_for_frame_ends(terminal)
+        await_bytes(terminal, b"Tick 12")
+        frames, load = watch(terminal, STORM_SECONDS)
+        terminal.type("q")
+        terminal.exit_code()
+    shown = subprocess.check_output([*VWTUI, "saves", "show", "storm", "--json"])
+    swarms = len(json.loads(shown)["view"]["swarms"])
+    print(f"{swarms} swarms at 160x48 (target: at least 20 frames a second with 100)")
+    print(f"  {frames:.1f} frames a second, {load / frames * 1e3:.1f} ms of CPU each")
+
+
+def ask_for_frame_ends(terminal):
+    """A terminal that offers synchronized output is told where each frame ends."""
+    await_bytes(terminal, b"Tick")
+    terminal.type("\x1b[?2026;2$y")
+
+
+def ordinary_cpu():
+    """Bots play both sides, so that there is as much in the air as in a well-fought game."""
+    print(f"Swarm rules at 80x24, {PLAY_SECONDS} s from tick 20, bots included (target: 15%)")
+    for bot in ("level4", "level10"):
+        game = ["match", "virus", bot, bot, "--rules", "swarm", "--seed", 1, "--watch"]
+        with Terminal(*game) as terminal:
+            ask_for_frame_ends(terminal)
+            await_bytes(terminal, b"Tick 20")
+            frames, load = watch(terminal, PLAY_SECONDS)
+            terminal.type(" ")
+            watch(terminal, 2)
+            paused_frames, paused = watch(terminal, IDLE_SECONDS)
+        print(f"  two {bot}: {load:.1%} of a core at {frames:.0f} frames a second", end="; ")
+        print(f"then paused, {paused:.1%} at {paused_frames:.0f}")
+
+
 def idle_cpu():
     print(f"CPU over {IDLE_SECONDS} s, child processes included (target: under 1%)")
     paused = ["play", "virus", "--paused", "--opponent", "master"]
@@ -98,12 +169,8 @@ def idle_cpu():
         with Terminal(*arguments) as terminal:
             terminal.until("Quit")
             terminal.until(lambda: not terminal.read(3))
-            program = psutil.Process(terminal.process.pid)
-            family = [program, *program.children(recursive=True)]
-            before = sum(sum(process.cpu_times()[:2]) for process in family)
-            time.sleep(IDLE_SECONDS)
-            spent = sum(sum(process.cpu_times()[:2]) for process in family) - before
-        print(f"  {name}: {spent / IDLE_SECONDS:.1%}")
+            _, load = watch(terminal, IDLE_SECONDS)
+        print(f"  {name}: {load:.1%}")
 
 
 def main():
@@ -113,6 +180,8 @@ def main():
         click_to_repaint()
         start_up()
         idle_cpu()
+        swarm_frames(folder)
+        ordinary_cpu()
 
 
 if __name__ == "__main__":

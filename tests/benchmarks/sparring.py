@@ -8,26 +8,26 @@ import math
 from collections import defaultdict
 
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Supply, VirusBot
-from vwtui.games.virus.bots.board import Board
+from vwtui.games.virus.bots.sandbox import Sandbox
 
 
 class Scripted(VirusBot):
     def turn(self, view):
         self.view, self.you = view, view.you
-        self.board = Board.of(view, self.rng)
-        self.cells = self.board.cells
+        self.sandbox = Sandbox.of(view, self.rng)
+        self.cells = self.sandbox.cells
         self.plan()
-        return self.board.orders
+        return self.sandbox.orders
 
     def plan(self):
         raise NotImplementedError
 
     @property
     def mine(self):
-        return self.board.owned(self.you)
+        return self.sandbox.owned(self.you)
 
     def border(self, *, neutral):
-        near = dict.fromkeys(target for n in self.mine for target in self.board.targets(n))
+        near = dict.fromkeys(target for n in self.mine for target in self.sandbox.targets(n))
         return [n for n in near if (self.cells[n].colour == NEUTRAL) == neutral]
 
     def lead(self):
@@ -41,21 +41,21 @@ class Scripted(VirusBot):
 
     def pool(self, goal, need):
         """Send everything that can get to `goal`, provided that it comes to `need`."""
-        routes = self.board.routes(self.you, [goal])
+        routes = self.sandbox.routes(self.you, [goal])
         if sum(self.cells[n].viruses for n in routes) < need:
             return False
         for source, hop in reversed(routes.items()):
             if self.cells[source].viruses:
-                self.board.send(source, hop)
+                self.sandbox.send(source, hop)
         return True
 
     def take(self, target):
-        return self.pool(target, self.board.strength(target) + 1)
+        return self.pool(target, self.sandbox.strength(target) + 1)
 
     def sweep(self):
         """Take rival cells, weakest first, for as long as the viruses last."""
         while rivals := self.border(neutral=False):
-            if not self.take(min(rivals, key=self.board.strength)):
+            if not self.take(min(rivals, key=self.sandbox.strength)):
                 return
 
     def expand(self, preference):
@@ -66,7 +66,7 @@ class Scripted(VirusBot):
         for number in self.mine:
             cell = self.cells[number]
             if cell.mood == "Happy" and self.pool(number, MOOD_COST - cell.viruses):
-                self.board.set_mood(number, mood_of(number))
+                self.sandbox.set_mood(number, mood_of(number))
 
     def man_the_front(self):
         if self.mine:
@@ -81,7 +81,7 @@ class Rush(Scripted):
         self.set_moods()
         if not self.border(neutral=False):
             rivals = [rival.id for rival in self.view.rivals]
-            road = list(self.board.routes(NEUTRAL, rivals))
+            road = list(self.sandbox.routes(NEUTRAL, rivals))
             self.expand(lambda n: road.index(n) if n in road else math.inf)
             self.sweep()
         self.man_the_front()
@@ -123,7 +123,7 @@ class Snatcher(Scripted):
             neutrals = self.border(neutral=True)
             gates = [n for n in neutrals if self.gap(n) <= 3]
             safe = [n for n in neutrals if n not in gates]
-            if gates and self.lead() > self.board.strength(gates[0]):
+            if gates and self.lead() > self.sandbox.strength(gates[0]):
                 self.take(gates[0])
                 self.sweep()
             elif safe:
@@ -142,9 +142,9 @@ class Swarm(Economy):
         leader = min(self.mine, key=self.gap)
         self.pool(leader, 0)
         if self.cells[leader].mood != "Angry":
-            self.board.set_mood(leader, "Angry")
+            self.sandbox.set_mood(leader, "Angry")
         goal = min(self.view.rivals, key=self.view.cells[leader].distance)
-        self.board.move(leader, goal.x, goal.y)
+        self.sandbox.move(leader, goal.x, goal.y)
 
 
 class Supplier(Scripted):
@@ -153,14 +153,16 @@ class Supplier(Scripted):
     def plan(self):
         self.set_moods()
         head = min(self.mine, key=self.gap)
-        for source, hop in reversed(self.board.routes(self.you, [head]).items()):
-            self.board.orders.append(Supply(source, hop))
-        self.board.orders.append(Supply(head, None))
+        for source, hop in reversed(self.sandbox.routes(self.you, [head]).items()):
+            self.sandbox.orders.append(Supply(source, hop))
+        self.sandbox.orders.append(Supply(head, None))
         while beatable := [
-            n for n in self.board.targets(head) if self.cells[head].viruses > self.board.strength(n)
+            n
+            for n in self.sandbox.targets(head)
+            if self.cells[head].viruses > self.sandbox.strength(n)
         ]:
             target = min(beatable, key=self.gap)
-            self.board.send(head, target)
+            self.sandbox.send(head, target)
             head = target
 
 
@@ -191,10 +193,10 @@ class Grabber(Scripted):
 
     def hops(self):
         """For each cell, the fewest links to a rival."""
-        queue = [n for n in self.board.ids if self.is_rival(n)]
+        queue = [n for n in self.sandbox.ids if self.is_rival(n)]
         hops = defaultdict(lambda: len(self.cells), dict.fromkeys(queue, 0))
         for number in queue:
-            for other in self.board.links.reach[number]:
+            for other in self.sandbox.links.reach[number]:
                 if other not in hops:
                     hops[other] = hops[number] + 1
                     queue.append(other)
@@ -203,10 +205,10 @@ class Grabber(Scripted):
     def grab(self):
         cells, hops, choices = self.cells, self.hops(), []
         for target in self.border(neutral=False) + self.border(neutral=True):
-            routes = self.board.routes(self.you, [target])
+            routes = self.sandbox.routes(self.you, [target])
             sends = [(n, hop) for n, hop in routes.items() if self.relays or hop == target]
-            left = sum(cells[n].viruses for n, _ in sends) - self.board.strength(target)
-            near = self.board.links.reached_by[target]
+            left = sum(cells[n].viruses for n, _ in sends) - self.sandbox.strength(target)
+            near = self.sandbox.links.reached_by[target]
             danger = sum(cells[n].viruses for n in near if self.is_rival(n))
             bait = self.shy and 0 < hops[target] <= 2 and self.view.tick < 300
             if left > 0 and left >= danger * self.reserve and not bait:
@@ -215,7 +217,7 @@ class Grabber(Scripted):
         _, sends = max(choices, key=lambda choice: choice[0], default=(None, []))
         for source, hop in reversed(sends):
             if cells[source].viruses:
-                self.board.send(source, hop)
+                self.sandbox.send(source, hop)
         return bool(sends)
 
     def tend(self, number, hops):
@@ -224,11 +226,11 @@ class Grabber(Scripted):
         if cell.mood != mood and (cell.mood == "Happy" or at_front):
             if cell.viruses < MOOD_COST:
                 return
-            self.board.set_mood(number, mood)
-        own = [n for n in self.board.links.reach[number] if self.cells[n].colour == self.you]
+            self.sandbox.set_mood(number, mood)
+        own = [n for n in self.sandbox.links.reach[number] if self.cells[n].colour == self.you]
         ahead = [n for n in own if hops[n] < hops[number]]
         if self.feeds and ahead and self.cells[number].viruses:
-            self.board.send(number, ahead[0])
+            self.sandbox.send(number, ahead[0])
 
 
 class Hoarder(Grabber):

@@ -16,13 +16,13 @@ from pathlib import Path
 from statistics import median
 
 from tests.program import VWTUI
+from tests.store.saving import journaled
 from vwtui.games import TITLES
 from vwtui.games.virus.orders import Move
-from vwtui.match.journal import MatchJournal
-from vwtui.match.replay import Replay
+from vwtui.live.autosave import Autosave
+from vwtui.match.history.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
-from vwtui.store.autosave import Autosave
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves, open_save, read_recording
 from vwtui.store.writer import SaveWriter
@@ -56,8 +56,8 @@ def play_saving(match, autosave, ticks):
 
 def seek(setup, ticks=10_000):
     """The game's length, and the median and the longest of 200 seeks to random ticks."""
-    with scratch() as database, Match(setup) as match:
-        autosave = Autosave(match, lambda: SaveWriter(database, setup, "game"))
+    with scratch() as database, journaled(setup) as match:
+        autosave = Autosave(match.journal, lambda: SaveWriter(database, setup, "game"))
         play_saving(match, autosave, ticks)
         autosave.close()
         replay = Replay(read_recording(database, "game")[1])
@@ -69,11 +69,10 @@ def seek(setup, ticks=10_000):
 def list_and_resume(counts=(10, 1_000)):
     """For each count of 200-tick saves: seconds for whole commands, and for the store's part."""
     figures = {}
-    with scratch() as database, Match(endless(20)) as match:
-        journal = MatchJournal(match)
+    with scratch() as database, journaled(endless(20)) as match:
         for _ in range(200):
             match.play_turn()
-        progress = journal.progress()
+        progress = match.journal.progress()
         for count in counts:
             for _ in range(count - len(list_saves(database))):
                 SaveWriter(database, match.setup).write(progress)
@@ -107,8 +106,8 @@ def _resume(path):
 def one_save(cells):
     """Median seconds and peak bytes of an autosave, a tick after the last, with `normal` bots."""
     setup = Setup.for_bots("virus", 1, {"cells": cells}, ["normal", "normal"])
-    with scratch() as database, Match(setup) as match:
-        autosave = Autosave(match, lambda: SaveWriter(database, setup))
+    with scratch() as database, journaled(setup) as match:
+        autosave = Autosave(match.journal, lambda: SaveWriter(database, setup))
         seconds, peaks = [], []
         for tick in range(80):
             match.play_turn()
@@ -126,9 +125,9 @@ def one_save(cells):
 def memory_by_the_hour(hours=4):
     """Bytes that Python holds after each hour's worth of ticks, saved as they are played."""
     held = []
-    with scratch() as database, Match(endless(20, "idle").taken_over(0)) as match:
+    with scratch() as database, journaled(endless(20, "idle").taken_over(0)) as match:
         cell = match.game.view(0).mine[0].id
-        autosave = Autosave(match, lambda: SaveWriter(database, match.setup))
+        autosave = Autosave(match.journal, lambda: SaveWriter(database, match.setup))
         autosave.save().result()
         tracemalloc.start()
         for _ in range(hours):

@@ -1,8 +1,9 @@
 """`kill -9` at random moments: python -m tests.benchmarks.store_kills [KILLS [SEED]]
 
-It kills the real program while it plays on screen, plays headless, imports and migrates. Each time,
-every save must open and replay, and the older ones must be unchanged. Writes are brief, so half of
-the kills wait for one to begin. The target is at most two seconds of play lost, by the wall clock.
+It kills the real program while it plays on screen, plays headless, hosts a friend, imports,
+migrates and keeps a tournament. Each time, every save must open and replay, and the older ones must
+be unchanged. Writes are brief, so half of the kills wait for one to begin. The target is at most
+two seconds of play lost, by the wall clock.
 """
 
 import os
@@ -19,15 +20,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.program import VWTUI
-from tests.store.saving import at_first_schema, begun_campaign, contents, find_save, saved
+from tests.program import VWTUI, run
+from tests.store.saving import at_old_schema, begun_campaign, contents, find_save, saved
 from vwtui.match.setup import Setup
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
+from vwtui.store.hosting import hosting_of
 from vwtui.store.saves import is_taken, read_recording
 from vwtui.store.transfer import export_campaign, export_save
 
-ACTIVITIES = ("play", "match", "import", "migrate")
+ACTIVITIES = ("play", "match", "host", "import", "migrate", "keep")
 LONGEST_PLAY_SECONDS = 4.0
 ENDLESS = ("--ticks", "1000000", "--start-limit", "120", "--turn-limit", "120")
 
@@ -63,7 +65,7 @@ class Range:
         saved(self.source, "large", 200, bots)
         export_save(self.source, "large", folder / "large.json")
         export_campaign(self.source, "Tour", folder / "Tour.json")
-        at_first_schema(self.source.path, folder / "old.db")
+        at_old_schema(self.source.path, folder / "old.db")
         self.older = self._older_saves(self.source)
         self.command_seconds = 1.0
 
@@ -91,6 +93,38 @@ class Range:
     def _match(self, path, aimed):
         command = ["match", "virus", "idle", _clock_bot(path), "--save", "new", *ENDLESS]
         return self._in_play("match", _start(path, command), path, aimed, lambda: None)
+
+    def _host(self, path, aimed):
+        command = ["host", "virus", "--headless", "--port", 0, "--name", "new", "--people", 1]
+        command += ["--speed", 16, "--opponent", _clock_bot(path), *ENDLESS]
+        with _start(path, command, subprocess.PIPE) as program:
+            invitation = next(line for line in program.stderr if b"vwtui join" in line).split()[-1]
+            guest = _start(self.folder / "guest.db", ["join", invitation.decode(), "--bot", "idle"])
+            try:
+                kill = self._in_play("host", program, path, aimed, lambda: None)
+            finally:
+                _kill(guest)
+        if is_taken(database := Database(path), "new"):
+            assert hosting_of(database, find_save(database, "new")).secret in invitation.decode()
+        return kill
+
+    def _keep(self, path, aimed):
+        """No game that had ended may be played again."""
+        games = path.with_name("kept") / "games.jsonl"
+        command = ["tournament", "virus", "random", "idle", "--cells", 6, "--ticks", 20]
+        command += ["--jobs", 1, "--keep", games.parent]
+        program = _start(path, [*command, "--games", 100_000])
+        try:
+            self._await_write(program, games.parent if aimed else games)
+            time.sleep(0 if aimed else self.rng.uniform(0, LONGEST_PLAY_SECONDS / 10))
+        finally:
+            _kill(program)
+        mid_write = not games.exists()
+        ended = 0 if mid_write else games.read_bytes().count(b"\n")
+        done = run(*command, "--games", ended + 2)
+        assert done.returncode == 0, done.stderr
+        assert not ended or "Still to play: 2." in done.stderr, done.stderr
+        return Kill("keep", True, mid_write, 0.0)
 
     def _in_play(self, activity, program, path, aimed, on_first_tick):
         ticks = path.with_name("ticks")
@@ -190,7 +224,7 @@ def _drain(keyboard):
             pass
 
 
-def kills(count=200, seed=1):
+def kills(count=300, seed=1):
     """Raises if any kill did harm. One that came too late is tried again."""
     done = []
     with tempfile.TemporaryDirectory() as folder:

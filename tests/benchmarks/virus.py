@@ -6,12 +6,15 @@ from statistics import median
 from time import process_time
 
 from tests.benchmarks.yardstick import versus
+from vwtui.games.virus.bots.sandbox import Sandbox
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
+from vwtui.rng import Rng
 from vwtui.ui.themes import DARK
+from vwtui.ui.virus.battle_painter import BattlePainter
 from vwtui.ui.virus.controls import Controls
 from vwtui.ui.virus.field import MAX_SCALE, bounds_of
-from vwtui.ui.virus.painter import Painter
+from vwtui.ui.virus.motion_painter import MotionPainter
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas
 
@@ -29,16 +32,40 @@ def headless():
     rate = ticks / (process_time() - began)
     print(f"20 cells, two random bots, {GAMES} whole games (target: 10 times planet-wars-rts)")
     print(f"  {rate:,.0f} ticks/s, {versus(rate, 'ticks/s')}")
-    rate = 20_000 / timeit.timeit(match.game.copy, timer=process_time, number=20_000)
-    print(f"  {rate:,.0f} copies/s, {versus(rate, 'copies/s')}")
+    sandbox = Sandbox.of(match.game.view(0), Rng(1))
+    sandbox.tick()  # the dearest case: every cell has changed, so none is shared
+    rate = 20_000 / timeit.timeit(sandbox.copy, timer=process_time, number=20_000)
+    print(f"  {rate:,.0f} copies/s of the bots' sandbox, {versus(rate, 'copies/s')}")
+
+
+def tick_rate(rules, cells, games):
+    ticks, seconds = 0, 0.0
+    for seed in range(games):
+        options = {"rules": rules, "cells": cells}
+        match = Match(Setup.for_bots("virus", seed, options, ["random", "random"]))
+        began = process_time()
+        match.play()
+        ticks, seconds = ticks + match.game.tick, seconds + process_time() - began
+    return ticks / seconds
+
+
+def headless_swarm():
+    sizes = (20, GAMES), (200, 5), (2_000, 1)
+    small, medium, large = (tick_rate("swarm", *size) for size in sizes)
+    print("The same under the swarm rules (and ten times the cells: at most 12 times the cost)")
+    print(f"  {small:,.0f} ticks/s, {versus(small, 'ticks/s')}")
+    print(f"  200 cells against 20: {small / medium:.1f} times")
+    print(f"  2,000 against 200: {medium / large:.1f} times")
 
 
 def frame(battle):
     """Everything from the game's state to the rows that Textual is handed."""
     canvas = Canvas(*MAP_AT_200_BY_60, DARK)
     camera = Camera(bounds_of(battle.cells), MAX_SCALE, *MAP_AT_200_BY_60)
-    sends = [(event, None) for event in battle.chronicle.sends if event.tick >= battle.tick - 1]
-    Painter(canvas, camera, Controls(battle, "Red", selected=[0])).paint(sends)
+    sends = [(event, None) for event in battle.stats.sends if event.tick >= battle.tick - 1]
+    still = BattlePainter(canvas, camera, Controls(battle, "Red", selected=[0]))
+    still.paint()
+    MotionPainter(canvas, still).paint_sends(sends)
     return [canvas.strip(row) for row in range(canvas.height)]
 
 
@@ -88,6 +115,7 @@ def scaling():
 
 def main():
     headless()
+    headless_swarm()
     scaling()
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 from time import process_time
 
 from tests.benchmarks.yardstick import versus
-from vwtui.match.replay import Replay
+from tests.store.saving import journaled
+from vwtui.live.autosave import Autosave
+from vwtui.match.history.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
-from vwtui.store.autosave import Autosave
 from vwtui.store.database import Database
 from vwtui.store.saves import read_recording
 from vwtui.store.writer import SaveWriter
@@ -52,8 +53,8 @@ def long_save(path):
     """The first game of the default field that lasts long enough."""
     for seed in range(100):
         setup = Setup.for_bots("zombies", seed, {}, [])
-        match, database = Match(setup), Database(path.with_stem(f"seed-{seed}"))
-        autosave = Autosave(match, lambda d=database, s=setup: SaveWriter(d, s, "long"))
+        match, database = journaled(setup), Database(path.with_stem(f"seed-{seed}"))
+        autosave = Autosave(match.journal, lambda d=database, s=setup: SaveWriter(d, s, "long"))
         while match.game.outcome is None and match.game.tick < SAVED_TURNS:
             match.play_turn()
             autosave.save_if_due()

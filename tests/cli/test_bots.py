@@ -1,23 +1,23 @@
 import pytest
 
 from tests.match.children import PATIENT_FLAGS
-from tests.program import refusal, run, run_json
+from tests.program import call, call_json, refusal
 from vwtui.games import TITLES, rules_of
 
 
 def test_every_built_in_bot_is_listed_with_a_summary():
-    listed = run_json("bots")
+    listed = call_json("bots")
     expected = [(game, name) for game in TITLES for name in rules_of(game).bots]
     assert [(bot["game"], bot["name"]) for bot in listed] == expected
     assert all(bot["summary"] for bot in listed)
-    assert run_json("bots", "Virus") == [bot for bot in listed if bot["game"] == "virus"]
-    assert "Gives no orders." in run("bots", "virus").stdout
+    assert call_json("bots", "Virus") == [bot for bot in listed if bot["game"] == "virus"]
+    assert "Gives no orders." in call("bots", "virus").stdout
 
 
 def test_the_starter_plays_and_is_never_overwritten(tmp_path):
     file = tmp_path / "new folder" / 'my """ böt.py'
-    assert "vwtui match virus" in run("bots", "new", "virus", file).stdout
-    result = run_json("match", "virus", f"me={file}", "idle", "--seed", 1, *PATIENT_FLAGS)
+    assert "vwtui match virus" in call("bots", "new", "virus", file).stdout
+    result = call_json("match", "virus", f"me={file}", "idle", "--seed", 1, *PATIENT_FLAGS)
     assert (result["winner"], result["errors"]["me"]) == ("me", 0)
     file.write_text("my work")
     assert "exists already" in refusal("bots", "new", "virus", file)
@@ -26,7 +26,7 @@ def test_the_starter_plays_and_is_never_overwritten(tmp_path):
 
 def test_the_java_starter_is_copied_whole_and_never_over_a_file(tmp_path):
     starter = rules_of("zombies").java_starter
-    assert run("bots", "new", "zombies", "--java", tmp_path / "bot").returncode == 0
+    assert call("bots", "new", "zombies", "--java", tmp_path / "bot").returncode == 0
     copies = sorted((tmp_path / "bot").rglob("*.java"))
     assert [c.read_bytes() for c in copies] == [
         s.read_bytes() for s in sorted(starter.rglob("*.java"))
@@ -54,6 +54,6 @@ def test_a_mistake_is_named(tmp_path, words, cause):
 
 def test_a_bot_for_another_game_is_named_as_such(tmp_path):
     file = tmp_path / "walker.py"
-    run("bots", "new", "zombies", file)
-    done = run("match", "virus", file, "idle", "--ticks", 2, *PATIENT_FLAGS)
+    call("bots", "new", "zombies", file)
+    done = call("match", "virus", file, "idle", "--ticks", 2, *PATIENT_FLAGS)
     assert done.returncode == 0 and "a bot for Zombies, not for Virus Wars" in done.stderr

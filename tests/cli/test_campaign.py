@@ -1,7 +1,10 @@
 """`maps check`, and what `campaign` says before it takes the terminal."""
 
-from tests.program import refusal, run, run_json
-from vwtui.games.virus.mission import BUILT_IN
+import pytest
+
+from tests.program import call, call_json, refusal
+from tests.terminal import Terminal
+from vwtui.games.virus.campaign import OUTBREAK
 from vwtui.games.virus.view import CellView
 
 DUEL = '[[cells]]\nx = -1.0\ny = 0\ncolor = "red"\n[[cells]]\nx = 1\ny = 0\ncolour = "Blue"\n'
@@ -10,15 +13,15 @@ DUEL = '[[cells]]\nx = -1.0\ny = 0\ncolor = "red"\n[[cells]]\nx = 1\ny = 0\ncolo
 def test_maps_check_gives_the_cells_as_a_bot_sees_them(tmp_path):
     path = tmp_path / "duel é.toml"
     path.write_text('name = "\\u001b[2J[b]"\n' + DUEL)
-    red, _ = run_json("maps", "check", path)["cells"]
+    red, _ = call_json("maps", "check", path)["cells"]
     assert red == CellView(0, -1, 0, -1, 0, "Red", 5, 10, 10, "Happy", 3)._asdict()
-    assert run("maps", "check", path).stdout.startswith("\\x1b[2J[b]: a valid map\n  2 cells")
+    assert call("maps", "check", path).stdout.startswith("\\x1b[2J[b]: a valid map\n  2 cells")
 
 
 def test_maps_check_sums_a_mission_up():
-    path = BUILT_IN / "06-the-gap.toml"
-    assert "Objective: Capture the marked cell by tick 32" in run("maps", "check", path).stdout
-    checked = run_json("maps", "check", path)
+    path = OUTBREAK / "06-the-gap.toml"
+    assert "Objective: Capture the marked cell by tick 32" in call("maps", "check", path).stdout
+    checked = call_json("maps", "check", path)
     assert (checked["objective"], checked["ticks"]) == ("capture", 32)
 
 
@@ -32,5 +35,49 @@ def test_a_mission_that_names_a_command_is_refused_and_runs_nothing(tmp_path, db
 def test_campaign_says_what_is_wrong_with_its_folder(tmp_path):
     assert "1 to 200 .toml files, not 0" in refusal("campaign", tmp_path)
     assert "cannot read it" in refusal("campaign", tmp_path / "gone")
-    assert "not a folder" in refusal("campaign", BUILT_IN / "06-the-gap.toml")
+    assert "not a folder" in refusal("campaign", OUTBREAK / "06-the-gap.toml")
+    assert "not both" in refusal("campaign", "--swarm", tmp_path)
     assert "needs a terminal" in refusal("campaign")
+
+
+def test_campaign_opens_outbreak_unless_the_swarm_one_is_asked_for():
+    for flags, first_mission in ((["--swarm"], "1. First Flight"), ([], "1. First Contact")):
+        with Terminal("campaign", *flags) as terminal:
+            terminal.until(first_mission)
+            terminal.type("q")
+            assert terminal.exit_code() == 0
+
+
+def test_campaign_names_the_files_that_it_skips(tmp_path):
+    (tmp_path / "2.toml.txt").write_text(DUEL)
+    assert "not 0. Skipped '2.toml.txt'" in refusal("campaign", tmp_path)
+    (tmp_path / "1.toml").write_text(DUEL)
+    assert "Skipped '2.toml.txt'" in refusal("campaign", tmp_path)
+
+
+def test_maps_check_gives_the_limit_of_a_mission_that_sets_none():
+    said = call("maps", "check", OUTBREAK / "01-first-contact.toml").stdout
+    assert "Take every rival cell by tick 1,000" in said
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["play virus", "match virus idle idle", "tournament virus idle idle --games 1 --jobs 1"],
+)
+def test_cells_beside_a_map_is_warned_of_even_at_its_default(command):
+    on_a_map = [*command.split(), "--ticks", 1, "--map", OUTBREAK / "06-the-gap.toml"]
+    assert "--cells is ignored" in call(*on_a_map, "--cells", 20).stderr
+    assert "ignored" not in call(*on_a_map).stderr
+
+
+def test_help_shows_the_defaults():
+    said = " ".join(call("play", "virus", "--help").stdout.split())
+    assert "[default: easy]" in said and "[default: 20;" in said
+
+
+def test_maps_check_lists_every_mistake(tmp_path):
+    (tmp_path / "m.toml").write_text(DUEL.replace("y = 0", "y = true"))
+    lines = refusal("maps", "check", "m.toml", cwd=tmp_path).splitlines()
+    assert [line.split(" must")[0] for line in lines] == [
+        "vwtui: m.toml: 2 problems:", "  cell 0: y", "  cell 1: y"
+    ]  # fmt: skip

@@ -1,16 +1,16 @@
 import json
 import re
 import signal
-import socket
 
 import pytest
 
-from tests.course.peers import Student, hurried, started_server
-from tests.program import refusal, run, run_json
+from tests.match.children import until
+from tests.net.pokemon.peers import Student, hurried, started_server
+from tests.program import call_json, refusal, run, run_json
 from tests.terminal import Terminal
-from vwtui.course.server import listen
-from vwtui.course.wire import HOST
-from vwtui.match.replay import Replay
+from vwtui.match.history.replay import Replay
+from vwtui.net.pokemon.line_socket import HOST
+from vwtui.net.pokemon.server import listen
 from vwtui.store.database import Database
 from vwtui.store.saves import read_recording
 
@@ -47,12 +47,9 @@ def test_a_port_in_use_is_said_so():
         assert f"port {port} is already in use" in refusal("pokemon", "serve", 0, "--port", port)
 
 
-def test_connect_says_when_nobody_listens():
-    with socket.socket() as reserved:
-        reserved.bind((HOST, 0))
-        port = reserved.getsockname()[1]
-        message = refusal("pokemon", "connect", "--port", port)
-    assert f"nobody is listening on 127.0.0.1:{port}" in message
+def test_connect_says_when_nobody_listens(deaf_address):
+    message = refusal("pokemon", "connect", "--port", deaf_address.partition(":")[2])
+    assert f"nobody is listening on {deaf_address}" in message
 
 
 def test_our_client_plays_on_our_server_and_the_save_replays(db_path):
@@ -62,7 +59,7 @@ def test_our_client_plays_on_our_server_and_the_save_replays(db_path):
     assert (server.returncode, json.loads(output)) == (0, result)
     assert result["stage"] == 11
     assert 0 < result["moves"] <= 25
-    assert "vwtui replay 'lab'" in said
+    assert "vwtui replay lab" in said
     replay = Replay(read_recording(Database(db_path), "lab")[1])
     assert len(replay.game.view(0).agents) == 3
     replay.seek(replay.last_tick - 1)  # by the logged orders, not from the last snapshot
@@ -72,6 +69,14 @@ def test_our_client_plays_on_our_server_and_the_save_replays(db_path):
     assert replay.game.outcome.scores == (result["grade"],)
 
 
+def test_a_server_that_is_killed_has_saved_as_it_went():
+    with started_server(3) as (server, port), Student(port) as student:
+        student.say("startGame")
+        until(lambda: any(save["tick"] > 10 for save in call_json("saves", "list")))
+        server.kill()
+    assert call_json("saves", "check")["ok"]
+
+
 def test_a_game_that_never_starts_leaves_no_save():
     with started_server(3) as (server, port):
         with Student(port) as student:
@@ -79,7 +84,17 @@ def test_a_game_that_never_starts_leaves_no_save():
         output, said = server.communicate(timeout=60)
     assert json.loads(output) == {"stage": 3, "grade": 0, "moves": 0}
     assert "The client left" in said
-    assert run_json("saves", "list") == []
+    assert call_json("saves", "list") == []
+
+
+def test_the_console_shows_what_was_refused_and_the_json_stays_clean():
+    with started_server(0) as (server, port), Student(port) as student:
+        replies = [student.say(line) for line in ("addAgent", "{id:0}", "addAgent", "{node:1}")]
+        student.say(".")
+        output, said = server.communicate(timeout=60)
+    assert replies[1] == "true"
+    assert """Refused addAgent '{node:1}': the request needs the key "id".""" in said
+    assert json.loads(output)["stage"] == 0
 
 
 def test_a_server_that_is_told_to_end_saves_first():
@@ -88,7 +103,7 @@ def test_a_server_that_is_told_to_end_saves_first():
         student.say("move")
         server.send_signal(signal.SIGTERM)
         assert "Traceback" not in server.communicate(timeout=60)[1]
-    assert run_json("saves", "show", "pokemon-1")["view"]["players"][0]["moves"] == 1
+    assert call_json("saves", "show", "pokemon-1")["view"]["players"][0]["moves"] == 1
 
 
 def test_a_server_plays_on_when_it_cannot_save(db_path):
@@ -113,7 +128,7 @@ def test_watching_a_server():
             student.say("move")
             terminal.until("1 of 300")
             student.say(".")
-        terminal.until("The game is over")
+        terminal.until("The client left before the game was over. Press q")
         terminal.type("q")
         assert terminal.exit_code() == 0
         assert b"Stage 0: grade 0, 1 move" in terminal.output

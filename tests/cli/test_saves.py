@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.program import refusal, run, run_json
+from tests.program import call, call_json, refusal, run
 from tests.store.saving import Sitting, begun_campaign, saved, sql, strongest_beside_a_person
 from vwtui.cli import main
 from vwtui.games import TITLES
@@ -62,14 +62,14 @@ def test_with_no_database_nothing_makes_one(saves, tmp_path):
 
 
 def test_the_real_program_finds_the_database(db_path, tmp_path, monkeypatch):
-    assert run("saves", "path").stdout == f"{db_path}\n"
-    assert run_json("--db", "ż b.db", "saves", "path", cwd=tmp_path) == {
+    assert call("saves", "path").stdout == f"{db_path}\n"
+    assert call_json("--db", "ż b.db", "saves", "path", cwd=tmp_path) == {
         "path": str(tmp_path / "ż b.db")
     }
     monkeypatch.delenv("VWTUI_DB")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "my dáta"))
     saved(Database(tmp_path / "my dáta" / "vwtui" / "saves.db"), "game")
-    assert [row["name"] for row in run_json("saves", "list")] == ["game"]
+    assert [row["name"] for row in call_json("saves", "list")] == ["game"]
 
 
 def test_list_has_games_branches_and_campaigns_newest_first(saves, database):

@@ -1,5 +1,6 @@
 """Programs that play through `exec:`, most of them badly."""
 
+import gc
 import json
 import threading
 import tracemalloc
@@ -7,7 +8,7 @@ import tracemalloc
 import pytest
 
 from tests.match.children import exec_bot, play, take_turn, until, virus_match
-from vwtui.match import botlog
+from vwtui.match.processes import bot_log
 
 EVERY_TURN = [[0], [1], [2], [3], [4]]
 BUT_TICK_2 = [[0], [1], [], [3], [4]]
@@ -121,10 +122,11 @@ def test_a_bot_that_is_always_late_never_plays(tmp_path, chatter):
     source = f"""
         for tick in ticks():
             {chatter}
-            time.sleep(0.15)
+            time.sleep({SHORT * 1.8})
             answer(tick)
     """
-    played = play(exec_bot(tmp_path, source), ticks=8, turn_seconds=0.1)
+    gc.collect()  # a pause of ours is not counted against a bot, and could put this one on time
+    played = play(exec_bot(tmp_path, source), ticks=8, turn_seconds=SHORT)
     assert (played.orders, played.errors) == ([[]] * 8, 8)
 
 
@@ -216,7 +218,7 @@ def test_floods_fill_no_memory(tmp_path):
 
 
 def test_the_log_is_copied_under_the_bots_name_up_to_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(botlog, "MAX_LOG_BYTES", 1000)
+    monkeypatch.setattr(bot_log, "MAX_LOG_BYTES", 1000)
     source = r"""
         for tick in ticks():
             print("tick", tick, "\x1b[31m", "line\n" * 100_000 * tick, file=sys.stderr, end="\r\n")

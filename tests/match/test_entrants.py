@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from vwtui.errors import UserError
 from vwtui.game import Entrant
 from vwtui.games import rules_of
-from vwtui.match.entrants import resolve_entrants, spelling, split_command
+from vwtui.match.entrants import as_typed, resolve_entrants, split_command
 
 
 def resolve(*bots):
@@ -28,7 +28,7 @@ def test_each_bot_gets_a_name_that_spells_it_again():
     )
     names = ["easy", "easy-2", "easy-3", "easy-4", "mine", "a=b", "x"]
     assert [entrant.name for entrant in entrants] == names
-    assert resolve(*map(spelling, entrants)) == entrants
+    assert resolve(*map(as_typed, entrants)) == entrants
 
 
 def test_a_command_is_split_as_a_shell_would_and_no_more(monkeypatch):

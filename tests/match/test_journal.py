@@ -4,17 +4,16 @@ import tracemalloc
 
 import pytest
 
-from tests.store.saving import duel
+from tests.store.saving import duel, journaled
 from vwtui.errors import Refused
 from vwtui.games.virus.orders import Move
-from vwtui.match.journal import CHAPTER_CHARACTERS, MatchJournal
-from vwtui.match.runner import Match
+from vwtui.match.history.journal import CHAPTER_CHARACTERS
 from vwtui.match.setup import Setup
 
 
 @pytest.fixture
 def journal():
-    return MatchJournal(Match(duel(opponent="idle")))
+    return journaled(duel(opponent="idle")).journal
 
 
 def play(journal, ticks):
@@ -67,7 +66,7 @@ def test_a_crowded_log_ends_its_chapter_early(journal):
 
 def test_memory_stays_flat_while_the_game_is_saved():
     options = {"cells": 4, "ticks": 10_000}
-    journal = MatchJournal(Match(Setup.for_bots("virus", 1, options, ["idle", "idle"])))
+    journal = journaled(Setup.for_bots("virus", 1, options, ["idle", "idle"])).journal
 
     def held_after(saves):
         for _ in range(saves):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from vwtui.game import Briefing
 from vwtui.games import TITLES, rules_of
-from vwtui.match import protocol
+from vwtui.match.processes import protocol
 from vwtui.text import printable
 
 KEYS = st.sampled_from(

@@ -9,21 +9,40 @@ from sqlalchemy import create_engine
 from vwtui.errors import Refused
 from vwtui.game import Briefing
 from vwtui.games import rules_of
-from vwtui.match.journal import MatchJournal
-from vwtui.match.replay import Replay
+from vwtui.match.history.journal import MatchJournal
+from vwtui.match.history.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store import schema
 from vwtui.store.campaigns import Attempt, create_campaign
 from vwtui.store.saves import info_of, open_save, read_recording
+from vwtui.store.tables import GameRow
 from vwtui.store.writer import SaveWriter
 
-MISSIONS = {"first": {"par": 10}, "second": {"par": 20.5}, "third": {"name": "Trzeci żuk"}}
+_CELLS = [{"x": 0, "y": 0, "colour": "Red"}, {"x": 2.5, "y": 0, "colour": "Blue"}]
+MISSIONS = {
+    "first": {"cells": _CELLS, "ticks": 10},
+    "second": {"cells": _CELLS},
+    "third": {"cells": _CELLS, "name": "Trzeci żuk"},
+}
 
 
 def duel(seed=1, **options):
     """A game that lasts, between a person and a bot."""
     return Setup.for_person("virus", seed, {"opponent": "easy", **options})
+
+
+def mission_worth(stars, ticks):
+    """A mission that ends after `ticks` with this many stars, if nothing is done."""
+    cells = [*_CELLS, {"x": 0, "y": 9, "colour": "Red"}]
+    par = {"three": 2 if stars == 3 else 3, "two": 2 if stars > 1 else 3}
+    goal = {"objective": "survive", "par": par} if stars else {}
+    return Setup.for_mission("virus", {"cells": cells, "ticks": ticks, "opponent": "idle", **goal})
+
+
+def journaled(setup):
+    """A new match, whose `journal` has all that happens in it."""
+    return Match(setup, journal=MatchJournal())
 
 
 def strongest_beside_a_person(game):
@@ -51,8 +70,8 @@ class Sitting:
 
     def __init__(self, writer, moment=None):
         self.writer = writer
-        self.match = Match(writer.setup, moment and moment.snapshot)
-        self.journal = MatchJournal(self.match, moment.seq if moment else 0)
+        self.journal = MatchJournal(moment.seq if moment else 0)
+        self.match = Match(writer.setup, moment and moment.snapshot, journal=self.journal)
         self.states = {self.match.game.tick: state_of(self.match.game)}
         """Each tick as it began."""
 
@@ -83,7 +102,8 @@ class Sitting:
 
     def save(self, screen=None):
         progress = self.journal.progress(screen)
-        self.displaced = self.writer.write(progress)
+        self.written = self.writer.write(progress)
+        self.displaced = self.written == "in a new save"
         self.journal.forget(progress)
         return self
 
@@ -108,9 +128,7 @@ def replayed(database, name):
 def begun_campaign(database, name="Tour"):
     """Two stars on the first mission, and the second under way in the save `second`."""
     campaign_id = create_campaign(database, name, "virus", "The tour", MISSIONS).info.id
-    first = Sitting.new(database, "first", duel(ticks=4), attempt=Attempt(campaign_id, "first"))
-    first.writer.rate = lambda progress: 2
-    first.play(4).save()
+    saved(database, "first", 4, mission_worth(2, 4), attempt=Attempt(campaign_id, "first"))
     return saved(database, "second", 7, attempt=Attempt(campaign_id, "second"))
 
 
@@ -125,16 +143,19 @@ def contents(path):
         return list(connection.iterdump())
 
 
-def at_first_schema(source, path):
-    """A database made by migration 0001 alone, with the games of `source`."""
+def at_old_schema(source, path, revision="0001"):
+    """A database made by the migrations up to `revision`, with what it can hold of `source`."""
     engine = create_engine(f"sqlite:///{path}")
     with engine.begin() as connection:
-        schema.upgrade(connection, "0001")
+        connection.exec_driver_sql(f"PRAGMA application_id={schema.APPLICATION_ID}")
+        schema.upgrade(connection, revision)
     engine.dispose()
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("ATTACH ? AS source", (str(source),))
-        for table in ("games", "snapshots", "orders"):
-            connection.execute(f"INSERT INTO {table} SELECT * FROM source.{table}")
+        for table in GameRow.metadata.tables:
+            if found := connection.execute(f"PRAGMA main.table_info({table})").fetchall():
+                columns = ", ".join(column[1] for column in found)
+                connection.execute(f"INSERT INTO {table} SELECT {columns} FROM source.{table}")
 
 
 def find_save(database, name):

@@ -1,8 +1,16 @@
 import pytest
 
-from tests.store.saving import MISSIONS, Sitting, begun_campaign, duel, find_save, saved, sql
+from tests.store.saving import (
+    MISSIONS,
+    Sitting,
+    begun_campaign,
+    find_save,
+    mission_worth,
+    saved,
+    sql,
+)
 from vwtui.errors import UserError
-from vwtui.match.history import Damaged
+from vwtui.match.history.records import Damaged
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import (
     Attempt,
@@ -16,7 +24,7 @@ from vwtui.store.campaigns import (
     update_missions,
 )
 from vwtui.store.names import NameInUse, NoSuchName
-from vwtui.store.saves import check_save, delete_save, rename_save
+from vwtui.store.saves import check_save, delete_save, open_save, rename_save
 
 
 def standing(database, name="Tour"):
@@ -30,8 +38,7 @@ def under_way(database):
 
 def finish(database, key, ticks, stars):
     attempt = Attempt(open_campaign(database, "Tour").info.id, key)
-    sitting = Sitting.new(database, key, duel(ticks=ticks), attempt=attempt)
-    sitting.writer.rate = lambda progress: stars
+    sitting = Sitting.new(database, key, mission_worth(stars, ticks), attempt=attempt)
     return sitting.save().play(ticks).save()
 
 
@@ -168,3 +175,19 @@ def test_a_damaged_campaign_is_named_and_hides_no_other(database, damage):
     assert len(standing(database)) == 3
     with pytest.raises(Damaged, match="campaign 'Hit'"):
         open_campaign(database, "Hit")
+
+
+def test_merely_opening_an_earlier_try_leaves_the_later_one_under_way(database):
+    begun_campaign(database)
+    looking = Sitting.resume(database, "second")
+    saved(database, "again", 3, attempt=find_save(database, "second").attempt)
+    looking.save()
+    assert under_way(database).save_name == "again"
+    looking.play(1).save()
+    assert under_way(database).save_name == "second"
+
+
+def test_a_campaign_that_is_opened_as_a_game_is_called_a_campaign(database):
+    create_campaign(database, "Tour", "virus", "The tour", MISSIONS)
+    with pytest.raises(NoSuchName, match="'Tour' is a campaign"):
+        open_save(database, "Tour")

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.program import refusal
-from tests.store.saving import Sitting, at_first_schema, replayed, saved
+from tests.store.saving import Sitting, at_old_schema, replayed, saved
 from vwtui.errors import UserError
 from vwtui.store.database import Database, StoreError
 from vwtui.store.saves import check_save, delete_save, list_saves, open_save
@@ -67,15 +67,16 @@ def fill_the_disk(folder):
         survives(database, full(folder, spare), "full")
 
     export_save(database, "game", folder / "game.json")
-    at_first_schema(database.path, folder / "old.db")
+    at_old_schema(database.path, folder / "old.db")
     before = {file: file.read_bytes() for file in folder.iterdir()}
     with full(folder):
         with pytest.raises(UserError, match="No space left"):
             export_save(database, "game", folder / "game.json", overwrite=True)
         with pytest.raises(StoreError, match="full"):
             import_file(database, folder / "game.json")
+        assert [save.name for save in list_saves(Database(folder / "old.db"))] == ["game"]
         with pytest.raises(StoreError, match="full"):
-            list_saves(Database(folder / "old.db"))
+            delete_save(Database(folder / "old.db"), "game")
         with pytest.raises(StoreError, match="full"):
             delete_save(database, "game")
     assert {file: file.read_bytes() for file in folder.iterdir()} == before
@@ -113,7 +114,9 @@ def lose_the_right_to_write(folder):
     database = Database(folder / "saves.db")
     survives(database, read_only(folder), "read-only")
     survives(database, read_only(database.path), "read-only")
+    at_old_schema(database.path, folder / "old.db")
     with read_only(folder):
+        check_save(Database(folder / "old.db"), "game")
         with pytest.raises(StoreError, match="read-only"):
             Sitting.new(Database(folder / "new.db")).save()
         with pytest.raises(StoreError, match="Permission denied"):

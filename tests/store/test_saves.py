@@ -2,12 +2,23 @@ import zlib
 
 import pytest
 
-from tests.store.saving import Sitting, find_save, replayed, saved, sql, strongest_beside_a_person
+from tests.store.saving import (
+    MISSIONS,
+    Sitting,
+    begun_campaign,
+    find_save,
+    replayed,
+    saved,
+    sql,
+    strongest_beside_a_person,
+)
 from vwtui.errors import UserError
 from vwtui.games import TITLES
 from vwtui.games.virus.orders import Supply
-from vwtui.match.history import Damaged, pack_json
+from vwtui.match.history.records import Damaged, pack_json
 from vwtui.match.setup import Setup
+from vwtui.store.campaigns import create_campaign, list_campaigns
+from vwtui.store.catalogue import Catalogue
 from vwtui.store.names import NameInUse, NoSuchName
 from vwtui.store.saves import (
     check_save,
@@ -61,6 +72,18 @@ def test_the_latest_save_comes_first(database):
     first.play(1).save()
     assert [info.name for info in list_saves(database, limit=1)] == ["first"]
     assert open_save(database, None).info.name == "first"
+
+
+def test_the_latest_save_is_the_last_written_whatever_the_clock_did(database):
+    begun_campaign(database)
+    for table in ("games", "campaigns"):
+        sql(database.path, f"UPDATE {table} SET updated = '2999-01-01 00:00:00.000000'")
+    saved(database, "new", 1)
+    create_campaign(database, "Newer", "virus", "", MISSIONS)
+    assert open_save(database, None).info.name == "new"
+    assert list_campaigns(database)[0].name == "Newer"
+    listed = [row["name"] for row in Catalogue(database).rows()]
+    assert listed == ["Newer", "new", "Tour", "second", "first"]
 
 
 @pytest.mark.parametrize(
@@ -168,3 +191,10 @@ def test_one_damaged_save_is_named_and_hides_no_other(database, damage, cause, r
         assert open_save(database, "hit").moment.tick == resumes_at + 1
     delete_save(database, "hit")
     assert names(database) == ["whole"]
+
+
+def test_a_save_whose_numbers_have_no_room_to_grow_opens_with_a_warning(database):
+    sitting = Sitting.new(database, "game")
+    sitting.match.game.core.cells[0].viruses = 2**52
+    sitting.play(1).save()
+    assert "may not open again" in open_save(database, "game").warning

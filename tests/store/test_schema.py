@@ -7,11 +7,12 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import create_engine
 
 from tests.program import VWTUI
-from tests.store.saving import at_first_schema, begun_campaign, contents, replayed, saved, sql
+from tests.store.saving import at_old_schema, begun_campaign, contents, replayed, saved, sql
+from vwtui.match.history.records import Damaged, pack, pack_json
 from vwtui.store import schema
+from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database, StoreError
 from vwtui.store.saves import check_save, list_saves
 from vwtui.store.tables import GameRow
@@ -22,24 +23,25 @@ def old(database, tmp_path):
     saved(database, "veteran", 60)
     path = tmp_path / "old" / "saves.db"
     path.parent.mkdir()
-    at_first_schema(database.path, path)
+    at_old_schema(database.path, path)
     return path
 
 
-def test_the_models_agree_with_the_migrations(database, tmp_path):
-    saved(database, "any", 1)
-    with database.reading() as session:
+def test_a_new_database_is_like_a_migrated_one(database, old):
+    migrated = Database(old)
+    with migrated.reading() as session:
         context = MigrationContext.configure(session.connection())
         assert compare_metadata(context, GameRow.metadata) == []
-    # Alembic compares neither primary keys nor AUTOINCREMENT.
-    modelled = tmp_path / "modelled.db"
-    GameRow.metadata.create_all(create_engine(f"sqlite:///{modelled}"))
-    for table in GameRow.metadata.tables:
+    # Alembic compares neither primary keys, AUTOINCREMENT nor triggers.
+    for table in (*GameRow.metadata.tables, "alembic_version"):
         for query in (
             "SELECT name, pk FROM pragma_table_info(?) ORDER BY name",
             "SELECT sql LIKE '%AUTOINCREMENT%' FROM sqlite_master WHERE name = ?",
+            "SELECT sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ? ORDER BY name",
         ):
-            assert sql(database.path, query, table) == sql(modelled, query, table)
+            assert sql(database.path, query, table) == sql(old, query, table)
+    for query in ("PRAGMA application_id", "SELECT * FROM alembic_version"):
+        assert sql(database.path, query) == sql(old, query)
 
 
 def test_the_file_names_give_the_order_of_the_migrations():
@@ -99,3 +101,32 @@ def test_threads_can_migrate_side_by_side(old):
     with ThreadPoolExecutor(6) as pool:
         lists = list(pool.map(lambda path: list_saves(Database(path)), copies))
     assert [[info.name for info in infos] for infos in lists] == [["veteran"]] * 6
+
+
+def test_an_earlier_backup_is_kept(old):
+    old.with_name("saves.db.0001.bak").write_text("of another database")
+    before = contents(old)
+    list_saves(Database(old))
+    assert old.with_name("saves.db.0001.bak").read_text() == "of another database"
+    assert contents(old.with_name("saves.db.0001-2.bak")) == before
+
+
+def test_a_save_that_0_1_0_damaged_by_opening_it_is_mended(database, tmp_path):
+    states = saved(database, "two", 60).states
+    looked_at_tick_3 = saved(Database(tmp_path / "other.db"), "two", 3).match.snapshot()
+    sql(database.path, "INSERT INTO snapshots VALUES (1, 3, 3, 1, ?)", pack_json(looked_at_tick_3))
+    sql(database.path, "INSERT INTO orders VALUES (1, 3, ?)", pack(""))
+    with pytest.raises(Damaged, match="the log after tick 3"):
+        check_save(database, "two")
+    at_old_schema(database.path, tmp_path / "old.db", "0002")
+    migrated = Database(tmp_path / "old.db")
+    check_save(migrated, "two")
+    assert replayed(migrated, "two") == states
+
+
+def test_migrated_saves_keep_their_order(database, tmp_path):
+    first = saved(database, "oldest", 1)
+    begun_campaign(database)
+    first.play(1).save()
+    at_old_schema(database.path, tmp_path / "old.db", "0002")
+    assert Catalogue(Database(tmp_path / "old.db")).rows() == Catalogue(database).rows()

@@ -1,18 +1,20 @@
 import base64
 import codecs
 import json
+import math
 import resource
 import sys
 import zlib
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.program import refusal
+from tests.junk import JUNK, paths_into
+from tests.program import refusal, run
 from tests.store.saving import (
     Sitting,
     begun_campaign,
@@ -25,13 +27,14 @@ from tests.store.saving import (
 )
 from vwtui.errors import UserError
 from vwtui.games import TITLES
-from vwtui.match.history import Damaged
+from vwtui.match.history.records import Damaged
 from vwtui.store import exportfile
-from vwtui.store.campaigns import list_campaigns, open_campaign
+from vwtui.store.campaigns import check_campaign, list_campaigns, open_campaign
 from vwtui.store.database import Database
-from vwtui.store.exportfile import FileInTheWay, checksum
+from vwtui.store.exportfile import checksum
 from vwtui.store.saves import check_save, list_saves, open_save
 from vwtui.store.transfer import export_campaign, export_save, import_file
+from vwtui.writing import FileInTheWay
 
 
 @pytest.fixture
@@ -46,7 +49,7 @@ def elsewhere(tmp_path):
 
 @pytest.fixture(scope="module")
 def exports(tmp_path_factory):
-    """The text of an export of each game, and of a campaign."""
+    """The text of an export of each game, of a campaign, and of a swarm and a hosted game."""
     folder = tmp_path_factory.mktemp("exports")
     database = Database(folder / "saves.db")
     for game in TITLES:
@@ -54,7 +57,10 @@ def exports(tmp_path_factory):
         export_save(database, game, folder / game)
     begun_campaign(database)
     export_campaign(database, "Tour", folder / "campaign")
-    return {name: (folder / name).read_text() for name in (*TITLES, "campaign")}
+    files = {name: folder / name for name in (*TITLES, "campaign")}
+    released = Path(__file__).parents[1] / "fixtures/0.2.0"
+    files |= {name: released / f"{name}.export.json" for name in ("swarm", "party")}
+    return {name: file.read_text() for name, file in files.items()}
 
 
 def record(data):
@@ -73,7 +79,7 @@ def forged(text, path, value):
             return value
         if isinstance(node, str):
             return record(json.dumps(changed(json.loads(inside(node)), path)).encode())
-        node[path[0]] = changed(node[path[0]], path[1:])
+        node[path[0]] = changed(node[path[0]], path[1:]) if path[1:] else value
         return node
 
     document = json.loads(text)
@@ -109,7 +115,9 @@ def test_a_branch_and_a_result_arrive_as_they_were(database, elsewhere, file):
     export_save(database, "game-2", file)
     import_file(elsewhere, file)
     here, there = find_save(database, "game-2"), find_save(elsewhere, "game-2")
-    assert replace(there, id=here.id, updated=here.updated) == here
+    assert (
+        replace(there, id=here.id, uid=here.uid, updated=here.updated, written=here.written) == here
+    )
     assert (there.origin_name, there.result) == ("game", "Lost")
 
 
@@ -119,7 +127,7 @@ def test_a_campaign_arrives_with_its_mission_under_way(database, elsewhere, file
     assert import_file(elsewhere, file).kind == "campaign"
     here, there = open_campaign(database, "Tour"), open_campaign(elsewhere, "Tour")
     assert there.missions == here.missions
-    assert replace(there.info, updated=here.info.updated) == here.info
+    assert replace(there.info, updated=here.info.updated, written=here.info.written) == here.info
     assert replayed(elsewhere, "second") == playing.states
 
 
@@ -185,10 +193,31 @@ def test_what_no_import_would_take_is_not_exported(database, file, monkeypatch):
     monkeypatch.setattr(exportfile, "MAX_EXPORT_BYTES", 1000)
     with pytest.raises(UserError, match="larger than the limit"):
         export_save(database, "game", file)
-    sql(database.path, "UPDATE orders SET data = x'00'")
+    sql(database.path, "UPDATE snapshots SET data = x'00'")
     with pytest.raises(Damaged, match="save 'game'"):
         export_save(database, "game", file)
     assert not file.exists()
+
+
+@pytest.mark.parametrize(
+    ("damage", "first", "last"),
+    [
+        ("UPDATE orders SET data = x'00' WHERE seq = 0", 25, 60),
+        ("UPDATE orders SET data = x'00'", 60, 60),
+        ("UPDATE snapshots SET data = x'00' WHERE seq = 25", 50, 60),
+        ("UPDATE snapshots SET data = x'00' WHERE seq = 60", 0, 50),
+    ],
+)
+def test_a_damaged_save_is_exported_from_its_last_whole_part(
+    database, elsewhere, file, damage, first, last
+):
+    states = saved(database, "game", 60).states
+    sql(database.path, damage)
+    assert f"ticks {first} to {last}" in export_save(database, "game", file)
+    import_file(elsewhere, file)
+    assert replayed(elsewhere, "game") == {tick: states[tick] for tick in range(first, last + 1)}
+    Sitting.resume(elsewhere, "game").play(3).save()
+    check_save(elsewhere, "game")
 
 
 @pytest.mark.parametrize(
@@ -256,6 +285,14 @@ def test_a_spoilt_file_is_refused(database, file, exports, spoil, cause):
         ("virus", ["snapshots", -1, "tick"], 31, "another tick"),
         ("virus", ["snapshots", -1, "data", "errors"], ["x", 0], "errors must be"),
         ("zombies", ["snapshots", -1, "data", "memories", 1], {}, "snapshot of tick 30"),
+        ("virus", ["snapshots", -1, "data", "game", "cells", 0, 6], 2**53, "more than a game"),
+        ("virus", ["snapshots", 0, "data", "errors"], [0, 2**53 - 9], "more than a game"),
+        ("virus", ["snapshots", -1, "data", "screen"], {"zoom": math.nan}, "not a finite"),
+        ("virus", ["setup", "settings", "more"], math.inf, "not a finite"),
+        ("virus", ["setup", "settings", "ticks"], "many", "set-up is damaged"),
+        ("campaign", ["missions", 2, "document"], record(b"{}"), "'third': it has no cells"),
+        ("campaign", ["missions", 0, "document", "ticks"], math.inf, "not a finite"),
+        ("campaign", ["game"], "zombies", "zombies has no missions"),
         ("campaign", ["missions"], [], "no missions"),
         ("campaign", ["missions", 0, "stars"], 4, "stars must be at most 3"),
         ("campaign", ["missions", 1, "key"], "first", "twice"),
@@ -270,40 +307,28 @@ def test_nonsense_with_a_true_checksum_is_refused(
     assert cause in refused(database, file, forged(exports[export], path, value))
 
 
-JUNK = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
-    lambda junk: st.lists(junk, max_size=3) | st.dictionaries(st.text(max_size=3), junk),
-    max_leaves=3,
-)
-
-
 def step_into(node, key):
     child = node[key]
     packed = key in ("setup", "data", "document") and isinstance(child, str)
     return json.loads(inside(child)) if packed else child
 
 
-@given(data=st.data(), junk=JUNK | st.integers(-2, 40))
+@given(data=st.data(), junk=JUNK)
 def test_a_forged_file_is_refused_or_fit_to_play(tmp_path_factory, exports, data, junk):
     text = exports[data.draw(st.sampled_from(sorted(exports)))]
-    path, content = [], json.loads(text)["content"]
-    for _ in range(data.draw(st.integers(1, 12))):
-        node = reduce(step_into, path, content)
-        if node and isinstance(node, dict | list):
-            keys = list(node) if isinstance(node, dict) else range(len(node))
-            deep = [key for key in keys if isinstance(step_into(node, key), dict | list)]
-            path.append(data.draw(st.sampled_from([*deep * 5, *keys])))
+    path = data.draw(paths_into(json.loads(text)["content"], step_into))
     folder = tmp_path_factory.mktemp("forged")
     database, file = Database(folder / "saves.db"), folder / "in.json"
     file.write_text(forged(text, path, junk))
     with suppress(UserError):
         import_file(database, file)
     for campaign in list_campaigns(database):
-        open_campaign(database, campaign.name)
+        check_campaign(database, campaign.name)
     for info in list_saves(database):
         check_save(database, info.name)
         if not open_save(database, info.name).setup.outside_bots:
             Sitting.resume(database, info.name).play(2).save()
+            check_save(database, info.name)
 
 
 def _many_bombs(text):
@@ -330,6 +355,6 @@ def test_an_oversized_file_is_refused_within_300_megabytes(db_path, file, export
     with file.open("w") as out:
         text = make(exports["virus"])
         out.write(text) if text else out.truncate(50_000_000_000)
-    assert cause in refusal("saves", "import", file, preexec_fn=cap)
+    assert cause in refusal("saves", "import", file, by=run, preexec_fn=cap)
     assert not db_path.exists()
     file.unlink()

@@ -4,14 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tests.store.saving import Sitting, duel, find_save, replayed, saved, sql
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
 from vwtui.store.names import NameInUse
-from vwtui.store.saves import check_save, delete_save, list_saves, rename_save
+from vwtui.store.saves import check_save, delete_save, list_saves, open_save, rename_save
 
 
 def ticks(database):
@@ -103,7 +101,7 @@ def test_a_copy_that_only_looked_makes_no_save_and_undoes_nothing(database):
     playing = saved(database, "game", 5)
     looking = Sitting.resume(database, "game")
     playing.play(5).save()
-    looking.save()
+    assert looking.save().written == "not at all"
     assert ticks(database) == {"game": 10}
 
 
@@ -123,33 +121,43 @@ def test_a_game_whose_save_was_replaced_spares_the_newcomer(database):
     check_save(database, "game-2")
 
 
-STEPS = st.tuples(
-    st.integers(0, 2),
-    st.sampled_from(["play", "play", "order", "resume", "branch", "save_as"]),
-    st.integers(0, 30),
-)
+@pytest.mark.parametrize("opened_at", [0, 3, 25])
+def test_opening_a_save_changes_nothing_for_the_program_that_plays_it(database, opened_at):
+    playing = saved(database, "game", opened_at)
+    Sitting.resume(database, "game").save({"speed": 2})
+    assert open_save(database, "game").moment.snapshot["screen"] == {"speed": 2}
+    assert playing.play(30).save().written == "in place"
+    check_save(database, "game")
+    assert replayed(database, "game") == playing.states
 
 
-@settings(max_examples=settings().max_examples // 4)
-@given(st.lists(STEPS, min_size=4, max_size=10))
-def test_programs_in_any_interleaving_each_keep_their_own_history(tmp_path_factory, steps):
-    database = Database(tmp_path_factory.mktemp("writers") / "saves.db")
-    saved(database, "game", 10, duel(cells=8))
-    sittings = [Sitting.resume(database, "game") for _ in range(3)]
-    histories = [replayed(database, "game") for _ in sittings]
-    for number, (who, action, amount) in enumerate(steps):
-        name = sittings[who].writer.name
-        if action in ("resume", "branch"):
-            history = replayed(database, name)
-            tick = amount % len(history) if action == "branch" else max(history)
-            begin = Sitting.branch if action == "branch" else lambda d, n, _: Sitting.resume(d, n)
-            sittings[who] = begin(database, name, tick)
-            histories[who] = {t: history[t] for t in range(tick)}
-        sitting = sittings[who].play(amount + 1, orders=action == "order")
-        sitting.save_as(f"as {number}") if action == "save_as" else sitting.save()
-        assert replayed(database, sitting.writer.name) == histories[who] | sitting.states
-    for info in list_saves(database):
-        check_save(database, info.name)
+@pytest.mark.parametrize("ticks_since", [0, 2])
+def test_a_game_whose_save_was_deleted_is_saved_again(database, ticks_since):
+    saved(database, "game", 5)
+    sitting = Sitting.resume(database, "game")
+    delete_save(database, "game")
+    assert sitting.play(ticks_since).save().displaced
+    assert ticks(database) == {"game": 5 + ticks_since}
+    check_save(database, "game")
+
+
+def test_a_game_spares_its_namesake_in_a_database_that_took_the_place_of_its_own(database):
+    sitting = saved(database, "game", 30)
+    database.path.unlink()
+    other = saved(database, "game", 30, duel(seed=2))
+    sitting.play(1).save()
+    assert replayed(database, "game") == other.states
+    assert replayed(database, "game-2") == {t: sitting.states[t] for t in range(25, 32)}
+
+
+def test_a_game_goes_on_whole_after_a_backup_is_put_back(database):
+    sitting = saved(database, "game", 5)
+    backup = database.path.read_bytes()
+    sitting.play(50).save().save()
+    database.path.write_bytes(backup)
+    sitting.save()
+    assert ticks(database) == {"game": 5, "game-2": 55}
+    check_save(database, "game-2")
 
 
 RIVAL = """

@@ -1,6 +1,9 @@
+import os
+import subprocess
 import threading
 
-from tests.match.children import PATIENT, alive, breeder, family
+from tests.match.children import PATIENT, alive, breeder, family, python_bot, until
+from tests.program import VWTUI
 from vwtui.tournament.background import BackgroundTournament
 from vwtui.tournament.local import play_locally
 from vwtui.tournament.plan import Plan
@@ -18,3 +21,38 @@ def test_cancelling_ends_games_that_are_under_way(tmp_path):
     threading.Thread(target=lambda: (family(tmp_path), tournament.cancel()), daemon=True).start()
     assert list(tournament.records()) == []
     assert alive(family(tmp_path)) == []
+
+
+def test_no_thread_waits_for_input_until_numpy_has_loaded_nor_on_descriptor_0(
+    tmp_path, monkeypatch
+):
+    """Either would hang on Windows."""
+    spy = f"""
+        import os, sys
+        read = os.read
+        def spying_read(descriptor, size):
+            if size == 1 and sys.argv[0].endswith("background.py"):
+                with open({str(tmp_path / "seen")!r}, "w") as file:
+                    print("numpy" in sys.modules, descriptor > 2, file=file)
+            return read(descriptor, size)
+        os.read = spying_read
+    """
+    python_bot(tmp_path, spy, "sitecustomize")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    assert len(list(BackgroundTournament(Plan.make("virus", ["idle", "idle"], 1)).records())) == 1
+    assert (tmp_path / "seen").read_text() == "True True\n"
+
+
+def test_workers_leave_with_a_killed_tournament_where_getppid_never_changes(tmp_path, monkeypatch):
+    python_bot(
+        tmp_path, "import os\nos.getppid = lambda first=os.getppid(): first", "sitecustomize"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    words = ["tournament", "virus", breeder(tmp_path, "time.sleep(600)"), "idle", "--jobs=2"]
+    command = [*VWTUI, *words, "--turn-limit=600", "--start-limit=600"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as program:
+        try:
+            bots = family(tmp_path, 2)
+        finally:
+            program.kill()
+    until(lambda: not alive(bots), 20)

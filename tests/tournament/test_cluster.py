@@ -1,8 +1,8 @@
 """A real Dask scheduler and workers, on localhost."""
 
 import json
+import shlex
 import signal
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.match.children import PATIENT_FLAGS, alive, python_bot, until
+from tests.match.children import PATIENT_FLAGS, alive, exec_bot, python_bot, until
 from tests.program import VWTUI, refusal, run
 from vwtui.errors import UserError
-from vwtui.tournament import cluster, parcel
-from vwtui.tournament.parcel import Parcel
+from vwtui.tournament import bot_bundle, cluster
+from vwtui.tournament.bot_bundle import BotBundle
 from vwtui.tournament.plan import Plan
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -30,18 +30,32 @@ def dask(folder, *words):
             process.kill()
 
 
+def worker(folder, address, *flags):
+    options = ["--nthreads=1", "--no-nanny", "--local-directory", folder]
+    return dask(folder, "worker", address, *options, *flags)
+
+
+def claiming(folder, **versions):
+    """The flags that make a scheduler or worker report these versions, and die of `client.run`."""
+    source = f"""
+        import os, distributed.versions as v, distributed.worker as w
+        v.get_package_info = lambda packages, real=v.get_package_info: real(packages) | {versions}
+        w.run = lambda *_, **__: os._exit(1)
+    """
+    return "--preload", python_bot(folder, source, "claims")
+
+
 @contextmanager
-def scheduler(folder, workers):
+def scheduler(folder, workers, *flags):
     note = folder / "scheduler.json"
     with ExitStack() as stack:
         process = stack.enter_context(
-            dask(folder, "scheduler", "--port=0", "--scheduler-file", note)
+            dask(folder, "scheduler", "--port=0", "--scheduler-file", note, *flags)
         )
         until(lambda: note.exists() and note.read_text().rstrip().endswith("}"))
         address = json.loads(note.read_text())["address"]
         for _ in range(workers):
-            options = ["--nthreads=1", "--no-nanny", "--local-directory", folder]
-            stack.enter_context(dask(folder, "worker", address, *options))
+            stack.enter_context(worker(folder, address))
         yield address, process
 
 
@@ -52,7 +66,11 @@ def test_a_cluster_plays_the_same_games_and_stops_when_told(tmp_path):
     shipped = python_bot(home, "from tactics import turn", "shipped")
     # It fails anywhere, and its message tells whether it ran from its own folder.
     broken = python_bot(home, "raise OSError('home' in __file__.split('/')[-2])", "broken")
-    words = ["tournament", "virus", shipped, broken, "random", "--games", 2, "--seed", 4]
+    # The workers' folder has another program of this name.
+    exec_bot(home, "for tick in ticks(): answer(tick)", "program")
+    exec_bot(tmp_path, "sys.exit(1)", "program")
+    program = f"exec:cd {shlex.quote(str(home))} && {shlex.quote(sys.executable)} program.py"
+    words = ["tournament", "virus", shipped, broken, program, "--games", 2, "--seed", 4]
     words += ["--ticks", 40, "--json", *PATIENT_FLAGS]
     slow = f"""
         import os, time
@@ -93,18 +111,36 @@ def test_a_cluster_plays_the_same_games_and_stops_when_told(tmp_path):
                 until(lambda: not alive(map(int, pids.read_text().split())))
 
 
+def test_a_scheduler_of_another_dask_is_refused(tmp_path):
+    flags = claiming(tmp_path, distributed="2019.1.0")
+    refused = pytest.raises(UserError, match=r"the scheduler at .* has Dask 2019.1.0; it needs")
+    with scheduler(tmp_path, 0, *flags) as (address, _), refused:
+        next(cluster.play_on_cluster(Plan.make("virus", ["idle", "idle"]), address))
+
+
+def test_a_worker_on_another_python_is_refused_whenever_it_joins(tmp_path):
+    plan = Plan.make("virus", ["idle", "idle"], 10_000)
+    refusal = r"the worker at .* has Python 3.99; it needs Python 3\."
+    with scheduler(tmp_path, 1) as (address, _):
+        under_way = cluster.play_on_cluster(plan, address)
+        next(under_way)
+        with worker(tmp_path, address, *claiming(tmp_path, python="3.99.0.final.0")) as odd:
+            for records in under_way, cluster.play_on_cluster(plan, address):
+                with pytest.raises(UserError, match=refusal):
+                    until(lambda: not next(records))  # noqa: B023
+            assert odd.poll() is None
+
+
 def test_a_scheduler_with_no_workers_is_said_so(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.1)
     with scheduler(tmp_path, 0) as (address, _), pytest.raises(UserError, match="has no workers"):
         next(cluster.play_on_cluster(Plan.make("virus", ["idle", "idle"]), address))
 
 
-def test_nobody_listening_is_said_so(monkeypatch):
+def test_nobody_listening_is_said_so(monkeypatch, deaf_address):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
-    with socket.socket() as deaf, pytest.raises(UserError, match="no Dask scheduler answers"):
-        deaf.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{deaf.getsockname()[1]}"
-        next(cluster.play_on_cluster(Plan.make("virus", ["idle", "idle"]), address))
+    with pytest.raises(UserError, match="no Dask scheduler answers"):
+        next(cluster.play_on_cluster(Plan.make("virus", ["idle", "idle"]), deaf_address))
 
 
 def test_a_malformed_address_is_named():
@@ -117,16 +153,16 @@ def test_the_missing_extra_is_named():
     words = ["tournament", "virus", "idle", "idle", "--scheduler", "127.0.0.1:port"]
     done = subprocess.run([sys.executable, "-c", without_dask, *words], capture_output=True)
     assert done.returncode == 1
-    assert b"vwtui[cluster]" in done.stderr
+    assert b".[cluster]" in done.stderr
 
 
-def test_a_parcel_holds_what_the_bot_imports_and_nothing_else(tmp_path, monkeypatch):
+def test_a_bundle_holds_what_the_bot_imports_and_nothing_else(tmp_path, monkeypatch):
     (tmp_path / "kit").mkdir()
     bot = Path(python_bot(tmp_path, "import os, one\ndef turn(view):\n    from kit.two import x"))
     python_bot(tmp_path, "import bot, three", "one")
     for name in "kit/two", "three", "unrelated":
         python_bot(tmp_path, "not Python at all (", name)
-    assert set(Parcel.pack(bot).files) == {"bot.py", "one.py", "kit/two.py", "three.py"}
-    monkeypatch.setattr(parcel, "MAX_PARCEL_BYTES", 80)
+    assert set(BotBundle.pack(bot).files) == {"bot.py", "one.py", "kit/two.py", "three.py"}
+    monkeypatch.setattr(bot_bundle, "MAX_BUNDLE_BYTES", 80)
     with pytest.raises(UserError, match="over 80 bytes"):
-        Parcel.pack(bot)
+        BotBundle.pack(bot)

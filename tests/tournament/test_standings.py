@@ -6,6 +6,7 @@ import pytest
 
 from vwtui.errors import UserError
 from vwtui.game import Outcome
+from vwtui.match.seats import Health
 from vwtui.tournament import report
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
@@ -17,7 +18,8 @@ ABC = ["a=idle", "b=idle", "c=idle"]
 def results_of(plan, outcomes, order=list):
     results = Results(plan)
     for fixture, (winner, scores) in order(list(zip(plan.fixtures(), outcomes, strict=False))):
-        results.add(Record(fixture, Outcome(winner, scores, ""), 9, (0,) * len(scores), ()))
+        errors, health = (0,) * len(scores), (Health(),) * len(scores)
+        results.add(Record(fixture, Outcome(winner, scores, ""), 9, errors, (), health))
     return results
 
 

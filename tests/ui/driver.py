@@ -3,18 +3,22 @@
 import asyncio
 import time
 
+from textual._context import visible_screen_stack
+
+from vwtui.grants import EVERYTHING
+from vwtui.live.autosave import new_save
+from vwtui.live.game import LiveGame
 from vwtui.match.setup import Setup
-from vwtui.ui import flows
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.routes import games
 from vwtui.ui.screens.saves import SavesScreen
-from vwtui.ui.session import Session, new_save
 
 SMALL, LARGE = (80, 24), (160, 48)
 
 
-def make_app(opening=None):
+def make_app(opening=None, grants=EVERYTHING):
     """The app on the test's own database. Nothing moves by itself, so pictures repeat."""
-    app = VwtuiApp(None, opening)
+    app = VwtuiApp(None, opening, grants)
     app.animation_level = "none"
     return app
 
@@ -23,10 +27,10 @@ def game_app(setup, name=None, *, ticks=0, paused=True):
     """The app, opening on a new game that has already been played for `ticks`."""
 
     async def opening(app):
-        session = Session.begin(setup, new_save(None, setup, name))
+        live = LiveGame(setup, new_save(None, setup, name), paused=paused)
         for _ in range(ticks):
-            session.match.play_turn()
-        await flows.play(app, session, paused=paused)
+            live.match.play_turn()
+        await games.play(app, live)
 
     return make_app(opening)
 
@@ -39,9 +43,14 @@ def person_setup(game="virus", seed=1, **options):
     return Setup.for_person(game, seed, options)
 
 
+def screen_strips(app):
+    """What the terminal shows. A dialog that is first drawn without what is behind it stays so."""
+    visible_screen_stack.set(app._background_screens)
+    return app.screen._compositor.render_strips()
+
+
 def screen_text(app):
-    """What the terminal shows."""
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+    return "\n".join(strip.text for strip in screen_strips(app))
 
 
 async def until(pilot, condition, seconds=30):
@@ -50,14 +59,40 @@ async def until(pilot, condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not holds():
         assert time.monotonic() < deadline, f"no {condition!r} in:\n{screen_text(pilot.app)}"
-        await asyncio.sleep(0.01)
+        await asyncio.sleep(0.03)  # each look draws the whole screen
     await pilot.pause(0)
+
+
+async def at_rest(pilot):
+    """Wait until no flow is under way but one that waits for a dialog. Till then keys are lost."""
+    app = pilot.app
+    await until(
+        pilot, lambda: app.screen.is_modal or all(each.group != "flows" for each in app.workers)
+    )
+    await pilot.pause()
+
+
+async def choose(pilot, entry):
+    """Press a menu entry, by way of More or Back if it is on the other page."""
+    await until(pilot, lambda: pilot.app.screen.query("MenuScreen OptionList"))
+    menu = pilot.app.screen.query_one("OptionList")
+    listed = [option.id for option in menu.options]
+    if entry not in listed:
+        await choose(pilot, "more" if "more" in listed else "back")
+    menu.highlighted = menu.get_option_index(entry)
+    await pilot.press("enter")
+
+
+async def drawing_done(pilot):
+    """Wait for the pictures that are dealt in threads."""
+    await pilot.pause()
+    await until(pilot, lambda: all(worker.group == "flows" for worker in pilot.app.workers))
 
 
 async def settled(pilot):
     """Wait until a game is on screen and its status line shows the name of its save."""
     app = pilot.app
-    await until(pilot, lambda: app.session and app.session.autosave.name)
+    await until(pilot, lambda: app.live and app.live.autosave.name)
     await until(pilot, "Tick")
     app.screen.show()
     await pilot.pause()

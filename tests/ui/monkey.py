@@ -13,9 +13,11 @@ import tempfile
 from textual import events
 from textual.keys import key_to_character
 
-from tests.ui.driver import SMALL, game_app, make_app, person_setup
+from tests.net.hosting.table import plan_for
+from tests.ui.driver import SMALL, choose, game_app, make_app, person_setup
 from vwtui.games import TITLES
-from vwtui.ui.screens.menu import MenuScreen
+from vwtui.net.hosting.host import Host
+from vwtui.ui import places
 
 # No slash, so that a file that it names stays in its own folder. No q, so that it stays to the end.
 KEYS = [
@@ -25,7 +27,16 @@ KEYS = [
     *["home", "end", "pageup", "pagedown", "delete", "shift+tab", "shift+left", "less_than_sign"],
 ]
 SIZES = [SMALL, SMALL, SMALL, (72, 22), (120, 40), (30, 8), (1, 1)]
-STARTS = [*TITLES, "menu", "campaign", "arena"]
+MENU_ENTRIES = ["campaign", "arena", "editor", "records", "settings", "daily", "new:virus"]
+STARTS = [*TITLES, "menu", *MENU_ENTRIES, "hosting"]
+
+
+async def host_a_game(app):
+    """For one person, so that the lobby leads on to the game."""
+    await app.go(places.Host(Host(plan_for(1), app.database), "Ann"))
+
+
+OPENINGS = {"hosting": host_a_game}
 
 
 def mouse(app, kind, at, button=0):
@@ -54,17 +65,19 @@ async def act(pilot, rng):
 
 async def rampage(start, seed, actions):
     """Returns the names of the screens that it saw. A crash or a hang raises."""
-    app = game_app(person_setup(start), ticks=3) if start in TITLES else make_app()
+    app = (
+        game_app(person_setup(start), ticks=3) if start in TITLES else make_app(OPENINGS.get(start))
+    )
     app.animation_level = "full"
     exit_app, app.exit = app.exit, lambda *args, **kwargs: None
     rng, seen = random.Random(f"{start} {seed}"), set()
     async with app.run_test(size=SMALL, notifications=True) as pilot:
         await pilot.pause()
-        if isinstance(app.screen, MenuScreen) and start != "menu":
-            menu = app.screen.query_one("OptionList")
-            menu.highlighted = menu.get_option_index(start)
-            await pilot.press("enter")
-        for count in range(actions):
+        if start in MENU_ENTRIES:
+            await choose(pilot, start)
+        for count in range(20 * actions):
+            if count >= actions and len(seen) > 1:  # on a slow machine it may take longer to leave
+                break
             async with asyncio.timeout(60):
                 await act(pilot, rng)
                 if count % 10 == 0:
@@ -72,8 +85,8 @@ async def rampage(start, seed, actions):
             seen.add(type(app.screen).__name__)
         await pilot.press("f12")  # it does nothing, but waits for the keys before it
         app.exit = exit_app
-    if app.session:
-        app.session.close()
+    if app.live:
+        app.live.close()
     return seen
 
 
@@ -81,7 +94,7 @@ def main(seeds, actions):
     seen = set()
     for seed in range(seeds):
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            os.environ["VWTUI_DB"] = f"{folder}/saves.db"
+            os.environ |= {"VWTUI_DB": f"{folder}/saves.db", "VWTUI_CONFIG": f"{folder}/config"}
             for start in STARTS:
                 print(f"seed {seed}, from {start}", flush=True)
                 seen |= asyncio.run(rampage(start, seed, actions))

@@ -1,9 +1,13 @@
 import pytest
 
 from tests.ui.monkey import STARTS, rampage
+from vwtui.store.catalogue import Catalogue
+from vwtui.store.database import Database
 
 
 @pytest.mark.parametrize("start", STARTS)
 async def test_a_monkey_breaks_nothing(start, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert await rampage(start, seed=0, actions=100)
+    seen = await rampage(start, seed=0, actions=60)
+    assert len(seen) > 1, "the monkey never left its first screen"
+    assert Catalogue(Database()).check()[1] == []

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.program import refusal, run_json
+from tests.program import call_json, refusal, run_json
 from tests.terminal import Terminal
 
 GAME = ["play", "virus", "--seed", "1", "--opponent", "idle", "--name", "mine"]
@@ -23,7 +23,7 @@ def three_ticks_in(terminal):
 
 
 def saved(name="mine"):
-    return run_json("saves", "show", name)
+    return call_json("saves", "show", name)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_closing_the_window_saves_and_resume_goes_on_from_there():
         terminal.hang_up()
         terminal.exit_code()
     with Terminal("resume") as terminal:
-        terminal.until("Red #0 is Busy")
+        terminal.until("Red turned Busy")
         assert "PAUSED" in terminal.text and tick_on(terminal) == 5
         terminal.type(".")
         terminal.until("Tick 6")
@@ -63,7 +63,7 @@ def test_a_running_game_saves_itself_and_survives_kill_9():
         terminal.until("Tick")
         terminal.type("+++")
         terminal.until(lambda: tick_on(terminal) >= 10)
-        terminal.until(lambda: any(s["tick"] >= 10 for s in run_json("saves", "list")))
+        terminal.until(lambda: any(s["tick"] >= 10 for s in call_json("saves", "list")))
         terminal.signal("SIGKILL")
         terminal.exit_code()
     tick = saved()["tick"]
@@ -135,7 +135,7 @@ def test_a_name_in_use_asks_first():
 def test_two_copies_on_one_save_lose_nothing():
     with Terminal(*GAME, "--paused") as first:
         three_ticks_in(first)
-        first.until(lambda: [s["tick"] for s in run_json("saves", "list")] == [3])
+        first.until(lambda: [s["tick"] for s in call_json("saves", "list")] == [3])
         with Terminal("resume", "mine") as second:
             second.until("Tick 3")
             for terminal, keys, tick in ((first, "..", 5), (second, ".", 4)):
@@ -144,7 +144,7 @@ def test_two_copies_on_one_save_lose_nothing():
             for terminal in (first, second):
                 terminal.type("q")
                 assert terminal.exit_code() == 0
-    assert sorted(save["tick"] for save in run_json("saves", "list")) == [4, 5]
+    assert sorted(save["tick"] for save in call_json("saves", "list")) == [4, 5]
 
 
 @pytest.mark.parametrize("env", [{"NO_COLOR": "1"}, {"TERM": "xterm", "COLORTERM": ""}])
@@ -154,7 +154,7 @@ def test_teams_and_moods_show_without_full_colour(env, tmp_path):
         t.until("Tick 0")
         t.until(lambda: t.text.count("^_^") == 2)
         t.until(lambda: not t.read(1.0))  # a frame can arrive in several pieces
-        field = [line[:54] for line in t.screen.display[1:22]]
+        field = [line[:54] for line in t.screen.display[1:21]]  # down to the buttons
         assert sorted(re.findall("[A-Z]", "".join(field))) == ["B", "R"]
         t.type("q")
         assert t.exit_code() == 0

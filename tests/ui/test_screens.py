@@ -1,15 +1,20 @@
 """The shell around a game: menu, forms, saves, replay, and what goes wrong in them."""
 
+import asyncio
 import sqlite3
 import sys
 from contextlib import asynccontextmanager, closing
 
 import pytest
 from rich.cells import cell_len
+from textual import events
 
 from tests.games.virus.fields import spot
+from tests.store.saving import journaled
 from tests.ui.driver import (
     SMALL,
+    at_rest,
+    choose,
     make_app,
     open_saves,
     person_setup,
@@ -20,15 +25,15 @@ from tests.ui.driver import (
 )
 from tests.ui.virus.hands import click, keep, map_setup, playing
 from vwtui.games import TITLES
-from vwtui.match.journal import MatchJournal
-from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import list_campaigns
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves, open_save
 from vwtui.store.writer import SaveWriter
 from vwtui.text import printable
-from vwtui.ui import flows
+from vwtui.ui import places
+from vwtui.ui.app import CRASHED
+from vwtui.ui.screens.replay import ReplayScreen
 from vwtui.ui.widgets.timeline import Timeline
 
 
@@ -43,12 +48,6 @@ async def running(opening=None):
         yield pilot
 
 
-async def choose(pilot, entry):
-    menu = pilot.app.screen.query_one("OptionList")
-    menu.highlighted = menu.get_option_index(entry)
-    await pilot.press("enter")
-
-
 async def answer(pilot, text):
     await until(pilot, lambda: pilot.app.screen.query("Input"))
     pilot.app.screen.query_one("Input").value = text
@@ -60,16 +59,16 @@ async def test_a_game_from_the_menu_has_the_chosen_settings_and_waits():
         assert "Continue" not in screen_text(pilot.app)
         await choose(pilot, "new:virus")
         await until(pilot, "Opponent")
-        await pilot.press("down", "down", "right", "down", "right", "down", *"1x", "enter")
+        await pilot.press(*["up"] * 7, "right", "down", "left", "down", *"1x", "enter")
         await until(pilot, "cells must be a whole number, not '1x'")
-        await pilot.press("backspace", "2", *["down"] * 4, "7", "enter")
+        await pilot.press("backspace", "2", *["down"] * 3, "7", "enter")
         await settled(pilot)
-        setup = pilot.app.session.match.setup
+        setup = pilot.app.live.match.setup
         assert (setup.seed, setup.settings["cells"], setup.settings["rules"]) == (7, 12, "classic")
         assert setup.entrants[1].bot == "normal"
         assert "PAUSED  Tick 0" in screen_text(pilot.app)
         await pilot.press("space")
-        await until(pilot, lambda: pilot.app.session.match.game.tick > 0)
+        await until(pilot, lambda: pilot.app.live.match.game.tick > 0)
 
 
 @pytest.mark.parametrize("game", TITLES)
@@ -81,12 +80,13 @@ async def test_the_same_keys_step_help_rewind_and_branch_in_every_game(game):
         await pilot.press("escape")
         await until(pilot, "Tick 2 2×")
         await pilot.press("r")
-        await until(pilot, "Take over")
+        await until(pilot, lambda: isinstance(pilot.app.screen, ReplayScreen))
+        await at_rest(pilot)
         await pilot.press("home", "full_stop")
         replay = pilot.app.screen
         replay.action_take_over()
         replay.action_take_over()  # a bouncing key makes one branch
-        await until(pilot, lambda: pilot.app.session.autosave.name == "first-2")
+        await until(pilot, lambda: pilot.app.live.autosave.name == "first-2")
     assert ticks_saved() == {"first": 2, "first-2": 1}
 
 
@@ -95,7 +95,7 @@ async def test_continue_comes_back_to_the_same_game_and_the_same_screen():
         await pilot.press("tab", "l", "up", "enter")
         await step(pilot, 2)
         await pilot.press("plus", "z", "tab")
-        left, match = screen_text(pilot.app).splitlines(), pilot.app.session.match
+        left, match = screen_text(pilot.app).splitlines(), pilot.app.live.match
         await pilot.press("m")
         await until(pilot, "tick 2: virus-1")
     async with running() as pilot:
@@ -106,7 +106,7 @@ async def test_continue_comes_back_to_the_same_game_and_the_same_screen():
         await step(pilot, 5)
         for _ in range(5):
             match.play_turn()
-        assert pilot.app.session.match.snapshot() == match.snapshot()
+        assert pilot.app.live.match.snapshot() == match.snapshot()
 
 
 async def test_a_small_window_gets_a_notice_and_holds_the_game():
@@ -151,17 +151,21 @@ async def test_rename_export_delete_and_import(tmp_path):
         await pilot.press("r")
         await answer(pilot, "new")
         await until(pilot, " new ")
+        await at_rest(pilot)
         await pilot.press("e")
         await answer(pilot, file)
         await until(pilot, "Exported")
         for reply, left in (("enter", {"new": 3}), ("y", {})):
+            await at_rest(pilot)
             await pilot.press("d")
             await until(pilot, "Delete 'new' for good?")
             await pilot.press(reply)
             await until(pilot, lambda left=left: ticks_saved() == left)
+        await at_rest(pilot)
         await pilot.press("i")
         await answer(pilot, file)
         await until(pilot, "Virus Wars")
+        await at_rest(pilot)
         await pilot.press("enter")
         await until(pilot, "Tick 3")
 
@@ -219,7 +223,7 @@ async def test_a_damaged_latest_snapshot_falls_back_and_says_so(db_path):
     keep("hurt", ticks=30)
     with closing(sqlite3.connect(db_path)) as connection, connection:
         connection.execute("UPDATE snapshots SET data = x'00' WHERE tick = 30")
-    async with running(lambda app: flows.resume(app, "hurt")) as pilot:
+    async with running(lambda app: app.go(places.Resume("hurt"))) as pilot:
         await until(pilot, "Tick 25")
         await until(pilot, "damaged")
 
@@ -228,11 +232,10 @@ async def test_a_damaged_latest_snapshot_falls_back_and_says_so(db_path):
 async def test_a_save_runs_an_outside_bot_only_on_a_yes(tmp_path, reply, runs):
     proof = tmp_path / "ran"
     command = f"exec:{sys.executable} -c \"open(r'{proof}', 'w')\""
-    match = Match(map_setup())
     SaveWriter(Database(), map_setup(opponent=command), "theirs").write(
-        MatchJournal(match).progress()
+        journaled(map_setup()).journal.progress()
     )
-    async with running(lambda app: flows.resume(app, None)) as pilot:
+    async with running(lambda app: app.go(places.Resume(None))) as pilot:
         await until(pilot, "Run an outside bot?")
         assert not proof.exists()
         await pilot.press(reply)
@@ -244,7 +247,7 @@ async def test_a_save_runs_an_outside_bot_only_on_a_yes(tmp_path, reply, runs):
 async def test_scrubbing_a_replay_of_bots_and_taking_over_a_seat():
     keep("bots", ticks=60, setup=Setup.for_bots("virus", 1, {}, ["idle", "random"]))
     original = open_save(Database(), "bots")
-    async with running(lambda app: flows.watch_replay(app, "bots", 0)) as pilot:
+    async with running(lambda app: app.go(places.WatchReplay("bots", 0))) as pilot:
         await until(pilot, "Take over")
         await pilot.click(Timeline, (79, 0))
         await until(pilot, "Tick 60")
@@ -269,7 +272,7 @@ async def test_an_impatient_enter_begins_one_campaign():
         menu = pilot.app.screen.query_one("OptionList")
         for _ in range(3):
             menu.action_select()
-        await until(pilot, "Outbreak")
+        await until(pilot, "Airborne")
         await pilot.app.workers.wait_for_complete()
     assert len(list_campaigns(Database())) == 1
 
@@ -278,3 +281,23 @@ async def test_the_theme_is_kept():
     async with running() as pilot:
         await pilot.press("t")
     assert make_app().theme == "light"
+
+
+@pytest.mark.parametrize("turns_of_the_loop", range(1, 40, 3))
+async def test_quitting_while_help_opens_is_no_crash(turns_of_the_loop):
+    async with running() as pilot:
+        pilot.app.screen.action_help("zombies")
+        for _ in range(turns_of_the_loop):
+            await asyncio.sleep(0)
+        pilot.app.exit()
+    assert pilot.app.return_code == 0
+
+
+async def test_a_key_that_is_still_on_its_way_as_the_app_ends_is_dropped():
+    app, late = make_app(), events.Key("x", "x")
+    late._set_forwarded()
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "More")
+        await app._close_all()  # the first step of Textual's ending
+        app.post_message(late)
+    assert app.return_code != CRASHED

@@ -10,6 +10,8 @@ from tests.games.virus.fields import spot
 from tests.ui.driver import (
     LARGE,
     SMALL,
+    choose,
+    drawing_done,
     game_app,
     make_app,
     open_saves,
@@ -18,9 +20,10 @@ from tests.ui.driver import (
     step,
     until,
 )
-from tests.ui.virus.hands import SKIRMISH, keep, map_setup
+from tests.ui.virus.hands import SIEGE, SKIRMISH, keep, map_setup
+from vwtui.games.virus.orders import Attack, Send
 from vwtui.match.setup import Setup
-from vwtui.ui import flows
+from vwtui.ui import places
 
 both_sizes = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
 MOODY = (
@@ -55,13 +58,18 @@ def test_menu(snap_compare, size):
 
 @both_sizes
 def test_new_game(snap_compare, size):
-    prepare = waiting_for("Opponent", "down", "enter")
+    async def prepare(pilot):
+        await choose(pilot, "new:virus")
+        await until(pilot, "Opponent")
+        pilot.app.screen.query_one("#option-seed Input").value = "3"
+        await drawing_done(pilot)
+
     assert snap_compare(make_app(), terminal_size=size, run_before=prepare)
 
 
 @both_sizes
 def test_help(snap_compare, size):
-    prepare = waiting_for("Take every rival cell", "question_mark")
+    prepare = waiting_for("Win the tug of war", "question_mark")
     assert snap_compare(make_app(), terminal_size=size, run_before=prepare)
 
 
@@ -77,6 +85,38 @@ def test_game_in_other_looks(snap_compare, monkeypatch, look):
     app = game_app(map_setup(*MOODY))
     app.theme = "light" if look == "light" else "dark"
     assert snap_compare(app, terminal_size=SMALL, run_before=plan_an_attack)
+
+
+async def turn_an_attack(pilot):
+    await settled(pilot)
+    battle = pilot.app.live.game
+    battle.apply(0, Send(0, 2, 0.5))
+    battle.step([[], [Attack(3, 1), Attack(5, 2)]])
+    await step(pilot)
+    await pilot.press("d")
+    await until(pilot, "holds with")
+
+
+@pytest.mark.parametrize(
+    ("size", "look"),
+    [(SMALL, "dark"), (LARGE, "dark"), (SMALL, "light"), (SMALL, "no colour")],
+    ids=["small", "large", "light", "no colour"],
+)
+def test_swarm(snap_compare, monkeypatch, size, look):
+    if look == "no colour":
+        monkeypatch.setenv("NO_COLOR", "1")
+    app = game_app(map_setup(*SIEGE, rules="swarm"))
+    app.theme = "light" if look == "light" else "dark"
+    assert snap_compare(app, terminal_size=size, run_before=turn_an_attack)
+
+
+def test_forty_cells_with_the_panel_folded(snap_compare):
+    async def fold(pilot):
+        await settled(pilot)
+        await waiting_for("f Panel", "f", "a")(pilot)
+
+    setup = person_setup(opponent="idle", rules="swarm", terrain="ring", cells=40, teams=4)
+    assert snap_compare(game_app(setup, ticks=3), terminal_size=SMALL, run_before=fold)
 
 
 @pytest.mark.parametrize("cells", [20, 50, 2000])
@@ -123,7 +163,7 @@ def test_saved_games(snap_compare, size, saves_in_utc):
 
 @both_sizes
 def test_replay(snap_compare, size, saves_in_utc):
-    app = make_app(lambda app: flows.watch_replay(app, "lunch break", 15))
+    app = make_app(lambda app: app.go(places.WatchReplay("lunch break", 15)))
     assert snap_compare(app, terminal_size=size, run_before=waiting_for("Tick 15"))
 
 

@@ -1,14 +1,14 @@
 """The command line: parse, call, print. A command's module is loaded only when it is run."""
 
+import gc
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
+from vwtui.cli.streams import run_with_safe_streams
 from vwtui.errors import UserError
-from vwtui.games import TITLES
 from vwtui.text import printable_lines
 
 # Each command is the function of its name in this module of the package.
@@ -16,26 +16,31 @@ COMMANDS = {
     "play": "play",
     "resume": "play",
     "replay": "play",
-    "campaign": "campaign",
+    "campaign": "virus",
+    "host": "friends",
+    "join": "friends",
+    "web": "web",
     "saves": "saves",
-    "maps": "maps",
+    "edit": "virus",
+    "records": "records",
+    "maps": "virus",
     "bots": "bots",
     "match": "match",
     "tournament": "tournament",
+    "zombies": "zombies",
+    "pokemon": "pokemon",
 }
 INTERRUPTED = 130
 
 
 class LazyCommands(click.Group):
-    """`COMMANDS`, and the commands of each game that has a module of its name here."""
-
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*COMMANDS, *(game for game in TITLES if find_spec(f"{__name__}.{game}"))]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"{__name__}.{COMMANDS.get(cmd_name, cmd_name)}")
+        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
         command: click.Command = getattr(module, cmd_name)
         return command
 
@@ -48,7 +53,6 @@ class LazyCommands(click.Group):
 @click.option(
     "--db",
     type=click.Path(path_type=Path, readable=False),
-    envvar="VWTUI_DB",
     metavar="FILE",
     help="The database of saves. Default: $VWTUI_DB, else your user data folder.",
 )
@@ -60,19 +64,29 @@ def vwtui(context: click.Context, db: Path | None) -> None:
     if context.invoked_subcommand is None:
         from vwtui.cli.terminal import run_app
 
-        run_app(db)
+        run_app()
 
 
 def main() -> None:
+    # The start and each frame make thousands of objects, and by default set off many collections.
+    gc.set_threshold(50_000)
+    code = run_with_safe_streams(run_command)
+    gc.freeze()  # or Python spends up to half a second on garbage as it exits
+    sys.exit(code)
+
+
+def run_command(words: list[str] | None = None) -> int | None:
+    """Returns the exit code. The words are by default those of the command line."""
     try:
-        sys.exit(vwtui.main(prog_name="vwtui", standalone_mode=False))
+        code: int | None = vwtui.main(words, prog_name="vwtui", standalone_mode=False)
     except click.ClickException as error:
         error.show()
         if isinstance(error, click.NoSuchOption) and error.option_name == "--db":
             click.echo("--db goes before the command: vwtui --db FILE saves list", err=True)
-        sys.exit(error.exit_code)
+        return error.exit_code
     except UserError as error:
         click.echo(f"vwtui: {printable_lines(str(error))}", err=True)
-        sys.exit(1)
+        return 1
     except click.Abort:
-        sys.exit(INTERRUPTED)
+        return INTERRUPTED
+    return code

@@ -1,17 +1,28 @@
-"""`vwtui bots`: list the built-in bots, or start one of your own."""
+"""`vwtui bots`: list the built-in bots, start one of your own, or check some."""
 
-import shlex
-import shutil
+from contextlib import ExitStack
 from pathlib import Path
+from textwrap import indent
+from typing import Any
 
 import click
 
-from vwtui.cli.common import json_option, print_json, print_table
+from vwtui.cli.common import FILE, PerGame, game_options, json_option, print_json
+from vwtui.cli.outputs import check_outputs
+from vwtui.cli.submissions import take_in, tried
+from vwtui.cli.tables import print_folded, short_name
 from vwtui.errors import UserError
-from vwtui.game import AnyRules
+from vwtui.files import naming
+from vwtui.game import AnyRules, Entrant
 from vwtui.games import TITLES, rules_of
-from vwtui.match.entrants import bot_summary
-from vwtui.text import printable, printable_lines
+from vwtui.match.entrants import bot_summary, resolve_entrants
+from vwtui.shell_quoting import shell_command
+from vwtui.text import counted, printable, printable_lines
+from vwtui.tournament.report import gist
+from vwtui.tournament.submissions.trial import Verdict, sample_setup
+from vwtui.writing import FileInTheWay, write_whole
+
+_VERDICT_KEYS = ("bot", "ok", "problem", "can_play", "warning")
 
 
 class ListByDefault(click.Group):
@@ -23,9 +34,11 @@ class ListByDefault(click.Group):
         return super().parse_args(ctx, args)
 
 
-@click.group(cls=ListByDefault, subcommand_metavar="[GAME] [--json] | new GAME FILE")
+@click.group(
+    cls=ListByDefault, subcommand_metavar="[GAME] [--json] | new GAME FILE | check GAME BOT..."
+)
 def bots() -> None:
-    """List the built-in bots, or start one of your own."""
+    """List the built-in bots, start one of your own, or check some."""
 
 
 @bots.command("list")
@@ -42,15 +55,56 @@ def list_bots(game: str | None, as_json: bool) -> None:
         print_json(found)
     else:
         columns = ("game", "name", "summary") if game is None else ("name", "summary")
-        print_table(columns, [[bot[column] for column in columns] for bot in found])
+        print_folded(columns, [[bot[column] for column in columns] for bot in found])
+
+
+def _check_command(rules: AnyRules) -> click.Command:
+    @click.command(rules.name)
+    @click.argument("bots", nargs=-1, required=True, metavar="BOT...")
+    @game_options(rules, person=False)
+    @json_option
+    def command(bots: tuple[str, ...], as_json: bool, **options: Any) -> None:
+        """Try each bot for a few turns. The exit status is 1 if anything goes wrong in one.
+
+        BOT is a folder of submissions, a Python file or exec:COMMAND.
+        """
+        check_outputs(sample_setup(rules, options), options)
+        intake = take_in(rules, bots, tell_problems=False)
+        entrants = resolve_entrants(rules, [Entrant("", bot) for bot in intake.bots])
+        verdicts = tried(rules, options, entrants) + [Verdict(*each) for each in intake.set_aside]
+        if intake.had_folders:
+            verdicts.sort(key=lambda verdict: verdict.bot.casefold())
+        if as_json:
+            print_json([{key: getattr(v, key) for key in _VERDICT_KEYS} for v in verdicts])
+        else:
+            _print_verdicts(verdicts)
+        if not all(verdict.ok for verdict in verdicts):
+            raise SystemExit(1)
+
+    return command
+
+
+def _print_verdicts(verdicts: list[Verdict]) -> None:
+    rows = []
+    for verdict in verdicts:
+        if problem := verdict.problem:
+            click.echo(f"{printable(verdict.bot)}:\n{indent(printable_lines(problem), '  ')}\n")
+        state = "ok" if verdict.ok else "errors" if verdict.can_play else "cannot start"
+        rows.append((short_name(verdict.bot), state, gist(problem or verdict.warning or "")))
+    print_folded(("bot", "result", "why"), rows)
+    good = sum(verdict.ok for verdict in verdicts)
+    click.echo(f"\n{good} of {counted(len(verdicts), 'bot')} played with no error.")
+
+
+bots.add_command(PerGame("check", _check_command, "Try bots briefly, and say which are broken."))
 
 
 @bots.command()
 @click.argument("game")
-@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("file", required=False, type=FILE)
 @click.option(
     "--java",
-    type=click.Path(path_type=Path, readable=False),
+    type=FILE,
     metavar="FOLDER",
     help="Write a Java bot into this folder, where the game has one.",
 )
@@ -71,16 +125,16 @@ def new(game: str, file: Path | None, java: Path | None) -> None:
 def _write_python(rules: AnyRules, file: Path) -> None:
     if file.suffix.lower() != ".py":
         raise UserError(f"a Python bot's file must end in .py, which {file} does not")
-    typed = shlex.quote(str(file))
+    typed = shell_command(file)
     shown = printable(typed).replace("\\", "/").replace('"', "")  # it lands in a docstring
     source = rules.starter.read_text(encoding="utf-8").replace("THIS_FILE", shown)
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with file.open("x", encoding="utf-8") as target:
-            target.write(source)
-    except FileExistsError:
+        with naming(file):
+            write_whole(file, source.encode(), overwrite=False)
+    except FileInTheWay:
         raise UserError(f"{file} exists already; choose another name") from None
-    trial = f"vwtui match {rules.name} {typed} {rules.stand_in}"
+    trial = shell_command("vwtui", "match", rules.name, file, rules.stand_in)
     click.echo(printable_lines(f"Wrote {file}. Try it:\n  {trial}"))
 
 
@@ -92,8 +146,12 @@ def _write_java(rules: AnyRules, folder: Path) -> None:
     for file in files:
         if (folder / file).exists() or (folder / file).is_symlink():
             raise UserError(f"{folder / file} exists already; choose another folder")
-    for file in files:
-        (folder / file).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(starter / file, folder / file)
+    with ExitStack() as undo:  # half a bot would only be in the way of the next try
+        for file in files:
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            with naming(folder / file):
+                write_whole(folder / file, (starter / file).read_bytes(), overwrite=False)
+            undo.callback((folder / file).unlink)
+        undo.pop_all()
     guide = next((f"; start with {folder / f}" for f in files if f.stem == "README"), "")
     click.echo(printable(f"Wrote a Java bot to {folder}{guide}"))

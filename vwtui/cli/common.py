@@ -1,43 +1,49 @@
 """Options and output that several commands share."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
+from click.core import ParameterSource
 from rich.cells import cell_len
 
-from vwtui.errors import UserError
 from vwtui.game import AnyRules, Option
 from vwtui.games import TITLES, rules_of
-from vwtui.match.botlog import TO_STDERR
+from vwtui.match.processes.bot_log import TO_STDERR
 from vwtui.match.seats import LIMIT_FLAGS, Limits
-from vwtui.text import printable_lines, shown
+from vwtui.text import printable, printable_lines, quoted, shown
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+# Our own checks word the errors, so click is told not to look at the file.
+FILE = click.Path(path_type=Path, readable=False)
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 seed_option = click.option("--seed", type=int, metavar="N", help="The same seed, the same game.")
-
-
-def database_path() -> Path | None:
-    """The file that `--db` or `$VWTUI_DB` names, if any."""
-    path: Path | None = click.get_current_context().obj
-    return path
+watch_option = click.option("--watch", is_flag=True, help="Show the game as it is played.")
 
 
 class PerGame(click.Group):
     """A command whose first word is a game, and whose options come from that game's rules."""
 
-    def __init__(self, name: str, build: Callable[[AnyRules], click.Command], help: str) -> None:
+    def __init__(
+        self,
+        name: str,
+        build: Callable[[AnyRules], click.Command],
+        help: str,
+        offers: Callable[[AnyRules], object] | None = None,
+    ) -> None:
         super().__init__(name, help=help, subcommand_metavar="GAME [ARGS]...")
-        self._build = build
+        self._build, self._offers = build, offers
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(TITLES)
+        return [game for game in TITLES if not self._offers or self._offers(rules_of(game))]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         command = self._build(rules_of(cmd_name))
@@ -45,14 +51,34 @@ class PerGame(click.Group):
         return command
 
 
-def game_options(rules: AnyRules, *, person: bool) -> Callable[[Command], Command]:
-    """A flag for each of the game's options; the values arrive as keyword arguments."""
+def game_options(
+    rules: AnyRules, *, person: bool, suggesting: bool = False
+) -> Callable[[Command], Command]:
+    """Adds `limit_options`, and a flag for each of the game's options (None if not given).
+
+    With `suggesting`, --help gives the forms' choices as the defaults.
+    """
+    options = [option for option in rules.options if person or option.kind != "bot"]
+    if suggesting:
+        options = [replace(each, default=each.suggested or each.default) for each in options]
 
     def decorate(command: Command) -> Command:
-        for option in reversed(rules.options):
-            if person or option.kind != "bot":
-                command = _flag(option)(command)
-        return command
+        @wraps(command)
+        def run(**values: Any) -> Any:
+            # click keeps the defaults for --help, but a map may have better ones.
+            source_of = click.get_current_context().get_parameter_source
+            values |= {
+                o.name: None for o in options if source_of(o.name) is ParameterSource.DEFAULT
+            }
+            for option in options:
+                if warning := option.warning(values):
+                    tell(f"Warning: --{warning}")
+            return command(**values)
+
+        limit_options(run)
+        for option in reversed(options):
+            _flag(option)(run)
+        return cast(Command, run)
 
     return decorate
 
@@ -79,6 +105,7 @@ def limit_options(command: Command) -> Command:
     seconds = click.FloatRange(0.001, 86_400)
     for field, kind, help in (
         ("log_file", click.STRING, "Append the bots' prints to FILE; - shows them."),
+        ("megabytes", _megabytes, "Megabytes of memory that stop a bot; or write 2G."),
         ("line_bytes", click.IntRange(16, 10**9), "Bytes in a bot's reply."),
         ("hang_seconds", seconds, "Seconds of missed turns that stop a bot."),
         ("turn_seconds", seconds, "Seconds for a bot's turn."),
@@ -98,11 +125,19 @@ def limit_options(command: Command) -> Command:
     return command
 
 
+def _megabytes(typed: str) -> int:
+    size = re.fullmatch(r"(\d{1,7}(?:\.\d+)?) *(?:([MG])i?B?)?", typed.strip(), re.IGNORECASE)
+    megabytes = round(float(size[1]) * (1000 if size[2] in ("G", "g") else 1)) if size else 0
+    if not megabytes:
+        raise ValueError(f"{quoted(typed)} is no size: write megabytes, such as 500, or 2G")
+    return megabytes
+
+
 def _keep_limit(context: click.Context, parameter: click.Parameter, value: Any) -> None:
     if value != value:
         raise click.BadParameter("NaN is not a limit")
     if isinstance(value, str) and value != TO_STDERR:
-        value = str(check_writable(Path(value)).absolute())
+        value = str(Path(value).absolute())
     context.meta["limits"] = replace(bot_limits(), **{str(parameter.name): value})
 
 
@@ -111,33 +146,34 @@ def bot_limits() -> Limits:
     return limits
 
 
-def check_writable(path: Path) -> Path:
-    """Refuse an output file before the long work that would fill it, changing nothing."""
-    try:
-        existed = path.exists() or path.is_symlink()
-        path.open("a").close()
-        if not existed:
-            path.unlink()
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None
-    return path
-
-
 def tell(message: object) -> None:
-    """A line for the user that is no part of the result."""
-    click.echo(printable_lines(str(message)), sys.stderr)  # a progress bar may have replaced it
+    """Print a message on standard error, apart from the command's result."""
+    click.echo(printable_lines(str(message)), sys.stderr)  # a progress bar may have replaced stderr
 
 
 def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2))
 
 
+def print_result(as_json: bool, document: object, *lines: str) -> None:
+    """Print the document if `--json` was given, and otherwise the lines."""
+    if as_json:
+        print_json(document)
+    else:
+        click.echo("\n".join(map(printable, lines)))
+
+
+def column_widths(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[int]:
+    columns = zip(headings, *rows, strict=True)
+    return [max(cell_len(shown(value)) for value in column) for column in columns]
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Plain columns that are never cut short; those that hold numbers line up on the right."""
+    """Print a plain table. No cell is cut short, and columns of numbers align right."""
     rows = list(rows)
     numeric = [any(isinstance(row[n], int | float) for row in rows) for n in range(len(headings))]
     lines = [list(headings), *([shown(value) for value in row] for row in rows)]
-    widths = [max(cell_len(line[n]) for line in lines) for n in range(len(headings))]
+    widths = column_widths(headings, rows)
     for line in lines:
         pads = [" " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True)]
         cells = zip(line, pads, numeric, strict=True)

@@ -1,125 +1,145 @@
 """`vwtui match`: one game between bots."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import click
 
 from vwtui.cli.common import (
     PerGame,
     bot_limits,
-    database_path,
     game_options,
     json_option,
-    limit_options,
     print_json,
     print_table,
     seed_option,
     tell,
+    watch_option,
 )
-from vwtui.cli.signals import endings_interrupt
-from vwtui.cli.terminal import claim_name, require_terminal, run_session
+from vwtui.cli.outputs import check_outputs, output_option, save_named
+from vwtui.cli.signals import signals_as_ctrl_c
+from vwtui.cli.submissions import take_in
+from vwtui.cli.terminal import require_terminal, show_game
+from vwtui.errors import UserError
+from vwtui.files import naming
 from vwtui.game import AnyRules, Json
-from vwtui.match.runner import Match
+from vwtui.live import news
+from vwtui.live.game import Client, LiveGame
+from vwtui.match.history.trace import Trace
+from vwtui.match.processes.debugging import terminal_restored
+from vwtui.match.results import result_sections
 from vwtui.match.setup import Setup
-from vwtui.store.autosave import Autosave
-from vwtui.text import counted, printable, quoted
-
-if TYPE_CHECKING:
-    from vwtui.store.writer import SaveWriter
+from vwtui.text import quoted
+from vwtui.writing import plain_write_errors, replacing
 
 
 def _command(rules: AnyRules) -> click.Command:
     @click.command(rules.name)
     @click.argument("bots", nargs=-1, required=not rules.default_field, metavar="BOT...")
     @seed_option
-    @click.option("--watch", is_flag=True, help="Show the game as it is played.")
+    @watch_option
     @click.option("--save", metavar="NAME", help="Keep the game under this name.")
+    @output_option("--trace", help="Write every tick, as lines of JSON.")
+    @click.option("--debug", is_flag=True, help="No time limits, and breakpoint() works.")
     @game_options(rules, person=False)
-    @limit_options
     @json_option
     def command(
         bots: tuple[str, ...],
         seed: int | None,
         watch: bool,
         save: str | None,
+        trace: Path | None,
+        debug: bool,
         as_json: bool,
         **options: Any,
     ) -> None:
         """Play one game between bots.
 
         BOT is a built-in name, a Python file or exec:COMMAND, and NAME=BOT gives it a name.
+        A folder stands for the bots in it.
         """
-        setup = Setup.for_bots(rules.name, seed, options, bots)
+        setup = Setup.for_bots(rules.name, seed, options, take_in(rules, bots).bots)
         if notice := rules.notice(setup.settings):
             tell(notice)
-        result = _watch(setup, save) if watch else _play(setup, save)
-        if as_json:
-            print_json(result)
-        elif result:
-            _print_result(result)
+        check_outputs(setup, options, {"--trace": trace})
+        if watch and debug:
+            raise UserError("--debug and --watch both need the terminal; use --save, then replay")
+        if watch:
+            require_terminal(as_json)
+        saving = None if save is None else save_named(setup, save)
+        unsaved = None
+        with _tracing(trace) as tracer, terminal_restored() if debug else nullcontext():
+            limits, on_tick = replace(bot_limits(), debug=debug), tracer.tick if tracer else None
+            live = LiveGame(
+                setup, saving, limits=limits, paused=False, real_time=watch, on_tick=on_tick
+            )
+            if tracer:
+                tracer.begin(live.match)
+            try:
+                if watch:
+                    show_game(live, as_json)
+                else:
+                    _play(live)
+            except UserError as error:  # saving failed, but the result and trace are still good
+                unsaved = error
+            # The refused orders of a built-in bot are nothing that the user can mend.
+            outside = [setup.names[seat] for seat in setup.outside_seats]
+            print_match_result(live.match.result(), as_json, outside)
+        if unsaved:
+            raise unsaved
 
     return command
 
 
-def _writer(setup: Setup, name: str) -> Callable[[], "SaveWriter"]:
-    """Refuses a bad name, and asks about one in use, before the game."""
-    from vwtui.store.database import Database
-    from vwtui.store.writer import SaveWriter
-
-    path = database_path()
-    writer = SaveWriter(Database(path), setup, name, replace=claim_name(path, name))
-    return lambda: writer
-
-
-def _watch(setup: Setup, name: str | None) -> Json | None:
-    """The result, or None if the watcher left before the end."""
-    from vwtui.ui.session import Session
-
-    require_terminal()
-    writer = None if name is None else _writer(setup, name)
-    session = Session.begin(setup, writer, limits=bot_limits())
-    run_session(database_path(), session, paused=False)
-    return session.match.result()
-
-
-def _play(setup: Setup, name: str | None) -> Json:
-    limits = bot_limits()
-    writer = None if name is None else _writer(setup, name)
-    with (
-        endings_interrupt(),
-        Match(setup, limits=limits, on_fault=tell) as game,
-        _saving(game, writer) if writer else nullcontext(lambda: None) as save_if_due,
-    ):
-        while (result := game.result()) is None:
-            game.play_turn()
-            save_if_due()
-    if limits.log_file is None and (writers := game.log_tails()):
-        tell(f"To see all that {', '.join(writers)} printed, add: --bot-log -")
-    return result
-
-
 @contextmanager
-def _saving(game: Match, writer: Callable[[], "SaveWriter"]) -> Iterator[Callable[[], None]]:
-    autosave = Autosave(game, writer)
-    try:
-        autosave.save().result()
-        if autosave.error:  # better now than after a long game
-            raise autosave.error
-        yield autosave.save_if_due
-    finally:
-        autosave.close()
-        tell(f"Saved as {quoted(autosave.name, 110)}.")
+def _tracing(path: Path | None) -> Iterator[Trace | None]:
+    if path is None:
+        yield None
+        return
+    with ExitStack() as stack:
+        with naming(path), plain_write_errors():
+            tracer = Trace(stack.enter_context(replacing(path)))
+        yield tracer
+        with naming(path), plain_write_errors(), stack.pop_all():
+            tracer.end()
 
 
-def _print_result(result: Json) -> None:
-    verdict = "A draw" if result["winner"] is None else f"{result['winner']} wins"
-    ticks = counted(result["ticks"], "tick")
-    click.echo(printable(f"{verdict} after {ticks}: {result['reason']} (--seed {result['seed']})"))
-    ranked = sorted(result["scores"].items(), key=lambda entry: -entry[1])
-    rows = [(name, score, result["errors"][name]) for name, score in ranked]
-    print_table(("bot", "score", "errors"), rows)
+class Console(Client):
+    """The client of a game that has no screen: it prints what goes wrong."""
+
+    def hear(self, item: news.News) -> None:
+        if isinstance(item, news.BotFailed):
+            tell(item.fault)
+        elif isinstance(item, news.SaveFailed):
+            tell(f"The game cannot be saved just now: {item.error}")
+
+
+def _play(live: LiveGame) -> None:
+    live.join(Console(), None)
+    with signals_as_ctrl_c():
+        try:
+            live.play_to_end()
+        finally:
+            with naming("the game was not saved"):
+                live.close()
+            if live.autosave:
+                tell(f"Saved as {quoted(live.autosave.name, 110)}.")
+    limits = live.match.limits
+    if not (limits.log_file or limits.debug) and (writers := live.match.log_tails()):
+        tell(f"To see all that {', '.join(writers)} printed, add: --bot-log -")
+
+
+def print_match_result(result: Json | None, as_json: bool, explained: Iterable[str] = ()) -> None:
+    """`result` is None if the user quit `--watch` before the game ended."""
+    if as_json:
+        print_json(result)
+    elif result:
+        for number, (sentence, headings, rows) in enumerate(result_sections(result, explained)):
+            click.echo("\n" * bool(number) + sentence)
+            print_table(headings, rows)
 
 
 match = PerGame("match", _command, "Play one game between bots.")

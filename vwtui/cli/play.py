@@ -1,20 +1,22 @@
 """`play`, `resume` and `replay`. A mistake is reported before the app takes the terminal."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from vwtui.cli.common import (
-    PerGame,
-    bot_limits,
-    database_path,
-    game_options,
-    limit_options,
-    seed_option,
-)
-from vwtui.cli.terminal import claim_name, require_terminal, run_app, run_session
+from vwtui.cli.common import PerGame, bot_limits, game_options, limit_options, seed_option, tell
+from vwtui.cli.database import database_path
+from vwtui.cli.outputs import check_outputs, output_option, save_named
+from vwtui.cli.progress import progress_of
+from vwtui.cli.terminal import require_terminal, run_app, show_game
+from vwtui.files import naming
 from vwtui.game import AnyRules
+from vwtui.live.game import LiveGame
+from vwtui.match.history.notes import without_notes
+from vwtui.match.history.replay import Replay
 from vwtui.match.setup import Setup
+from vwtui.writing import write_whole
 
 
 def _play_command(rules: AnyRules) -> click.Command:
@@ -23,15 +25,12 @@ def _play_command(rules: AnyRules) -> click.Command:
     @click.option("--paused", is_flag=True, help="Wait for the space bar.")
     @click.option("--name", metavar="NAME", help="The name of the save.")
     @game_options(rules, person=True)
-    @limit_options
     def command(seed: int | None, paused: bool, name: str | None, **options: Any) -> None:
         """Start a new game. In it, ? shows the rules and the keys, and q saves and quits."""
-        from vwtui.ui.session import Session, new_save
-
-        setup, database = Setup.for_person(rules.name, seed, options), database_path()
+        setup = Setup.for_person(rules.name, seed, options)
         require_terminal()
-        save = new_save(database, setup, name, replace=claim_name(database, name))
-        run_session(database, Session.begin(setup, save, limits=bot_limits()), paused=paused)
+        check_outputs(setup, options)
+        show_game(LiveGame(setup, save_named(setup, name), limits=bot_limits(), paused=paused))
 
     return command
 
@@ -46,19 +45,47 @@ def resume(name: str | None) -> None:
     """Go on with the save NAME, or with the latest."""
     from vwtui.store.database import Database
     from vwtui.store.saves import open_save
-    from vwtui.ui import flows
+    from vwtui.ui.routes import games
 
     opened, limits = open_save(Database(database_path()), name), bot_limits()
-    run_app(database_path(), lambda app: flows.resume_opened(app, opened, limits))
+    check_outputs(opened.setup, {})
+    run_app(lambda app: games.resume(app, opened, limits))
 
 
 @click.command()
 @click.argument("name")
-def replay(name: str) -> None:
-    """Watch the save NAME, and take over at any tick."""
+@output_option("--html", help="Write the game as one web page, instead of showing it.")
+@click.option("--every", type=click.IntRange(1), metavar="N", help="Draw every Nth tick on it.")
+@click.option("--no-prints", is_flag=True, help="Leave out the bots' prints and errors.")
+def replay(name: str, html: Path | None, every: int | None, no_prints: bool) -> None:
+    """Watch the save NAME with each seat's orders, and take over at any tick."""
     from vwtui.store.database import Database
-    from vwtui.store.saves import open_save
-    from vwtui.ui import flows
+    from vwtui.store.saves import read_recording
+    from vwtui.ui.routes import games
 
-    open_save(Database(database_path()), name)
-    run_app(database_path(), lambda app: flows.watch_replay(app, name))
+    if every and not html:
+        raise click.UsageError("--every needs --html")
+    save, recording = read_recording(Database(database_path()), name)
+    start = Replay(without_notes(recording) if no_prints else recording)
+    if html:
+        _write_page(save.name, start, html, every)
+    else:
+        run_app(lambda app: games.watch_replay(app, save, start, paused=False))
+
+
+def _write_page(name: str, start: Replay, file: Path, every: int | None) -> None:
+    from vwtui.ui.film.page import replay_page, ticks_to_draw
+
+    check_outputs(start.setup, {}, {"--html": file})
+    ticks = ticks_to_draw(start, every)
+    with progress_of(len(ticks), "tick", "Drawing", "Drew") as drawn:
+        page = replay_page(name, start, ticks, drawn)
+    with naming(file):
+        write_whole(file, page)
+    tell(f"Wrote {file} ({len(page) / 1e6:.2f} MB).")
+    if not every and len(ticks) <= start.last_tick - start.first_tick:
+        tell(
+            f"The game is long, so one tick in {ticks[1] - ticks[0]} is drawn; --every 1 draws all."
+        )
+    if without_notes(start.recording) != start.recording:
+        tell("It holds the bots' prints and errors; --no-prints leaves them out.")

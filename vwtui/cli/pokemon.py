@@ -1,43 +1,45 @@
 """`vwtui pokemon`: the course's server, a client for it, and the table of stages."""
 
+import sys
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import asdict
+from functools import partial
+from importlib import import_module
 
 import click
 
 from vwtui.cli.common import (
     bot_limits,
-    database_path,
     json_option,
     limit_options,
     print_json,
+    print_result,
     print_table,
     seed_option,
     tell,
+    watch_option,
 )
-from vwtui.cli.signals import endings_interrupt
-from vwtui.cli.terminal import claim_name, require_terminal, run_app
-from vwtui.course.client import Client
-from vwtui.course.grading import Result, play_stage
-from vwtui.course.host import Host, served_setup
-from vwtui.course.link import Link
-from vwtui.course.recording import recorded
-from vwtui.course.server import listen, serve
-from vwtui.course.wire import HOST, PORT, Clock, address
+from vwtui.cli.outputs import check_outputs, save_named
+from vwtui.cli.signals import signals_as_ctrl_c
+from vwtui.cli.terminal import require_terminal, run_app
 from vwtui.game import Entrant
+from vwtui.games.pokemon.chase import Chase
 from vwtui.games.pokemon.rules import RULES
 from vwtui.games.pokemon.setup import DEFAULT_BOT, MAPS_HELP
 from vwtui.games.pokemon.stages import STAGES
 from vwtui.match.entrants import resolve_entrants
-from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
+from vwtui.net.pokemon.client import BotClient
+from vwtui.net.pokemon.connection import Connection
+from vwtui.net.pokemon.grading import Result, play_stage
+from vwtui.net.pokemon.line_socket import HOST, PORT, WallClock, address
+from vwtui.net.pokemon.served_game import ServedGame, served_setup
+from vwtui.net.pokemon.server import listen, serve
 from vwtui.text import counted
-from vwtui.ui.session import new_save
 
 maps_option = click.option("--maps", metavar="DIR", help=MAPS_HELP)
-watch_option = click.option("--watch", is_flag=True, help="Show the game as it is played.")
 bot_option = click.option(
     "--bot",
     default=DEFAULT_BOT,
@@ -47,12 +49,13 @@ bot_option = click.option(
 )
 
 
-class Audience:
-    """Follows a game on a socket: in lines of text, or on a screen that holds those lines back."""
+class Reporter:
+    """Prints a socket game's messages. With `--watch` it shows the game, and prints them after."""
 
-    def __init__(self, watching: bool) -> None:
+    def __init__(self, watching: bool, as_json: bool) -> None:
         if watching:
-            require_terminal()
+            require_terminal(as_json)
+        self._as_json = as_json
         self._watching = watching
         self._on_screen = False
         self._news: list[str] = []
@@ -62,17 +65,20 @@ class Audience:
         if not self._on_screen:
             tell(message)
 
-    def follow(self, game: Generator[None, None, None], match: Match, role: str) -> None:
+    def follow(
+        self, turns: Generator[None, None, None], game: Callable[[], Chase], setup: Setup, role: str
+    ) -> None:
         if not self._watching:
-            with closing(game):
-                deque(game, maxlen=0)
+            with closing(turns):
+                deque(turns, maxlen=0)
             return
-        from vwtui.ui.pokemon.live import LiveScreen, in_background
+        from vwtui.ui.pokemon.watch import SocketThread, WatchScreen
 
         told, self._on_screen = len(self._news), True
         try:
-            with in_background(game) as playing:
-                run_app(database_path(), LiveScreen.opening(match, role, playing, self._news))
+            with SocketThread(turns, game) as thread:
+                screen = partial(WatchScreen, thread, setup, role, self._news)
+                run_app(lambda app: app.push_screen(screen()), self._as_json)
         finally:
             self._on_screen = False
             for message in self._news[told:]:
@@ -96,8 +102,9 @@ def stages(maps: str | None, seed: int | None, bot: str, as_json: bool) -> None:
         Setup.for_bots(RULES.name, seed, {"stage": stage, "maps": maps}, [bot])
         for stage in range(STAGES)
     ]
+    check_outputs(setups[0], {"maps": maps})
     _tell_maps(setups)
-    with endings_interrupt():
+    with signals_as_ctrl_c():
         results = [play_stage(setup, bot_limits(), tell) for setup in setups]
     if as_json:
         print_json([asdict(result) for result in results])
@@ -124,13 +131,14 @@ def _tell_maps(setups: list[Setup]) -> None:
 @json_option
 def connect(host: str, port: int, bot: str, watch: bool, as_json: bool) -> None:
     """Play a bot on any server that speaks the course's protocol."""
-    audience = Audience(watch)
+    reporter = Reporter(watch, as_json)
     (entrant,) = resolve_entrants(RULES, [Entrant("", bot)])
-    with endings_interrupt(), closing(Link.to(host, port, Clock())) as link:
-        client = Client(link, entrant, bot_limits(), audience.tell)
+    check_outputs(Setup(RULES.name, 0, {}, (entrant,)), {})
+    with signals_as_ctrl_c(), closing(Connection.to(host, port, WallClock())) as server:
+        client = BotClient(server, entrant, bot_limits(), reporter.tell)
         with client.match:
-            audience.tell(f"Playing stage {client.result.stage} on {address(host, port)}.")
-            audience.follow(client.play(), client.match, "client")
+            reporter.tell(f"Playing stage {client.result.stage} on {address(host, port)}.")
+            reporter.follow(client.play(), lambda: client.chase, client.match.setup, "client")
     _print_result(client.result, as_json)
 
 
@@ -160,19 +168,18 @@ def serve_stage(
     as_json: bool,
 ) -> None:
     """Stand in for the course's server, for one game of STAGE (0 to 15)."""
-    audience, setup, clock = Audience(watch), served_setup(stage, maps, seed), Clock()
-    host, database = Host(setup, clock), database_path()
-    writer = new_save(database, setup, name, replace=claim_name(database, name))
-    with endings_interrupt(), listen(interface, port) as listener:
-        audience.tell(RULES.notice(setup.settings))
-        audience.tell(f"Stage {stage}: listening on {address(*listener.getsockname()[:2])}")
-        serving = serve(listener, host, clock, audience.tell)
-        audience.follow(recorded(serving, host, writer, audience.tell), host.match, "server")
-    _print_result(Result.of(host.chase), as_json)
+    reporter, setup = Reporter(watch, as_json), served_setup(stage, maps, seed)
+    game = ServedGame(setup, WallClock(), reporter.tell, save_named(setup, name))
+    # The save is written by another thread, which must not keep a reply waiting.
+    import_module("vwtui.store.writer")
+    sys.setswitchinterval(0.0005)
+    with signals_as_ctrl_c(), listen(interface, port) as listener:
+        reporter.tell(RULES.notice(setup.settings))
+        reporter.tell(f"Stage {stage}: listening on {address(*listener.getsockname()[:2])}")
+        reporter.follow(serve(listener, game), lambda: game.chase, setup, "server")
+    _print_result(Result.of(game.chase), as_json)
 
 
 def _print_result(result: Result, as_json: bool) -> None:
-    if as_json:
-        print_json(asdict(result))
-    else:
-        click.echo(f"Stage {result.stage}: grade {result.grade:,}, {counted(result.moves, 'move')}")
+    line = f"Stage {result.stage}: grade {result.grade:,}, {counted(result.moves, 'move')}"
+    print_result(as_json, asdict(result), line)

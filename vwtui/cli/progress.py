@@ -1,9 +1,9 @@
-"""Shows on standard error how many games have been played."""
+"""Shows on standard error how far a long job has come."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from vwtui.cli.common import tell
 from vwtui.text import counted
@@ -11,9 +11,13 @@ from vwtui.text import counted
 _PLAIN_PROGRESS_SECONDS = 10
 
 
+def games_progress(total: int) -> AbstractContextManager[Callable[[int], None]]:
+    return progress_of(total, "game", "Playing", "Played")
+
+
 @contextmanager
-def games_progress(total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal; in a log, a line now and then."""
+def progress_of(total: int, noun: str, doing: str, did: str) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with the count. It draws a bar, or logs a line now and then."""
     if not sys.stderr.isatty():
         told = time.monotonic()
 
@@ -21,7 +25,7 @@ def games_progress(total: int) -> Iterator[Callable[[int], None]]:
             nonlocal told
             if done == total or time.monotonic() - told >= _PLAIN_PROGRESS_SECONDS:
                 told = time.monotonic()
-                tell(f"Played {done:,} of {counted(total, 'game')}")
+                tell(f"{did} {done:,} of {counted(total, noun)}")
 
         yield tell_now_and_then
         return
@@ -30,7 +34,7 @@ def games_progress(total: int) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
 
     with progress.Progress(
-        "Playing",
+        doing,
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(),

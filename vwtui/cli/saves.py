@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from vwtui.cli.common import database_path, json_option, print_json, print_table, tell
+from vwtui.cli.common import FILE, json_option, print_json, print_result, print_table, tell
+from vwtui.cli.database import database_path
 from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.store.location import locate
 from vwtui.store.names import NameInUse
 from vwtui.text import counted, printable, quoted
+from vwtui.writing import FileInTheWay
 
 if TYPE_CHECKING:
     from vwtui.store.catalogue import Catalogue
 
-_FILE = click.Path(path_type=Path, readable=False)
 
 campaign_option = click.option(
     "--campaign", is_flag=True, help="NAME is the campaign, where a game has that name too."
@@ -91,7 +92,7 @@ def delete(name: str, campaign: bool, yes: bool, as_json: bool) -> None:
     if not yes:
         _ask(f"Delete the {kind} {quoted(name, 120)}?")
     catalogue.delete(kind, name)
-    _report(as_json, {"kind": kind, "name": name}, f"Deleted the {kind} {quoted(name, 120)}.")
+    print_result(as_json, {"kind": kind, "name": name}, f"Deleted the {kind} {quoted(name, 120)}.")
 
 
 @saves.command(params=[_yes_option("Replace a game of the new name without asking.")])
@@ -111,7 +112,7 @@ def rename(name: str, new_name: str, campaign: bool, yes: bool, as_json: bool) -
         _ask(f"There is already a save named {quoted(new_name, 120)}. Replace it?")
         new_name = catalogue.rename(kind, name, new_name, replace=True)
     done = f"The {kind} is now named {quoted(new_name, 120)}."
-    _report(as_json, {"kind": kind, "name": new_name}, done)
+    print_result(as_json, {"kind": kind, "name": new_name}, done)
 
 
 @saves.command()
@@ -122,7 +123,7 @@ def check(as_json: bool) -> None:
     lines = [problem["problem"] for problem in problems]
     verdict = counted(len(problems), "problem") if problems else "no damage"
     document = {"ok": not problems, "checked": checked, "problems": problems}
-    _report(as_json, document, *lines, f"Checked {counted(checked, 'save')}: {verdict}.")
+    print_result(as_json, document, *lines, f"Checked {counted(checked, 'save')}: {verdict}.")
     if problems:
         raise UserError(f"the check found {verdict}; nothing was changed")
 
@@ -132,31 +133,32 @@ def check(as_json: bool) -> None:
 def path(as_json: bool) -> None:
     """Print where the database is."""
     file = locate(database_path())
-    _report(as_json, {"path": str(file)}, str(file))
+    print_result(as_json, {"path": str(file)}, str(file))
 
 
 @saves.command(params=[_yes_option("Write over FILE without asking.")])
 @click.argument("name")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 @campaign_option
+@click.option("--prints", is_flag=True, help="Include what the bots printed, and their errors.")
 @json_option
-def export(name: str, file: Path, campaign: bool, yes: bool, as_json: bool) -> None:
+def export(name: str, file: Path, campaign: bool, prints: bool, yes: bool, as_json: bool) -> None:
     """Write a game or a campaign to one JSON file."""
-    from vwtui.store.exportfile import FileInTheWay
-
     catalogue = _catalogue()
     kind = catalogue.kind_of(name, campaign=campaign)
     try:
-        catalogue.export(kind, name, file, overwrite=yes)
+        warning = catalogue.export(kind, name, file, overwrite=yes, prints=prints)
     except FileInTheWay:
         _ask(f"{file} already exists. Write over it?")
-        catalogue.export(kind, name, file, overwrite=True)
+        warning = catalogue.export(kind, name, file, overwrite=True, prints=prints)
+    if warning:
+        tell(warning)
     done = f"Exported the {kind} {quoted(name, 120)} to {file}"
-    _report(as_json, {"kind": kind, "name": name, "file": str(file)}, done)
+    print_result(as_json, {"kind": kind, "name": name, "file": str(file)}, done)
 
 
 @saves.command("import")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 @click.option("--as", "name", metavar="NAME", help="Give it this name.")
 @json_option
 def import_(file: Path, name: str | None, as_json: bool) -> None:
@@ -170,11 +172,11 @@ def import_(file: Path, name: str | None, as_json: bool) -> None:
     for bot in added.outside_bots:
         tell(f"It names the bot {quoted(bot, 200)}, which will not be run unless you say yes.")
     document = {"kind": added.kind, "name": added.name, "game": added.game}
-    _report(as_json, document | {"renamed": added.name != added.wanted}, done + ".")
+    print_result(as_json, document | {"renamed": added.name != added.wanted}, done + ".")
 
 
 def _catalogue() -> "Catalogue":
-    """Imported late, which keeps `--help` and `path` quick."""
+    """The store is imported late, which keeps `--help` and `saves path` quick."""
     from vwtui.store.catalogue import Catalogue
     from vwtui.store.database import Database
 
@@ -182,17 +184,10 @@ def _catalogue() -> "Catalogue":
 
 
 def _ask(question: str) -> None:
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not sys.stdin.isatty():
         raise UserError(printable(f"{question} There is no terminal to ask in; add --yes for yes."))
     if not click.confirm(printable(question), err=True):
         raise UserError("nothing was changed")
-
-
-def _report(as_json: bool, document: Json, *lines: str) -> None:
-    if as_json:
-        print_json(document)
-    else:
-        click.echo("\n".join(map(printable, lines)))
 
 
 def _local_time(updated: str) -> str:

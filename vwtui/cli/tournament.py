@@ -1,7 +1,8 @@
 """`vwtui tournament`: many games between bots, and their standings."""
 
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import ExitStack, closing, nullcontext
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -10,38 +11,34 @@ import click
 
 from vwtui.cli import INTERRUPTED
 from vwtui.cli.common import (
+    FILE,
     PerGame,
-    bot_limits,
-    check_writable,
     game_options,
     json_option,
-    limit_options,
     print_json,
-    print_table,
     tell,
 )
+from vwtui.cli.outputs import output_option
 from vwtui.cli.progress import games_progress
-from vwtui.cli.signals import endings_interrupt
+from vwtui.cli.signals import signals_as_ctrl_c
+from vwtui.cli.standings import print_games, print_standings
+from vwtui.cli.submissions import admit
+from vwtui.cli.tables import print_prose
 from vwtui.errors import UserError
+from vwtui.files import naming
 from vwtui.game import AnyRules
-from vwtui.text import counted, printable
+from vwtui.text import counted
 from vwtui.tournament import report
+from vwtui.tournament.keep import Keep
 from vwtui.tournament.local import play_locally
-from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, Plan, games_help
+from vwtui.tournament.page import tournament_page
+from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, Fixture, Plan, games_help
 from vwtui.tournament.record import Record
 from vwtui.tournament.standings import Results
+from vwtui.writing import TextLog, write_whole
 
 MAX_JOBS = 1_024
-
-
-def _output_option(*names: str, help: str) -> Callable[[Any], Any]:
-    return click.option(
-        *names,
-        type=click.Path(path_type=Path, readable=False),
-        metavar="FILE",
-        callback=lambda context, parameter, path: path and check_writable(path),
-        help=help,
-    )
+_NOT_KEPT = "A command runs a bot's file as it is by then. --keep DIR keeps the code that played."
 
 
 def _command(rules: AnyRules) -> click.Command:
@@ -61,10 +58,17 @@ def _command(rules: AnyRules) -> click.Command:
     )
     @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
     @game_options(rules, person=False)
-    @limit_options
     @click.option("--list", "listed", is_flag=True, help="List each game, and how to replay it.")
-    @_output_option("--csv", help="Write the standings as CSV.")
-    @_output_option("--games-csv", help="Write every game as CSV.")
+    @click.option(
+        "--keep",
+        "keep_in",
+        type=FILE,
+        metavar="DIR",
+        help="Keep the games and the bots' code here, and play only games that it lacks.",
+    )
+    @output_option("--html", help="Write the results as one web page.")
+    @output_option("--csv", help="Write the standings as CSV.")
+    @output_option("--games-csv", help="Write every game as CSV.")
     @json_option
     def command(
         bots: tuple[str, ...],
@@ -73,6 +77,8 @@ def _command(rules: AnyRules) -> click.Command:
         jobs: int | None,
         scheduler: str | None,
         listed: bool,
+        keep_in: Path | None,
+        html: Path | None,
         csv: Path | None,
         games_csv: Path | None,
         as_json: bool,
@@ -82,52 +88,102 @@ def _command(rules: AnyRules) -> click.Command:
         """Play many games between bots, and rank them. Ctrl+C prints the standings so far.
 
         BOT is a built-in name, a Python file or exec:COMMAND, and NAME=BOT gives it a name.
+        A folder of submissions enters each NAME.py or NAME/bot.py in it, under NAME.
         """
-        plan = Plan.make(rules.name, bots, games, seed, options, bot_limits())
-        if notice := rules.notice(plan.setup.settings):
-            tell(notice)
-        results = Results(plan)
-        stop = _collect(results, _spread(plan, jobs, scheduler), log)
+        outputs = {"--csv": csv, "--games-csv": games_csv, "--html": html, "--log": log}
+        with closing(Keep(keep_in)) if keep_in else nullcontext() as keep:
+            if keep:
+                seed, options = keep.settle(rules, seed, options)
+            field = admit(rules, bots, options, keep, outputs)
+            alone = bool(keep) and rules.solo
+            plan = Plan.make(rules.name, field.bots, games, seed, options, field.limits, alone)
+            recorders = [_logger(plan, log)]
+            if keep:
+                recorders.insert(0, partial(keep.add, plan))
+            if notice := rules.notice(plan.setup.settings):
+                tell(notice)
+            results = Results(plan, field.set_aside)
+            to_play = _go_on(results, keep) if keep else None
+            stop = _collect(results, _play(plan, jobs, scheduler, to_play), recorders, bool(keep))
         if isinstance(stop, UserError) and not results:
             raise stop
-        try:  # the files first: after SIGHUP there is no terminal to print on
-            for path, render in (csv, report.standings_csv), (games_csv, report.games_csv):
-                if path and results:
-                    _write(path, render(results), "w")
-        finally:
-            _print(results, as_json, listed)
+        with ExitStack() as each:  # in reverse: the files first, as SIGHUP leaves no terminal
+            each.callback(_print, results, as_json, listed, bool(keep))
+            each.callback(_write, html, tournament_page, results)
+            each.callback(_write, games_csv, report.games_csv, results)
+            each.callback(_write, csv, report.standings_csv, results)
         if stop:
             raise stop
 
     if rules.log_entry:
-        _output_option("--log", help="Append each game in the contest's log format.")(command)
+        output_option("--log", help="Append each game in the contest's log format.")(command)
     return command
 
 
-def _spread(plan: Plan, jobs: int | None, scheduler: str | None) -> Generator[Record, None, None]:
-    if scheduler is None:
-        return play_locally(plan, jobs)
+def _go_on(results: Results, keep: Keep) -> list[Fixture]:
+    """Count the games that are kept, and return the rest."""
+    kept, to_play = keep.split(results.plan)
+    for record in kept:
+        results.add(record)
+    if keep.damaged:
+        tell(f"Passed over {counted(keep.damaged, 'kept game')} that cannot be read.")
+    if kept:
+        tell(f"Kept from before: {counted(len(kept), 'game')}. Still to play: {len(to_play):,}.")
+    return to_play
+
+
+def _play(
+    plan: Plan, jobs: int | None, scheduler: str | None, fixtures: list[Fixture] | None
+) -> Generator[Record, None, None]:
+    if scheduler is None or fixtures == []:
+        return play_locally(plan, jobs, fixtures)
     if not find_spec("distributed"):
-        raise UserError("--scheduler needs Dask: install vwtui with its extra, 'vwtui[cluster]'")
+        raise UserError(
+            "--scheduler needs Dask: in vwtui's clone, run: uv tool install '.[cluster]'"
+        )
     from vwtui.tournament.cluster import play_on_cluster
 
-    return play_on_cluster(plan, scheduler)
+    return play_on_cluster(plan, scheduler, fixtures)
+
+
+def _logger(plan: Plan, path: Path | None) -> Callable[[Record], None]:
+    """Returns a function that logs a game. It refuses a bot's name that the log cannot encode."""
+    log_entry = plan.setup.rules.log_entry
+    if path is None or log_entry is None:
+        return lambda record: None
+    with naming(path):
+        log = TextLog(path)
+        log.encode(log_entry(dict.fromkeys(plan.setup.names, 0)))
+
+    def append(record: Record) -> None:
+        with naming(path):
+            log.append(log_entry(report.game_entry(plan, record)["scores"]))
+
+    return append
 
 
 def _collect(
-    results: Results, records: Generator[Record, None, None], log: Path | None
+    results: Results,
+    records: Generator[Record, None, None],
+    recorders: list[Callable[[Record], None]],
+    kept: bool,
 ) -> UserError | SystemExit | None:
     """Play the games. Returns what cut them short, to be raised once the standings are out."""
-    plan, log_entry = results.plan, results.plan.setup.rules.log_entry
+    plan, earlier = results.plan, len(results)
+    warning = None if kept else _NOT_KEPT
+    progress = games_progress(plan.total - earlier)
     try:
-        with endings_interrupt(), games_progress(plan.total) as show_done, closing(records):
+        with signals_as_ctrl_c(), progress as show_done, closing(records):
             for record in records:
                 if faults := results.add(record):
                     tell("\n".join(map(str, faults)))
                     tell(f"To play that game again: {plan.command(record.fixture)}")
-                if log and log_entry:
-                    _write(log, log_entry(report.game_entry(plan, record)["scores"]), "a")
-                show_done(len(results))
+                    if warning:
+                        tell(warning)
+                        warning = None
+                for recorder in recorders:
+                    recorder(record)
+                show_done(len(results) - earlier)
     except KeyboardInterrupt:
         return SystemExit(INTERRUPTED)
     except UserError as error:
@@ -135,33 +191,23 @@ def _collect(
     return None
 
 
-def _write(path: Path, text: str, mode: str) -> None:
-    try:
-        with path.open(mode, encoding="utf-8", errors="replace", newline="") as file:
-            file.write(text)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None
+def _write(path: Path | None, render: Callable[[Results], str | bytes], results: Results) -> None:
+    if path and results:
+        data = render(results)
+        with naming(path):
+            write_whole(path, data.encode(errors="replace") if isinstance(data, str) else data)
 
 
-def _print(results: Results, as_json: bool, listed: bool) -> None:
-    plan = results.plan
+def _print(results: Results, as_json: bool, listed: bool, kept: bool) -> None:
     if as_json:
         print_json(report.document(results))
         return
     if listed and results:
-        games = [report.game_entry(plan, record) for record in results.records]
-        rows = [(g["number"], g["winner"] or "(draw)", g["ticks"], g["command"]) for g in games]
-        print_table(("game", "winner", "ticks", "to play it again"), rows)
+        print_games(results)
+        if results.plan.setup.outside_bots and not kept:
+            print_prose(_NOT_KEPT)
         click.echo()
-    played = counted(plan.total, "game")
-    if len(results) < plan.total:
-        played = f"Stopped after {len(results):,} of {played}"
-    click.echo(printable(f"{played} (--seed {plan.setup.seed})"))
-    if results:
-        print_table(*report.standings_table(results))
-    if results and len(plan.setup.entrants) > 1:
-        click.echo(f"\n{report.head_to_head_caption(plan)}")
-        print_table(*report.head_to_head_table(results))
+    print_standings(results)
 
 
 tournament = PerGame("tournament", _command, "Play many games between bots, and rank them.")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from vwtui.cli.common import json_option, print_json, print_table
+from vwtui.cli.common import FILE, json_option, print_json, print_table
+from vwtui.games.zombies.results import read_standings
 
 
 @click.group()
@@ -13,12 +14,10 @@ def zombies() -> None:
 
 
 @zombies.command()
-@click.argument("log", type=click.Path(path_type=Path, readable=False))
+@click.argument("log", type=FILE)
 @json_option
 def standings(log: Path, as_json: bool) -> None:
     """Rank the teams in a results LOG by their median scores."""
-    from vwtui.games.zombies.results import read_standings
-
     table = read_standings(log)
     if as_json:
         print_json([standing._asdict() for standing in table])

@@ -11,6 +11,8 @@ TITLES = {
     "zombies": "Zombies",
     "pokemon": "Pokémon",
 }
+HEADLINE = "virus"
+"""The game whose campaign the menu offers."""
 
 
 def rules_of(name: str) -> "AnyRules":

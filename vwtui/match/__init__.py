@@ -1,1 +1,1 @@
-"""One game with its seats: people, built-in bots, and bots in child processes."""
+"""One game with its seats. Its history and its bots' processes have folders of their own."""

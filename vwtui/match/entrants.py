@@ -1,6 +1,7 @@
 """Bots as users name them: `easy`, `mybot.py`, `exec:COMMAND`, each with an optional `NAME=`."""
 
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Mapping, Sequence
@@ -8,37 +9,50 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from vwtui import checks
+from vwtui import checks, grants, shell_quoting
 from vwtui.errors import UserError
+from vwtui.files import expand_home
 from vwtui.game import AnyBot, AnyRules, Entrant
-from vwtui.text import quoted
+from vwtui.grants import Grant
+from vwtui.match.processes.interpreter import named_python
+from vwtui.shell_quoting import shell_command
+from vwtui.text import numbered_apart, quoted
 
 EXEC = "exec:"
 LONGEST_NAME = 80
-
-
-def is_outside(rules: AnyRules, bot: str) -> bool:
-    return bot not in rules.bots
+_IN_FOLDER = re.compile(
+    rf"""(?P<exec>{EXEC})?\s*cd\s+(?P<folder>(?:'[^']*'|"[^"]*"|\\.|[^\s&])++)"""
+    r"\s*&&\s*(?P<rest>.*)",
+    re.DOTALL,
+)
 
 
 def split_command(bot: str) -> list[str]:
-    command = bot.removeprefix(EXEC)
-    if os.name == "nt":  # there a backslash is part of a path, and escapes nothing
-        command = command.replace("\\", "\\\\")
+    lexer = shlex.shlex(bot.removeprefix(EXEC), posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if shell_quoting.WINDOWS:  # on Windows a backslash is part of a path, and escapes nothing
+        lexer.escape = ""
     try:
-        words = shlex.split(command)
+        words = list(lexer)
     except ValueError as error:
         raise UserError(f"cannot split the command {quoted(bot)}: {error}") from None
     if not words:
         raise UserError("exec: needs a command after it")
-    # No shell runs the command, and none expands a ~ that follows `exec:`.
-    return [str(Path.home()) + word[1:] if word.startswith("~/") else word for word in words]
+    # The user's shell does not expand a ~ inside an `exec:` argument, so that is done here.
+    return [expand_home(word) if word.startswith("~/") else word for word in words]
+
+
+def current_folder() -> str | None:
+    try:
+        return str(Path.cwd())
+    except OSError:  # it has been deleted
+        return None
 
 
 def bot_entrants(
     rules: AnyRules, options: Mapping[str, Any], bots: Sequence[str]
 ) -> tuple[Entrant, ...]:
-    """The seats of a game between bots, from those that the user named."""
+    """Returns the entrants of a game between bots: those that the user named, or the defaults."""
     playing = rules.fill_seats(options, bots) or rules.default_field
     return resolve_entrants(rules, [Entrant("", bot) for bot in playing])
 
@@ -54,53 +68,88 @@ def resolve_entrants(rules: AnyRules, typed: Sequence[Entrant]) -> tuple[Entrant
             taken.add(entrant.name)
     for seat, entrant in enumerate(entrants):
         if not entrant.name:
-            name = base = _default_name(entrant.bot or "")[:LONGEST_NAME]
-            copy = 1
-            while name in taken:
-                copy += 1
-                name = f"{base}-{copy}"
+            name = numbered_apart(_default_name(entrant.bot or "")[:LONGEST_NAME], taken)
             taken.add(name)
             entrants[seat] = replace(entrant, name=name)
     return tuple(entrants)
 
 
-def spelling(entrant: Entrant) -> str:
-    """What a user would type to enter this bot under this name."""
-    bot = entrant.bot or ""
-    return bot if entrant.name == _default_name(bot) else f"{entrant.name}={bot}"
+def as_typed(entrant: Entrant) -> str:
+    """Returns what a user would type, in any folder, to enter this bot under this name."""
+    typed = bot = entrant.bot or ""
+    elsewhere = entrant.folder != current_folder()
+    if entrant.folder and bot.startswith(EXEC) and (elsewhere or _depends_on_folder(bot)):
+        typed = f"{EXEC}cd {shell_command(entrant.folder)} && {bot.removeprefix(EXEC)}"
+    elif (elsewhere or "=" in entrant.name) and entrant.folder == str(Path(bot).parent):
+        return f"{entrant.name}={in_folder(Path(bot))}"
+    return typed if entrant.name == _default_name(bot) else f"{entrant.name}={typed}"
+
+
+def in_folder(file: Path) -> str:
+    """How to name a Python bot so that it runs in its own folder. It needs a `NAME=` before it."""
+    name = f"./{file.name}" if file.name[:1].isspace() else file.name
+    return f"cd {shell_command(file.parent)} && {name}"
+
+
+def _depends_on_folder(bot: str) -> bool:
+    program, *arguments = split_command(bot)
+    paths = [word for word in arguments if not re.fullmatch(r"--?[\w-]+", word)]
+    if Path(program).name != program:
+        paths.append(program)
+    return not paths or not all(Path(path).is_absolute() for path in paths)
 
 
 def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
     if entrant.bot is None:
         return entrant
-    name, bot = entrant.name, entrant.bot
+    if entrant.bot.lower() not in rules.bots:
+        grants.require(Grant.PROGRAMS)
+    name, bot, folder = entrant.name, entrant.bot, entrant.folder or current_folder()
     if "=" in bot and not bot.startswith(EXEC) and not _is_file(bot):
-        name, bot = (part.strip() for part in bot.split("=", 1))
+        name, bot = (part.strip() for part in _split_name(bot))
         if not name:
             raise UserError(f"{quoted(entrant.bot)} has no name before its =")
         checks.string(name, "a bot's name", LONGEST_NAME)
+    if moved := _IN_FOLDER.fullmatch(bot):
+        folder = _check_folder(split_command(moved["folder"])[0])
+        bot = EXEC + moved["rest"] if moved["exec"] else str(Path(folder, moved["rest"]))
     if bot.startswith(EXEC):
-        _check_program(split_command(bot)[0])
+        _check_program(split_command(bot)[0], folder or "")
     elif bot.lower().endswith(".py"):
         if not _is_file(bot):
             advice = "; a command needs exec: before it" if " " in bot else ""
             raise UserError(f"there is no bot file {quoted(bot, 200)}{advice}")
         # A save may be resumed from another folder.
-        bot = str(Path(bot).expanduser().absolute())
+        bot = str(Path(expand_home(bot)).absolute())
+        named_python()  # raises now, before the game, if $VWTUI_PYTHON is wrong
     else:
+        folder = None
         try:
             bot = checks.choice(bot, f"{rules.name} bot", rules.bots)
         except UserError as error:
             raise UserError(f"{error}; or name a .py file, or exec:COMMAND") from None
-    return replace(entrant, name=name, bot=bot)
+    return replace(entrant, name=name, bot=bot, folder=folder)
 
 
-def _check_program(program: str) -> None:
-    if "\0" not in program and shutil.which(program):
+def _split_name(typed: str) -> list[str]:
+    """A name ends at the first `=`. One before a `cd` may hold more, as a student's folder may."""
+    before_cd = re.fullmatch(rf"((?:(?!{EXEC}).)*?)=((?:{EXEC})?cd .*&&.*)", typed, re.DOTALL)
+    return list(before_cd.groups()) if before_cd else typed.split("=", 1)
+
+
+def _check_folder(folder: str) -> str:
+    if not os.path.isdir(folder):  # noqa: PTH112 - `Path.is_dir` raises on a name that is too long
+        raise UserError(f"there is no folder {quoted(folder, 200)} to run a bot in")
+    return str(Path(folder).resolve())
+
+
+def _check_program(program: str, folder: str) -> None:
+    file = str(Path(folder, program))
+    if "\0" not in program and shutil.which(program if Path(program).name == program else file):
         return
-    if not _is_file(program):
+    if not _is_file(file):
         problem = "there is no such program"
-    elif os.access(program, os.X_OK):
+    elif os.access(file, os.X_OK):
         problem = f"for a program in this folder, write {EXEC}./{program}"
     else:
         problem = "the file is not executable; name its interpreter before it, or use chmod +x"
@@ -108,10 +157,7 @@ def _check_program(program: str) -> None:
 
 
 def _is_file(path: str) -> bool:
-    try:
-        return Path(path).expanduser().is_file()
-    except (OSError, RuntimeError, ValueError):  # too long, an unknown ~user, or a null
-        return False
+    return os.path.isfile(expand_home(path))  # noqa: PTH113 - `Path` raises on a long name
 
 
 def _default_name(bot: str) -> str:

@@ -1,15 +1,15 @@
-"""Plays any game: asks the seats, steps the game, and keeps count of the bots' errors."""
+"""Plays any game: asks the seats, steps the game, and keeps count of errors and refusals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, Self
 
 from vwtui import checks
-from vwtui.game import Briefing, Json, Outcome
-from vwtui.match.child import ChildSeat
-from vwtui.match.seats import BuiltInSeat, Limits, Seat, Troubles
+from vwtui.game import Briefing, Json, Outcome, Refusal
+from vwtui.match.processes.child_seat import ChildSeat
+from vwtui.match.refusals import MOST_TOLD, RefusalTally
+from vwtui.match.seats import BuiltInSeat, Health, Limits, Note, Seat, Troubles
 from vwtui.match.setup import Setup
 from vwtui.rng import derive_seed
 
@@ -27,8 +27,14 @@ class Fault:
         return f"{self.bot} failed at tick {self.tick} (--seed {self.seed}):\n{self.message}"
 
 
+OnTick = Callable[[Sequence[Sequence[Any]], Sequence[Refusal]], None]
+"""Called after each tick with every seat's orders, and with those that the rules refused."""
+
+
 class Journal(Protocol):
-    """Hears of everything that changes a game, just after it has."""
+    """The match calls this just after each change to the game, so that it can be recorded."""
+
+    def began(self, match: "Match") -> None: ...
 
     def ordered(self, seat: int, order: Any) -> None: ...
 
@@ -38,7 +44,7 @@ class Journal(Protocol):
 class Match:
     """A game with its seats filled. Close it, or use it in a `with`, to end the bots' processes.
 
-    A turn is `ask`, `wait`, `advance`. A screen runs `wait` in a thread, and takes a person's
+    A turn is `ask`, `wait`, `advance`. A live game runs `wait` in a thread, and takes people's
     orders meanwhile; everything else belongs to one thread.
     """
 
@@ -50,19 +56,27 @@ class Match:
         limits: Limits | None = None,
         on_screen: bool = False,
         on_fault: Callable[[Fault], None] | None = None,
+        on_tick: OnTick | None = None,
+        journal: Journal | None = None,
     ) -> None:
         self.setup = setup
         self.rules = setup.rules
         self.limits = limits or Limits()
         self.on_fault = on_fault
-        self.journal: Journal | None = None
+        self.on_tick = on_tick
+        self.journal = journal
         count = len(setup.entrants)
+        self.notes: dict[int, Note] = {}
+        """By seat, for the tick that is being played."""
+        self._refused = RefusalTally(count, self.rules.encode_order)
+        self._refused_last_turn: dict[int, list[Refusal]] = {}
         if snapshot is None:
             self.game = self.rules.new(setup.seed, setup.settings, setup.names)
             self.errors = [0] * count
         else:
             self.game = self.rules.load(snapshot["game"])
             self.errors = [checks.integer(snapshot["errors"][n], "errors") for n in range(count)]
+            self._refused.restore(snapshot.get("refused", []))
         self._on_screen = on_screen
         self._told: set[tuple[int, str]] = set()
         self._asked: list[int] = []
@@ -71,28 +85,45 @@ class Match:
             for seat, entrant in enumerate(setup.entrants):
                 if entrant.bot is not None:
                     memory = snapshot["memories"][seat] if snapshot else None
-                    self._seats[seat] = self._fill(seat, entrant.bot, memory)
+                    self._seats[seat] = self._make_seat(seat, entrant.bot, memory)
+            if journal:
+                journal.began(self)
         except BaseException:
             self.close()
             raise
 
-    def _fill(self, seat: int, bot: str, memory: Json | None) -> Seat:
+    def _make_seat(self, seat: int, bot: str, memory: Json | None) -> Seat:
         seed = derive_seed(self.setup.seed, "bot", seat)
         briefing = Briefing(self.game.seats[seat], seed, self.game.briefing())
-        report = partial(self._report, seat)
         built_in = self.rules.bots.get(bot)
         if built_in and not (self._on_screen and built_in.thinks_long):
-            return BuiltInSeat(built_in(), briefing, memory, report)
-        name = self.setup.names[seat]
-        return ChildSeat(self.rules, name, bot, briefing, memory, self.limits, report)
+            return BuiltInSeat(built_in(), briefing, memory)
+        entrant = replace(self.setup.entrants[seat], bot=bot)
+        return ChildSeat(self.rules, entrant, briefing, memory, self.limits)
+
+    def _note(self, seat: int, troubles: Troubles) -> None:
+        # A bot that has been stopped counts an error in every turn, but it stops only once.
+        error = "" if (seat, "stopped") in self._told else "\n".join(troubles.values())
+        if (printed := self._seats[seat].take_prints()) or error:
+            self.notes[seat] = Note(printed, error)
 
     def _report(self, seat: int, troubles: Troubles) -> None:
         self.errors[seat] += 1
         news = [message for kind, message in troubles.items() if (seat, kind) not in self._told]
+        self._told.update((seat, kind) for kind in troubles)
         if self.on_fault and news:
-            self._told.update((seat, kind) for kind in troubles)
             message = "\n".join(news)
             self.on_fault(Fault(self.setup.names[seat], self.game.tick, self.setup.seed, message))
+
+    def cover_for(self, absent: Collection[int]) -> None:
+        """Between turns: from now on the stand-in bot plays for these people, and no others."""
+        for seat in self.setup.people:
+            if self.setup.entrants[seat].bot or (seat in absent) == (seat in self._seats):
+                continue
+            if seat in absent:
+                self._seats[seat] = self._make_seat(seat, self.rules.stand_in, None)
+            else:
+                self._seats.pop(seat).close()
 
     def order(self, seat: int, order: Any) -> None:
         """A person's order, applied at once. Raises `Refused`."""
@@ -104,7 +135,8 @@ class Match:
         game = self.game
         self._asked = [seat for seat in game.to_move() if seat in self._seats]
         for seat in self._asked:
-            self._seats[seat].ask(game.tick, game.view(seat))
+            refused = self._refused_last_turn.pop(seat, ())
+            self._seats[seat].ask(game.tick, game.view(seat), refused)
 
     def wait(self) -> None:
         for seat in self._asked:
@@ -113,37 +145,56 @@ class Match:
     def answers(self) -> list[Sequence[Any]]:
         orders: list[Sequence[Any]] = [()] * len(self.errors)
         for seat in self._asked:
-            orders[seat] = self._seats[seat].answer()
+            orders[seat], troubles = self._seats[seat].answer()
+            self._note(seat, troubles)
+            if troubles:
+                self._report(seat, troubles)
         self._asked = []
         return orders
 
     def advance(self) -> None:
-        if self.game.outcome is not None:  # a person's order ended it while the bots thought
-            return
-        orders = self.answers()
-        self.game.step(orders)
+        if self.game.outcome is None:  # a person's order may have ended it while the bots thought
+            self.step(self.answers())
+
+    def step(self, orders: Sequence[Sequence[Any]]) -> None:
+        """Play a tick with these orders for each seat. Every tick of a match comes through here."""
+        tick = self.game.tick
+        if refusals := self.game.step(orders) or ():
+            self.note_refusals(tick, refusals)
+        if self.on_tick:
+            self.on_tick(orders, refusals)
         if self.journal:
             self.journal.stepped(orders)
+        self.notes.clear()
+
+    def note_refusals(self, tick: int, refusals: Sequence[Refusal]) -> None:
+        """Count them, and keep them for their bots' next turns."""
+        self._refused.add(tick, refusals)
+        for refusal in refusals:
+            if len(untold := self._refused_last_turn.setdefault(refusal.seat, [])) < MOST_TOLD:
+                untold.append(refusal)
 
     def play_turn(self) -> None:
         self.ask()
         self.wait()
         self.advance()
 
-    def play(self) -> Outcome:
+    def play(self, after_turn: Callable[[], None] = lambda: None) -> Outcome:
         while (outcome := self.game.outcome) is None:
             self.play_turn()
+            after_turn()
         return outcome
 
     def snapshot(self) -> Json:
         """All that `Match(setup, snapshot)` needs to go on exactly as this match would."""
-        seats = self._seats
+        seats, refused = self._seats, self._refused.dump()
         return {
             "game": self.game.dump(),
             "memories": [
                 seats[n].memory() if n in seats else None for n in range(len(self.errors))
             ],
             "errors": list(self.errors),
+            **({"refused": refused} if any(refused) else {}),
         }
 
     def result(self) -> Json | None:
@@ -159,12 +210,16 @@ class Match:
             "reason": outcome.reason,
             "scores": dict(zip(names, outcome.scores, strict=True)),
             "errors": dict(zip(names, self.errors, strict=True)),
+            "refused": dict(zip(names, self._refused.dump(), strict=True)),
         }
 
     def log_tails(self) -> dict[str, str]:
         """The end of each bot's log, by its name, for those that wrote any."""
         tails = {self.setup.names[n]: seat.log_tail() for n, seat in self._seats.items()}
         return {name: tail for name, tail in tails.items() if tail}
+
+    def health(self, seat: int) -> Health:
+        return self._seats[seat].health() if seat in self._seats else Health()
 
     def close(self) -> None:
         result = self.result()

@@ -1,11 +1,11 @@
 """How a match talks to a bot, and the seat of a built-in bot that runs in this process."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
-from vwtui.game import AnyBot, Briefing, Json
+from vwtui.game import AnyBot, Briefing, Json, Refusal
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,14 @@ class Limits:
     """How long after a missed turn a bot has to give a timely reply, before it is stopped."""
     log_file: str | None = None
     """Where its standard error is copied: a file, or `-` for ours."""
+    debug: bool = False
+    """Lifts the time limits, and lends a Python bot our standard input and error."""
+    megabytes: int | None = None
+    """The memory that it may hold, with all its processes."""
+    known_to_hang: frozenset[str] = frozenset()
+    """The names of bots that are stopped at their first missed turn."""
+    known_not_to_start: frozenset[str] = frozenset()
+    """The names of bots that get no time to start."""
 
 
 LIMIT_FLAGS = {
@@ -26,30 +34,59 @@ LIMIT_FLAGS = {
     "turn_seconds": "--turn-limit",
     "hang_seconds": "--hang-limit",
     "line_bytes": "--line-limit",
+    "megabytes": "--memory-limit",
 }
 
 Troubles = dict[str, str]
-"""Messages by their kind. A bot's author is told of each kind once."""
-
-Report = Callable[[Troubles], None]
-"""Tells the match what went wrong with a bot's turn, which then counts as one error."""
+"""What went wrong in a bot's turn: a message for each kind. Its author sees each kind once."""
 
 
-class Seat(Protocol):
-    def ask(self, tick: int, view: Any) -> None:
-        """Put the question. Never blocks."""
+class Note(NamedTuple):
+    """What a bot printed in a turn, and what went wrong in it."""
+
+    printed: str
+    error: str
+
+
+class Health(NamedTuple):
+    """How far a bot has got in a game."""
+
+    started: bool = True
+    answered: bool = True
+    """Whether it has replied to a turn in time."""
+    stopped: bool = False
+    timed_out: bool = False
+    """Whether it was a time limit that stopped it."""
+
+
+class Seat:
+    """A bot's place in a match. The methods that do nothing here matter to a child process."""
+
+    def ask(self, tick: int, view: Any, refused: Sequence[Refusal] = ()) -> None:
+        """Hand the bot its view, and the refusals of its last turn. Never blocks."""
+        raise NotImplementedError
 
     def wait(self) -> None:
-        """Block until `answer` would not. Any thread may call it, and `close` cuts it short."""
+        """Block until the answer is ready. Any thread may call it, and `close` cuts it short."""
 
-    def answer(self) -> list[Any]:
-        """The orders for the tick that was asked; none if the bot failed."""
+    def answer(self) -> tuple[list[Any], Troubles]:
+        """The bot's orders for the tick that was asked, and what went wrong in its turn."""
+        raise NotImplementedError
 
     def memory(self) -> Json | None:
         """The bot's memory as of its last answer."""
+        raise NotImplementedError
+
+    def take_prints(self) -> str:
+        """The start of what the bot has written to its log since this was last called."""
+        return ""
 
     def log_tail(self) -> str:
         """The end of what the bot has written to its log."""
+        return ""
+
+    def health(self) -> Health:
+        return Health()
 
     def finish(self, result: Json) -> None:
         """Tell the bot the result. Never blocks."""
@@ -58,43 +95,30 @@ class Seat(Protocol):
         """Release all that the seat holds. Any thread may call it, and more than once."""
 
 
-class BuiltInSeat:
+class BuiltInSeat(Seat):
     """The bot thinks in `answer`, so a snapshot never catches it halfway through a turn."""
 
-    def __init__(self, bot: AnyBot, briefing: Briefing, memory: Json | None, report: Report):
+    def __init__(self, bot: AnyBot, briefing: Briefing, memory: Json | None) -> None:
         self._bot = bot
-        self._report = report
         self._question: tuple[int, Any] = (0, None)
         bot.join(briefing)
         if memory is not None:
             bot.recall(memory)
 
-    def ask(self, tick: int, view: Any) -> None:
-        self._question = tick, view
+    def ask(self, tick: int, view: Any, refused: Sequence[Refusal] = ()) -> None:
+        self._question, self._bot.refused = (tick, view), refused
 
-    def wait(self) -> None:
-        pass
-
-    def answer(self) -> list[Any]:
-        bot = self._bot
+    def answer(self) -> tuple[list[Any], Troubles]:
+        bot, troubles = self._bot, {}
         try:
             orders = bot.play(*self._question)
         except Exception as error:
             orders = []
             bot.slips.append(error)
         if bot.slips:
-            self._report({"error": "".join(traceback.format_exception(bot.slips[0])).rstrip()})
+            troubles["error"] = "".join(traceback.format_exception(bot.slips[0])).rstrip()
             bot.slips.clear()
-        return orders
+        return orders, troubles
 
     def memory(self) -> Json | None:
         return self._bot.memory()
-
-    def log_tail(self) -> str:
-        return ""
-
-    def finish(self, result: Json) -> None:
-        pass
-
-    def close(self) -> None:
-        pass

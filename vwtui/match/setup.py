@@ -1,16 +1,19 @@
-"""Who plays what: all that is needed to begin a game, or to begin it again."""
+"""A game's seed, settings and players: all that is needed to start it, or to start it again."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from vwtui import checks
-from vwtui.game import AnyRules, Entrant, Json
+from vwtui.errors import UserError
+from vwtui.game import AnyRules, Entrant, Friends, Json
 from vwtui.games import rules_of
-from vwtui.match.entrants import bot_entrants, is_outside, resolve_entrants
+from vwtui.match.entrants import bot_entrants, resolve_entrants
 from vwtui.rng import fresh_seed
 
 MAX_SEED = 2**64 - 1
+MISSION_SEED = 1
+"""Every try meets the same opponent, so that a plan can be improved."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,30 @@ class Setup:
         entrants = bot_entrants(rules, options, bots)
         return cls(rules.name, seed_for(rules, seed), rules.settings(options, entrants), entrants)
 
+    @classmethod
+    def for_friends(
+        cls, game: str, seed: int | None, options: Mapping[str, Any], people: int
+    ) -> Self:
+        """The first seats are for people, who get their names as they join."""
+        rules = rules_of(game)
+        options = friends_of(rules).options(options, people)
+        settings = rules.settings(options, None)
+        lineup = rules.lineup(options, settings)
+        if people > len(lineup):
+            raise UserError(f"a game of {len(lineup)} sides has no room for {people} people")
+        entrants = (Entrant("", person=True),) * people + resolve_entrants(rules, lineup[people:])
+        return cls(rules.name, seed_for(rules, seed), settings, entrants)
+
+    @classmethod
+    def for_mission(cls, game: str, document: Json) -> Self:
+        """The setup for a campaign's mission. Raises `UserError` if it cannot be played."""
+        rules = rules_of(game)
+        if rules.missions is None:
+            raise UserError(f"{game} has no missions")
+        settings = rules.missions.settings(document)
+        entrants = resolve_entrants(rules, rules.lineup({}, settings))
+        return cls(rules.name, MISSION_SEED, settings, entrants)
+
     @property
     def rules(self) -> AnyRules:
         return rules_of(self.game)
@@ -45,25 +72,43 @@ class Setup:
 
     @property
     def person(self) -> int | None:
-        """The seat that a person plays, if any."""
-        return next((seat for seat, entrant in enumerate(self.entrants) if entrant.person), None)
+        """The first seat that a person plays at this machine, if any."""
+        return next((seat for seat in self.people if not self.entrants[seat].remote), None)
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, entrant in enumerate(self.entrants) if entrant.person]
 
     @property
     def outside_bots(self) -> list[str]:
         """The programs that this game would run. Ask before running those that a save names."""
         bots = [entrant.bot for entrant in self.entrants if entrant.bot]
-        return list(dict.fromkeys(bot for bot in bots if is_outside(self.rules, bot)))
+        return list(dict.fromkeys(bot for bot in bots if bot not in self.rules.bots))
+
+    @property
+    def outside_seats(self) -> list[int]:
+        outside = self.outside_bots
+        return [seat for seat, entrant in enumerate(self.entrants) if entrant.bot in outside]
 
     def without_outside_bots(self) -> Self:
         outside, stand_in = self.outside_bots, self.rules.stand_in
-        entrants = [replace(e, bot=stand_in) if e.bot in outside else e for e in self.entrants]
+        entrants = [
+            replace(e, bot=stand_in, folder=None) if e.bot in outside else e for e in self.entrants
+        ]
+        return replace(self, entrants=tuple(entrants))
+
+    def without_friends(self) -> Self:
+        """To go on alone: the built-in stand-in plays for each person who was elsewhere."""
+        bot = self.rules.stand_in
+        entrants = [Entrant(e.name, bot) if e.remote else e for e in self.entrants]
         return replace(self, entrants=tuple(entrants))
 
     def taken_over(self, seat: int) -> Self:
-        """This game with a person in `seat`."""
+        """Returns this setup with a person playing `seat`."""
         entrants = list(self.entrants)
-        helper = entrants[seat].bot if self.rules.assisted else None
-        entrants[seat] = replace(entrants[seat], bot=helper, person=True)
+        entrants[seat] = replace(entrants[seat], person=True, remote=False)
+        if not self.rules.assisted:
+            entrants[seat] = replace(entrants[seat], bot=None, folder=None)
         return replace(self, entrants=tuple(entrants))
 
     def dump(self) -> Json:
@@ -71,22 +116,41 @@ class Setup:
             "game": self.game,
             "seed": self.seed,
             "settings": self.settings,
-            "entrants": [asdict(entrant) for entrant in self.entrants],
+            "entrants": [_dump_entrant(entrant) for entrant in self.entrants],
         }
 
     @classmethod
     def load(cls, data: Json) -> Self:
-        entrants = tuple(
-            Entrant(
-                checks.string(entrant["name"], "a name"),
-                None if entrant["bot"] is None else checks.string(entrant["bot"], "a bot", 10_000),
-                checks.flag(entrant["person"], "person"),
-            )
-            for entrant in checks.array(data["entrants"], "entrants")
-        )
+        entrants = tuple(map(_load_entrant, checks.array(data["entrants"], "entrants")))
         seed = checks.integer(data["seed"], "seed", -MAX_SEED, MAX_SEED)
         settings = checks.table(data["settings"], "settings")
         return cls(rules_of(data["game"]).name, seed, settings, entrants)
+
+
+def _dump_entrant(entrant: Entrant) -> Json:
+    data = asdict(entrant)
+    if entrant.folder is None:
+        del data["folder"]
+    if not entrant.remote:
+        del data["remote"]
+    return data
+
+
+def _load_entrant(data: Json) -> Entrant:
+    name, bot, folder = data["name"], data["bot"], data.get("folder")
+    return Entrant(
+        checks.string(name, "a name"),
+        None if bot is None else checks.string(bot, "a bot", 10_000),
+        checks.flag(data["person"], "person"),
+        None if folder is None else checks.string(folder, "a bot's folder", 10_000),
+        checks.flag(data.get("remote", False), "remote"),
+    )
+
+
+def friends_of(rules: AnyRules) -> Friends:
+    if rules.friends is None:
+        raise UserError(f"{rules.name} cannot be hosted")
+    return rules.friends
 
 
 def seed_for(rules: AnyRules, seed: int | None) -> int:

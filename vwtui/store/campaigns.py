@@ -10,15 +10,15 @@ from sqlmodel import Session, col, delete, func, select
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.files import naming
-from vwtui.game import Json
+from vwtui.game import MAX_MISSIONS, Json
 from vwtui.games import TITLES
-from vwtui.match.history import pack_json, reading, unpack_json
+from vwtui.match.history.records import pack_json, reading, unpack_json
 from vwtui.store.database import Database
 from vwtui.store.names import LONGEST_NAME, NameInUse, NoSuchName, check_name, fresh
-from vwtui.store.tables import AttemptRow, CampaignRow, GameRow, MissionRow
+from vwtui.store.tables import AttemptRow, CampaignRow, GameRow, MissionRow, mark_latest
+from vwtui.store.verify import check_mission
 from vwtui.text import printable, quoted
 
-MAX_MISSIONS = 200
 MAX_STARS = 3
 LONGEST_KEY = 255
 
@@ -45,6 +45,7 @@ class CampaignInfo:
     game: str
     title: str
     updated: datetime
+    written: int
     mission_count: int
     won: int
     stars: int
@@ -66,6 +67,17 @@ class Campaign:
     info: CampaignInfo
     missions: tuple[StoredMission, ...]
 
+    def index_of(self, key: str) -> int:
+        return [mission.key for mission in self.missions].index(key)
+
+    @property
+    def next_to_play(self) -> int:
+        """The mission under way, else the first with the fewest stars."""
+        if self.info.under_way:
+            return self.index_of(self.info.under_way.key)
+        stars = [mission.stars for mission in self.missions]
+        return stars.index(min(stars))
+
 
 def create_campaign(
     database: Database, name: str | None, game: str, title: str, missions: Mapping[str, Json]
@@ -86,6 +98,7 @@ def add_campaign(
         title=checks.string(title, "a campaign's title"),
         updated=datetime.now(UTC),
     )
+    mark_latest(session, row)
     session.add(row)
     session.flush()
     _set_missions(session, row.id, missions)
@@ -95,7 +108,9 @@ def add_campaign(
 def update_missions(database: Database, name: str, missions: Mapping[str, Json]) -> Campaign:
     """Take up changed mission files. A key that remains keeps its stars and its saved games."""
     with database.writing() as session:
-        _set_missions(session, campaign_info(session, name).id, missions)
+        row = session.get_one(CampaignRow, campaign_info(session, name).id)
+        _set_missions(session, row.id, missions)
+        mark_latest(session, row)
         return campaign_of(session, campaign_info(session, name))
 
 
@@ -108,6 +123,14 @@ def list_campaigns(database: Database) -> list[CampaignInfo]:
 def open_campaign(database: Database, name: str) -> Campaign:
     with database.reading() as session:
         return campaign_of(session, campaign_info(session, name))
+
+
+def check_campaign(database: Database, name: str) -> None:
+    """Raise unless every mission can be played."""
+    campaign = open_campaign(database, name)
+    for mission in campaign.missions:
+        with naming(f"campaign {quoted(name)}"), reading(f"mission {quoted(mission.key)}"):
+            check_mission(campaign.info.game, mission.document)
 
 
 def mission_of(database: Database, save_id: int) -> tuple[Campaign, StoredMission] | None:
@@ -148,7 +171,7 @@ def record_attempt(
         return  # deleted meanwhile; the game is saved all the same
     session.merge(AttemptRow(game_id=game_id, campaign_id=attempt.campaign_id, key=attempt.key))
     campaign = session.get_one(CampaignRow, attempt.campaign_id)
-    campaign.updated = datetime.now(UTC)
+    mark_latest(session, campaign)
     if stars is None:
         campaign.under_way = game_id
     elif campaign.under_way == game_id:
@@ -230,6 +253,7 @@ def _infos(session: Session, *conditions: ColumnElement[bool]) -> list[CampaignI
         select(campaign, CampaignRow.name, CampaignRow.game, CampaignRow.title)
         .add_columns(
             col(CampaignRow.updated),
+            col(CampaignRow.written),
             func.count(stars),
             func.count(stars).filter(stars > 0),
             func.coalesce(func.sum(stars), 0),
@@ -240,7 +264,7 @@ def _infos(session: Session, *conditions: ColumnElement[bool]) -> list[CampaignI
         .outerjoin(GameRow, col(GameRow.id) == col(AttemptRow.game_id))
         .where(*conditions)
         .group_by(campaign)
-        .order_by(col(CampaignRow.updated).desc())
+        .order_by(col(CampaignRow.written).desc())
     )
     infos = []
     for *fields, game_id, key, save_name, tick in session.connection().execute(query):

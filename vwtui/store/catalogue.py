@@ -1,8 +1,8 @@
 """Games and campaigns as one collection, in the JSON that `vwtui saves` prints."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Literal
 
@@ -25,12 +25,12 @@ class Catalogue:
         """Newest first."""
         started = campaigns.list_campaigns(self.database)
         names = {info.id: info.name for info in started}
-        rows = [_game_row(info, names) for info in saves.list_saves(self.database)]
-        rows += map(_campaign_row, started)
-        return sorted(rows, key=lambda row: row["updated"], reverse=True)
+        rows = [(info.written, _game_row(info, names)) for info in saves.list_saves(self.database)]
+        rows += [(info.written, _campaign_row(info)) for info in started]
+        return [row for _, row in sorted(rows, key=itemgetter(0), reverse=True)]
 
     def kind_of(self, name: str, *, campaign: bool) -> Kind:
-        """Where a game and a campaign share a name, it means the game unless `campaign` is set."""
+        """If a game and a campaign share the name, the game is meant unless `campaign` is set."""
         with self.database.reading() as session:
             if campaign:
                 campaigns.campaign_info(session, name)
@@ -64,9 +64,12 @@ class Catalogue:
             campaigns.rename_campaign(self.database, name, new_name)
         return check_name(new_name)
 
-    def export(self, kind: Kind, name: str, path: Path, *, overwrite: bool) -> None:
+    def export(
+        self, kind: Kind, name: str, path: Path, *, overwrite: bool, prints: bool = False
+    ) -> str | None:
+        """Returns a warning if a part was left out."""
         export = transfer.export_save if kind == "game" else transfer.export_campaign
-        export(self.database, name, path, overwrite=overwrite)
+        return export(self.database, name, path, overwrite=overwrite, prints=prints)
 
     def check(self) -> tuple[int, list[Json]]:
         """How many saves were checked, and what is wrong with them or with the file."""
@@ -85,7 +88,7 @@ class Catalogue:
         except UserError as error:
             return 0, problems or [{"kind": "database", "name": file, "problem": str(error)}]
         for row in rows:
-            test = saves.check_save if row["kind"] == "game" else campaigns.open_campaign
+            test = saves.check_save if row["kind"] == "game" else campaigns.check_campaign
             note_failure(row["kind"], row["name"], partial(test, self.database, row["name"]))
         return len(rows), problems
 
@@ -117,7 +120,7 @@ def _game_row(info: SaveInfo, campaign_names: dict[int, str]) -> Json:
         "name": info.name,
         "game": info.game,
         "tick": info.tick,
-        "updated": _timestamp(info.updated),
+        "updated": info.updated.isoformat(timespec="microseconds"),
         "kind": "game",
         "result": info.result,
         "origin": origin,
@@ -131,7 +134,7 @@ def _campaign_row(info: CampaignInfo) -> Json:
         "name": info.name,
         "game": info.game,
         "tick": playing.tick if playing else 0,
-        "updated": _timestamp(info.updated),
+        "updated": info.updated.isoformat(timespec="microseconds"),
         "kind": "campaign",
         "title": info.title,
         "missions": info.mission_count,
@@ -139,7 +142,3 @@ def _campaign_row(info: CampaignInfo) -> Json:
         "stars": info.stars,
         "under_way": playing and {"mission": playing.key, "save": playing.save_name},
     }
-
-
-def _timestamp(time: datetime) -> str:
-    return time.isoformat(timespec="microseconds")

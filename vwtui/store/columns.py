@@ -1,4 +1,4 @@
-"""Column types that read whatever they find.
+"""Column types that never raise on a damaged value.
 
 SQLite lets any value into any column, and one bad row must not hide the others. A value of the
 wrong kind reads as an empty one, which the checks on a save then report.

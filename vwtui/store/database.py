@@ -1,4 +1,4 @@
-"""The SQLite file: transactions on it, and its faults in plain words.
+"""Transactions on the SQLite file, with its errors turned into plain messages.
 
 It keeps SQLite's rollback journal rather than WAL. At one write a second that costs nothing, and
 the file can still be read on a full disk, in a read-only folder and on a network home.
@@ -6,7 +6,7 @@ the file can still be read on a full disk, in a read-only folder and on a networ
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool
@@ -16,7 +16,6 @@ from sqlmodel import Session, create_engine
 from vwtui.errors import UserError
 from vwtui.store import schema
 from vwtui.store.location import locate
-from vwtui.store.tables import GameRow
 from vwtui.text import printable
 
 LOCK_WAIT_SECONDS = 10.0
@@ -31,34 +30,49 @@ _CAUSES = {
     sqlite3.SQLITE_CANTOPEN: "cannot open it: its folder is read-only, or it is not yours to read",
     sqlite3.SQLITE_BUSY: "another program keeps the database locked",
 }
+_CANNOT_WRITE = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+)
 
 
 class StoreError(UserError):
     """The database as a whole cannot be used just now."""
 
 
+class _NoRoomToMigrate(StoreError):
+    """The file needs a migration, but its disk is full or read-only."""
+
+
 class Database:
-    """Made by the first write, and migrated on first use.
+    """The file is created by the first write, and an old one is migrated on first use.
 
     Each transaction connects anew, so any thread may begin one.
     """
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = locate(path)
-        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
+        self._engine = create_engine(
+            "sqlite://", creator=lambda: _connect(self.path), poolclass=NullPool
+        )
         self._found_sound = False
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """A file that does not exist yet reads as an empty database, and is not made."""
-        with self._plain_errors():
-            transaction = self._transaction("BEGIN") if self._exists() else _empty_database()
-            with transaction as session:
-                yield session
+        with self._plain_errors(), ExitStack() as stack:
+            try:
+                transaction = self._transaction("BEGIN") if self._exists() else _empty_database()
+                session = stack.enter_context(transaction)
+            except _NoRoomToMigrate:
+                session = stack.enter_context(self._migrated_copy())
+            yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """All or nothing. The lock is taken at the start, so two programs cannot deadlock."""
+        """One transaction. It takes the lock at the start, so two programs cannot deadlock."""
         if not self._found_sound:
             self.check_file()
         with self._plain_errors():
@@ -89,9 +103,28 @@ class Database:
         with self._engine.connect() as connection:
             while not self._begin(connection, begin):
                 connection.rollback()
-                schema.bring_up_to_date(self._engine, self.path)
+                self._migrate()
             with Session(connection, expire_on_commit=False) as session:
                 yield session
+
+    def _migrate(self) -> None:
+        try:
+            schema.bring_up_to_date(self._engine, self.path)
+        except DBAPIError as error:
+            if _code_of(error) not in _CANNOT_WRITE:
+                raise
+            raise _NoRoomToMigrate(self._error(_CAUSES[_code_of(error)])) from error
+
+    @contextmanager
+    def _migrated_copy(self) -> Iterator[Session]:
+        """Migrate a copy in memory, so that an old file can be read where it is not writable."""
+        with closing(_connect(self.path)) as file, closing(_connect(":memory:")) as copy:
+            file.backup(copy)
+            engine = create_engine("sqlite://", creator=lambda: copy, poolclass=NullPool)
+            with engine.connect() as connection:
+                schema.upgrade(connection)
+                with Session(connection) as session:
+                    yield session
 
     def _begin(self, connection: Connection, begin: str) -> bool:
         """The version is read inside the transaction, so no other program can change it after."""
@@ -106,9 +139,8 @@ class Database:
         except schema.ForeignDatabase as error:
             raise self._error(str(error)) from None
         except (DBAPIError, sqlite3.Error) as error:
-            cause = getattr(error, "orig", error)
-            code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-            raise self._error(_CAUSES.get(code, f"{_DAMAGED} ({cause})")) from error
+            unknown = f"{_DAMAGED} ({getattr(error, 'orig', error)})"
+            raise self._error(_CAUSES.get(_code_of(error), unknown)) from error
         except UnicodeDecodeError as error:  # SQLite's own message quoted the damaged bytes
             raise self._error(_DAMAGED) from error
         except (FileExistsError, NotADirectoryError) as error:
@@ -116,19 +148,25 @@ class Database:
         except OSError as error:
             raise self._error(error.strerror or str(error)) from error
 
-    def _connect(self) -> sqlite3.Connection:
-        # Python's own BEGIN comes too late for DDL and for the lock, so it is switched off.
-        connection = sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
-        connection.text_factory = lambda data: data.decode(errors="replace")
-        return connection
-
     def _error(self, cause: str) -> StoreError:
         return StoreError(printable(f"{self.path}: {cause}"))
+
+
+def _connect(file: Path | str) -> sqlite3.Connection:
+    # Python's own BEGIN comes too late for DDL and for the lock, so it is switched off.
+    connection = sqlite3.connect(file, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+    connection.text_factory = lambda data: data.decode(errors="replace")
+    return connection
+
+
+def _code_of(error: Exception) -> int:
+    code: int = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
+    return code & 0xFF
 
 
 @contextmanager
 def _empty_database() -> Iterator[Session]:
     with create_engine("sqlite://", poolclass=NullPool).connect() as connection:
-        GameRow.metadata.create_all(connection, checkfirst=False)
+        schema.create(connection)
         with Session(connection) as session:
             yield session

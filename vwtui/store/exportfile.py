@@ -6,17 +6,14 @@ The content holds only text and small whole numbers, which any editor or JSON to
 import base64
 import hashlib
 import json
-import os
-import secrets
-import stat
-from contextlib import suppress
 from pathlib import Path
 
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.files import parse_json, read_text
 from vwtui.game import Json
-from vwtui.match.history import Damaged, unpack, within_limits
+from vwtui.match.history.records import Damaged, unpack, within_limits
+from vwtui.writing import write_whole
 
 FORMAT = "vwtui-export"
 VERSION = 1
@@ -26,10 +23,6 @@ MAX_IMPORT_BYTES = 64_000_000
 MAX_CONTENT_BYTES = 256_000_000
 FREE_CONTENT_BYTES = 16_000_000
 MAX_EXPANSION = 100
-
-
-class FileInTheWay(UserError):
-    """Ask the user, then try again with `overwrite=True`."""
 
 
 class Records:
@@ -92,36 +85,4 @@ def write_export(path: Path, content: Json, *, overwrite: bool) -> None:
     text = within_limits(json.dumps({**document, "content": content}, indent=1) + "\n")
     if len(text) > MAX_EXPORT_BYTES:
         raise UserError(f"it would be larger than the limit of {MAX_EXPORT_BYTES:,} bytes")
-    try:
-        with suppress(FileNotFoundError):
-            if not stat.S_ISREG(path.stat().st_mode):
-                raise UserError(f"it is {'a folder, ' if path.is_dir() else ''}not a file")
-        _write_whole(Path(os.path.realpath(path)), text.encode(), overwrite)
-    except FileExistsError:
-        raise FileInTheWay("the file already exists") from None
-    except (OSError, ValueError) as error:
-        raise UserError(f"cannot write it: {getattr(error, 'strerror', None) or error}") from None
-
-
-def _write_whole(path: Path, data: bytes, overwrite: bool) -> None:
-    unfinished = path.with_name(f".vwtui-{secrets.token_hex(6)}.part")
-    try:
-        with unfinished.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if overwrite:
-            unfinished.replace(path)
-        else:
-            _move_unless_taken(unfinished, path)
-    finally:
-        unfinished.unlink(missing_ok=True)
-
-
-def _move_unless_taken(source: Path, target: Path) -> None:
-    try:
-        target.hardlink_to(source)  # unlike a rename, this fails on a name that is taken
-    except OSError:  # it is taken, or the file system has no links, as on most memory sticks
-        if target.exists():
-            raise FileExistsError from None
-        source.rename(target)
+    write_whole(path, text.encode(), overwrite=overwrite)

@@ -9,7 +9,7 @@ LONGEST_NAME = 100
 
 
 class NameInUse(UserError):
-    """Ask the user, then try again with `replace=True`."""
+    """Another save has this name. Ask the user, then try again with `replace=True`."""
 
 
 class NoSuchName(UserError):

@@ -6,14 +6,28 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlmodel import Session, col, delete, select, update
 
+from vwtui.errors import UserError
 from vwtui.files import naming
-from vwtui.match.history import Damaged, Moment, PackedMoment, Recording, reading, unpack_json
+from vwtui.match.history.records import (
+    Damaged,
+    Moment,
+    PackedMoment,
+    Recording,
+    reading,
+    unpack_json,
+)
 from vwtui.match.setup import Setup
-from vwtui.store.campaigns import Attempt
+from vwtui.store.campaigns import Attempt, is_campaign
 from vwtui.store.database import Database
 from vwtui.store.names import NameInUse, NoSuchName, check_name, stem_of
 from vwtui.store.tables import GameRow, OrdersRow
-from vwtui.store.verify import check_moment, check_recording, check_replay, check_version
+from vwtui.store.verify import (
+    check_moment,
+    check_numbers,
+    check_recording,
+    check_replay,
+    check_version,
+)
 from vwtui.text import quoted
 
 _TABLES = GameRow.metadata.tables
@@ -23,12 +37,14 @@ _NO_SNAPSHOT = "it is damaged: it has no snapshot"
 @dataclass(frozen=True)
 class SaveInfo:
     id: int
+    uid: str
     name: str
     game: str
     tick: int
     seq: int
     result: str | None
     updated: datetime
+    written: int
     origin_name: str | None
     origin_tick: int | None
     attempt: Attempt | None = None
@@ -72,9 +88,18 @@ def open_save(database: Database, name: str | None) -> OpenedSave:
                 except Damaged as error:
                     failures.append(str(error))
                     continue
-                fell_back = f"The latest snapshot is damaged, so this is tick {moment.tick}."
-                return OpenedSave(info, setup, moment, fell_back if moment.seq < info.seq else None)
+                return OpenedSave(info, setup, moment, _warning(info, moment))
             raise Damaged(failures[0] if failures else _NO_SNAPSHOT)
+
+
+def _warning(info: SaveInfo, moment: Moment) -> str | None:
+    if moment.seq < info.seq:
+        return f"The latest snapshot is damaged, so this is tick {moment.tick}."
+    try:
+        check_numbers(moment.snapshot["game"])
+    except UserError as error:  # release 0.1.0 imported such games
+        return f"What you play from here may not open again: {error}."
+    return None
 
 
 def read_recording(database: Database, name: str) -> tuple[SaveInfo, Recording]:
@@ -122,7 +147,7 @@ def rename(session: Session, game_id: int, new_name: str, *, replace: bool) -> N
     if not replace and _infos(session, new_name, 1):
         raise NameInUse(f"there is already a save named {quoted(new_name)}")
     session.exec(delete(GameRow).where(col(GameRow.name) == new_name))
-    # An older save that names it came from an earlier bearer of the name.
+    # Only later saves are its branches; older ones came from another save that had this name.
     branches = col(GameRow.origin_name) == row.name, col(GameRow.id) > game_id
     session.exec(update(GameRow).where(*branches).values(origin_name=new_name))
     if row.origin_name == new_name:  # it has taken the place of its original
@@ -139,7 +164,7 @@ def delete_save(database: Database, name: str) -> None:
 def names_like(session: Session, name: str) -> set[str]:
     """The names in use that `name`, numbered or not, could clash with."""
     alike = col(GameRow.name).startswith(stem_of(name), autoescape=True)
-    # In one row: beside a busy screen, each further row would wait for the interpreter's lock.
+    # Fetched as one row, because each further row would wait for a busy screen to free the GIL.
     joined = session.exec(select(sa.func.group_concat(GameRow.name, "\0")).where(alike)).one()
     return set(joined.split("\0")) if joined else set()
 
@@ -150,19 +175,21 @@ def info_of(session: Session, name: str | None) -> SaveInfo:
         return found[0]
     if name is None:
         raise NoSuchName("there is no saved game yet; `vwtui` starts one")
+    if is_campaign(session, name):
+        raise NoSuchName(f"{quoted(name)} is a campaign, not a game; `vwtui campaign` plays it")
     raise NoSuchName(f"there is no save named {quoted(name)}; `vwtui saves list` shows them")
 
 
 def _infos(session: Session, name: str | None, limit: int | None) -> list[SaveInfo]:
     games, attempts = _TABLES["games"], _TABLES["attempts"]
     query = sa.select(
-        *games.c["id", "name", "game", "tick", "seq", "result", "updated"],
+        *games.c["id", "uid", "name", "game", "tick", "seq", "result", "updated", "written"],
         *games.c["origin_name", "origin_tick"],
         *attempts.c["campaign_id", "key"],
     ).outerjoin_from(games, attempts)
     if name is not None:
         query = query.where(games.c.name == name)
-    rows = session.connection().execute(query.order_by(games.c.updated.desc()).limit(limit))
+    rows = session.connection().execute(query.order_by(games.c.written.desc()).limit(limit))
     infos = []
     for *fields, campaign_id, key in rows:
         fields.append(None if campaign_id is None else Attempt(campaign_id, key))

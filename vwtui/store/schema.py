@@ -1,5 +1,6 @@
 """Keeps a database at the current schema, with Alembic."""
 
+import filecmp
 import re
 import threading
 from functools import cache
@@ -7,10 +8,12 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine
 
+from vwtui.store.tables import GameRow
+
 APPLICATION_ID = int.from_bytes(b"vwtu")
 
 # Alembic keeps the migration that is running in a global.
-_MIGRATING = threading.Lock()
+_MIGRATING = threading.RLock()
 
 
 class ForeignDatabase(Exception):
@@ -42,20 +45,31 @@ def bring_up_to_date(engine: Engine, path: Path) -> None:
         revision = _revision(connection, path)  # another program may have got here first
         if revision == revisions()[-1]:
             return
-        if revision is not None:
+        if revision is None:
+            create(connection)
+        else:
             _back_up(engine, path, revision)
-        upgrade(connection, "head")
+            upgrade(connection)
         connection.commit()
 
 
-def upgrade(connection: Connection, revision: str) -> None:
+def create(connection: Connection) -> None:
+    """From the models, since loading Alembic would add a third of a second to a first save."""
+    GameRow.metadata.create_all(connection, checkfirst=False)
+    run = connection.exec_driver_sql
+    run(f"PRAGMA application_id={APPLICATION_ID}")
+    run("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+    run("INSERT INTO alembic_version VALUES (?)", (revisions()[-1],))
+
+
+def upgrade(connection: Connection, revision: str = "head") -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
-    connection.exec_driver_sql(f"PRAGMA application_id={APPLICATION_ID}")
-    command.upgrade(config, revision)
+    with _MIGRATING:
+        command.upgrade(config, revision)
 
 
 def _revision(connection: Connection, path: Path) -> str | None:
@@ -82,6 +96,10 @@ def _back_up(engine: Engine, path: Path, revision: str) -> None:
     try:
         with engine.connect() as reader:
             reader.exec_driver_sql("VACUUM INTO ?", (str(unfinished),))
+        copy = 1
+        while backup.is_file() and not filecmp.cmp(backup, unfinished, shallow=False):
+            copy += 1  # it may be all that is left of an earlier database of this name
+            backup = path.with_name(f"{path.name}.{revision}-{copy}.bak")
         unfinished.replace(backup)
     except OSError as error:
         raise OSError(error.errno, f"cannot back it up to {backup}: {error.strerror}") from error

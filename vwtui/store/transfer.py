@@ -1,8 +1,6 @@
 """Moves a game or a campaign between databases, by way of an export file."""
 
-from contextlib import suppress
 from dataclasses import dataclass
-from os.path import realpath
 from pathlib import Path
 from typing import Literal
 
@@ -11,22 +9,32 @@ from sqlmodel import Session
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.files import naming
-from vwtui.game import Json
+from vwtui.game import MAX_MISSIONS, Json
 from vwtui.games import TITLES
-from vwtui.match.history import PackedMoment, Recording, pack_json, reading, unpack_json
+from vwtui.match.history.notes import without_notes
+from vwtui.match.history.records import (
+    Damaged,
+    PackedMoment,
+    Recording,
+    pack_json,
+    reading,
+    unpack_json,
+)
 from vwtui.match.setup import Setup
 from vwtui.store import campaigns
-from vwtui.store.campaigns import MAX_MISSIONS, MAX_STARS, Attempt
+from vwtui.store.campaigns import MAX_STARS, Attempt
 from vwtui.store.database import Database
 from vwtui.store.exportfile import Records, read_export, write_export
 from vwtui.store.names import LONGEST_NAME, check_name, fresh
 from vwtui.store.saves import SaveInfo, info_of, names_like, recording_of
 from vwtui.store.tables import GameRow
-from vwtui.store.verify import check_recording
+from vwtui.store.verify import LARGEST_IMPORTED, check_mission, check_recording, last_whole_part
 from vwtui.store.writer import add_game, put_moments, result_words
 from vwtui.text import quoted
+from vwtui.writing import refuse_database
 
 MAX_SNAPSHOTS = 50_000
+_NOTES_LEFT_OUT = "The bots' prints and errors are left out; `saves export --prints` adds them."
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class Imported:
 
 
 @dataclass(frozen=True)
-class _Game:
+class LoadedGame:
     name: str
     origin_name: str | None
     origin_tick: int | None
@@ -57,20 +65,29 @@ class _Campaign:
     documents: dict[str, Json]
     wins: dict[str, tuple[int, int]]
     """Stars and ticks, by mission."""
-    under_way: tuple[str, _Game] | None
+    under_way: tuple[str, LoadedGame] | None
 
 
-def export_save(database: Database, name: str, path: Path, *, overwrite: bool = False) -> None:
-    """Raises `FileInTheWay` rather than write over a file unasked."""
+def export_save(
+    database: Database, name: str, path: Path, *, overwrite: bool = False, prints: bool = False
+) -> str | None:
+    """Raises `FileInTheWay` rather than write over a file unasked.
+
+    A damaged save is exported from its last whole part, and a warning is returned that says so.
+    What the bots printed, and their errors, go along only with `prints`.
+    """
     with database.reading() as session:
         info = info_of(session, name)
         recording = recording_of(session, info)
-    content = {"kind": "game", **_dump_game(info, recording, Records())}
-    _write(database, path, content, overwrite)
+    game, warning = dump_game(info, recording, Records(), prints)
+    _write(database, path, {"kind": "game", **game}, overwrite)
+    return warning
 
 
-def export_campaign(database: Database, name: str, path: Path, *, overwrite: bool = False) -> None:
-    """Its missions, its stars and the game under way; as `export_save` otherwise."""
+def export_campaign(
+    database: Database, name: str, path: Path, *, overwrite: bool = False, prints: bool = False
+) -> str | None:
+    """Like `export_save`, for a campaign's missions, its stars and its game under way."""
     with database.reading() as session:
         campaign = campaigns.campaign_of(session, campaigns.campaign_info(session, name))
         info, records = campaign.info, Records()
@@ -87,42 +104,52 @@ def export_campaign(database: Database, name: str, path: Path, *, overwrite: boo
     ]
     content: Json = {"kind": "campaign", "name": info.name, "game": info.game, "title": info.title}
     content |= {"missions": missions, "under_way": None}
+    warning = None
     if info.under_way and save and recording:
-        game = _dump_game(save, recording, records)
+        game, warning = dump_game(save, recording, records, prints)
         content["under_way"] = {"mission": info.under_way.key, **game}
     _write(database, path, content, overwrite)
+    return warning
 
 
 def import_file(database: Database, path: Path, name: str | None = None) -> Imported:
-    """All or nothing. A name in use is never taken over: the import gets a number instead."""
+    """Import in one transaction. If the name is in use, the import gets a numbered one."""
     name = None if name is None else check_name(name)
     with naming(path):
         content = read_export(path)
         kind = _known(content.get("kind"), "kind of export", ("game", "campaign"))
-        loaded = (_load_game if kind == "game" else _load_campaign)(content, Records())
+        loaded = (load_game if kind == "game" else _load_campaign)(content, Records())
     wanted = name or loaded.name
     with database.writing() as session:
         if isinstance(loaded, _Campaign):
             return _add_campaign(session, loaded, wanted)
-        row = _add_game(session, loaded, wanted)
+        row = add_loaded_game(session, loaded, wanted)
         return Imported("game", row.name, wanted, row.game, loaded.recording.setup.outside_bots)
 
 
 def _write(database: Database, path: Path, content: Json, overwrite: bool) -> None:
     with naming(path):
-        with suppress(OSError, ValueError):
-            journal = f"{realpath(database.path)}-journal"
-            if realpath(path) == journal or path.samefile(database.path):
-                raise UserError("that is the database of saves itself; name another file")
+        refuse_database(path, database.path)
         write_export(path, content, overwrite=overwrite)
 
 
-def _dump_game(info: SaveInfo, recording: Recording, records: Records) -> Json:
+def dump_game(
+    info: SaveInfo, recording: Recording, records: Records, prints: bool
+) -> tuple[Json, str | None]:
     with naming(f"save {quoted(info.name)}"):
-        check_recording(recording)  # better refused here than on the other machine
+        warning = None
+        try:
+            check_recording(recording)
+        except Damaged as damage:
+            recording = last_whole_part(recording)
+            check_recording(recording)  # better refused here than on the other machine
+            first, last = recording.moments[0].tick, recording.moments[-1].tick
+            warning = f"Only ticks {first:,} to {last:,} are exported, since {damage}."
+        if not prints and (bare := without_notes(recording)) != recording:
+            recording, warning = bare, f"{warning or ''} {_NOTES_LEFT_OUT}".lstrip()
         checks.array(list(recording.moments), "its list of snapshots", MAX_SNAPSHOTS)
         origin = {"name": info.origin_name, "tick": info.origin_tick or 0}
-        return {
+        game = {
             "name": info.name,
             "game": recording.setup.game,
             "origin": origin if info.origin_name else None,
@@ -138,9 +165,10 @@ def _dump_game(info: SaveInfo, recording: Recording, records: Records) -> Json:
                 for moment in recording.moments
             ],
         }
+        return game, warning
 
 
-def _load_game(content: Json, records: Records) -> _Game:
+def load_game(content: Json, records: Records) -> LoadedGame:
     game = _known(content.get("game"), "game", tuple(TITLES))
     with reading("the game in it"):
         name, origin = _name(content["name"]), content["origin"]
@@ -160,7 +188,8 @@ def _load_game(content: Json, records: Records) -> _Game:
         if not moments or setup.game != game:
             raise UserError("it has no snapshot of that game")
     recording = Recording(setup, moments)
-    return _Game(name, origin_name, origin_tick, recording, check_recording(recording))
+    result = check_recording(recording, LARGEST_IMPORTED)
+    return LoadedGame(name, origin_name, origin_tick, recording, result)
 
 
 def _load_campaign(content: Json, records: Records) -> _Campaign:
@@ -173,7 +202,9 @@ def _load_campaign(content: Json, records: Records) -> _Campaign:
             key = campaigns.check_key(mission["key"])
             if key in documents:
                 raise UserError(f"it has mission {quoted(key)} twice")
-            documents[key] = unpack_json(records.decode(mission["document"]))
+            with naming(f"mission {quoted(key)}"):
+                documents[key] = unpack_json(records.decode(mission["document"]))
+                check_mission(game, documents[key])
             if stars := checks.integer(mission["stars"], "stars", high=MAX_STARS):
                 wins[key] = stars, checks.integer(mission["best_ticks"], "best_ticks")
         if not documents:
@@ -181,7 +212,7 @@ def _load_campaign(content: Json, records: Records) -> _Campaign:
         playing = content["under_way"]
         if playing is not None and (playing["mission"] not in documents or playing["game"] != game):
             raise UserError("the game under way is not one of its missions")
-    under_way = None if playing is None else (playing["mission"], _load_game(playing, records))
+    under_way = None if playing is None else (playing["mission"], load_game(playing, records))
     return _Campaign(name, game, title, documents, wins, under_way)
 
 
@@ -195,7 +226,7 @@ def _name(value: object) -> str:
     return check_name(checks.string(value, "a name", LONGEST_NAME))
 
 
-def _add_game(session: Session, game: _Game, wanted: str) -> GameRow:
+def add_loaded_game(session: Session, game: LoadedGame, wanted: str) -> GameRow:
     setup, moments = game.recording.setup, game.recording.moments
     row = add_game(session, fresh(wanted, names_like(session, wanted)), setup)
     row.seq, row.tick = moments[-1].seq, moments[-1].tick
@@ -213,7 +244,7 @@ def _add_campaign(session: Session, campaign: _Campaign, wanted: str) -> Importe
     outside_bots = []
     if campaign.under_way:
         key, game = campaign.under_way
-        row = _add_game(session, game, game.name)
+        row = add_loaded_game(session, game, game.name)
         campaigns.record_attempt(session, Attempt(info.id, key), row.id, row.tick, None)
         outside_bots = game.recording.setup.outside_bots
     return Imported("campaign", name, wanted, campaign.game, outside_bots)

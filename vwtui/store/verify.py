@@ -1,18 +1,36 @@
-"""Proves that stored data, ours or imported, can be put to use. Runs no outside bot."""
+"""Checks that stored or imported data can be resumed and replayed. It runs no outside bot."""
 
+import math
+from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from vwtui import checks
 from vwtui.errors import UserError
-from vwtui.files import parse_json
+from vwtui.files import compact_json, parse_json
 from vwtui.game import AnyGame, Json
-from vwtui.match.history import Damaged, Moment, PackedMoment, Recording, reading
-from vwtui.match.replay import Replay
+from vwtui.match.history.notes import split_tick
+from vwtui.match.history.records import (
+    EMPTY_LOG,
+    Damaged,
+    Moment,
+    PackedMoment,
+    Recording,
+    pack_json,
+    reading,
+    unpack_json,
+)
+from vwtui.match.history.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
+from vwtui.text import quoted
 
 # Far more than any game puts between two snapshots; it bounds the time that a seek can take.
 MAX_CHAPTER_TICKS = 1_000
+# A game loads numbers up to 2**53, and they grow in play. To leave room for that, a save's limit
+# is far lower, and an import's is lower again.
+LARGEST_STORED, LARGEST_IMPORTED = 10**14, 10**11
+_RANDOM_STATE_KEYS = ("seed", "rng", "random")
 
 
 def check_version(setup: Setup, packed: PackedMoment) -> None:
@@ -28,24 +46,64 @@ def check_moment(setup: Setup, packed: PackedMoment) -> Moment:
     return moment
 
 
-def check_recording(recording: Recording) -> Json | None:
+def check_mission(game: str, document: Json) -> None:
+    """Raise unless a campaign of this game can play the mission."""
+    check_numbers(document)
+    Setup.for_mission(game, document)
+
+
+def check_numbers(value: object, largest: int = LARGEST_STORED, key: str = "a number") -> None:
+    """Raise unless every number inside `value` is finite and has room to grow."""
+    if isinstance(value, dict):
+        for name, entry in value.items():
+            random_state = name in _RANDOM_STATE_KEYS
+            check_numbers(entry, 2**64 if random_state else largest, quoted(name))
+    elif isinstance(value, list):
+        for entry in value:
+            if type(entry) is not int or abs(entry) > largest:  # most are plain, and there are many
+                check_numbers(entry, largest, key)
+    elif isinstance(value, int | float) and not abs(value) <= largest:
+        finite = isinstance(value, int) or math.isfinite(value)
+        problem = f"more than a game can hold ({largest:,})" if finite else "not a finite number"
+        raise UserError(f"{key} holds {quoted(value)}, which is {problem}")
+
+
+def check_recording(recording: Recording, largest: int = LARGEST_STORED) -> Json | None:
     """Raise `Damaged` unless every record is whole and they fit together. Returns the result."""
     setup, moments = recording.setup, recording.moments
     for earlier, later in pairwise(moments):
         if later.seq <= earlier.seq or later.tick < earlier.tick:
             raise Damaged("it is damaged: its snapshots are out of order")
-    result = _check_present(setup, moments[-1])
+    result = _check_present(setup, moments[-1], largest)
     with reading("its set-up"):  # a rematch begins from it
-        setup.rules.new(setup.seed, setup.settings, setup.names)
+        check_numbers(setup.dump(), largest)
+        _check_playable(setup, setup.rules.new(setup.seed, setup.settings, setup.names))
     if moments[0].log is None:
         raise Damaged(f"it is damaged: the log after tick {moments[0].tick} is missing")
     chapters = [moment for moment in moments if moment.log is not None]
     for chapter, end in zip(chapters, [*chapters[1:], moments[-1]], strict=True):
-        with reading(f"the log after tick {chapter.tick}"):
-            _check_log(setup, chapter, end)
+        _check_log(setup, chapter, end)
     for packed in moments[:-1]:
-        _load(setup, packed)
+        _load(setup, packed, largest)
     return result
+
+
+def last_whole_part(recording: Recording) -> Recording:
+    """The newest snapshot that is whole, and as many of the chapters before it as are."""
+    setup, moments = recording.setup, list(recording.moments)
+    while len(moments) > 1:
+        with suppress(Damaged):
+            _check_present(setup, moments[-1], LARGEST_STORED)
+            break
+        moments.pop()
+    whole = [replace(moments.pop(), log=EMPTY_LOG)]
+    with suppress(Damaged):
+        for chapter in reversed(moments):
+            if chapter.log is not None:
+                _load(setup, chapter, LARGEST_STORED)
+                _check_log(setup, chapter, whole[0])
+                whole.insert(0, chapter)
+    return Recording(setup, tuple(whole))
 
 
 def check_replay(recording: Recording) -> None:
@@ -56,10 +114,12 @@ def check_replay(recording: Recording) -> None:
         replay.seek(packed.tick)
 
 
-def _load(setup: Setup, packed: PackedMoment) -> tuple[Moment, AnyGame]:
+def _load(setup: Setup, packed: PackedMoment, largest: int | None = None) -> tuple[Moment, AnyGame]:
     check_version(setup, packed)
     with reading(f"the snapshot of tick {packed.tick}"):
         moment = packed.unpack()
+        if largest:
+            check_numbers([packed.seq, moment.snapshot], largest)
         game = setup.rules.load(moment.snapshot["game"])
         seats = {len(game.seats), len(setup.entrants)}
         seats |= {len(checks.array(moment.snapshot[key], key)) for key in ("memories", "errors")}
@@ -68,34 +128,42 @@ def _load(setup: Setup, packed: PackedMoment) -> tuple[Moment, AnyGame]:
         return moment, game
 
 
-def _check_present(setup: Setup, packed: PackedMoment) -> Json | None:
-    moment, game = _load(setup, packed)
+def _check_present(setup: Setup, packed: PackedMoment, largest: int) -> Json | None:
+    moment, game = _load(setup, packed, largest)
     with reading(f"the snapshot of tick {packed.tick}"):
-        game.describe()
-        if game.outcome is None:
-            game.step([()] * len(game.seats))
+        _check_playable(setup, game)
         with Match(setup.without_outside_bots(), moment.snapshot) as match:
             return match.result()
 
 
+def _check_playable(setup: Setup, game: AnyGame) -> None:
+    """Raise unless the game can be described, played for a tick, saved and loaded again."""
+    compact_json([game.describe(), game.briefing()])
+    if game.outcome is None:
+        game.step([()] * len(game.seats))
+    setup.rules.load(unpack_json(pack_json(game.dump())))
+
+
 def _check_log(setup: Setup, chapter: PackedMoment, end: PackedMoment) -> None:
-    if end.tick - chapter.tick > MAX_CHAPTER_TICKS:
-        raise UserError(f"it spans more than {MAX_CHAPTER_TICKS:,} ticks")
-    # A branch keeps its original's last log whole, so lines may follow that are not its own.
-    lines = chapter.lines()[: end.seq - chapter.seq]
-    decode, seats = setup.rules.decode_order, len(setup.entrants)
-    ticks = 0
-    for line in lines:
-        entry = checks.array(parse_json(line), "a line")
-        if isinstance(entry[0], int):
-            checks.integer(entry[0], "a seat", high=seats - 1)
-            decode(entry[1])
-            continue
-        if len(entry) != seats:
-            raise UserError(f"a tick has orders for {len(entry):,} seats, not {seats}")
-        for orders in entry:
-            for order in checks.array(orders, "a seat's orders"):
-                decode(order)
-        ticks += 1
-    if (chapter.seq + len(lines), chapter.tick + ticks) != (end.seq, end.tick):
-        raise UserError(f"it does not lead to tick {end.tick}")
+    with reading(f"the log after tick {chapter.tick}"):
+        if end.tick - chapter.tick > MAX_CHAPTER_TICKS:
+            raise UserError(f"it spans more than {MAX_CHAPTER_TICKS:,} ticks")
+        # A branch keeps its original's last log whole, so lines may follow that are not its own.
+        lines = chapter.lines()[: end.seq - chapter.seq]
+        decode, seats = setup.rules.decode_order, len(setup.entrants)
+        ticks = 0
+        for line in lines:
+            entry = checks.array(parse_json(line), "a line")
+            if isinstance(entry[0], int):
+                checks.integer(entry[0], "a seat", high=seats - 1)
+                setup.rules.decode_persons_order(entry[1])
+                continue
+            entry, _ = split_tick(entry)
+            if len(entry) != seats:
+                raise UserError(f"a tick has orders for {len(entry):,} seats, not {seats}")
+            for orders in entry:
+                for order in checks.array(orders, "a seat's orders"):
+                    decode(order)
+            ticks += 1
+        if (chapter.seq + len(lines), chapter.tick + ticks) != (end.seq, end.tick):
+            raise UserError(f"it does not lead to tick {end.tick}")

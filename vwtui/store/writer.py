@@ -1,22 +1,23 @@
 """Writes one game to the database as it is played."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Self
+from typing import Literal, Self
 
 from sqlalchemy import insert, literal
 from sqlmodel import Session, col, delete, select
 
 from vwtui.game import Json
-from vwtui.match.history import PackedMoment, pack, pack_json
-from vwtui.match.journal import Progress
+from vwtui.match.history.journal import Progress
+from vwtui.match.history.records import EMPTY_LOG, PackedMoment, pack, pack_json
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import Attempt, record_attempt
 from vwtui.store.database import Database
 from vwtui.store.names import check_name, fresh, numbered, stem_of
+from vwtui.store.results import add_result, verdict_of
 from vwtui.store.saves import OpenedSave, SaveInfo, names_like, rename
-from vwtui.store.tables import GameRow, OrdersRow, SnapshotRow
+from vwtui.store.tables import GameRow, HostingRow, OrdersRow, SnapshotRow, mark_latest
 
 SPARE_SNAPSHOTS = 2
 
@@ -26,12 +27,15 @@ class Origin:
     """The save whose earlier chapters a new save begins with."""
 
     id: int
-    name: str
+    uid: str
     tick: int
 
 
+Written = Literal["in place", "in a new save", "not at all"]
+
+
 class SaveWriter:
-    """The right to write one save. If another program writes it first, this goes on in a copy."""
+    """Writes one save. If another program writes it first, this one continues in a copy."""
 
     def __init__(
         self,
@@ -47,58 +51,70 @@ class SaveWriter:
         self.database = database
         self.setup = setup
         self.name = None if name is None else check_name(name)
-        self.rate: Callable[[Progress], int] = self._one_star_for_a_win
-        """The stars that a finished mission earns; 0 for a loss. Runs on the saving thread."""
+        self.hosting: bytes | None = None
+        """Set for a hosted game: a packed `Hosting`, to be stored with it."""
         self._attempt = attempt
         self._replace = replace
         self._origin = origin
-        self._id: int | None = None
+        self._save: Origin | None = None
+        """The save as this writer last wrote or opened it."""
         self._stored_seq = 0
-        self._own_seq = -1
-        self._own_tick = 0
+        self._own_seq = 0
+        """Less than `_stored_seq` in a game that resumed from before a damaged snapshot."""
+        self._decided = False
+        """Whether the game was already over for the player, so that it is not counted again."""
 
     @classmethod
     def resuming(cls, database: Database, opened: OpenedSave) -> Self:
-        writer = cls(database, opened.setup, opened.info.name, attempt=opened.info.attempt)
-        writer._id, writer._stored_seq = opened.info.id, opened.info.seq
-        writer._own_seq, writer._own_tick = opened.moment.seq, opened.moment.tick
+        info = opened.info
+        writer = cls(database, opened.setup, info.name, attempt=info.attempt)
+        writer._save = Origin(info.id, info.uid, opened.moment.tick)
+        writer._stored_seq, writer._own_seq = info.seq, opened.moment.seq
+        game = opened.setup.rules.load(opened.moment.snapshot["game"])
+        writer._decided = bool(info.result or verdict_of(opened.setup, game))
         return writer
 
     @classmethod
     def branching(cls, database: Database, setup: Setup, parent: SaveInfo, tick: int) -> Self:
-        origin = Origin(parent.id, parent.name, tick)
+        origin = Origin(parent.id, parent.uid, tick)
         return cls(database, setup, parent.name, origin=origin, attempt=parent.attempt)
 
-    def write(self, progress: Progress) -> bool:
-        """Store `progress`. True if it had to go into a copy, whose name is now `self.name`."""
+    def write(self, progress: Progress) -> Written:
+        """Afterwards the save called `self.name` holds `progress`.
+
+        It goes into a new save if another program has changed or deleted this one, and is not
+        written at all if the other has only played on from this very moment.
+        """
         moments = self._pack(progress)
         with self.database.writing() as session:
-            row = self._own_row(session)
-            displaced = row is None and self._id is not None
-            if displaced and progress.present.seq == self._own_seq:
-                return False  # nothing was played here since, so nothing can be lost
-            if row is None:
+            row = _find(session, self._save)
+            if row and row.seq > self._stored_seq == self._own_seq == progress.present.seq:
+                self.name = row.name
+                return "not at all"
+            if row is None or row.seq != self._stored_seq:
                 row = self._new_row(session, progress)
-                if self.name and self._replace:
+                if self.name and self._replace and not self._save:
                     rename(session, row.id, self.name, replace=True)
-            self._fill(session, row, progress, moments)
-        self._hold(row)
-        return displaced
+            self._store(session, row, progress, moments)
+        displaced = self._save and self._save.uid != row.uid
+        self._remember(row, progress)
+        return "in a new save" if displaced else "in place"
 
     def write_as(self, progress: Progress, name: str, *, replace: bool = False) -> None:
-        """Go on under `name`. A save that the player named stays as it is; `virus-3` is renamed."""
+        """Save as `name` from now on. An automatic name (`virus-3`) is dropped; any other stays."""
         name, moments = check_name(name), self._pack(progress)
         with self.database.writing() as session:
-            row = self._own_row(session)
-            if row is None or (row.name != name and stem_of(row.name) != self.setup.game):
+            row = _find(session, self._save)
+            renamable = row and (row.name == name or stem_of(row.name) == self.setup.game)
+            if not (row and renamable and row.seq == self._stored_seq):
                 row = self._new_row(session, progress)
             # Only now, since the save that gives up its name may have held this one's history.
             rename(session, row.id, name, replace=replace)
-            self._fill(session, row, progress, moments)
-        self._hold(row)
+            self._store(session, row, progress, moments)
+        self._remember(row, progress)
 
     def _pack(self, progress: Progress) -> list[PackedMoment]:
-        """Done before the lock is taken, so that other programs do not wait for it."""
+        """Compress before taking the write lock, so that other programs do not wait for it."""
         logs = {part.start.seq: pack("\n".join(part.lines)) for part in progress.chapters}
         moments = {part.start.seq: part.start for part in progress.chapters}
         moments[progress.present.seq] = progress.present
@@ -108,45 +124,64 @@ class SaveWriter:
             for seq, moment in moments.items()
         ]
 
-    def _own_row(self, session: Session) -> GameRow | None:
-        row = None if self._id is None else session.get(GameRow, self._id)
-        return row if row and row.seq == self._stored_seq else None
-
-    def _hold(self, row: GameRow) -> None:
-        self._id, self.name, self._replace = row.id, row.name, False
+    def _remember(self, row: GameRow, progress: Progress) -> None:
+        self._decided |= progress.decided
+        self._save, self.name = Origin(row.id, row.uid, row.tick), row.name
         self._stored_seq = self._own_seq = row.seq
-        self._own_tick = row.tick
 
     def _new_row(self, session: Session, progress: Progress) -> GameRow:
         taken = names_like(session, self.name or self.setup.game)
         name = fresh(self.name, taken) if self.name else numbered(self.setup.game, taken)
         row = add_game(session, name, self.setup)
-        origin = self._origin
-        if self._id is not None:
-            origin = Origin(self._id, str(self.name), self._own_tick)
-        if origin and (source := session.get(GameRow, origin.id)):
+        origin, start = self._save or self._origin, progress.chapters[0].start.seq
+        source = _find(session, origin)
+        if origin and source and source.seq >= start:  # a backup put back may not reach this far
             row.origin_name, row.origin_tick = source.name, origin.tick
-            _copy_history(session, source.id, row.id, before=progress.chapters[0].start.seq)
+            _copy_history(session, source.id, row.id, before=start)
+        # Only one save of a game counts. A new name carries that on; a branch or a fork ends it.
+        if source:
+            renamed = self._save and source.seq == self._stored_seq
+            row.begun, source.begun = source.begun if renamed else None, None
+        elif origin is None and start == 0:
+            row.begun = row.updated
         return row
 
-    def _fill(
+    def _store(
         self, session: Session, row: GameRow, progress: Progress, moments: list[PackedMoment]
     ) -> None:
         present = progress.present
-        if row.id == self._id:  # a game resumed from before a damaged snapshot leaves a dead end
+        only_opened = self._save and (row.uid, row.seq) == (self._save.uid, present.seq)
+        if row.seq > self._own_seq:  # drop what came after the snapshot that we resumed from
             for table in (SnapshotRow, OrdersRow):
                 later = col(table.game_id) == row.id, col(table.seq) > self._own_seq
                 session.connection().execute(delete(table).where(*later))
         put_moments(session, row.id, moments)
         _drop_stale_snapshots(session, row.id)
-        row.tick, row.seq, row.updated = present.tick, present.seq, datetime.now(UTC)
+        if self.hosting:
+            session.merge(HostingRow(game_id=row.id, data=self.hosting))
+        mark_latest(session, row)
+        row.tick, row.seq = present.tick, present.seq
         row.game, row.result = self.setup.game, result_words(self.setup, progress.result)
-        if self._attempt:
-            stars = None if progress.result is None else self.rate(progress)
-            record_attempt(session, self._attempt, row.id, present.tick, stars)
+        if self._attempt and not only_opened:  # another try may be under way by now
+            record_attempt(session, self._attempt, row.id, present.tick, self._stars(progress))
+        if progress.decided and not (self._decided or self._attempt):
+            game = self.setup.rules.load(present.snapshot["game"])
+            add_result(session, row.uid, self.setup, game, row.begun)
 
-    def _one_star_for_a_win(self, progress: Progress) -> int:
-        return int(result_words(self.setup, progress.result) == "Won")
+    def _stars(self, progress: Progress) -> int | None:
+        """None while the game goes on."""
+        rules = self.setup.rules
+        if progress.result is None:
+            return None
+        if rules.missions is None or result_words(self.setup, progress.result) != "Won":
+            return 0
+        game = rules.load(progress.present.snapshot["game"])
+        return rules.missions.stars(self.setup.settings, game)
+
+
+def _find(session: Session, save: Origin | None) -> GameRow | None:
+    row = session.get(GameRow, save.id) if save else None
+    return row if row and save and row.uid == save.uid else None
 
 
 def result_words(setup: Setup, result: Json | None) -> str | None:
@@ -156,34 +191,45 @@ def result_words(setup: Setup, result: Json | None) -> str | None:
         return "Finished"
     if result["winner"] is None:
         return "Draw"
-    if setup.person is None:
+    here = [entrant.name for entrant in setup.entrants if entrant.person and not entrant.remote]
+    if len(here) != 1:
         return f"{result['winner']} won"
-    return "Won" if result["winner"] == setup.names[setup.person] else "Lost"
+    return "Won" if result["winner"] in here else "Lost"
 
 
 def add_game(session: Session, name: str, setup: Setup) -> GameRow:
     packed, now = pack_json(setup.dump()), datetime.now(UTC)
     row = GameRow(name=name, game=setup.game, tick=0, seq=0, updated=now, setup=packed)
+    mark_latest(session, row)
     session.add(row)
     session.flush()
     return row
 
 
 def put_moments(session: Session, game_id: int, moments: Iterable[PackedMoment]) -> None:
+    """A chapter with nothing in it is stored only as a game's first.
+
+    Otherwise a program that merely opened a save would cut short the chapter that another is
+    still writing, and that one would not notice, since `seq` stays the same.
+    """
+    has_a_log = session.exec(select(OrdersRow.seq).where(OrdersRow.game_id == game_id).limit(1))
+    needs_a_log = has_a_log.first() is None
     snapshots: list[Mapping[str, object]] = []
     logs: list[Mapping[str, object]] = []
     for moment in moments:
         place = {"game_id": game_id, "seq": moment.seq}
         about = {"tick": moment.tick, "rules_version": moment.rules_version}
         snapshots.append({**place, **about, "data": moment.data})
-        if moment.log is not None:
+        if moment.log is not None and (needs_a_log or moment.log != EMPTY_LOG):
             logs.append({**place, "data": moment.log})
+            needs_a_log = False
     session.connection().execute(insert(SnapshotRow).prefix_with("OR REPLACE"), snapshots)
-    session.connection().execute(insert(OrdersRow).prefix_with("OR REPLACE"), logs)
+    if logs:
+        session.connection().execute(insert(OrdersRow).prefix_with("OR REPLACE"), logs)
 
 
 def _copy_history(session: Session, source: int, target: int, before: int) -> None:
-    """A copy has chapters of its own, so it stays whole when its original is deleted."""
+    """Copy the chapters instead of sharing them, so that deleting the original is safe."""
     for name in ("snapshots", "orders"):
         table = GameRow.metadata.tables[name]
         columns = [literal(target) if column.name == "game_id" else column for column in table.c]

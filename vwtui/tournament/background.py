@@ -1,6 +1,6 @@
-"""A tournament in a process of its own, for a screen that must stay quick and can cancel it.
+"""Runs a tournament in a child process, so that the screen stays responsive and can cancel it.
 
-Both ends are this module, so they exchange pickles, one a line.
+Parent and child both run this module, so they can exchange pickles, one on each line.
 """
 
 import base64
@@ -14,8 +14,11 @@ from contextlib import closing, suppress
 from threading import Thread
 from typing import Any
 
+from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.match.process import ChildProcess, python_module
+from vwtui.grants import Grant
+from vwtui.match.processes.process import ChildProcess, python_module
+from vwtui.match.processes.streams import take_pipes
 from vwtui.tournament.local import play_locally
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
@@ -26,6 +29,7 @@ _TIDY_SECONDS = 3.0
 
 class BackgroundTournament:
     def __init__(self, plan: Plan) -> None:
+        grants.require(Grant.PROGRAMS)
         self._total = plan.total
         self._cancelled = False
         try:
@@ -45,8 +49,8 @@ class BackgroundTournament:
                 yield news
         except EOFError:
             if not self._cancelled:
-                fate = self._process.fate()
-                raise UserError(f"the tournament {fate}\n{self._process.log_tail}") from None
+                ending = self._process.how_it_ended()
+                raise UserError(f"the tournament {ending}\n{self._process.log_tail}") from None
         finally:
             self._process.close(_TIDY_SECONDS)
 
@@ -64,8 +68,8 @@ def _unpack(line: str | bytes) -> Any:
     return pickle.loads(base64.b64decode(line))
 
 
-def _interrupt_at_end_of_input() -> None:
-    os.read(0, 1)
+def _interrupt_at_end_of_input(descriptor: int) -> None:
+    os.read(descriptor, 1)
     if sys.platform == "win32":  # there `os.kill` would leave no chance to end the workers
         signal.raise_signal(signal.SIGINT)
     else:
@@ -73,11 +77,14 @@ def _interrupt_at_end_of_input() -> None:
 
 
 def main() -> None:
-    plan = _unpack(sys.stdin.readline())
-    out = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)  # the workers inherit this, and must not write among the records
+    # On Windows, loading a library such as numpy hangs while a thread waits on standard input.
+    # So the thread below waits on a private copy, and only once numpy has loaded.
+    import numpy  # noqa: F401
+
+    incoming, out = take_pipes()
+    plan = _unpack(incoming.readline())
     with suppress(KeyboardInterrupt), out, closing(play_locally(plan)) as records:
-        Thread(target=_interrupt_at_end_of_input, daemon=True).start()
+        Thread(target=_interrupt_at_end_of_input, args=[incoming.fileno()], daemon=True).start()
         try:
             for record in records:
                 print(_pack(record), file=out)

@@ -4,10 +4,11 @@ It uses Dask's own futures: joblib's Dask backend waits for ever on a lost sched
 """
 
 import logging
-from collections.abc import Generator
-from concurrent.futures import CancelledError
+import pickle
+import time
+import warnings
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
-from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,37 +19,70 @@ import distributed
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.match.entrants import EXEC
+from vwtui.match.moved_bots import can_run_in
+from vwtui.shell_quoting import shell_command
 from vwtui.text import quoted
-from vwtui.tournament.parcel import Parcel
+from vwtui.tournament.bot_bundle import BotBundle
+from vwtui.tournament.cluster_versions import WorkerCheck, check_scheduler
+from vwtui.tournament.patience import Patience
 from vwtui.tournament.plan import Fixture, Plan
 from vwtui.tournament.record import Record, play_fixture
+from vwtui.tournament.submissions.copies import lend_venv
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 30
 _IN_FLIGHT = 1_000
+_POLL_SECONDS = 0.02
 
 _dask: Any = distributed  # few of its functions are annotated
 
-Cargo = tuple[Plan, dict[str, Parcel]]
+PlanAndBots = tuple[Plan, dict[str, BotBundle]]
 
 
-def play_on_cluster(plan: Plan, address: str) -> Generator[Record, None, None]:
+def play_on_cluster(
+    plan: Plan, address: str, fixtures: Iterable[Fixture] | None = None
+) -> Generator[Record, None, None]:
     """Each game's record as it ends. Closing the generator stops the rest."""
     files = [bot for bot in plan.setup.outside_bots if not bot.startswith(EXEC)]
-    cargo = plan, {file: Parcel.pack(Path(file)) for file in files}
+    work = plan, {file: BotBundle.pack(Path(file)) for file in files}
     with _connect(address) as client:
         try:
-            _check_workers(client, address)
-            sent = client.submit(lambda: cargo, key=f"plan-{client.id}")
-            futures = (client.submit(_work, sent, game, pure=False) for game in plan.fixtures())
-            running = _dask.as_completed(list(islice(futures, _IN_FLIGHT)), loop=client.loop)
-            for future in running:
-                yield future.result()
-                running.update(list(islice(futures, 1)))
+            _wait_for_a_worker(client, address)
+            yield from _play(client, work, plan.fixtures() if fixtures is None else fixtures)
         except _dask.KilledWorker:
             raise UserError("one game killed worker after worker; see their logs") from None
-        except (CancelledError, OSError) as error:
+        except UserError:
+            raise
+        except Exception as error:  # Dask passes on whatever another machine raised
             raise UserError(f"the cluster at {address} failed: {error}") from None
+
+
+def _play(client: Any, work: PlanAndBots, fixtures: Iterable[Fixture]) -> Iterator[Record]:
+    """Only data and the names of functions are sent: bytecode would crash another Python."""
+    workers = WorkerCheck(client)
+    workers.check()
+    sent = client.submit(pickle.loads, pickle.dumps(work), key=f"plan-{client.id}")
+    patience = Patience(work[0])
+    futures = (client.submit(_work, sent, game, pure=False) for game in patience.fixtures(fixtures))
+    running = _dask.as_completed(loop=client.loop)
+
+    def top_up() -> None:
+        # A game that is handed out early is handed out before its bots are known to hang.
+        wanted = 2 * sum(client.nthreads().values()) if work[0].setup.outside_bots else _IN_FLIGHT
+        running.update(list(islice(futures, max(0, max(1, wanted) - running.count()))))
+
+    top_up()
+    while not running.is_empty():
+        ended = running.next_batch(block=False)
+        if ended:
+            workers.check()  # one may have joined since, and played these
+        else:
+            workers.check_if_due()
+            time.sleep(_POLL_SECONDS)
+        for future in ended:
+            yield patience.note(future.result())
+        if ended:
+            top_up()
 
 
 def _connect(address: str) -> Any:
@@ -56,37 +90,33 @@ def _connect(address: str) -> Any:
         checks.integer(_dask.comm.get_address_host_port(address)[1], "its port", 1, 65_535)
     except (ValueError, UserError):
         raise UserError(f"{quoted(address)} is no scheduler's address: write HOST:PORT") from None
-    for name in "distributed", "distributed.client":  # they log the failures that we word
+    for name in "distributed", "distributed.client":  # we report their failures ourselves
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
-        return _dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, RuntimeError):
+        check_scheduler(address, CONNECT_SECONDS)
+        with warnings.catch_warnings(action="ignore"):  # its table of versions that differ
+            return _dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except UserError:
+        raise
+    except Exception:  # whatever listens there may answer anything
         raise UserError(
             f"no Dask scheduler answers at {quoted(address)}; start one with `dask scheduler`"
         ) from None
 
 
-def _check_workers(client: Any, address: str) -> None:
+def _wait_for_a_worker(client: Any, address: str) -> None:
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
     except TimeoutError:
+        command = shell_command("dask", "worker", address)
         raise UserError(
-            f"the scheduler has no workers; start some with `dask worker {address}`"
+            f"the scheduler has no workers; start some with `{command}`, "
+            f"from Dask {_dask.__version__}"
         ) from None
 
-    def installed() -> str:  # nested, so that it travels by value to a worker without vwtui
-        try:
-            return version("vwtui")
-        except ImportError:
-            return "none"
 
-    for worker, found in client.run(installed).items():
-        if found != installed():
-            raise UserError(f"the worker at {worker} needs vwtui {installed()}, and has {found}")
-
-
-def _work(cargo: Cargo, fixture: Fixture) -> Record:
-    plan, parcels = cargo
+def _work(work: PlanAndBots, fixture: Fixture) -> Record:
+    plan, bundles = work
     worker = _dask.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
 
@@ -96,19 +126,24 @@ def _work(cargo: Cargo, fixture: Fixture) -> Record:
 
     with TemporaryDirectory(prefix="vwtui-") as scratch:
         entrants = list(plan.setup.entrants)
-        homes: dict[str, str] = {}
+        original_folders: dict[str, str] = {}
         for place in fixture.seats:
-            if (bot := entrants[place].bot) and bot in parcels:
-                copy = parcels[bot].unpack(Path(scratch, f"bot-{place}-files"))
+            bot, folder = entrants[place].bot or "", entrants[place].folder
+            if folder and not can_run_in(bot, folder):  # then use the worker's own folder
+                entrants[place] = replace(entrants[place], folder=None)
+            if bot in bundles:
+                copy = bundles[bot].unpack(Path(scratch, f"bot-{place}-files"))
                 entrants[place] = replace(entrants[place], bot=str(copy))
-                homes[str(copy.parent)] = str(Path(bot).parent)
+                original_folders[str(copy.parent)] = str(Path(bot).parent)
+                lend_venv(Path(bot), copy)
         plan = replace(plan, setup=replace(plan.setup, entrants=tuple(entrants)))
-        return _with_own_paths(play_fixture(plan, fixture, leave_if_cancelled), homes)
+        record = play_fixture(plan, fixture, leave_if_cancelled)
+        return _with_original_paths(record, original_folders)
 
 
-def _with_own_paths(record: Record, homes: dict[str, str]) -> Record:
+def _with_original_paths(record: Record, original_folders: dict[str, str]) -> Record:
     """Tracebacks name the author's files, not their copies on the worker."""
     faults = record.faults
-    for copy, home in homes.items():
+    for copy, home in original_folders.items():
         faults = tuple(replace(f, message=f.message.replace(copy, home)) for f in faults)
     return replace(record, faults=faults)

@@ -24,12 +24,12 @@ def median_interval(scores: Sequence[float]) -> tuple[float, float]:
     Fewer than six scores cannot reach 95%; they give their whole range.
     """
     ranked, count = sorted(scores), len(scores)
-    rank, chance = 0, _heads(0, count)
-    while (chance := chance + _heads(rank + 1, count)) <= _TAIL:
+    rank, chance = 0, _chance_of_heads(0, count)
+    while (chance := chance + _chance_of_heads(rank + 1, count)) <= _TAIL:
         rank += 1
     return ranked[rank], ranked[-1 - rank]
 
 
-def _heads(heads: int, tosses: int) -> float:
+def _chance_of_heads(heads: int, tosses: int) -> float:
     ways = math.lgamma(tosses + 1) - math.lgamma(heads + 1) - math.lgamma(tosses - heads + 1)
     return math.exp(ways - tosses * math.log(2))

@@ -5,12 +5,13 @@ import signal
 import threading
 import time
 import warnings
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 from vwtui.errors import UserError
+from vwtui.tournament.patience import Patience
 from vwtui.tournament.plan import Fixture, Plan
 from vwtui.tournament.record import Record, play_fixture
 
@@ -18,31 +19,40 @@ _SAFE_PATH = "PYTHONSAFEPATH"
 _SET_BY_US = "vwtui"
 
 
-def play_locally(plan: Plan, jobs: int | None = None) -> Generator[Record, None, None]:
-    """Each game's record as it ends. Closing the generator stops the rest. None: all cores."""
-    if 1 in (jobs, plan.total):  # joblib takes longer to import than most games take to play
-        yield from (play_fixture(plan, fixture) for fixture in plan.fixtures())
+def play_locally(
+    plan: Plan, jobs: int | None = None, fixtures: Sequence[Fixture] | None = None
+) -> Generator[Record, None, None]:
+    """Yields the record of each of the plan's games, or of `fixtures`, as it ends, until closed.
+
+    With no `jobs`, it uses all cores.
+    """
+    patience, count = Patience(plan), plan.total if fixtures is None else len(fixtures)
+    games = patience.fixtures(plan.fixtures() if fixtures is None else fixtures)
+    if jobs == 1 or count <= 1:  # joblib takes longer to import than most games take to play
+        yield from (patience.note(play_fixture(plan, fixture)) for fixture in games)
         return
     import joblib
 
-    jobs = min(jobs or joblib.cpu_count(), plan.total)
-    spread = joblib.Parallel(jobs, return_as="generator_unordered")
-    tasks = (joblib.delayed(_work)(plan, fixture, os.getpid()) for fixture in plan.fixtures())
+    jobs = min(jobs or joblib.cpu_count(), count)
+    # A game that is handed out early is handed out before its bots are known to hang.
+    one_by_one = {"batch_size": 1, "pre_dispatch": jobs} if plan.setup.outside_bots else {}
+    spread = joblib.Parallel(jobs, return_as="generator_unordered", **one_by_one)
+    tasks = (joblib.delayed(_work)(plan, fixture, os.getpid()) for fixture in games)
     with _starting_workers():
         records = spread(tasks)
     try:
-        for record in records:  # noqa: UP028 - `yield from` would close it before `finally` can
-            yield record
+        for record in records:
+            yield patience.note(record)
     except BrokenExecutor:
         raise UserError("a worker process was killed, perhaps for want of memory") from None
     finally:
-        with warnings.catch_warnings(action="ignore"):  # joblib's, that games were cancelled
+        with warnings.catch_warnings(action="ignore"):  # joblib warns of cancelled games
             records.close()
 
 
 @contextmanager
 def _starting_workers() -> Iterator[None]:
-    """What workers inherit: they leave Ctrl+C to us, and import no `random.py` of the user's."""
+    """Workers started inside ignore Ctrl+C, and cannot import a `random.py` of the user's."""
     with ExitStack() as undo:
         if _SAFE_PATH not in os.environ:
             os.environ[_SAFE_PATH] = _SET_BY_US
@@ -55,19 +65,23 @@ def _starting_workers() -> Iterator[None]:
 
 def _work(plan: Plan, fixture: Fixture, parent: int) -> Record:
     if os.getpid() != parent:
-        _settle_in(os.getppid())
+        _prepare_worker(parent)
     return play_fixture(plan, fixture)
 
 
 @cache
-def _settle_in(parent: int) -> None:
+def _prepare_worker(parent: int) -> None:
     if os.environ.get(_SAFE_PATH) == _SET_BY_US:
         del os.environ[_SAFE_PATH]  # an exec: bot in Python must still find its siblings
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
 
 
 def _die_with(parent: int) -> None:
-    """After a `kill -9` of the tournament, joblib's workers would play on and then linger."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
+    """Exit when the tournament does. After a `kill -9`, joblib's workers would linger."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        tournament = psutil.Process(parent)  # `os.getppid` never changes on Windows
+        while tournament.is_running() and tournament.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
     os._exit(1)

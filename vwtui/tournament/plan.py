@@ -1,6 +1,5 @@
 """Which games a tournament plays. Every seed is dealt here, before any work is spread."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -11,10 +10,11 @@ from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import AnyRules
 from vwtui.games import rules_of
-from vwtui.match.entrants import bot_entrants, spelling
+from vwtui.match.entrants import as_typed, bot_entrants
 from vwtui.match.seats import LIMIT_FLAGS, Limits
 from vwtui.match.setup import Setup, seed_for
 from vwtui.rng import derive_seed
+from vwtui.shell_quoting import shell_command
 
 DEFAULT_GAMES = 20
 MAX_GAMES = 1_000_000
@@ -28,6 +28,9 @@ class Fixture:
     seed: int
     seats: tuple[int, ...]
     """For each seat, the entrant's place in the tournament's list."""
+    round: int = 0
+    limits: Limits | None = None
+    """In place of the plan's."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,12 @@ class Plan:
     setup: Setup
     """All the entrants, the settings of every game, and the seed that the games' seeds are from."""
     games: int
-    """For each pairing."""
+    """The number of games for each pairing."""
     limits: Limits
     flags: tuple[str, ...]
-    """What `vwtui match` needs to be told, to use the same settings and limits."""
+    """What `vwtui match` needs to be told, to use the same settings."""
+    alone: bool = False
+    """Whether each bot plays its part of a whole-field game as a fixture of its own."""
 
     @classmethod
     def make(
@@ -49,22 +54,25 @@ class Plan:
         seed: int | None = None,
         options: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
+        alone: bool = False,
     ) -> Self:
         rules, options, limits = rules_of(game), options or {}, limits or Limits()
         entrants = bot_entrants(rules, options, bots)
         if rules.contest == "duel" and len(entrants) < 2:
             raise UserError(f"a tournament needs at least 2 bots, not {len(entrants)}")
-        settings = rules.settings(options, entrants[:2] if rules.contest == "duel" else entrants)
+        seats = 2 if rules.contest == "duel" else 1 if alone else None
+        settings = rules.settings(options, entrants[:seats])
         plan = cls(
             Setup(rules.name, seed_for(rules, seed), settings, entrants),
             checks.integer(games, "the number of games", 1, MAX_GAMES),
             limits,
-            _flags(rules, options, limits),
+            option_flags(rules, options),
+            alone,
         )
         if plan.total > MAX_GAMES:
             raise UserError(f"that is {plan.total:,} games in all, and the limit is {MAX_GAMES:,}")
         first = plan.setup_of(next(plan.fixtures()))
-        rules.new(first.seed, settings, first.names)  # what it refuses, every game would
+        rules.new(first.seed, settings, first.names)  # fail now if every game would
         return plan
 
     @property
@@ -72,8 +80,14 @@ class Plan:
         return self.setup.rules.contest == "duel"
 
     @property
-    def total(self) -> int:
+    def planned(self) -> int:
+        """The number of games."""
         return self.games * (comb(len(self.setup.entrants), 2) if self.is_duel else 1)
+
+    @property
+    def total(self) -> int:
+        """The number of fixtures."""
+        return self.planned * (len(self.setup.entrants) if self.alone else 1)
 
     def fixtures(self) -> Iterator[Fixture]:
         """Round by round, so that an interrupted tournament has treated all pairings alike.
@@ -86,7 +100,10 @@ class Plan:
             seed = derive_seed(self.setup.seed, "game", round_)
             swapped = self.is_duel and round_ % 2 == 1
             for number, group in enumerate(groups, round_ * len(groups) + 1):
-                yield Fixture(number, seed, group[::-1] if swapped else group)
+                if self.alone:
+                    yield from (Fixture(number, seed, (place,), round_) for place in group)
+                else:
+                    yield Fixture(number, seed, group[::-1] if swapped else group, round_)
 
     def setup_of(self, fixture: Fixture) -> Setup:
         entrants = tuple(self.setup.entrants[place] for place in fixture.seats)
@@ -95,11 +112,16 @@ class Plan:
     def command(self, fixture: Fixture) -> str:
         """The shell command that plays this game again."""
         setup = self.setup_of(fixture)
-        bots = [spelling(entrant) for entrant in setup.entrants]
-        flags = ["--seed", str(fixture.seed), *self.flags]
+        bots = [as_typed(entrant) for entrant in setup.entrants]
+        flags = [
+            "--seed",
+            str(fixture.seed),
+            *self.flags,
+            *_limit_flags(fixture.limits or self.limits),
+        ]
         dashed = any(bot.startswith("-") for bot in bots)
         words = [*flags, "--", *bots] if dashed else [*bots, *flags]
-        return shlex.join(["vwtui", "match", setup.game, *words])
+        return shell_command("vwtui", "match", setup.game, *words)
 
 
 def games_help(rules: AnyRules) -> str:
@@ -107,13 +129,12 @@ def games_help(rules: AnyRules) -> str:
     return f"A tournament's games for {whose}."
 
 
-def _flags(rules: AnyRules, options: Mapping[str, Any], limits: Limits) -> tuple[str, ...]:
-    given = {
-        f"--{option.name}": options[option.name]
-        for option in rules.options
-        if options.get(option.name) not in (None, option.default)
-    }
+def option_flags(rules: AnyRules, options: Mapping[str, Any]) -> tuple[str, ...]:
+    given = [option.name for option in rules.options if options.get(option.name) is not None]
+    return tuple(word for name in given for word in (f"--{name}", str(options[name])))
+
+
+def _limit_flags(limits: Limits) -> Iterator[str]:
     for field, flag in LIMIT_FLAGS.items():
         if getattr(limits, field) != getattr(Limits, field):
-            given[flag] = getattr(limits, field)
-    return tuple(str(word) for pair in given.items() for word in pair)
+            yield from (flag, str(getattr(limits, field)))

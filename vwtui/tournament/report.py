@@ -2,22 +2,52 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
 from vwtui.game import Json
-from vwtui.text import printable
+from vwtui.text import counted, printable, shortened
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
 from vwtui.tournament.standings import Results, Standing
 
 ITSELF = "·"
+_LONGEST_GIST = 160
+_TELLING = re.compile(r"[\w.]*(Error|Exception|Exit)\b|it .* was stopped")
+# A folder's name may have spaces within it, but no quote or line end.
+_FOLDERS = re.compile(
+    r"""(?<![^\s"'(])(?:[A-Za-z]:\\|/)(?:[^\s/\\"](?:[^/\\"\n;]*[^\s/\\"('])?[/\\])+"""
+)
 
 
 class Table(NamedTuple):
     headings: list[str]
     rows: list[list[str | float]]
+
+
+def games_played(results: Results) -> str:
+    played = counted(results.plan.planned, "game")
+    if results.games < results.plan.planned:
+        played = f"Stopped after {results.games:,} of {played}"
+    return f"{played} (--seed {results.plan.setup.seed})"
+
+
+def ranking_caption(plan: Plan) -> str:
+    return f"Ranked by {'share of wins, a draw counting half' if plan.is_duel else 'median score'}."
+
+
+def without_folders(message: str) -> str:
+    """Only the last part of each absolute path: the rest is long, and may be private."""
+    return _FOLDERS.sub("", message)
+
+
+def gist(problem: str) -> str:
+    """The line of a long message that says most: an error, a stop, or else the first."""
+    lines = without_folders(problem).splitlines()
+    telling = [line for line in lines if _TELLING.match(line)] or lines[:1]
+    return shortened("".join(telling[-1:]), _LONGEST_GIST)
 
 
 def standings_table(results: Results) -> Table:
@@ -71,6 +101,9 @@ def game_entry(plan: Plan, record: Record) -> Json:
         "winner": None if winner is None else names[winner],
         "scores": dict(zip(names, record.outcome.scores, strict=True)),
         "errors": dict(zip(names, record.errors, strict=True)),
+        "not_started": [
+            name for name, h in zip(names, record.health, strict=True) if not h.started
+        ],
         "command": plan.command(record.fixture),
     }
 
@@ -81,10 +114,11 @@ def document(results: Results) -> Json:
     return {
         "game": plan.setup.game,
         "seed": plan.setup.seed,
-        "games": len(results),
-        "planned": plan.total,
+        "games": results.games,
+        "planned": plan.planned,
         "ranked_by": "share" if plan.is_duel else "median",
         "standings": [asdict(line) for line in standings],
+        "set_aside": [each._asdict() for each in results.set_aside],
         "head_to_head": {
             bot: {
                 rival: results.head_to_head(bot, rival)._asdict() for rival in names if rival != bot
@@ -127,9 +161,8 @@ def _csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     writer.writerow(headings)
     writer.writerows([_as_text(v) if isinstance(v, str) else v for v in row] for row in rows)
     text = out.getvalue()
-    return (
-        text if text.isascii() else "\ufeff" + text
-    )  # without the mark, Excel guesses a code page
+    # Without a byte-order mark, Excel guesses a code page.
+    return text if text.isascii() else "\ufeff" + text
 
 
 def _as_text(name: str) -> str:

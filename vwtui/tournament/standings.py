@@ -1,8 +1,9 @@
 """Standings and head-to-head results. Neither depends on the order in which games ended."""
 
 import statistics
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import NamedTuple
 
@@ -17,6 +18,16 @@ class Tally(NamedTuple):
     draws: int
     losses: int
 
+    @property
+    def share(self) -> float | None:
+        """With a draw as half a win. None before the first game."""
+        return (self.wins + self.draws / 2) / sum(self) if any(self) else None
+
+
+class SetAside(NamedTuple):
+    bot: str
+    problem: str
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -28,16 +39,16 @@ class Standing:
     draws: int
     losses: int
     share: float
-    """Of wins, a draw counting half."""
+    """The share of games won, with a draw as half a win."""
     median: float
     mean: float
     interval: tuple[float, float]
-    """On the figure that ranks: `share` in duels, else `median`."""
+    """The 95% interval of the figure that ranks the bots: `share` in duels, else `median`."""
     errors: int
 
 
 @dataclass
-class _Career:
+class _Totals:
     scores: list[float] = field(default_factory=list)
     wins: int = 0
     draws: int = 0
@@ -47,66 +58,105 @@ class _Career:
 class Results:
     """The games that a tournament has finished so far."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, set_aside: Iterable[SetAside] = ()) -> None:
         self.plan = plan
+        self.set_aside = sorted(set_aside, key=lambda each: each.bot.casefold())
+        self.games = 0
+        """Those that count. Where bots play `alone`, a game counts once all have played it."""
+        self._parts: dict[int, list[Record]] = defaultdict(list)
         self._records: list[Record] = []
-        self._careers: dict[str, _Career] = {name: _Career() for name in plan.setup.names}
+        self._totals: dict[str, _Totals] = {name: _Totals() for name in plan.setup.names}
         self._beaten: Counter[tuple[str, str]] = Counter()
         self._met: Counter[tuple[str, str]] = Counter()
         self._faulty: set[str] = set()
 
     def __len__(self) -> int:
-        return len(self._records)
+        return len(self._records) + sum(map(len, self._parts.values()))
 
     @property
     def records(self) -> list[Record]:
-        return sorted(self._records, key=lambda record: record.fixture.number)
+        records = [*self._records, *(part for parts in self._parts.values() for part in parts)]
+        return sorted(records, key=lambda record: (record.fixture.number, record.fixture.seats))
 
     def add(self, record: Record) -> list[Fault]:
         """Count a game. Returns the faults of those bots that had none before it."""
-        names = self.plan.setup_of(record.fixture).names
-        winner, scores = record.outcome.winner, record.outcome.scores
-        # A duel may be drawn at unequal scores, or won with the lower one.
-        marks = [seat == winner for seat in range(2)] if self.plan.is_duel else scores
-        best = max(marks)
-        for seat, name in enumerate(names):
-            career = self._careers[name]
-            career.scores.append(scores[seat])
-            career.wins += seat == winner
-            career.draws += winner is None and marks[seat] == best
-            career.errors += record.errors[seat]
-        for (one, mark), (other, rival_mark) in permutations(zip(names, marks, strict=True), 2):
-            self._met[one, other] += 1
-            self._beaten[one, other] += mark > rival_mark
-        self._records.append(record)
+        if not self.plan.alone:
+            self._count([record], record.outcome.winner)
+            self._records.append(record)
+        else:
+            self._add_part(record)
         news = [fault for fault in record.faults if fault.bot not in self._faulty]
         self._faulty.update(fault.bot for fault in news)
         return news
 
+    def _add_part(self, record: Record) -> None:
+        parts = self._parts[record.fixture.number]
+        parts.append(_with_winner(record, None))
+        if len(parts) == len(self._totals):
+            scores = [part.outcome.scores[0] for part in parts]
+            winner = scores.index(max(scores)) if scores.count(max(scores)) == 1 else None
+            self._count(parts, winner)
+            if winner is not None:
+                parts[winner] = _with_winner(parts[winner], 0)
+            self._records += self._parts.pop(record.fixture.number)
+
+    def _count(self, parts: list[Record], winner: int | None) -> None:
+        seats = [
+            seat
+            for p in parts
+            for seat in zip(
+                self.plan.setup_of(p.fixture).names,
+                p.outcome.scores,
+                p.errors,
+                p.health,
+                strict=True,
+            )
+        ]
+        # A duel may be drawn at unequal scores, or won with the lower one.
+        duel = self.plan.is_duel
+        marks = [seat == winner if duel else score for seat, (_, score, _, _) in enumerate(seats)]
+        best = max(marks)
+        for seat, (name, score, errors, health) in enumerate(seats):
+            totals = self._totals[name]
+            totals.scores.append(score)
+            totals.wins += seat == winner
+            totals.draws += winner is None and marks[seat] == best and health.started
+            totals.errors += errors
+        self.games += 1
+        if any(health.started for *_, health in seats):
+            names = [name for name, *_ in seats]
+            for (one, mark), (other, rivals) in permutations(zip(names, marks, strict=True), 2):
+                self._met[one, other] += 1
+                self._beaten[one, other] += mark > rivals
+
     def standings(self) -> list[Standing]:
         """Best first. Ties go to the higher mean score, then to the earlier entrant."""
         duel = self.plan.is_duel
-        lines = [self._standing(name, career) for name, career in self._careers.items()]
+        lines = [self._standing(name, totals) for name, totals in self._totals.items()]
         return sorted(lines, key=lambda s: (not s.games, -(s.share if duel else s.median), -s.mean))
 
-    def _standing(self, name: str, career: _Career) -> Standing:
-        games, scores = len(career.scores), career.scores or [0]
-        points = career.wins + career.draws / 2
+    def _standing(self, name: str, totals: _Totals) -> Standing:
+        games, scores = len(totals.scores), totals.scores or [0]
+        points = totals.wins + totals.draws / 2
         duel = self.plan.is_duel
         return Standing(
             bot=name,
             games=games,
-            wins=career.wins,
-            draws=career.draws,
-            losses=games - career.wins - career.draws,
+            wins=totals.wins,
+            draws=totals.draws,
+            losses=games - totals.wins - totals.draws,
             share=points / max(games, 1),
             median=statistics.median(scores),
             mean=statistics.fmean(scores),
             interval=share_interval(points, games) if duel else median_interval(scores),
-            errors=career.errors,
+            errors=totals.errors,
         )
 
     def head_to_head(self, bot: str, rival: str) -> Tally:
         """In a whole-field contest, a win is a game in which `bot` outscored `rival`."""
         wins, losses = self._beaten[bot, rival], self._beaten[rival, bot]
         return Tally(wins, self._met[bot, rival] - wins - losses, losses)
+
+
+def _with_winner(record: Record, winner: int | None) -> Record:
+    return replace(record, outcome=replace(record.outcome, winner=winner))

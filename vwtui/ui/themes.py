@@ -1,7 +1,7 @@
-"""The dark and light themes, the colours that maps are drawn in, and the player's choice."""
+"""The dark and light themes, and the colours that maps are drawn in."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from textual.color import Color
 from textual.theme import Theme
 
 MUTED = "$text-muted"
+COLOUR_BLIND = "-colour-blind"
+"""Ends the name of a theme."""
 
 
 @dataclass(frozen=True)
@@ -20,9 +22,13 @@ class Palette:
     muted: str
     text: str
     accent: str
+    alarm: str
     neutral: str
     teams: tuple[str, str, str, str]
     """Red, blue, green, yellow."""
+    dark: bool
+    in_colour: bool = True
+    """False if the terminal will show them as greys."""
 
 
 DARK = Palette(
@@ -31,8 +37,10 @@ DARK = Palette(
     muted="#8492b0",
     text="#e8eefb",
     accent="#5eead4",
+    alarm="#ff8f2e",
     neutral="#56627d",
     teams=("#ff5468", "#3d9bff", "#3ddc84", "#ffd23f"),
+    dark=True,
 )
 LIGHT = Palette(
     ground="#fbfaf5",
@@ -40,16 +48,30 @@ LIGHT = Palette(
     muted="#5f6b80",
     text="#182033",
     accent="#0b7a70",
+    alarm="#c2410c",
     neutral="#b9c0cc",
     teams=("#d81e3f", "#1463d6", "#069406", "#a86f00"),
+    dark=False,
 )
+# The teams keep the hues of their names, and differ in lightness too. The accent is no team's hue.
+_PALETTES = {
+    "dark": DARK,
+    "light": LIGHT,
+    "dark" + COLOUR_BLIND: replace(
+        DARK, accent="#e6dcff", teams=("#e8562f", "#3398ff", "#1dffac", "#fadc14")
+    ),
+    "light" + COLOUR_BLIND: replace(
+        LIGHT, accent="#4a4063", teams=("#880908", "#111fa2", "#058b5f", "#b18200")
+    ),
+}
 
 
-def _theme(name: str, palette: Palette, surface: str, panel: str) -> Theme:
+def _theme(name: str, palette: Palette) -> Theme:
+    surface, panel = ("#131b2e", "#1b2438") if palette.dark else ("#f0efe8", "#e1e2df")
     red, blue, green, yellow = palette.teams
     return Theme(
         name=name,
-        dark=palette is DARK,
+        dark=palette.dark,
         primary=palette.accent,
         secondary=blue,
         accent=palette.accent,
@@ -64,14 +86,11 @@ def _theme(name: str, palette: Palette, surface: str, panel: str) -> Theme:
     )
 
 
-THEMES = (
-    _theme("dark", DARK, surface="#131b2e", panel="#1b2438"),
-    _theme("light", LIGHT, surface="#f0efe8", panel="#e1e2df"),
-)
+THEMES = tuple(_theme(name, palette) for name, palette in _PALETTES.items())
 
 
 def palette_of(theme: Theme) -> Palette:
-    return DARK if theme.dark else LIGHT
+    return _PALETTES[theme.name]
 
 
 @lru_cache(maxsize=4096)
@@ -84,19 +103,10 @@ def text_on(colour: str) -> str:
     return DARK.ground if Color.parse(colour).brightness > 0.5 else "#ffffff"
 
 
-def _choice_file(database: Path) -> Path:
-    return database.with_name(f"{database.name}.theme")
-
-
-def chosen_theme(database: Path) -> str:
+def old_theme(database: Path) -> str:
+    """Release 0.1.0 kept the player's choice in a file beside the database."""
     with suppress(OSError, ValueError):
-        name = _choice_file(database).read_text(encoding="utf-8").strip()
-        if any(theme.name == name for theme in THEMES):
+        name = database.with_name(f"{database.name}.theme").read_text(encoding="utf-8-sig").strip()
+        if name in ("dark", "light"):
             return name
-    return THEMES[0].name
-
-
-def keep_theme(database: Path, name: str) -> None:
-    with suppress(OSError):  # not worth a warning: the player sees the theme, and can pick again
-        database.parent.mkdir(parents=True, exist_ok=True)
-        _choice_file(database).write_text(name, encoding="utf-8")
+    return "dark"

@@ -1,6 +1,6 @@
 """Small graphs and worlds whose times can be worked out by hand."""
 
-from vwtui.games.pokemon.chase import Chase, Player
+from vwtui.games.pokemon.chase import Chase, Racer
 from vwtui.games.pokemon.graph import load_graph
 from vwtui.games.pokemon.spawn import JavaRandom
 from vwtui.games.pokemon.stages import Stage
@@ -39,7 +39,7 @@ def world_of(agents, pokemons, graph=ROAD):
 
 def chase_of(agents, pokemons, graph=ROAD):
     """A game of 60 seconds that has begun."""
-    chase = Chase(Stage.numbered(11), graph, [Player("You", world_of(agents, pokemons, graph))])
+    chase = Chase(Stage.numbered(11), graph, [Racer("You", world_of(agents, pokemons, graph))])
     chase.tick = 1
     return chase
 

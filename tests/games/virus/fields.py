@@ -1,6 +1,6 @@
 """Small fields for tests, as maps."""
 
-from vwtui.games.virus.mapfile import check_map
+from vwtui.games.virus.mapfile import parse_map
 from vwtui.games.virus.setup import new_battle
 
 
@@ -10,7 +10,7 @@ def spot(x, y, colour="None", **fields):
 
 def settings_of(*cells, rules="standard", ticks=1000):
     teams = {cell["colour"] for cell in cells} - {"None"}
-    checked = check_map({"cells": list(cells)})
+    checked = parse_map({"cells": list(cells)}).dump()
     return {"rules": rules, "ticks": ticks, "teams": len(teams), "map": checked}
 
 

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.games.virus.fields import battle_of, spot
@@ -190,22 +190,25 @@ TICKS = st.lists(st.tuples(*[st.lists(ORDERS, max_size=4)] * 2), min_size=5, max
 
 
 @given(TICKS, st.integers(0, 4), st.sampled_from(["standard", "classic"]))
-def test_no_count_goes_negative_and_a_dump_or_copy_changes_nothing(ticks, cut, rules):
+@example(  # one line takes a cell whose own line then leads to a friend
+    [*[([], [])] * 3, ([Supply(0, 1)], []), ([], [Attack(1, 2), Supply(1, 0)])], 0, "classic"
+)
+def test_no_count_goes_negative_and_a_dump_changes_nothing(ticks, cut, rules):
     colours = ["Red", "Blue", "None"] * 2
     cells = [spot(n % 3, n // 3, colour, viruses=12 * n) for n, colour in enumerate(colours)]
     games = [battle_of(*cells, rules=rules)]
     for tick, orders in enumerate(ticks):
         if tick == cut:
-            games += [Battle.load(json.loads(json.dumps(games[0].dump()))), games[0].copy()]
+            games += [Battle.load(json.loads(json.dumps(games[0].dump())))]
         for game in games:
             game.step(orders)
             assert game.cells == games[0].cells and game.outcome == games[0].outcome
         assert all(cell.viruses >= 0 and cell.defense >= 0 for cell in games[0].cells)
-    assert games[0].dump() == games[1].dump() == games[2].dump()
+    assert games[0].dump() == games[1].dump()
 
 
-def test_the_chronicle_stays_small_and_spans_the_game():
+def test_the_stats_stay_small_and_span_the_game():
     battle = idle(battle_of(spot(0, 0, "Red"), FAR_BLUE), 999)
-    story = battle.chronicle
-    assert len(story.balance) <= 128
-    assert story.balance == [(5 + 3 * tick,) * 2 for tick in range(0, 1000, story.stride)]
+    stats = battle.stats
+    assert len(stats.balance) <= 128
+    assert stats.balance == [(5 + 3 * tick,) * 2 for tick in range(0, 1000, stats.stride)]

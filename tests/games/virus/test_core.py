@@ -223,3 +223,7 @@ class TestVirusGame:
         game = game_of(cell(), cell(5, 0, "Blue"))
         game.action(at(*first), at(*second))
         assert [vars(c) for c in game.cells] == [vars(cell()), vars(cell(5, 0, "Blue"))]
+
+
+def test_a_distance_rounds_alike_on_every_python():
+    assert Cell(0, 0, "Red", 21.65).reaches(Cell(12.99, 17.32, "Blue", 4))

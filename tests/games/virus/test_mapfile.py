@@ -5,11 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vwtui.errors import UserError
-from vwtui.games.virus.mapfile import build_cells, read_map
+from vwtui.games.virus.mapfile import parse_map, read_map
+from vwtui.games.virus.rulesets import STANDARD
 
 RED = '[[cells]]\nx = -1.0\ny = 0\ncolour = "Red"\nviruses = 40\n'
 BLUE = '[[cells]]\nx = 1\ny = 0\ncolour = "Blue"\n'
 DUEL = f'name = "Duél"\n{RED}{BLUE}'
+
+
+def build_cells(game_map):
+    return [cell.build(STANDARD) for cell in game_map.cells]
 
 
 @pytest.fixture
@@ -96,3 +101,62 @@ def test_a_mangled_map_is_refused_or_playable(read, start, length, junk):
     with contextlib.suppress(UserError):
         cells = build_cells(read(clean[:start] + junk + clean[start + length :]))
         assert {"Red", "Blue"} <= {cell.colour for cell in cells}
+
+
+def test_every_mistake_is_reported_together_and_once():
+    cells = [
+        {"y": "0", "colour": "Red", "name": "home", "supply": "nowhere"},
+        {"x": 1, "y": 0, "colour": "Bleu", "viruses": -1, "mark": "captur"},
+        7,
+    ]
+    hints = [{"text": "a", "mine": "hom"}, {"after": "shot"}]
+    keys = {"objective": "capture", "ticks": 0, "par": {"three": 9, "two": 5}, "opponent": "x"}
+    with pytest.raises(UserError) as refusal:
+        parse_map({"cells": cells, "hints": hints, **keys})
+    heading, *problems = str(refusal.value).split("\n  ")
+    expected = [
+        "ticks must be at least 1",
+        "cell 0: y must be a number",
+        "cell 0: x is missing",
+        "cell 1: unknown colour 'Bleu'",
+        "cell 1: viruses must be at least 0",
+        "cell 1: unknown mark 'captur'",
+        "cell 2: a cell must be a table",
+        "cell 0: no cell has name = 'nowhere'",
+        "opponent: unknown built-in bot 'x'",
+        "par: it counts ticks",
+        "hint 1: no cell has name = 'hom'",
+        "hint 2: unknown action 'shot'",
+        "hint 2: text is missing",
+    ]
+    assert heading == "13 problems:"
+    assert [
+        found[: len(start)] for found, start in zip(problems, expected, strict=True)
+    ] == expected
+
+
+def test_a_flood_of_mistakes_is_cut_short():
+    with pytest.raises(UserError, match=r"^its first 200 problems:") as refusal:
+        parse_map({"cells": [{"z": 0}] * 2000})
+    assert len(str(refusal.value).splitlines()) == 201
+
+
+def test_the_stored_form_has_the_keys_that_were_given_and_the_defaults_of_0_1_0():
+    red = {"x": 0, "y": 1, "color": "red", "name": " Home ", "to": [1, 2], "supply": "FOE"}
+    blue = {"x": 2, "y": 1, "colour": "Blue", "name": "foe", "viruses": 0}
+    hint = {"text": "a\n b", "tick": 0, "mine": "home", "after": "SHORT", "point": "HOME"}
+    defaults = {"mood": "Happy", "attackRange": 3}
+    assert parse_map({"cells": [red, blue], "hints": [hint]}, as_mission=True).dump() == {
+        "name": "",
+        "cells": [
+            {"x": 0, "y": 1, "colour": "Red", "name": "Home", "to": [1, 2], "supply": "foe"}
+            | defaults,
+            blue | defaults,
+        ],
+        "objective": "eliminate",
+        "briefing": "",
+        "opponent": {},
+        "hints": [
+            {"text": "a b", "tick": 0, "mine": ["Home"], "after": ["short"], "point": "Home"}
+        ],
+    }

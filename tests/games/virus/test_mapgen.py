@@ -5,8 +5,8 @@ from itertools import combinations
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from vwtui.games.virus.core import TEAMS
 from vwtui.games.virus.mapgen import deal
-from vwtui.games.virus.view import TEAMS
 
 
 def place(x, y):

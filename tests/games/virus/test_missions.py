@@ -14,13 +14,13 @@ from tests.games.virus.fields import spot
 from tests.games.virus.missions import DOCUMENTS
 from vwtui.errors import UserError
 from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.hints import CELL_TESTS, DEEDS, Scene, choose_hint
-from vwtui.games.virus.mapfile import check_map
-from vwtui.games.virus.mission import BUILT_IN, Mission, read_pack
+from vwtui.games.virus.campaign import OUTBREAK, read_missions
+from vwtui.games.virus.hints import ACTIONS, CELL_TESTS, Situation, choose_hint
+from vwtui.games.virus.mapfile import parse_map
+from vwtui.games.virus.mission import Mission
 from vwtui.games.virus.orders import Attack
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
-from vwtui.ui.campaign.attempts import mission_setup
 
 HOME = spot(0, 0, "Red", viruses=60, name="home")
 NEAR = spot(2, 0, name="near")
@@ -34,7 +34,9 @@ def document(*cells, **keys):
 
 
 def begin(*cells, **keys):
-    return Mission.of(document(*cells, **keys)), Match(mission_setup(document(*cells, **keys)))
+    return Mission.of(document(*cells, **keys)), Match(
+        Setup.for_mission("virus", document(*cells, **keys))
+    )
 
 
 def test_every_marked_cell_must_be_held_even_with_no_rival_left():
@@ -94,10 +96,10 @@ def test_a_snapshot_carries_the_objective_and_bots_are_told_it():
 def test_the_command_line_overrules_a_missions_opponent_and_limit(tmp_path):
     path = tmp_path / "mission.toml"
     path.write_text(DUEL + 'opponent = {blue = "HARD"}\nticks = 30')
-    own = Setup.for_person("virus", 1, {"map": path, "opponent": "easy"})
-    other = Setup.for_person("virus", 1, {"map": path, "opponent": "idle", "ticks": 90})
+    own = Setup.for_person("virus", 1, {"map": path, "opponent": None})
+    other = Setup.for_person("virus", 1, {"map": path, "opponent": "easy", "ticks": 90})
     assert (own.entrants[1].bot, own.settings["ticks"]) == ("hard", 30)
-    assert (other.entrants[1].bot, other.settings["ticks"]) == ("idle", 90)
+    assert (other.entrants[1].bot, other.settings["ticks"]) == ("easy", 90)
 
 
 def test_the_last_hint_that_fits_is_shown():
@@ -109,8 +111,9 @@ def test_the_last_hint_that_fits_is_shown():
     ]
     mission, match = begin(hints=hints)
 
-    def shown(*scene):
-        return choose_hint(mission.hints, Scene(match.game, *scene))[:2]
+    def shown(*situation):
+        hint = choose_hint(mission.hints, Situation(match.game, *situation))
+        return hint.text, hint.point
 
     assert shown() == shown([], "select") == ("first", None)
     assert shown([0]) == ("wrapped in the file", 2)
@@ -123,19 +126,23 @@ def test_the_last_hint_that_fits_is_shown():
 def test_a_hint_about_a_cell_that_a_forged_save_lacks_is_passed_over():
     mission, _ = begin(hints=[{"text": "x", "drained": "rival"}])
     _, smaller = begin(HOME, RIVAL)
-    assert choose_hint(mission.hints, Scene(smaller.game)) is None
+    assert choose_hint(mission.hints, Situation(smaller.game)) is None
 
 
 @pytest.mark.parametrize(
     ("test", "cells"),
     {
         "mine": [0, 3],
+        "theirs": [1, 2, 4],
         "selected": [3],
         "moving": [3],
         "supplying": [3],
         "drained": [1, 3, 4],
         "reachable": [1, 2],
         "beatable": [1],
+        "outnumbered": [1],
+        "secured": [0, 3],
+        "full": [],
         "busy": [0],
         "angry": [3],
         "stoic": [2],
@@ -149,7 +156,36 @@ def test_what_a_hint_can_ask_of_a_cell(test, cells):
         spot(9, 0, "Red", mood="Angry", to=[0, 0], supply="home"),
         spot(-9, 0),
     )
-    assert [n for n in range(5) if CELL_TESTS[test](Scene(match.game, [3]), n)] == cells
+    assert [n for n in range(5) if CELL_TESTS[test](Situation(match.game, [3]), n)] == cells
+
+
+@pytest.mark.parametrize(
+    ("test", "cells"),
+    {
+        "targeted": [3],
+        "threatened": [0, 1],
+        "secured": [1, 2, 3, 6],
+        "falling": [0],
+        "full": [1, 7],
+        "beatable": [3, 4, 5],
+        "outnumbered": [3, 4, 5, 7],
+    }.items(),
+)
+def test_what_a_hint_can_ask_of_swarms(test, cells):
+    _, match = begin(
+        spot(0, 0, "Red", viruses=0),
+        spot(1, 0, "Red", viruses=100),
+        spot(2, 0, "Red", viruses=30),
+        spot(0, 1),
+        spot(0, 2, "Blue", viruses=50),
+        spot(1, 2, "Blue", viruses=50),
+        spot(2, 1, "Red", viruses=100, size=2),
+        spot(2, 2, viruses=120),
+        rules="swarm",
+    )
+    for seat, source, target in ((0, 2, 3), (1, 4, 0), (1, 5, 1)):
+        match.order(seat, Attack(source, target))
+    assert [n for n in range(8) if CELL_TESTS[test](Situation(match.game), n)] == cells
 
 
 @pytest.mark.parametrize(
@@ -185,7 +221,7 @@ def test_what_a_hint_can_ask_of_a_cell(test, cells):
 )
 def test_a_mistake_is_named(broken, message):
     with pytest.raises(UserError, match=message):
-        check_map(broken)
+        parse_map(broken)
 
 
 def places_in(value):
@@ -214,10 +250,10 @@ def test_a_mangled_mission_is_refused_or_plays(data, junk):
         mission = Mission.of(mangled)
     except UserError:
         return
-    match = Match(mission_setup(mangled))
+    match = Match(Setup.for_mission("virus", mangled))
     match.play_turn()
-    choose_hint(mission.hints, Scene(match.game))
-    assert check_map(check_map(mangled)) == check_map(mangled)
+    choose_hint(mission.hints, Situation(match.game))
+    assert parse_map(parse_map(mangled).dump()) == parse_map(mangled)
 
 
 def test_a_folder_is_played_in_the_order_that_a_person_would_sort_it(tmp_path):
@@ -225,21 +261,59 @@ def test_a_folder_is_played_in_the_order_that_a_person_would_sort_it(tmp_path):
         (tmp_path / name).write_text(DUEL)
     for name in ("._1 start.toml", "notes.txt"):
         (tmp_path / name).write_bytes(b"\0\5")
-    title, missions = read_pack(tmp_path)
-    assert title == tmp_path.name
+    title, missions, warning = read_missions(tmp_path)
+    assert (title, warning) == (tmp_path.name, None)
     assert [m["name"] for m in missions.values()] == ["1 start", "2 middle", "10 end"]
     assert {m["objective"] for m in missions.values()} == {"eliminate"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_mission_saved_on_windows_reads_the_same(tmp_path, encoding):
-    text = (BUILT_IN / "03-mood-swings.toml").read_text(encoding="utf-8")
+    text = (OUTBREAK / "03-mood-swings.toml").read_text(encoding="utf-8")
     (tmp_path / "a.toml").write_text(text, encoding=encoding, newline="\r\n")
-    assert read_pack(tmp_path).missions["a.toml"] == DOCUMENTS["mood-swings"]
+    assert read_missions(tmp_path).missions["a.toml"] == DOCUMENTS["mood-swings"]
 
 
 def test_the_manual_has_working_examples_and_every_word_of_a_hint():
     manual = MANUAL.read_text(encoding="utf-8")
-    examples = [check_map(tomllib.loads(t)) for t in re.findall(r"(?s)```toml\n(.*?)```", manual)]
-    assert ["objective" in example for example in examples] == [False, True]
-    assert not [word for word in (*DEEDS, *CELL_TESTS) if f"`{word}`" not in manual]
+    examples = [parse_map(tomllib.loads(t)) for t in re.findall(r"(?s)```toml\n(.*?)```", manual)]
+    assert [example.objective is not None for example in examples] == [False, True]
+    assert not [word for word in (*ACTIONS, *CELL_TESTS) if f"`{word}`" not in manual]
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "goal", "three_stars"),
+    [
+        ("14-last-stand", {"ticks": 5}, "Survive for 5 ticks", "with 9 cells"),
+        ("06-the-gap", {"ticks": 5}, "Capture the marked cell by tick 5", "by tick 5"),
+        ("01-first-contact", {}, "Take every rival cell by tick 1,000", "by tick 40"),
+        ("01-first-contact", {"rules": "classic"}, "Take every rival cell", "by tick 40"),
+    ],
+)
+def test_the_goal_states_the_limit_of_the_game_being_played(file, options, goal, three_stars):
+    setup = Setup.for_person("virus", 1, {"map": OUTBREAK / f"{file}.toml", **options})
+    mission = Mission.played_with(setup.settings)
+    assert (mission.goal, mission.needed_for(3)) == (goal, three_stars)
+    assert mission.ticks == Match(setup).game.tick_limit
+
+
+def test_a_mission_without_ticks_is_lost_when_its_goal_says():
+    mission, match = begin()
+    match.play()
+    assert mission.goal.endswith(f"by tick {match.game.tick:,}")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["2.toml.txt", "3.tml", "4.TOML.bak", "5.toml~", "6.tmol", "7.txt", "8", ".9.toml", "act 2"],
+)
+def test_a_skipped_file_that_looks_like_a_mission_is_named(tmp_path, name):
+    path = tmp_path / name / "1.toml" if name == "act 2" else tmp_path / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(DUEL if name in ("7.txt", "8") else "", encoding="utf-16")
+    with pytest.raises(UserError, match=re.escape(f"not 0. Skipped '{name}':")):
+        read_missions(tmp_path)
+    for other in ("1.toml", "README.md", ".1.toml.swp"):
+        (tmp_path / other).write_text(DUEL)
+    (tmp_path / "page.html").write_text("cells")
+    assert read_missions(tmp_path).warning.startswith(f"Skipped '{name}':")

@@ -1,8 +1,8 @@
 """Small games drawn as text, in which chance does nothing."""
 
 from vwtui.game import Briefing
-from vwtui.games.zombies.board import BODY, FIRST_TEAM, ZOMBIE, Board
 from vwtui.games.zombies.contest import Contest
+from vwtui.games.zombies.grid import BODY, FIRST_TEAM, ZOMBIE, Grid
 from vwtui.games.zombies.pieces import PLAYERS_PER_SPECIES, board_side
 from vwtui.rng import Rng
 
@@ -20,7 +20,7 @@ class FarRng(Rng):
 
 def scene(picture, bullets=3, teams=("Ash", "Birch", "Cedar"), left=0, top=0):
     """`#` is a body, `z` a zombie, and `a`, `b`, `c` are players, numbered in reading order."""
-    board = Board(SIZE, teams)
+    board = Grid(SIZE, teams)
     for y, row in enumerate(picture.split()):
         for x, mark in enumerate(row):
             if kind := MARKS.index(mark):

@@ -7,10 +7,10 @@ import pytest
 from tests.games.zombies.scenes import SIZE, drawn, orders_of, play, scene, seated
 from vwtui.errors import UserError
 from vwtui.game import Briefing
-from vwtui.games.zombies.board import BODY
 from vwtui.games.zombies.bots import BOTS
-from vwtui.games.zombies.bots.intel import Intel
+from vwtui.games.zombies.bots.knowledge import Knowledge
 from vwtui.games.zombies.bots.survivor import Survivor
+from vwtui.games.zombies.grid import BODY
 from vwtui.games.zombies.orders import Fire, Walk
 from vwtui.games.zombies.pieces import Move
 from vwtui.games.zombies.view import decode_view, encode_view
@@ -88,12 +88,12 @@ def test_the_champion_loots():
 
 
 def test_blame_falls_on_the_rival_who_did_not_move():
-    game, intel = scene("a......a..b ........c.. "), Intel(SIZE)
-    intel.update(game.view(0), game.view(0).sight())
-    before = intel.hostility("Birch")
+    game, knowledge = scene("a......a..b ........c.. "), Knowledge(SIZE)
+    knowledge.update(game.view(0), game.view(0).sight())
+    before = knowledge.hostility("Birch")
     play(game, Fire(3, 2), Walk(4, Move.WEST))
-    intel.update(game.view(0), game.view(0).sight())
-    assert intel.hostility("Cedar") < before < 0.9 < intel.hostility("Birch")
+    knowledge.update(game.view(0), game.view(0).sight())
+    assert knowledge.hostility("Cedar") < before < 0.9 < knowledge.hostility("Birch")
 
 
 def test_the_champion_keeps_out_of_a_known_killers_range():
@@ -143,7 +143,7 @@ def test_the_whole_field_resumes_exactly_from_mid_game():
 )
 def test_a_damaged_memory_is_refused(damage):
     with pytest.raises(UserError):
-        Intel(SIZE).load(Intel(SIZE).dump() | damage)
+        Knowledge(SIZE).load(Knowledge(SIZE).dump() | damage)
 
 
 def test_the_champions_players_settle_apart_even_beside_one_good_corner():
@@ -154,9 +154,9 @@ def test_the_champions_players_settle_apart_even_beside_one_good_corner():
 
 
 def test_a_proven_killer_is_not_forgiven_for_running_out_of_bullets():
-    game, intel = scene("a..........b..a", bullets=1), Intel(SIZE)
+    game, knowledge = scene("a..........b..a", bullets=1), Knowledge(SIZE)
     for turn in range(80):
-        intel.update(game.view(0), game.view(0).sight())
+        knowledge.update(game.view(0), game.view(0).sight())
         # It kills one, and then walks up to the other and away again, over and over.
         play(game, Walk(2, Move.EAST if turn % 20 > 10 else Move.WEST) if turn else Fire(2, 3))
-    assert intel.hostility("Birch") > 0.9
+    assert knowledge.hostility("Birch") > 0.9

@@ -24,7 +24,7 @@ JSON = st.recursive(
 def test_a_game_begins_with_fifty_armed_players_a_team_and_one_spawn():
     game = Contest.deal(1, ["Ash", "Birch", "Cedar"])
     pieces = game.describe()["pieces"]
-    assert game.board.piece(game.spawn).name == "Zombie"
+    assert game.describe()["zombies"] == 1 + len(game.deaths)
     for seat, team in enumerate(game.seats):
         assert [held for *_, name, held in pieces if name == team] == [3] * game.alive(seat)
         assert game.alive(seat) + sum(death.kind - 3 == seat for death in game.deaths) == 50

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.program import run, run_json
+from tests.tournament.classes import hand_in
 
 pytestmark = pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
 
@@ -29,7 +30,8 @@ class Veteran(Player):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("java") / "my bot"
     assert run("bots", "new", "zombies", "--java", folder).returncode == 0
-    shutil.copy(Path(__file__).with_name("Veteran.java"), folder / "player")
+    for entry in Path(__file__).parent.glob("*.java"):
+        shutil.copy(entry, folder / "player")
     (folder / "out").mkdir()
     subprocess.run(["javac", "-d", "out", *folder.glob("*/*.java")], cwd=folder, check=True)
     return folder
@@ -52,3 +54,26 @@ def test_an_entry_in_the_style_of_2014_plays_exactly_as_its_python_twin(folder):
     assert json.loads(java.stdout)["errors"][name] == 1
     assert 'IllegalStateException: a "slip"' in java.stderr
     assert "thinking at" in java.stderr
+
+
+def test_what_the_controller_of_2014_let_pass_is_no_error(folder):
+    entry, rest = "Sloppy=exec:java -cp out zombie.Main Sloppy", ("move-randomly", *PATIENT)
+    result = run_json("match", "zombies", entry, *rest, cwd=folder)
+    still = run_json("match", "zombies", "Sloppy=stand-still", *rest)
+    assert result | {"refused": None} == still | {"refused": None}
+
+
+def test_a_folder_of_entries_is_compiled_and_each_plays_under_its_files_name(tmp_path):
+    walker = "public class Walker implements zombie.Player { // é\r\n"
+    walker += "public zombie.Action doTurn(zombie.PlayerContext c) { return Way.home(); } }"
+    files = {
+        "Sloppy.java": Path(__file__).with_name("Sloppy.java").read_bytes(),
+        "ann.java": walker.encode("utf-8-sig"),
+        "Way.java": "class Way { static zombie.Move home() { return zombie.Move.NORTH; } }",
+        "Typo.java": "public class Typo implements zombie.Player {",
+    }
+    entries = hand_in(tmp_path / "2014 entries", files)
+    done = run("bots", "check", "zombies", entries, *PATIENT[2:], "--json")
+    problems = {line["bot"]: line["problem"] for line in json.loads(done.stdout)}
+    assert "does not compile" in problems.pop("Typo")
+    assert problems == {"Sloppy": None, "ann": None}

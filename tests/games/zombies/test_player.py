@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.games.zombies.scenes import SIZE, orders_of, scene, seated
-from tests.program import refusal, run, run_json
+from tests.program import call, call_json, refusal
 from vwtui.game import Briefing
 from vwtui.games.zombies.api import (
     Fire,
@@ -89,7 +89,7 @@ def test_a_player_that_throws_or_answers_nonsense_stands_still_while_the_rest_pl
     game = scene("aaaaaa")
     bot = seated(Clumsy, game)
     assert sorted(orders_of(bot, game)) == [Walk(1, Move.EAST), Fire(4, 4)]
-    assert len(bot.slips) == 4
+    assert len(bot.slips) == 3  # None is a way to stand still
 
 
 def test_random_moves_and_the_order_of_asking_follow_the_seed():
@@ -104,9 +104,9 @@ def test_random_moves_and_the_order_of_asking_follow_the_seed():
 
 
 def test_the_python_starter_plays_and_fills_up_from_the_field(tmp_path):
-    assert run("bots", "new", "zombies", "mine.py", cwd=tmp_path).returncode == 0
+    assert call("bots", "new", "zombies", "mine.py", cwd=tmp_path).returncode == 0
     arguments = "match", "zombies", "mine.py", "stand-still", "--turn-limit", 30, "--seed", 1
-    result = run_json(*arguments, "--teams", 3, cwd=tmp_path)
+    result = call_json(*arguments, "--teams", 3, cwd=tmp_path)
     assert result["errors"] == {"mine": 0, "stand-still": 0, "survivor": 0}
 
 
@@ -123,7 +123,7 @@ def test_a_bot_file_that_throws_is_counted_and_the_game_goes_on(tmp_path):
         "class Broken(Player):\n"
         "    def do_turn(self, context): return 1 / 0\n"
     )
-    done = run("match", "zombies", bot, "gunner", "--seed", 1, "--turn-limit", 30, "--json")
+    done = call("match", "zombies", bot, "gunner", "--seed", 1, "--turn-limit", 30, "--json")
     result = json.loads(done.stdout)
     assert result["errors"]["broken"] == result["scores"]["broken"] + 1
     assert done.stderr.count("ZeroDivisionError") == 1

@@ -5,8 +5,8 @@ import json
 import numpy as np
 
 from vwtui.games.zombies import contest as contest_module
-from vwtui.games.zombies.board import FIRST_TEAM, WANDER, Board
 from vwtui.games.zombies.contest import Contest
+from vwtui.games.zombies.grid import FIRST_TEAM, WANDER, Grid
 from vwtui.games.zombies.orders import Fire, Walk
 from vwtui.games.zombies.pieces import Move, is_dead_or_undead
 from vwtui.rng import Rng
@@ -17,7 +17,7 @@ NO_SUCH_NUMBER = 10**9
 def replay(turn, monkeypatch):
     """Play one recorded turn through `Contest.step`, with the record in place of chance."""
     teams = sorted({name for _, _, name, _ in turn["before"] if not is_dead_or_undead(name)})
-    board = Board(turn["size"], teams)
+    board = Grid(turn["size"], teams)
     at = board.torus.square
     for x, y, name, bullets in turn["before"]:
         board.place(at(x, y), board.names.index(name), bullets)
@@ -41,7 +41,7 @@ def replay(turn, monkeypatch):
     assert zombies[moves == WANDER].tolist() == sorted(wanders)
     rolls = np.array([wanders[square] for square in sorted(wanders)], int)
     monkeypatch.setattr(contest_module, "dice", lambda rng, count: rolls)
-    monkeypatch.setattr(contest, "_open_turn", lambda: None)
+    monkeypatch.setattr(contest, "_open_turn", lambda shot_by: None)
     contest.step(orders)
     return scored, contest.describe()["pieces"]
 

@@ -1,13 +1,16 @@
 import asyncio
 
 import pytest
+from textual.screen import Screen
 from textual.widgets import Input
 
 from tests.match import children
 from tests.match.children import PATIENT, alive, breeder, family, python_bot
-from tests.ui.driver import LARGE, SMALL, make_app, screen_text, until
+from tests.ui.driver import LARGE, SMALL, choose, make_app, screen_text, until
 from vwtui.tournament.plan import Plan
+from vwtui.tournament.report import Table
 from vwtui.ui.arena.screen import ArenaScreen
+from vwtui.ui.arena.tables import ResultTable
 from vwtui.ui.arena.tournament import TournamentScreen
 
 STARTER = "from vwtui.games.virus.starter import turn"
@@ -40,17 +43,16 @@ async def retype(pilot, typed):
 async def test_the_menu_leads_to_a_match_and_back_by_keyboard():
     app = make_app()
     async with app.run_test(size=SMALL) as pilot:
-        await until(pilot, "Arena")
-        menu = app.screen.query_one("OptionList")
-        await pilot.press(*["down"] * menu.get_option_index("arena"), "enter")
+        await until(pilot, "More")
+        await choose(pilot, "arena")
         await until(pilot, "Playing (2)")
         await pilot.press("c", "w")
         assert "Nobody is playing" in [*app._notifications][-1].message
         await pilot.press("tab", "down", "enter", "enter", "down", "enter", "tab", "home", "enter")
         assert app.screen.lineup.bots == ["idle", "random"]
         await pilot.press("w")
-        await until(pilot, lambda: app.session and app.session.match.game.tick > 0)
-        assert app.session.match.setup.names == ["idle", "random"]
+        await until(pilot, lambda: app.live and app.live.match.game.tick > 0)
+        assert app.live.match.setup.names == ["idle", "random"]
         await pilot.press("m")
         await until(pilot, "Playing (2)")
 
@@ -97,8 +99,8 @@ async def test_your_own_bot_plays_a_tournament_whose_games_can_be_watched(tmp_pa
         assert "ZeroDivisionError" in app.faults[0].message
         second = app.screen.results.records[1].fixture
         await pilot.press("shift+tab", "down", "enter")
-        await until(pilot, lambda: app.session)
-        setup = app.session.match.setup
+        await until(pilot, lambda: app.live)
+        setup = app.live.match.setup
         assert (setup.seed, setup.names) == (second.seed, ["[/b]\x07", "idle"])
         await pilot.press("m")
         await until(pilot, "Finished")
@@ -151,3 +153,16 @@ def test_how_a_tournament_looks(snap_compare, tmp_path, size):
 
     app = app_on(lambda: TournamentScreen(plan))
     assert snap_compare(app, terminal_size=size, run_before=finish)
+
+
+async def test_a_table_that_is_drawn_before_it_is_measured_is_drawn_again():
+    table = ResultTable("standings", "Standings")
+    async with make_app().run_test(size=SMALL) as pilot:
+        await until(pilot, "More")
+        await pilot.app.push_screen(Screen())
+        await pilot.app.screen.mount(table)
+        table.styles.height = 5
+        await pilot.pause()
+        table.show(Table(["#", "bot"], [[1, "a longer name"]]), name_width=20)
+        table.render_line(1)
+        await until(pilot, "a longer name", seconds=5)

@@ -49,7 +49,7 @@ def way_of(board, number=0):
 
 
 def play_on(pilot, milliseconds):
-    match = pilot.app.session.match
+    match = pilot.app.live.match
     until_time = match.game.now + milliseconds
     while match.game.now < until_time and not match.game.outcome:
         match.play_turn()
@@ -85,7 +85,7 @@ async def test_a_click_picks_an_agent_and_lands_true_after_a_zoom():
 async def test_the_keys_alone_play():
     async with playing() as (pilot, board):
         pokemons = board.game.view(0).pokemons
-        await pilot.press("a", "D")
+        await pilot.press("w", "T")
         await pilot.pause()
         assert pokemons[0].dest in way_of(board)
         assert way_of(board)[-2:] == (pokemons[2].src, pokemons[2].dest)
@@ -120,25 +120,25 @@ async def test_an_agent_is_dragged_to_its_start_only_before_the_first_tick():
         await until(pilot, "Agent 1 starts on node 16")
         assert agent_of(board, 1).src == 16
         await step(pilot)
-        await pilot.press("right", "o")
+        await pilot.press("right", "g")
         await until(pilot, "Refused: agents are placed before the start")
 
 
 async def test_a_pokemon_keeps_its_letter_when_another_is_caught():
     async with playing() as (pilot, board):
         before = dict(board.controls.keys)
-        await pilot.press("d")
+        await pilot.press("t")
         await pilot.pause()
         play_on(pilot, 1_500)
         after = board.controls.keys
-        assert [before[pokemon] for pokemon in before if pokemon not in after] == ["d"]
+        assert [before[pokemon] for pokemon in before if pokemon not in after] == ["t"]
         assert all(after[pokemon] == before[pokemon] for pokemon in before if pokemon in after)
         assert sorted(after.values()) == sorted(before.values())
 
 
 async def test_the_rivals_world_takes_no_orders():
     async with playing(ticks=20) as (pilot, board):
-        await pilot.press("v", "a")
+        await pilot.press("k", "w")
         await click(pilot, board, 16)
         await pilot.hover(board.map, (0, 0))
         await until(pilot, "On the map: nearest")
@@ -147,7 +147,7 @@ async def test_the_rivals_world_takes_no_orders():
 
 async def test_the_end_sets_the_grade_beside_the_planners_and_a_replay_branches():
     async with playing(stage_setup(0, "planner")) as (pilot, board):
-        await pilot.press("a")
+        await pilot.press("w")
         await pilot.pause()
         play_on(pilot, 29_950)
         await pilot.press("space")
@@ -159,9 +159,9 @@ async def test_the_end_sets_the_grade_beside_the_planners_and_a_replay_branches(
         await pilot.click("#replay")
         await until(pilot, "Take over")
         await pilot.press("home", ">", "b")
-        await until(pilot, lambda: pilot.app.session.match.game is not board.game)
+        await until(pilot, lambda: pilot.app.live.match.game is not board.game)
         await settled(pilot)
-        await pilot.press("a")
+        await pilot.press("w")
         await until(pilot, "Agent 0 heads for")
 
 
@@ -175,7 +175,7 @@ async def test_a_name_is_shown_as_text():
 def test_how_a_chase_looks(snap_compare, size):
     async def play(pilot):
         await settled(pilot)
-        match = pilot.app.session.match
+        match = pilot.app.live.match
         for _ in range(61):
             view = match.game.view(0)
             for agent, pokemon in zip(view.agents, view.pokemons, strict=False):

@@ -3,10 +3,9 @@
 from contextlib import asynccontextmanager
 
 from tests.games.virus.fields import settings_of, spot
+from tests.store.saving import journaled
 from tests.ui.driver import SMALL, game_app, settled
 from vwtui.game import Entrant
-from vwtui.match.journal import MatchJournal
-from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
 from vwtui.store.writer import SaveWriter
@@ -19,6 +18,16 @@ SKIRMISH = (
     spot(1.3, 0, "Blue", viruses=30),
     spot(5, 3),
 )
+# For the swarm rules. Red's 1 reaches the neutral 2, and Blue's Angry 5 reaches both.
+SIEGE = (
+    spot(-4, 1.5, "Red", viruses=90),
+    spot(-2, -0.5, "Red", viruses=5),
+    spot(0, 1.5, viruses=12, size=2),
+    spot(5.5, -1, "Blue", viruses=70),
+    spot(-6.5, -3, "Red", viruses=100, mood="Busy"),
+    spot(2.5, -2.5, "Blue", viruses=30, mood="Angry"),
+    spot(6, 3, viruses=45, size=3),
+)
 
 
 def map_setup(*cells, opponent="idle", **options):
@@ -29,11 +38,10 @@ def map_setup(*cells, opponent="idle", **options):
 
 def keep(name, ticks=0, setup=None):
     """Put a saved game in the database."""
-    match = Match(setup or map_setup())
-    journal = MatchJournal(match)
+    match = journaled(setup or map_setup())
     for _ in range(ticks):
         match.play_turn()
-    SaveWriter(Database(), match.setup, name).write(journal.progress())
+    SaveWriter(Database(), match.setup, name).write(match.journal.progress())
 
 
 @asynccontextmanager

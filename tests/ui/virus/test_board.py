@@ -26,7 +26,7 @@ async def test_clicks_reinforce_attack_and_turn_busy():
         await until(pilot, "» captures with 24")
         await click(pilot, board, 2, 2, 2)
         assert (*holdings(board)[2], board.game.cells[2].mood) == ("Red", 4, "Busy")
-        assert "Red took #2" in screen_text(pilot.app)
+        assert "Red took a neutral" in screen_text(pilot.app)
         assert board.game.tick == 0
 
 
@@ -34,7 +34,7 @@ async def test_clicks_that_arrive_together_each_see_what_the_last_one_did():
     async with playing() as (pilot, board):
         for cell in (1, 0, 0, 2, 2, 2):
             board.post_message(MapView.Clicked(Offset(*place_of(board, cell)), adding=False))
-        await until(pilot, "Red #2 is Busy")
+        await until(pilot, "Red turned Busy")
 
 
 async def test_a_click_on_the_ground_moves_there():

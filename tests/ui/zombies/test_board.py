@@ -8,12 +8,14 @@ from textual.geometry import Offset
 
 from tests.games.zombies.scenes import SIZE, drawn, scene
 from tests.ui.driver import LARGE, SMALL, game_app, make_app, screen_text, settled, step, until
-from vwtui.match.history import Moment
+from vwtui.live.autosave import new_save
+from vwtui.live.game import LiveGame
+from vwtui.match.history.records import Moment
 from vwtui.match.setup import Setup
-from vwtui.ui import flows
+from vwtui.ui import places
+from vwtui.ui.routes import games
 from vwtui.ui.screens.play import PlayScreen
 from vwtui.ui.screens.replay import ReplayScreen
-from vwtui.ui.session import Session, new_save
 
 STILL = ["You=stand-still", "Birch=stand-still", "Cedar=stand-still"]
 SIMPLE = ["gunner", "stand-still", "move-randomly"]
@@ -26,19 +28,19 @@ def scene_app(picture, person=True, bullets=3):
     snapshot = {"game": game.dump(), "memories": [None] * 3, "errors": [0] * 3}
 
     async def opening(app):
-        session = Session.begin(setup, new_save(None, setup, "night"), Moment(0, 0, snapshot))
-        await flows.play(app, session)
+        live = LiveGame(setup, new_save(None, setup, "night"), Moment(0, 0, snapshot))
+        await games.play(app, live)
 
     return make_app(opening)
 
 
 def where(board, x, y=0):
-    return board.field.lens.place(board.game.board.torus.square(x, y))
+    return board.map.camera.place(board.game.board.torus.square(x, y))
 
 
 async def click(pilot, x, y=0, **options):
     board = pilot.app.screen.board
-    await pilot.click(board.field, offset=where(board, x, y), **options)
+    await pilot.click(board.map, offset=where(board, x, y), **options)
     await pilot.pause()
 
 
@@ -49,19 +51,19 @@ async def reaches(pilot, tick):
 
 def text_at(board, x, y=0):
     at = where(board, x, y)
-    return board.field.render_line(at.y).text[at.x : at.x + 2]
+    return board.map.render_line(at.y).text[at.x : at.x + 2]
 
 
 async def test_while_paused_each_key_plays_one_turn():
     async with scene_app("a.......b").run_test(size=SMALL) as pilot:
         await settled(pilot)
         assert "Your bot is playing" in screen_text(pilot.app)
-        for tick, key in enumerate(["right", "k", "2", "w", "u"], 1):
+        for tick, key in enumerate(["right", "apostrophe", "2", "5", "left_square_bracket"], 1):
             await pilot.press(key)
             game = await reaches(pilot, tick)
         assert drawn(game, 3, 3) == "... .a. ..."
         assert "you steer" in screen_text(pilot.app)
-        await pilot.press("a")
+        await pilot.press("b")
         await until(pilot, "your bot steers")
         assert (game.steered, game.tick) == ({}, 5)
 
@@ -88,10 +90,10 @@ async def test_enter_shoots_the_nearest_target_and_n_picks_another():
 async def test_a_zombie_with_a_clear_way_is_the_first_target_and_the_only_alarm():
     async with scene_app("z#a...z").run_test(size=SMALL) as pilot:
         await settled(pilot)
-        await pilot.press("w")
+        await pilot.press("5")
         await reaches(pilot, 1)
         assert "about to bite" not in screen_text(pilot.app)
-        await pilot.press("w")
+        await pilot.press("5")
         await until(pilot, "about to bite")
         await pilot.press("enter")
         assert drawn(await reaches(pilot, 3), 5) == "z#a.#"
@@ -125,7 +127,7 @@ async def test_a_death_passes_the_person_to_a_team_mate_and_the_last_ends_their_
     async with scene_app("a......a...b").run_test(size=SMALL) as pilot:
         await settled(pilot)
         await click(pilot, 0, control=True)
-        await until(pilot, "Player 1 was shot. Now with player 2.")
+        await until(pilot, "Player 1 was shot by its own team. Now with player 2.")
         await click(pilot, 7, control=True)
         await until(pilot, "Defeat")
         assert "Survivors" in screen_text(pilot.app)
@@ -134,7 +136,7 @@ async def test_a_death_passes_the_person_to_a_team_mate_and_the_last_ends_their_
 async def test_tab_and_a_click_change_player_without_taking_a_turn():
     async with scene_app("a..a..a").run_test(size=SMALL) as pilot:
         await settled(pilot)
-        await pilot.press("a", "tab")
+        await pilot.press("b", "tab")
         game = pilot.app.screen.board.game
         await until(pilot, lambda: game.steered == {0: 2})
         await click(pilot, 6)
@@ -146,15 +148,15 @@ async def test_tab_and_a_click_change_player_without_taking_a_turn():
 async def test_a_person_sees_only_what_the_team_sees(person, far, bullets):
     async with scene_app("a.......bc", person).run_test(size=SMALL) as pilot:
         await settled(pilot)
-        await pilot.press("f")
+        await pilot.press("backspace")
         board = pilot.app.screen.board
         assert (text_at(board, 8), text_at(board, 9)) == ("Bi", far)
-        await pilot.hover(board.field, offset=where(board, 8))
+        await pilot.hover(board.map, offset=where(board, 8))
         await until(pilot, f"Bullets {bullets}")
-        await pilot.hover(board.field, offset=where(board, 9))
+        await pilot.hover(board.map, offset=where(board, 9))
         await until(pilot, "Player 1 at" if person else "Player 3 at")
         await pilot.press("0")
-        assert ("Ce" in "".join(board.field.render_line(y).text for y in range(21))) is not person
+        assert ("Ce" in "".join(board.map.render_line(y).text for y in range(21))) is not person
 
 
 @pytest.mark.parametrize("size", [SMALL, LARGE])
@@ -166,10 +168,10 @@ async def test_a_click_lands_on_the_piece_drawn_there_at_every_zoom_and_across_t
         for keys in (["0"], ["x"], ["0", "H", "J"], ["0", "K", "K", "L"]):
             await pilot.press(*keys)
             await pilot.pause()
-            rows = [board.field.render_line(y).text for y in range(board.field.size.height)]
+            rows = [board.map.render_line(y).text for y in range(board.map.size.height)]
             seat, tag = (0, "Yo") if board.controls.team == 1 else (1, "Bi")
             y = next(y for y, row in enumerate(rows) if tag in row)
-            await pilot.click(board.field, offset=Offset(rows[y].index(tag) + 1, y))
+            await pilot.click(board.map, offset=Offset(rows[y].index(tag) + 1, y))
             await until(pilot, lambda seat=seat: board.controls.team == seat)
 
 
@@ -200,11 +202,12 @@ async def test_a_game_resumes_with_its_steering_its_view_and_its_bots_memories()
         await pilot.press("tab", "left")
         await reaches(pilot, 13)
         await pilot.press("z")
-        look, before = pilot.app.screen.board.remember(), pilot.app.session.match.snapshot()
-        await pilot.press("q")
-    async with make_app(lambda app: flows.resume(app, "night")).run_test(size=SMALL) as pilot:
+        look, before = pilot.app.screen.board.remember(), pilot.app.live.match.snapshot()
+        await pilot.press("m")
+        await until(pilot, lambda: pilot.app.live is None)
+    async with make_app(lambda app: app.go(places.Resume("night"))).run_test(size=SMALL) as pilot:
         await settled(pilot)
-        assert pilot.app.session.match.snapshot() == json.loads(json.dumps(before))
+        assert pilot.app.live.match.snapshot() == json.loads(json.dumps(before))
         assert pilot.app.screen.board.remember() == look
         assert before["game"]["steering"] and before["memories"][0]["intel"]["hostility"]
 
@@ -214,7 +217,7 @@ async def test_a_branch_from_a_replay_plays_on_as_the_game_did():
     async with game_app(setup, "night", ticks=20).run_test(size=SMALL) as pilot:
         await settled(pilot)
         app = pilot.app
-        before = app.session.match.snapshot()
+        before = app.live.match.snapshot()
         await pilot.press("r")
         await until(pilot, lambda: isinstance(app.screen, ReplayScreen))
         rewound = 20 - app.screen.board.game.tick
@@ -222,7 +225,7 @@ async def test_a_branch_from_a_replay_plays_on_as_the_game_did():
         await pilot.press("b")
         await until(pilot, lambda: isinstance(app.screen, PlayScreen))
         await step(pilot, rewound)
-        assert app.session.match.snapshot() == before
+        assert app.live.match.snapshot() == before
 
 
 async def test_awkward_names_are_shown_as_text():
@@ -254,7 +257,7 @@ def test_how_playing_looks(snap_compare, size):
 
     async def play(pilot):
         await settled(pilot)
-        await pilot.press("a")
+        await pilot.press("b")
         await until(pilot, "you steer")
 
     assert snap_compare(game_app(setup, ticks=12), terminal_size=size, run_before=play)

@@ -1,13 +1,13 @@
 """A stage on a simulated clock, with a world of its own for each seat."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Self
 
 from vwtui import checks
 from vwtui.errors import Refused, UserError
-from vwtui.game import Json, Outcome
+from vwtui.game import Json, Outcome, Refusal
 from vwtui.games.pokemon import team
 from vwtui.games.pokemon.graph import Graph, load_graph
 from vwtui.games.pokemon.orders import Move, Order, Place, Route, Stop, Wait
@@ -18,11 +18,11 @@ from vwtui.games.pokemon.world import World
 
 MAX_SEATS = 64
 FRAME = 50
-"""The longest tick, so that a screen shows smooth motion."""
+"""The longest tick in milliseconds, short enough for a screen to show smooth motion."""
 
 
 @dataclass
-class Player:
+class Racer:
     name: str
     world: World
     due: int = 0
@@ -35,7 +35,7 @@ class Player:
 class Chase:
     """One game in progress; it fulfils `vwtui.game.Game`. The worlds share only the clock."""
 
-    def __init__(self, stage: Stage, graph: Graph, players: Sequence[Player]) -> None:
+    def __init__(self, stage: Stage, graph: Graph, players: Sequence[Racer]) -> None:
         self.stage = stage
         self.graph = graph
         self.players = players
@@ -100,9 +100,10 @@ class Chase:
         self._set_out(player)
         player.due = self.now
 
-    def step(self, orders: Sequence[Sequence[Order]]) -> None:
+    def step(self, orders: Sequence[Sequence[Order]]) -> list[Refusal]:
+        refusals = []
         for seat in self.to_move():
-            self._take_turn(seat, orders[seat])
+            refusals += self._take_turn(seat, orders[seat])
         playing = [player for player in self.players if not player.stopped]
         next_frame = min(self.now - self.now % FRAME + FRAME, self.stage.duration)
         self.now = min([next_frame, *(player.due for player in playing)])
@@ -110,28 +111,37 @@ class Chase:
         for player in playing:
             if player.calls_move and player.due == self.now < self.stage.duration:
                 player.world.move(self.now)
+        return refusals
 
-    def _take_turn(self, seat: int, orders: Sequence[Order]) -> None:
-        player, asked = self.players[seat], None
+    def _take_turn(self, seat: int, orders: Sequence[Order]) -> list[Refusal]:
+        player, asked, refusals = self.players[seat], None, []
         for order in orders:
             if isinstance(order, Wait):
                 asked = order
             elif not isinstance(order, Move):
-                with suppress(Refused):
+                try:
                     self._obey(player, order)
+                except Refused as why:
+                    refusals.append(Refusal(seat, order, str(why)))
         self._set_out(player)
         wait = next_turn(self.view(seat), asked)
         player.due = min(self.now + wait.ms, self.stage.duration)
         player.calls_move = wait.move
+        return refusals
 
-    def _obey(self, player: Player, order: Place | Route | Stop) -> None:
+    def _obey(self, player: Racer, order: Place | Route | Stop) -> None:
         if isinstance(order, Stop):
             player.stopped = True
         else:
             team.obey(self.graph, player.world.agents, order, started=self.tick > 0)
 
-    def _set_out(self, player: Player) -> None:
+    def _set_out(self, player: Racer) -> None:
         player.world.agents = [team.set_out(agent, self.now) for agent in player.world.agents]
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.players = [replace(player, world=player.world.copy()) for player in self.players]
+        return twin
 
     def dump(self) -> Json:
         return {
@@ -147,7 +157,7 @@ class Chase:
         stage, graph = Stage.numbered(state["stage"]), load_graph(state["graph"])
         now = checks.integer(state["now"], "now", high=stage.duration)
         players = [
-            Player(
+            Racer(
                 checks.string(player["name"], "a name"),
                 World.load(player["world"], graph, stage, now),
                 checks.integer(player["due"], "due", high=stage.duration),

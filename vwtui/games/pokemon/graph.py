@@ -1,12 +1,12 @@
 """The directed graph that agents run on, and the course's JSON form of it."""
 
 import heapq
-import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from vwtui import checks
+from vwtui.arithmetic import dist, float_sum
 from vwtui.errors import UserError
 from vwtui.files import compact_json, naming, parse_json
 from vwtui.game import Json
@@ -34,7 +34,7 @@ class Edge(NamedTuple):
 
 
 class Graph:
-    """Never changes. Nodes and edges keep their file's order, on which spawning depends."""
+    """An immutable graph. Nodes and edges keep their file's order, on which spawning depends."""
 
     def __init__(self, nodes: Mapping[int, Point], edges: Iterable[Edge]) -> None:
         self.nodes = dict(nodes)
@@ -44,7 +44,7 @@ class Graph:
         for edge in self.edges.values():
             self.leaving[edge.src].append(edge)
             self.entering[edge.dest].append(edge)
-        self.mean_weight = sum(edge.weight for edge in self.edges.values()) / len(self.edges)
+        self.mean_weight = float_sum(edge.weight for edge in self.edges.values()) / len(self.edges)
         self._searches: dict[int, tuple[dict[int, float], dict[int, int]]] = {}
 
     def distances(self, start: int) -> Mapping[int, float]:
@@ -80,13 +80,13 @@ class Graph:
         return x + share * (to_x - x), y + share * (to_y - y), z + share * (to_z - z)
 
     def length(self, src: int, dest: int) -> float:
-        return math.dist(self.nodes[src], self.nodes[dest])
+        return dist(self.nodes[src], self.nodes[dest])
 
     def share_nearest(self, src: int, dest: int, point: Point) -> float:
         """Where the line through two nodes comes nearest to `point`: 0 at `src`, 1 at `dest`."""
         axes = list(zip(self.nodes[src], self.nodes[dest], point, strict=True))
-        squared = sum((end - start) ** 2 for start, end, _ in axes)
-        along = sum((end - start) * (at - start) for start, end, at in axes)
+        squared = float_sum((end - start) ** 2 for start, end, _ in axes)
+        along = float_sum((end - start) * (at - start) for start, end, at in axes)
         return along / squared if squared else 0.0
 
     def edges_under(self, point: Point, type: int) -> list[Edge]:
@@ -94,7 +94,7 @@ class Graph:
 
         def gap(edge: Edge) -> float:
             share = min(1.0, max(0.0, self.share_nearest(edge.src, edge.dest, point)))
-            return math.dist(point, self.point(edge.src, edge.dest, share))
+            return dist(point, self.point(edge.src, edge.dest, share))
 
         # A strongly connected graph has edges of both types.
         gaps = {edge: gap(edge) for edge in self.edges.values() if edge.type == type}
@@ -129,10 +129,10 @@ def check_point(value: object) -> Point:
 
 
 def load_graph(data: object) -> Graph:
-    """A checked graph. Equal data gives the same object, with the paths that it has found."""
+    """Check and build a graph. Equal data gives the same object, so its paths stay cached."""
     try:
         text = compact_json(data)
-    except ValueError:  # NaN or infinity, which the checks will place
+    except ValueError:  # NaN or infinity: parse without the cache, to say where it is
         return _parse_graph(data)
     return _graph_of(text)
 

@@ -1,9 +1,9 @@
 """The four maps that ship with the game, of about the size of the course's."""
 
-import math
 import re
 from typing import NamedTuple
 
+from vwtui.arithmetic import dist
 from vwtui.games.pokemon.graph import Edge, Graph
 
 # The catching distance is fixed, so the maps are drawn to the course's scale.
@@ -63,7 +63,7 @@ def build(design: Design) -> Graph:
 
     def weight(src: int, dest: int) -> float:
         climb = places[src][1] - places[dest][1]
-        return round(0.4 + 0.085 * math.dist(places[src], places[dest]) + _UPHILL * climb, 2)
+        return round(0.4 + 0.085 * dist(places[src], places[dest]) + _UPHILL * climb, 2)
 
     nodes = {
         node: (round(_WEST + x * _UNIT, 4), round(_NORTH - y * _UNIT, 4), 0.0)

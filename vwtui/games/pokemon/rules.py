@@ -26,7 +26,8 @@ RULES = Rules[View, Order](
     stand_in="nearest",
     starter=Path(__file__).with_name("starter.py"),
     contest="field",
-    default_field=tuple(BOTS),
+    solo=True,
+    default_field=("nearest", "planner"),
     default_seed=DEFAULT_SEED,
     notice=setup.notice,
 )

@@ -1,29 +1,31 @@
 """From a player's choices to a game that is ready for its first tick."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.files import naming, parse_json, read_text
+from vwtui.files import expand_home, naming, parse_json, read_text
 from vwtui.game import Entrant, Json, Option
 from vwtui.games.pokemon import own_maps
-from vwtui.games.pokemon.chase import MAX_SEATS, Chase, Player
+from vwtui.games.pokemon.chase import MAX_SEATS, Chase, Racer
 from vwtui.games.pokemon.graph import Graph, load_graph
 from vwtui.games.pokemon.stages import STAGES, Stage
 from vwtui.games.pokemon.team import default_team
 from vwtui.games.pokemon.world import World
+from vwtui.grants import Grant
 from vwtui.text import printable
 
 DEFAULT_BOT = "planner"
 MAX_MAP_BYTES = 2_000_000
 STUDENT_FOLDER = Path("data")
 MAPS_HELP = "A folder with the graphs A0 to A3. Default: ./data, else the built-in maps."
+_STAGE_HELP = "From 0 to 15. Stages 11, 13 and 14 have several agents."
 
 OPTIONS = (
-    Option("stage", "integer", "The stage; 11, 13 and 14 have several agents.", 0, high=STAGES - 1),
-    Option("opponent", "bot", "The bot whose grade yours is set beside.", DEFAULT_BOT),
+    Option("stage", "integer", _STAGE_HELP, 0, high=STAGES - 1, suggested="3"),
+    Option("opponent", "bot", "Your rival.", DEFAULT_BOT, suggested="casual"),
     Option("maps", "path", MAPS_HELP),
 )
 
@@ -33,9 +35,9 @@ def make_settings(values: Mapping[str, Any], bots: Sequence[Entrant] | None) -> 
         raise UserError(f"Pokémon takes 1 to {MAX_SEATS} bots, not {len(bots)}")
     stage = Stage.numbered(values.get("stage") or 0)
     if values.get("maps") is None:
-        path = _map_in(STUDENT_FOLDER, stage.map)
+        path = _map_in(STUDENT_FOLDER, stage.map) if grants.allows(Grant.PATHS) else None
     else:
-        path = _named_map(Path(os.path.expanduser(values["maps"])), stage.map)  # noqa: PTH111
+        path = _named_map(Path(expand_home(values["maps"])), stage.map)
     design = own_maps.DESIGNS[stage.map]
     return {
         "stage": stage.number,
@@ -46,6 +48,7 @@ def make_settings(values: Mapping[str, Any], bots: Sequence[Entrant] | None) -> 
 
 
 def _named_map(folder: Path, name: str) -> Path:
+    grants.require_path(folder)
     path = _map_in(folder, name) or _map_in(folder / STUDENT_FOLDER, name)
     if path is None:
         raise UserError(f"{printable(str(folder))}: it is not a folder with the graph {name} in it")
@@ -78,7 +81,7 @@ def lineup(values: Mapping[str, Any], settings: Json) -> list[Entrant]:
 
 def new_chase(seed: int, settings: Json, names: Sequence[str]) -> Chase:
     stage, graph = Stage.numbered(settings["stage"]), load_graph(settings["graph"])
-    players = [Player(name, World.new(graph, stage, seed)) for name in names]
+    players = [Racer(name, World.new(graph, stage, seed)) for name in names]
     for player in players:
         player.world.agents = default_team(graph, player.world.pokemons, stage.agents)
     return Chase(stage, graph, players)

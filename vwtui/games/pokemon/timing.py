@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from vwtui.arithmetic import float_sum
 from vwtui.games.pokemon.orders import Wait
 from vwtui.games.pokemon.stages import MOVES_PER_SECOND
 from vwtui.games.pokemon.view import View
@@ -20,7 +21,7 @@ CALL_PRICE = 18
 
 
 class Caution(NamedTuple):
-    """Allowance for a clock that is not exact."""
+    """Safety margins for playing over a socket, where timing is not exact."""
 
     lateness: float = 0
     """How long after an arrival to call, in milliseconds."""
@@ -38,7 +39,7 @@ class _Event(NamedTuple):
 
 
 def next_turn(view: View, asked: Wait | None = None, caution: Caution = EXACT) -> Wait:
-    """What the player asked for, else the wait until a call is due; never over the limit."""
+    """Returns the wait that was `asked`, or else the best one. It keeps to the limit on moves."""
     if asked:
         return Wait(max(1, int(asked.ms)), asked.move and view.moves_left > 0)
     if view.moves_left <= 0:
@@ -81,7 +82,7 @@ def _first_call(events: list[_Event], price: float) -> int:
             time, kept_waiting = events[last].ready, events[first:last]
             if any(time > event.last for event in kept_waiting):
                 break
-            delay = sum(event.urgency * (time - event.ready) for event in kept_waiting)
+            delay = float_sum(event.urgency * (time - event.ready) for event in kept_waiting)
             schedules.append((price + delay + best[last + 1][0], time))
         best[first] = min(schedules)
     return best[0][1]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from vwtui.arithmetic import dist
 from vwtui.game import Briefing, Json
 from vwtui.games.pokemon.graph import Graph, Point, load_graph
 
@@ -124,7 +125,7 @@ def stretch_within_reach(
 ) -> tuple[float, float] | None:
     """The part of an edge that is within catching distance of `point`, as shares of its length."""
     middle = graph.share_nearest(src, dest, point)
-    gap = math.dist(point, graph.point(src, dest, middle))
+    gap = dist(point, graph.point(src, dest, middle))
     if gap >= CATCH_RADIUS:
         return None
     length = graph.length(src, dest)

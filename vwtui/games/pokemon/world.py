@@ -1,10 +1,10 @@
 """The course's rules of motion and catching, for one player."""
 
-import math
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from vwtui import checks
+from vwtui.arithmetic import dist
 from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.games.pokemon.graph import Graph, Point, check_point
@@ -73,11 +73,15 @@ class World:
 
     def _catch(self, agent: Agent, now: int) -> Agent:
         for pokemon in list(self.pokemons):
-            if pokemon.dest == agent.dest and math.dist(pokemon.pos, agent.pos) < CATCH_RADIUS:
+            if pokemon.dest == agent.dest and dist(pokemon.pos, agent.pos) < CATCH_RADIUS:
                 self.pokemons.remove(pokemon)
                 self.catches.append(Catch(now, pokemon.value, pokemon.pos))
                 agent = agent._replace(value=agent.value + pokemon.value)
         return agent
+
+    def copy(self) -> Self:
+        random, catches = JavaRandom(self.random.state), self.catches[:]
+        return type(self)(self.graph, random, self.pokemons[:], self.agents[:], self.moves, catches)
 
     def dump(self) -> Json:
         return {

@@ -2,7 +2,8 @@
 
 from vwtui.game import Bot
 from vwtui.games.virus.core import MOOD_COST, MOODS, NEUTRAL
-from vwtui.games.virus.orders import Attack, Move, Order, SetMood, Supply
+from vwtui.games.virus.orders import Attack, Move, Order, Send, SetMood, Supply
+from vwtui.games.virus.swarm import Swarm, flight_ticks
 from vwtui.games.virus.view import CellView, View
 
 VirusBot = Bot[View, Order]
@@ -15,8 +16,11 @@ __all__ = [
     "CellView",
     "Move",
     "Order",
+    "Send",
     "SetMood",
     "Supply",
+    "Swarm",
     "View",
     "VirusBot",
+    "flight_ticks",
 ]

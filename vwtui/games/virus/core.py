@@ -1,9 +1,11 @@
 """The Virus Wars core. Its names, camelCase included, are public and fixed."""
 
-import math
 import random
 from typing import NamedTuple, Self
 
+from vwtui.arithmetic import hypot
+
+TEAMS = ("Red", "Blue", "Green", "Yellow")
 NEUTRAL = "None"
 NO_VICTOR = "None yet..."
 MOOD_COST = 20
@@ -63,7 +65,7 @@ class Position:
         self.y = _approach(self.y, self.dy, self.speed)
 
     def distance(self, other: "Position") -> float:
-        return math.hypot(self.x - other.x, self.y - other.y)
+        return hypot(self.x - other.x, self.y - other.y)
 
     def __repr__(self) -> str:
         return f"Position({self.x}, {self.y}, {self.speed})"
@@ -84,6 +86,9 @@ class Cell(Position):
     >>> neutral.colour, neutral.viruses, red.viruses
     ('Red', 12, 0)
     """
+
+    size: float = 1
+    """Only the swarm rules have cells of other sizes."""
 
     def __init__(self, x: float, y: float, colour: str, attackRange: float) -> None:
         happy = MOODS["Happy"]
@@ -117,17 +122,23 @@ class Cell(Position):
 
     def attack(self, other: "Cell") -> None:
         """Throw the whole population at `other`: at its defense first, then at its viruses."""
-        base = self._launch(other)
-        if other.defense > base:
-            other.defense -= base
-            return
-        actual = base - other.defense
-        other.defense = 0
-        if actual > other.viruses:
-            other.colour = self.colour
-        elif actual == other.viruses:
-            other.colour = NEUTRAL
-        other.viruses = abs(other.viruses - actual)
+        other.take_strike(self.colour, self._launch(other))
+
+    def take_strike(self, attacker: str, base: int) -> str:
+        """Returns `capture`, `wipe` if a team's cell is left neutral, or else `attack`."""
+        if self.defense > base:
+            self.defense -= base
+            return "attack"
+        actual, victim = base - self.defense, self.colour
+        self.defense = 0
+        if actual > self.viruses:
+            self.colour = attacker
+        elif actual == self.viruses:
+            self.colour = NEUTRAL
+        self.viruses = abs(self.viruses - actual)
+        if self.colour == victim:
+            return "attack"
+        return "wipe" if self.colour == NEUTRAL else "capture"
 
     def reinforce(self, other: "Cell") -> None:
         """Move the whole population over to `other`, as the standard rules allow."""

@@ -1,123 +1,106 @@
-"""A mission's advice. Which hint shows follows from the game as it stands, not from a script."""
+"""A mission's advice. The hint on show depends on the state of the game, not on a script."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
-from vwtui import checks
-from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.core import MOOD_COST
+from vwtui.games.virus.forecast import forecast
 from vwtui.games.virus.objective import PLAYER
 from vwtui.games.virus.preview import preview_send
+from vwtui.games.virus.swarm import Swarm, capacity_of
 
-LONGEST_HINT = 140
-"""Two lines of the smallest window."""
-MOST_CELLS_NAMED = 20
-
-Deed = Literal[
-    "select",
-    "capture",
-    "reinforce",
-    "move",
-    "supply",
-    "mood",
-    "not-yours",
-    "out-of-range",
-    "short",
-    "too-few",
-    "rooted",
-]
-"""What the player has just done. The last five are mistakes."""
-DEEDS: tuple[Deed, ...] = get_args(Deed)
+Mistake = Literal["not-yours", "out-of-range", "short", "too-few", "rooted"]
+Send = Literal["capture", "reinforce", "half", "defend"]
+Action = Literal["select", Send, "move", "supply", "mood", Mistake]
+"""What the player has just done."""
+ACTIONS: tuple[Action, ...] = get_args(Action)
 
 
-class Scene(NamedTuple):
+class Situation(NamedTuple):
     battle: Battle
     selected: Sequence[int] = ()
-    deed: Deed | None = None
+    action: Action | None = None
 
     def attackers(self, target: int) -> list[int]:
-        cells = self.battle.cells
-        return [cell.id for cell in cells if cell.colour == PLAYER and cell.reaches(cells[target])]
+        own = (cell.id for cell in self.battle.cells if cell.colour == PLAYER)
+        return [cell for cell in own if self.battle.reaches(cell, target)]
+
+    def mine(self, cell: int) -> bool:
+        return self.battle.cells[cell].colour == PLAYER
 
     def beatable(self, target: int) -> bool:
         tries = (preview_send(self.battle, [cell], target) for cell in self.attackers(target))
-        return self.battle.cells[target].colour != PLAYER and any(each.good for each in tries)
+        return not self.mine(target) and any(each.good for each in tries)
+
+    def outnumbered(self, target: int) -> bool:
+        attackers = [] if self.mine(target) else self.attackers(target)
+        return bool(attackers) and preview_send(self.battle, attackers, target).good
+
+    def incoming(self, cell: int) -> list[Swarm]:
+        return [swarm for swarm in self.battle.swarms if swarm.target == cell]
+
+    def secured(self, number: int) -> bool:
+        cell = self.battle.core.cells[number]
+        landings = forecast(cell, self.battle.tick, self.incoming(number))
+        return (landings[-1] if landings else cell).colour == PLAYER
+
+    def full(self, number: int) -> bool:
+        cell = self.battle.core.cells[number]
+        return self.battle.rule_set.travels and cell.viruses >= capacity_of(cell.size)
 
     def moving(self, number: int) -> bool:
         cell = self.battle.core.cells[number]
-        return cell.speed > 0 and (cell.x, cell.y) != (cell.dx, cell.dy)
+        return self.battle.rule_set.can_walk(cell) and (cell.x, cell.y) != (cell.dx, cell.dy)
 
 
 # Each is a key of a hint, and must be true of every cell that the key names.
-CELL_TESTS: dict[str, Callable[[Scene, int], bool]] = {
-    "mine": lambda scene, cell: scene.battle.cells[cell].colour == PLAYER,
-    "selected": lambda scene, cell: cell in scene.selected,
-    "moving": Scene.moving,
-    "supplying": lambda scene, cell: cell in scene.battle.supply_lines,
-    "drained": lambda scene, cell: scene.battle.cells[cell].viruses < MOOD_COST,
-    "reachable": lambda scene, cell: bool(scene.attackers(cell)),
-    "beatable": Scene.beatable,
-    "busy": lambda scene, cell: scene.battle.cells[cell].mood == "Busy",
-    "angry": lambda scene, cell: scene.battle.cells[cell].mood == "Angry",
-    "stoic": lambda scene, cell: scene.battle.cells[cell].mood == "Stoic",
+CELL_TESTS: dict[str, Callable[[Situation, int], bool]] = {
+    "mine": Situation.mine,
+    "theirs": lambda now, cell: not now.mine(cell),
+    "selected": lambda now, cell: cell in now.selected,
+    "moving": Situation.moving,
+    "supplying": lambda now, cell: cell in now.battle.supply_lines,
+    "drained": lambda now, cell: now.battle.cells[cell].viruses < MOOD_COST,
+    "reachable": lambda now, cell: bool(now.attackers(cell)),
+    "beatable": Situation.beatable,
+    "outnumbered": Situation.outnumbered,
+    "targeted": lambda now, cell: any(swarm.colour == PLAYER for swarm in now.incoming(cell)),
+    "threatened": lambda now, cell: any(swarm.colour != PLAYER for swarm in now.incoming(cell)),
+    "secured": Situation.secured,
+    "falling": lambda now, cell: now.mine(cell) and not now.secured(cell),
+    "full": Situation.full,
+    "busy": lambda now, cell: now.battle.cells[cell].mood == "Busy",
+    "angry": lambda now, cell: now.battle.cells[cell].mood == "Angry",
+    "stoic": lambda now, cell: now.battle.cells[cell].mood == "Stoic",
 }
 
 
 class Hint(NamedTuple):
     text: str
-    point: int | None
+    tests: Mapping[str, tuple[int, ...]]
+    """The cells that must pass each of `CELL_TESTS`."""
+    point: int | None = None
     """The cell that the map points at meanwhile."""
-    after: tuple[str, ...]
-    tick: int
-    tests: tuple[tuple[str, int], ...]
+    after: tuple[str, ...] | None = None
+    tick: int | None = None
 
-    def fits(self, scene: Scene) -> bool:
-        cells = len(scene.battle.cells)  # an imported game may have fewer than its mission
+    def fits(self, situation: Situation) -> bool:
+        count = len(situation.battle.cells)  # an imported game may have fewer than its mission
+        tests = ((CELL_TESTS[test], cell) for test, cells in self.tests.items() for cell in cells)
         return (
-            scene.battle.tick >= self.tick
-            and (not self.after or scene.deed in self.after)
-            and all(cell < cells and CELL_TESTS[test](scene, cell) for test, cell in self.tests)
+            situation.battle.tick >= (self.tick or 0)
+            and (not self.after or situation.action in self.after)
+            and all(cell < count and passes(situation, cell) for passes, cell in tests)
         )
 
+    def dump(self, names: Mapping[int | None, str | None]) -> Json:
+        tests = {test: [names[cell] for cell in cells] for test, cells in self.tests.items()}
+        point, after = names.get(self.point), None if self.after is None else list(self.after)
+        return {"text": self.text, "point": point, "after": after, "tick": self.tick, **tests}
 
-def choose_hint(hints: Sequence[Hint], scene: Scene) -> Hint | None:
+
+def choose_hint(hints: Sequence[Hint], situation: Situation) -> Hint | None:
     """The last that fits: a file lists its steps in order, and then the mistakes."""
-    return next((hint for hint in reversed(hints) if hint.fits(scene)), None)
-
-
-def check_hint(entry: object, cell_name: Callable[[object], str]) -> Json:
-    hint = checks.known_keys(entry, "a hint", ("text", "point", "after", "tick", *CELL_TESTS))
-    if "text" not in hint:
-        raise UserError("text is missing")
-    for key, value in hint.items():
-        listed = checks.array(value if isinstance(value, list) else [value], key, MOST_CELLS_NAMED)
-        if key == "text":
-            hint[key] = prose(value, key, LONGEST_HINT)
-        elif key == "point":
-            hint[key] = cell_name(value)
-        elif key == "tick":
-            hint[key] = checks.integer(value, key)
-        elif key == "after":
-            hint[key] = [checks.choice(deed, "deed", DEEDS) for deed in listed]
-        else:
-            hint[key] = [cell_name(name) for name in listed]
-    return hint
-
-
-def prose(value: object, what: str, longest: int) -> str:
-    """Text as one paragraph, however it was wrapped in its file."""
-    return checks.string(
-        " ".join(value.split()) if isinstance(value, str) else value, what, longest
-    )
-
-
-def build_hint(checked: Json, ids: Mapping[str, int]) -> Hint:
-    return Hint(
-        checked["text"],
-        ids[checked["point"]] if "point" in checked else None,
-        tuple(checked.get("after", ())),
-        checked.get("tick", 0),
-        tuple((test, ids[name]) for test in CELL_TESTS for name in checked.get(test, ())),
-    )
+    return next((hint for hint in reversed(hints) if hint.fits(situation)), None)

@@ -6,8 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from vwtui.games.virus.core import DEFAULT_RANGE, NEUTRAL, Cell
-from vwtui.games.virus.view import TEAMS
+from vwtui.games.virus.core import DEFAULT_RANGE, NEUTRAL, TEAMS, Cell
 from vwtui.rng import Rng, derive_seed
 
 SPACING = 2.2
@@ -20,17 +19,18 @@ DUEL_STRETCH = 1.25
 
 def deal(count: int, teams: int, seed: int) -> list[Cell]:
     """`count` cells, or the most that symmetry allows: a multiple of `teams`, plus the centre."""
-    points = _Field(teams, Rng(derive_seed(seed, "map", bits=64))).grow(count)
+    points = _Layout(teams, Rng(derive_seed(seed, "map", bits=64))).grow(count)
     start = max(points, key=lambda point: (abs(point), -point.real))
     starts = _orbit(start, teams)
     leftmost = min(range(teams), key=lambda turn: starts[turn].real)
     starts = starts[leftmost:] + starts[:leftmost]
     neutrals = [point for point in points if all(abs(point - s) > 1 for s in starts)]
     colours = [*TEAMS[:teams], *[NEUTRAL] * len(neutrals)]
-    return [
-        Cell(point.real + 0.0, point.imag + 0.0, colour, DEFAULT_RANGE)  # + 0.0 mends -0.0
-        for point, colour in zip(starts + neutrals, colours, strict=True)
-    ]
+    cells = []
+    for point, colour in zip(starts + neutrals, colours, strict=True):
+        cells.append(Cell(point.real + 0.0, point.imag + 0.0, colour, DEFAULT_RANGE))  # not -0.0
+        cells[-1].moveTo(cells[-1].x, cells[-1].y)
+    return cells
 
 
 def _orbit(point: complex, teams: int) -> list[complex]:
@@ -42,7 +42,7 @@ def _orbit(point: complex, teams: int) -> list[complex]:
     return images
 
 
-class _Field:
+class _Layout:
     """Grows outward from the centre, one orbit of points at a time."""
 
     def __init__(self, teams: int, rng: Rng) -> None:
@@ -63,11 +63,11 @@ class _Field:
                 self._sprout(self.rng.choice(self.points))
             _, x, y = heapq.heappop(self.candidates)
             orbit = _orbit(complex(x, y), self.teams)
-            if all(abs(orbit[0] - other) >= SPACING for other in self._rivals_for_room(orbit)):
+            if all(abs(orbit[0] - other) >= SPACING for other in self._neighbours(orbit)):
                 self._place(orbit)
         return self.points
 
-    def _rivals_for_room(self, orbit: list[complex]) -> Iterator[complex]:
+    def _neighbours(self, orbit: list[complex]) -> Iterator[complex]:
         yield from orbit[1:]
         column, row = _square(orbit[0])
         for across in (-1, 0, 1):

@@ -1,16 +1,17 @@
-"""What Red must do to win a mission. Cells are named by their ids."""
+"""What Red must do to win a mission. Cells are given by their ids."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from vwtui import checks
 from vwtui.game import Json
-from vwtui.games.virus.core import NEUTRAL, Cell
-from vwtui.games.virus.view import TEAMS
+from vwtui.games.virus.core import TEAMS, Cell
+from vwtui.games.virus.standing import Standing
 from vwtui.text import counted
 
 PLAYER = TEAMS[0]
-KINDS = ("eliminate", "capture", "survive")
+KINDS = ("eliminate", "capture", "survive", "lead")
+MARKS = ("capture", "keep")
 
 
 class Objective(NamedTuple):
@@ -21,10 +22,10 @@ class Objective(NamedTuple):
     """The cells whose loss ends the mission, whatever its kind."""
 
     def verdict(
-        self, cells: Sequence[Cell], tick: int, limit: int | None
+        self, cells: Sequence[Cell], standing: Standing, tick: int
     ) -> tuple[bool, str] | None:
         """Whether Red has won and why, once the mission is over."""
-        teams = {cell.colour for cell in cells} - {NEUTRAL}
+        teams = [standing.teams[seat] for seat in standing.alive]
         if any(cells[number].colour != PLAYER for number in self.keep):
             return False, f"{PLAYER} lost a cell that it had to keep"
         if PLAYER not in teams:
@@ -35,7 +36,9 @@ class Objective(NamedTuple):
                 return True, f"{PLAYER} holds {marked}"
         elif len(teams) == 1:
             return True, f"{PLAYER} is the last side with a cell"
-        if limit is None or tick < limit:
+        if self.kind == "lead" and (leader := standing.leader) is not None:
+            return leader == 0, f"{standing.teams[leader]} has won the tug of war"
+        if not standing.at_limit:
             return None
         if self.kind == "survive":
             return True, f"{PLAYER} held out for {counted(tick, 'tick')}"

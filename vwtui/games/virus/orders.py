@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from vwtui import checks
 from vwtui.errors import UserError
-from vwtui.game import Json
+from vwtui.game import RESIGNATION, Json
 from vwtui.text import quoted
 
 FARTHEST = 1_000_000
@@ -16,6 +16,13 @@ class Attack:
 
     cell: int
     target: int
+
+
+@dataclass(frozen=True, slots=True)
+class Send(Attack):
+    """Send a share of the population, rounded down. Only the swarm rules heed the share."""
+
+    share: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +46,20 @@ class Supply:
     target: int | None
 
 
+@dataclass(frozen=True, slots=True)
+class Resign:
+    """Give up. Only a person can, so it is not an `Order`."""
+
+
 Order = Attack | Move | SetMood | Supply
 
 _VERBS = ("attack", "move", "mood", "supply")
 
 
-def encode_order(order: Order) -> Json:
+def encode_order(order: Order | Resign) -> Json:
     match order:
+        case Send(cell, target, share):
+            return {"cell": cell, "attack": target, "share": share}
         case Attack(cell, target):
             return {"cell": cell, "attack": target}
         case Move(cell, x, y):
@@ -54,7 +68,9 @@ def encode_order(order: Order) -> Json:
             return {"cell": cell, "mood": mood}
         case Supply(cell, target):
             return {"cell": cell, "supply": target}
-    raise UserError(f"{quoted(order)} is not an order: use Attack, Move, SetMood or Supply")
+        case Resign():
+            return dict(RESIGNATION)
+    raise UserError(f"{quoted(order)} is not an order: use Attack, Send, Move, SetMood or Supply")
 
 
 def decode_order(data: object) -> Order:
@@ -62,17 +78,17 @@ def decode_order(data: object) -> Order:
     cell = _cell_id(order.get("cell"), "cell")
     match [verb for verb in _VERBS if verb in order]:
         case ["attack"]:
-            return Attack(cell, _cell_id(order["attack"], "attack"))
+            target = _cell_id(order["attack"], "attack")
+            if order.get("share") is None:
+                return Attack(cell, target)
+            return Send(cell, target, checks.number(order["share"], "share"))
         case ["move"]:
-            point = checks.array(order["move"], "move")
-            if len(point) != 2:
-                raise UserError(f"move must be [x, y], not {quoted(point)}")
-            return Move(cell, checks.number(point[0], "x"), checks.number(point[1], "y"))
+            return Move(cell, *checks.point(order["move"], "move"))
         case ["mood"]:
             return SetMood(cell, checks.string(order["mood"], "mood").capitalize())
         case ["supply"]:
-            target = order["supply"]
-            return Supply(cell, None if target is None else _cell_id(target, "supply"))
+            end = order["supply"]
+            return Supply(cell, None if end is None else _cell_id(end, "supply"))
     raise UserError(f"an order needs exactly one of {', '.join(_VERBS)}: {quoted(order)}")
 
 

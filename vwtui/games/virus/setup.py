@@ -7,36 +7,44 @@ from typing import Any
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import Entrant, Json, Option
-from vwtui.games.virus import mapgen
-from vwtui.games.virus.battle import RULE_SETS, Battle
-from vwtui.games.virus.core import VirusGame
-from vwtui.games.virus.mapfile import (
-    MAX_CELLS,
-    build_cells,
-    check_map,
-    ids_of,
-    objective_of,
-    read_map,
-    teams_of,
-)
-from vwtui.games.virus.view import TEAMS
+from vwtui.games.virus import terrain
+from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.core import TEAMS
+from vwtui.games.virus.mapfile import MAX_CELLS, parse_map, read_map
+from vwtui.games.virus.maps import Map
+from vwtui.games.virus.rulesets import DEFAULT_TICKS, RULE_SETS, STANDARD, SWARM, rule_set_named
 from vwtui.rng import derive_seed
 
 DEFAULT_CELLS = 20
-DEFAULT_TICKS = 1_000
 DEFAULT_OPPONENT = "easy"
+ANY_TERRAIN = "any"
 
+_TERRAIN_MEANINGS = {
+    ANY_TERRAIN: "The seed picks one. Swarm only.",
+    **{name: kind.summary for name, kind in terrain.KINDS.items()},
+}
+_CELLS_HELP = "The size of a generated map."
 OPTIONS = (
     Option("opponent", "bot", "Plays each rival.", DEFAULT_OPPONENT),
     Option(
         "rules",
         "choice",
-        "In classic, cells drift to the centre and you must take them all.",
-        "standard",
-        choices=RULE_SETS,
+        "The rule set, in place of a map's own.",
+        STANDARD.name,
+        tuple(RULE_SETS),
+        meanings={name: rule_set.summary for name, rule_set in RULE_SETS.items()},
+        suggested=SWARM.name,
+        suggested_unless="map",
     ),
+    Option("cells", "integer", _CELLS_HELP, DEFAULT_CELLS, (), 2, MAX_CELLS, overridden_by="map"),
     Option(
-        "cells", "integer", "The size of a generated map.", DEFAULT_CELLS, low=2, high=MAX_CELLS
+        "terrain",
+        "choice",
+        "The kind of map to generate, in swarm rules.",
+        ANY_TERRAIN,
+        (ANY_TERRAIN, *SWARM.terrains),
+        overridden_by="map",
+        meanings=_TERRAIN_MEANINGS,
     ),
     Option("teams", "integer", "How many sides play. Default: 2.", low=2, high=len(TEAMS)),
     Option("ticks", "integer", f"The tick limit. Default: {DEFAULT_TICKS:,}.", low=1),
@@ -46,72 +54,61 @@ OPTIONS = (
 
 def make_settings(values: Mapping[str, Any], bots: Sequence[Entrant] | None) -> Json:
     given = {name: value for name, value in values.items() if value is not None}
-    rules = checks.choice(given.get("rules", "standard"), "rule set", RULE_SETS)
-    endless = rules == "classic" and bots is None
-    settings: Json = {
-        "rules": rules,
-        "ticks": given.get("ticks", None if endless else DEFAULT_TICKS),
-    }
-    if "map" in given:
-        settings = map_settings(read_map(Path(given["map"])), rules, settings["ticks"])
-        settings["ticks"] = given.get("ticks", settings["ticks"])
-        if given.get("teams", settings["teams"]) != settings["teams"]:
-            raise UserError(f"the map has {settings['teams']} teams, not {given['teams']}")
-        return settings
+    game_map = read_map(Path(given["map"])) if "map" in given else None
+    rule_set = rule_set_named(given.get("rules") or (game_map and game_map.rules) or STANDARD.name)
+    ticks = given.get("ticks", rule_set.person_ticks if bots is None else DEFAULT_TICKS)
+    if game_map:
+        if given.get("teams", len(game_map.teams)) != len(game_map.teams):
+            raise UserError(f"the map has {len(game_map.teams)} teams, not {given['teams']}")
+        ticks = given.get("ticks", game_map.ticks or ticks)
+        return map_settings(game_map) | {"rules": rule_set.name, "ticks": ticks}
     if bots is not None and not 2 <= len(bots) <= len(TEAMS):
         raise UserError(f"Virus Wars takes 2 to {len(TEAMS)} bots, not {len(bots)}")
     teams = checks.integer(given.get("teams", len(bots) if bots else 2), "teams", 2, len(TEAMS))
     cells = checks.integer(given.get("cells", DEFAULT_CELLS), "cells", 2, MAX_CELLS)
     if cells < teams:
         raise UserError(f"{teams} teams need at least {teams} cells, not {cells}")
-    if rules == "classic" and teams != 2:
-        raise UserError("classic rules deal only Red and Blue; for more teams use a map")
-    return {**settings, "teams": teams, "cells": cells}
+    if teams > rule_set.most_teams_dealt:
+        raise UserError(f"{rule_set.name} rules deal only Red and Blue; for more teams use a map")
+    settings = {"rules": rule_set.name, "ticks": ticks, "teams": teams, "cells": cells}
+    if (kind := given.get("terrain", ANY_TERRAIN)) == ANY_TERRAIN:
+        return settings
+    if not rule_set.terrains:
+        raise UserError(f"only the {SWARM.name} rules have terrains, and these are {rule_set.name}")
+    return settings | {"terrain": checks.choice(kind, "terrain", rule_set.terrains)}
 
 
-def map_settings(
-    checked_map: Json, rules: str = "standard", ticks: int | None = DEFAULT_TICKS
-) -> Json:
-    """`ticks` is the limit unless the map is a mission with its own."""
-    return {
-        "rules": rules,
-        "ticks": checked_map.get("ticks", ticks),
-        "map": checked_map,
-        "teams": len(teams_of(checked_map["cells"])),
-    }
+def map_settings(game_map: Map) -> Json:
+    ticks, teams = game_map.ticks or DEFAULT_TICKS, len(game_map.teams)
+    rules = game_map.rules or STANDARD.name
+    return {"rules": rules, "ticks": ticks, "map": game_map.dump(), "teams": teams}
+
+
+def mission_settings(document: Json) -> Json:
+    return map_settings(parse_map(document, as_mission=True))
 
 
 def lineup(values: Mapping[str, Any], settings: Json) -> list[Entrant]:
-    opponent = values.get("opponent") or DEFAULT_OPPONENT
-    bots = [opponent] * (settings["teams"] - 1)
-    if opponent == DEFAULT_OPPONENT and (named := settings.get("map", {}).get("opponent")):
-        bots = [named.get(team, opponent) for team in teams_of(settings["map"]["cells"])[1:]]
+    """The opponent that the player asked for, else the mission's own, else the default."""
+    game_map = parse_map(settings["map"]) if "map" in settings else Map(cells=())
+    teams, named = game_map.teams or TEAMS[: settings["teams"]], game_map.opponent
+    bots = [values.get("opponent") or named.get(team, DEFAULT_OPPONENT) for team in teams[1:]]
     return [Entrant("You", person=True), *(Entrant("", bot) for bot in bots)]
 
 
 def new_battle(seed: int, settings: Json, names: Sequence[str]) -> Battle:
     if len(names) != settings["teams"]:
         raise UserError(f"{settings['teams']} teams need as many bots, not {len(names)}")
-    chart = check_map(settings["map"]) if "map" in settings else {"cells": []}
-    if "map" in settings:
-        core = VirusGame.of(build_cells(chart))
-    else:
+    rule_set = rule_set_named(settings["rules"])
+    game_map = parse_map(settings["map"]) if "map" in settings else Map(cells=())
+    cells = [placed.build(rule_set) for placed in game_map.cells]
+    if not cells:
         count = checks.integer(settings["cells"], "cells", 2, MAX_CELLS)
-        if settings["rules"] == "classic":
-            core = VirusGame(count, seed)
-        else:
-            core = VirusGame.of(mapgen.deal(count, settings["teams"], seed))
-    if settings["rules"] == "standard":
-        for cell in core.cells:
-            cell.moveTo(cell.x, cell.y)
-    ids, supply_lines = ids_of(chart["cells"]), {}
-    for number, entry in enumerate(chart["cells"]):
-        if "to" in entry:
-            core.cells[number].moveTo(*entry["to"])
-        if "supply" in entry:
-            supply_lines[number] = ids[entry["supply"]]
-    objective = objective_of(chart) if "objective" in chart else None
+        cells = rule_set.deal(count, settings["teams"], seed, settings.get("terrain"))
     turns = derive_seed(seed, "turns", bits=64)
-    battle = Battle(core, settings["rules"], settings["ticks"], turns, objective)
-    battle.supply_lines = supply_lines
+    battle = Battle(cells, rule_set, settings["ticks"], turns, game_map.objective, game_map.lead)
+    if game_map.objective and game_map.objective.kind == "lead" and not battle.points:
+        raise UserError(f"the objective lead needs points: play it by the {SWARM.name} rules")
+    ends = enumerate(placed.supply for placed in game_map.cells)
+    battle.supply_lines = {source: target for source, target in ends if target is not None}
     return battle

@@ -1,14 +1,13 @@
 """What a side sees: the whole field, in values that cannot be changed."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from vwtui import checks
-from vwtui.game import Briefing, Json
-from vwtui.games.virus.core import MOODS, NEUTRAL, Cell
-
-TEAMS = ("Red", "Blue", "Green", "Yellow")
+from vwtui.arithmetic import hypot
+from vwtui.game import Json
+from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS, Cell
+from vwtui.games.virus.swarm import Swarm
 
 
 class CellView(NamedTuple):
@@ -27,6 +26,10 @@ class CellView(NamedTuple):
     attackRange: float
 
     @property
+    def size(self) -> float:
+        return 1
+
+    @property
     def growth(self) -> int:
         return MOODS[self.mood].growth
 
@@ -36,7 +39,7 @@ class CellView(NamedTuple):
         return self.viruses + self.defense
 
     def distance(self, other: "CellView") -> float:
-        return math.hypot(self.x - other.x, self.y - other.y)
+        return hypot(self.x - other.x, self.y - other.y)
 
     def reaches(self, other: "CellView") -> bool:
         return other.id != self.id and self.distance(other) <= self.attackRange
@@ -44,10 +47,17 @@ class CellView(NamedTuple):
     def to_cell(self) -> Cell:
         """A core cell in this state, to try things on."""
         cell = Cell(self.x, self.y, self.colour, self.attackRange)
-        cell.set_mood(self.mood)
-        cell.moveTo(self.dx, self.dy)
-        cell.viruses, cell.defense, cell.maxDefense = self.viruses, self.defense, self.maxDefense
+        copy_state(self, cell)
         return cell
+
+
+def copy_state(view: CellView, cell: Cell) -> None:
+    cell.set_mood(view.mood)
+    cell.moveTo(view.dx, view.dy)
+    cell.viruses, cell.defense, cell.maxDefense = view.viruses, view.defense, view.maxDefense
+
+
+AnyCell = Cell | CellView
 
 
 class View(NamedTuple):
@@ -56,7 +66,17 @@ class View(NamedTuple):
     cells: tuple[CellView, ...]
     """Indexed by id."""
     rules: str
-    """`standard` or `classic`."""
+    """The name of the rule set: `standard`, `classic` or `swarm`."""
+
+    @property
+    def swarms(self) -> tuple[Swarm, ...]:
+        """Those in the air, oldest first."""
+        return ()
+
+    @property
+    def points(self) -> Mapping[str, int]:
+        """By team; empty under rules that have none."""
+        return {}
 
     @property
     def mine(self) -> list[CellView]:
@@ -77,15 +97,29 @@ class View(NamedTuple):
 
     def in_range(self, cell: CellView) -> list[CellView]:
         """Every cell that `cell` can send to, your own included."""
-        x, reach = cell.x, cell.attackRange
-        # The first test is only for speed: it rules most cells out without a call.
-        return [o for o in self.cells if -reach <= o.x - x <= reach and cell.reaches(o)]
+        return self.neighbours(cell)
+
+    def neighbours(self, cell: CellView) -> list[CellView]:
+        """The cells within `cell`'s own range."""
+        number, x, y, reach = cell.id, cell.x, cell.y, cell.attackRange
+        # `reaches`, spelt out for speed: the square rules most cells out without a call.
+        return [
+            other
+            for other in self.cells
+            if -reach <= (across := x - other.x) <= reach
+            and -reach <= (up := y - other.y) <= reach
+            and hypot(across, up) <= reach
+            and other.id != number
+        ]
+
+    def encode(self) -> Json:
+        return {"cells": [cell._asdict() for cell in self.cells]}
 
 
-def view_cells(cells: Sequence[Cell]) -> tuple[CellView, ...]:
+def view_cells(cells: Sequence[Cell], kind: type[CellView] = CellView) -> tuple[CellView, ...]:
     make = tuple.__new__  # twice as fast as CellView(...), and this runs every tick
     return tuple([
-        make(CellView, (
+        make(kind, (
             number, c.x, c.y, c.dx, c.dy, c.colour,
             c.viruses, c.defense, c.maxDefense, c.mood, c.attackRange,
         ))
@@ -93,21 +127,12 @@ def view_cells(cells: Sequence[Cell]) -> tuple[CellView, ...]:
     ])  # fmt: skip
 
 
-def encode_cells(cells: Sequence[CellView]) -> list[Json]:
-    return [cell._asdict() for cell in cells]
+def decode_cells(message: Json, kind: type[CellView] = CellView) -> tuple[CellView, ...]:
+    return tuple(kind(*[cell[key] for key in CellView._fields]) for cell in message["cells"])
 
 
-def encode_view(view: View) -> Json:
-    return {"cells": encode_cells(view.cells)}
-
-
-def decode_view(message: Json, briefing: Briefing) -> View:
-    cells = tuple(CellView(*[cell[key] for key in CellView._fields]) for cell in message["cells"])
-    return View(message["tick"], briefing.you, cells, briefing.settings["rules"])
-
-
-def load_cell(row: object) -> Cell:
-    """A cell from the stored list of its `CellView` fields."""
+def load_cell(row: object) -> CellView:
+    """From the stored list of its fields."""
     stored = CellView(*checks.array(row, "a cell"))
     for field in ("x", "y", "dx", "dy", "attackRange"):
         checks.number(getattr(stored, field), field)
@@ -117,4 +142,4 @@ def load_cell(row: object) -> Cell:
         viruses=checks.integer(stored.viruses, "viruses"),
         defense=checks.integer(stored.defense, "defense"),
         maxDefense=checks.integer(stored.maxDefense, "maxDefense"),
-    ).to_cell()
+    )

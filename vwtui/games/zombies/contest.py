@@ -1,16 +1,16 @@
-"""One game of Zombies: the clock, the scores, chance, and a person's hand on one player."""
+"""One game of Zombies: its turns, scores and randomness, and the player that a person steers."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from vwtui import checks
 from vwtui.errors import Refused, UserError
-from vwtui.game import Json, Outcome
-from vwtui.games.zombies.board import FIRST_TEAM, WANDER, ZOMBIE, Board, Death
+from vwtui.game import Json, Outcome, Refusal
 from vwtui.games.zombies.dice import dice
+from vwtui.games.zombies.grid import FIRST_TEAM, WANDER, ZOMBIE, Death, Grid
 from vwtui.games.zombies.orders import Fire, Order, Steer, Walk, decode_order, encode_order
 from vwtui.games.zombies.pieces import (
     MAX_TEAMS,
@@ -27,6 +27,7 @@ from vwtui.rng import Rng
 from vwtui.text import counted, quoted
 
 SECONDS_A_TURN = 0.25
+_NO_BULLETS = "no bullets left: step next to a fresh body to loot it"
 
 
 def check_teams(names: Sequence[str]) -> None:
@@ -39,13 +40,24 @@ def check_teams(names: Sequence[str]) -> None:
             raise UserError(f"the name {quoted(name)} is empty or given twice")
 
 
+class Fall(NamedTuple):
+    """The death of a player."""
+
+    tick: int
+    seat: int
+    number: int
+    cause: str
+    shooter: int | None
+    """The seat that shot it."""
+
+
 class Contest:
-    """It fulfils `vwtui.game.Game`, and between steps it waits for the players' decisions.
+    """A game in progress, as `vwtui.game.Game` describes. It rests where the players decide.
 
     So a step finishes one turn (shots, moves, looting) and opens the next (spawn, infection).
     """
 
-    def __init__(self, board: Board, rng: Rng) -> None:
+    def __init__(self, board: Grid, rng: Rng) -> None:
         self.board = board
         self.rng = rng
         self.seats = board.names[FIRST_TEAM:]
@@ -58,21 +70,22 @@ class Contest:
         """What each steered player will do in the coming step."""
         self.hits: list[tuple[int, int]] = []
         self.deaths: list[Death] = []
-        self.spawn: int | None = None
-        """The last step's hits, deaths and spawn are for drawing, and are not saved."""
+        """The last step's hits and deaths are for drawing, and are not saved."""
+        self.falls: list[Fall] = []
+        """Since the game was dealt or loaded, for the event log."""
         self.outcome: Outcome | None = None
 
     @classmethod
     def deal(cls, seed: int, teams: Sequence[str]) -> Self:
         check_teams(teams)
-        board, rng = Board(board_side(len(teams)), teams), Rng(seed)
+        board, rng = Grid(board_side(len(teams)), teams), Rng(seed)
         for kind in range(FIRST_TEAM, len(board.names)):
             while board.last_number < (kind - FIRST_TEAM + 1) * PLAYERS_PER_SPECIES:
                 square = rng.next64() % board.torus.area
                 if not board.kinds.item(square):
                     board.place(square, kind, STARTING_BULLETS)
         contest = cls(board, rng)
-        contest._open_turn()
+        contest._open_turn({})
         return contest
 
     @property
@@ -143,7 +156,7 @@ class Contest:
             raise Refused(f"you have no living player {order.player}")
         if isinstance(order, Fire):
             if not self.board.bullets[square]:
-                raise Refused("no bullets left: step next to a fresh body to loot it")
+                raise Refused(_NO_BULLETS)
             target = self.board.find(order.target)
             if target is None or self.board.torus.distance(square, target) > SHOOT_RANGE:
                 raise Refused(f"out of range: shots carry {SHOOT_RANGE} squares")
@@ -152,7 +165,8 @@ class Contest:
         if not isinstance(order, Steer):
             self.committed[seat] = order
 
-    def step(self, orders: Sequence[Sequence[Order]]) -> None:
+    def step(self, orders: Sequence[Sequence[Order]]) -> list[Refusal]:
+        refusals = []
         walkers: list[int] = []
         moves: list[int] = []
         shooters: list[int] = []
@@ -170,10 +184,15 @@ class Contest:
                 elif type(order) is Fire and order.player in undecided:
                     shooters.append(undecided.pop(order.player))
                     targets.append(order.target)
+                    if not self.board.bullets.item(shooters[-1]):
+                        refusals.append(Refusal(seat, order, _NO_BULLETS))
+                else:
+                    refusals.append(Refusal(seat, order, self._why_skipped(seat, order)))
         board = self.board
         zombies, shambles = board.chase()
         wandering = (shambles == WANDER).nonzero()[0]
         shambles[wandering] = dice(self.rng, len(wandering))
+        sides = {square: board.kinds.item(square) - FIRST_TEAM for square in shooters}
         self.hits = board.shoot(shooters, targets)
         board.move(
             np.concatenate((zombies, np.array(walkers, np.int64))),
@@ -181,16 +200,25 @@ class Contest:
         )
         board.loot()
         self.tick += 1
-        self._open_turn()
+        self._open_turn({square: sides[origin] for origin, square in self.hits})
+        return refusals
 
-    def _open_turn(self) -> None:
+    def _why_skipped(self, seat: int, order: Order) -> str:
+        if isinstance(order, Steer):
+            return "only a person steers a player"
+        if order.player in self.players(seat):
+            return f"player {order.player} already has an order this turn"
+        return f"you have no living player {order.player}"
+
+    def _open_turn(self, shot_by: dict[int, int]) -> None:
         board = self.board
-        self.spawn = self.rng.next64() % board.torus.area
-        board.rise(self.spawn)
+        board.rise(self.rng.next64() % board.torus.area)
         self.deaths, board.deaths = board.deaths, []
         for death in self.deaths:
             seat = death.kind - FIRST_TEAM
             self.losses[seat].append(self.tick)
+            shooter = shot_by[death.square] if death.cause == "shot" else None
+            self.falls.append(Fall(self.tick, seat, death.number, death.cause, shooter))
             if self.steered.get(seat) == death.number:
                 del self.steered[seat]
                 if (heir := self.nearest_player(seat, death.square)) is not None:
@@ -227,7 +255,7 @@ class Contest:
     def load(cls, state: Json) -> Self:
         teams = checks.array(state["teams"], "teams")
         check_teams(teams)
-        board = Board.load(checks.table(state["board"], "board"), board_side(len(teams)), teams)
+        board = Grid.load(checks.table(state["board"], "board"), board_side(len(teams)), teams)
         contest = cls(board, Rng(checks.integer(state["rng"], "rng", high=2**64)))
         contest.tick = checks.integer(state["tick"], "tick")
         contest.losses = [

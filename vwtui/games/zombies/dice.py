@@ -1,4 +1,4 @@
-"""Many random moves from one draw of a generator."""
+"""Rolls many dice at once, from a single draw of the game's generator."""
 
 import hashlib
 

@@ -1,4 +1,4 @@
-"""The contest's kind of entry: one object for the team, asked once for each living player."""
+"""A bot as the original contest had them: one object, asked once for each living player."""
 
 from vwtui.errors import UserError
 from vwtui.game import Bot
@@ -11,9 +11,9 @@ TeamBot = Bot[View, Order]
 
 
 class Player(TeamBot):
-    """Subclasses write `do_turn`. A player whose turn raises an error stands still."""
+    """Subclasses write `do_turn`. A player stands still if it returns None or raises an error."""
 
-    def do_turn(self, context: PlayerContext) -> Action:
+    def do_turn(self, context: PlayerContext) -> Action | None:
         raise NotImplementedError("a Player needs a do_turn(self, context) method")
 
     def turn(self, view: View) -> list[Order]:
@@ -24,7 +24,7 @@ class Player(TeamBot):
         for number, context in players:
             try:
                 action = self.do_turn(context)
-                if action is not Move.STAY:
+                if action is not Move.STAY and action is not None:
                     orders.append(_order(number, action))
             except Exception as error:
                 self.slips.append(error)

@@ -41,8 +41,8 @@ def standings(log: str) -> list[Standing]:
     scores: dict[str, list[int]] = {}
     in_this_game: set[str] = set()
     for number, line in enumerate(log.split("\n"), 1):
-        # Logs that were joined end to end may have a byte-order mark on any line.
-        line = line.lstrip("\ufeff").strip()
+        # A log that was added to may have a byte-order or an end-of-file mark on any line.
+        line = line.strip("\ufeff\x1a").strip()
         name, _, score = (part.strip() for part in line.rpartition(":"))
         is_score = bool(name and _SCORE.fullmatch(score))
         if _HEADING.match(line) and not (is_score and ": " in line):

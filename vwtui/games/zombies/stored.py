@@ -1,4 +1,4 @@
-"""Long lists of numbers in a snapshot: small when compressed, and quick to check."""
+"""Stores long lists of numbers in a snapshot so that they compress well and are quick to check."""
 
 import numpy as np
 

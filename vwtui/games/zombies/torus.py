@@ -85,6 +85,4 @@ class Torus:
         return self._unmargined[middles[viewers] + self._shifts[margin][cells]], cells
 
 
-@lru_cache(maxsize=4)
-def torus(size: int) -> Torus:
-    return Torus(size)
+torus = lru_cache(maxsize=4)(Torus)

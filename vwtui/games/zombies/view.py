@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vwtui.game import Briefing, Json
-from vwtui.games.zombies.board import FIRST_TEAM, Board
+from vwtui.games.zombies.grid import FIRST_TEAM, Grid
 from vwtui.games.zombies.pieces import (
     CENTRE_OF_VISION,
     SHOOT_RANGE,
@@ -31,7 +31,7 @@ class View:
 
     __slots__ = ("_board", "_rows", "clock", "kind")
 
-    def __init__(self, board: Board, kind: int, clock: int) -> None:
+    def __init__(self, board: Grid, kind: int, clock: int) -> None:
         self._board = board
         self._rows = board.roster.of(kind)
         self.kind = kind
@@ -75,7 +75,7 @@ class PlayerContext:
 
     __slots__ = ("_board", "_field", "_square", "board_size", "bullets", "game_clock", "x", "y")
 
-    def __init__(self, board: Board, square: int, clock: int) -> None:
+    def __init__(self, board: Grid, square: int, clock: int) -> None:
         self._board = board
         self._square = square
         self._field: list[list[PlayerId | None]] | None = None
@@ -144,7 +144,7 @@ def decode_view(message: Json, briefing: Briefing) -> View:
     players = message["players"]
     seen = {name for player in players for _, _, name, _ in player["sees"]} - {briefing.you}
     rivals = sorted(name for name in seen if not is_dead_or_undead(name))
-    board = Board(message["size"], [briefing.you, *rivals])
+    board = Grid(message["size"], [briefing.you, *rivals])
     kinds = {name: kind for kind, name in enumerate(board.names)}
     for player in players:
         pieces = [[0, 0, briefing.you, player["id"]], *player["sees"]]

@@ -10,25 +10,23 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList
 
-from vwtui.errors import UserError
+from vwtui import grants
 from vwtui.game import AnyRules, Entrant, Option
+from vwtui.grants import Grant
 from vwtui.match.entrants import bot_summary, resolve_entrants
 from vwtui.text import printable
 from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, games_help
-from vwtui.ui.app import VwtuiApp
-from vwtui.ui.screens.dialogs import AskText
+from vwtui.ui.base_app import BaseApp
+from vwtui.ui.new_game.own_bots import ask_for_own_bot
+from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.widgets.fields import SEED, OptionField
 
 WIDE = 120
-_OWN_BOT_PROMPT = (
-    "A Python file, or exec:COMMAND. `vwtui bots new {game} FILE` writes one to start from. "
-    "A bot runs with all your rights."
-)
 
 
 class Lineup(Horizontal):
     if TYPE_CHECKING:
-        app = getters.app(VwtuiApp)
+        app = getters.app(BaseApp)
 
     @dataclass
     class Hinted(Message):
@@ -40,8 +38,9 @@ class Lineup(Horizontal):
         self._offered = list(rules.bots)
         self.bots: list[str] = []
         """The entrants, as they would be typed."""
-        own = Content.styled("Your own bot…", "italic")
-        self._offer = OptionList(own, *map(Content, self._offered), classes="offer")
+        own = [Content.styled("Your own bot…", "italic")] if grants.allows(Grant.PROGRAMS) else []
+        self._first_row = len(own)
+        self._offer = OptionList(*own, *map(Content, self._offered), classes="offer")
         self._entered = OptionList(classes="entered")
 
     def compose(self) -> ComposeResult:
@@ -62,7 +61,7 @@ class Lineup(Horizontal):
     def on_resize(self) -> None:
         """Where there is the room, each bot's summary stands beside its name."""
         column = max(map(len, self._offered)) + 2
-        for row, bot in enumerate(self._offered, 1):
+        for row, bot in enumerate(self._offered, self._first_row):
             about = self._about(bot) if self.size.width >= WIDE else ""
             prompt = Content.assemble(bot.ljust(column) if about else bot, (about, "dim"))
             self._offer.replace_option_prompt_at_index(row, prompt)
@@ -84,24 +83,14 @@ class Lineup(Horizontal):
 
     @on(OptionList.OptionSelected, ".offer")
     def add(self, event: OptionList.OptionSelected) -> None:
-        self.app.follow(self._add(event.option_index))
+        assert isinstance(self.screen, AppScreen)
+        self.screen.run_flow(self._add(event.option_index - self._first_row))
 
     async def _add(self, row: int) -> None:
-        if row > 0:
-            self._enter([self._offered[row - 1]])
-        elif self.screen.is_active:
-            await self._ask_for_own_bot()
-
-    async def _ask_for_own_bot(self) -> None:
-        typed, prompt = "", _OWN_BOT_PROMPT.format(game=self.rules.name)
-        while answer := await self.app.push_screen_wait(AskText("Your own bot", prompt, typed)):
-            typed = answer.strip()
-            try:
-                self._enter([typed])
-            except UserError as error:
-                prompt = f"Not added: {error}"
-            else:
-                return
+        if row >= 0:
+            self._enter([self._offered[row]])
+        elif bot := await ask_for_own_bot(self.app, self.rules):
+            self._enter([bot])
 
     @on(OptionList.OptionSelected, ".entered")
     def withdraw(self, event: OptionList.OptionSelected) -> None:
@@ -119,16 +108,19 @@ class Lineup(Horizontal):
     def on_option_list_option_highlighted(self) -> None:
         self._hint()
 
+    def on_chooser_changed(self) -> None:
+        self._hint()
+
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self._hint()
 
     def _hint(self) -> None:
         fields = [field for field in self.query(OptionField) if field.entry.has_focus]
         if fields:
-            text = fields[0].option.help
+            text = fields[0].meaning().plain
         elif self._offer.has_focus:
-            row = self._offer.highlighted
-            text = self._about(self._offered[row - 1]) if row else "A Python file, or any program."
+            row = (self._offer.highlighted or 0) - self._first_row
+            text = self._about(self._offered[row]) if row >= 0 else "A Python file, or any program."
             text = f"Enter adds it. {text}"
         elif self._entered.has_focus and self._entered.highlighted is not None:
             text = f"Enter removes it. {self._about(self.bots[self._entered.highlighted])}"

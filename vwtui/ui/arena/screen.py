@@ -6,36 +6,38 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
-from textual.widgets import Button, ContentSwitcher, Footer, Label
+from textual.types import CSSPathType
+from textual.widgets import Button, ContentSwitcher, Label
 
+from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.games import TITLES, rules_of
+from vwtui.grants import Grant
 from vwtui.match.setup import Setup
 from vwtui.text import printable
 from vwtui.tournament.plan import DEFAULT_GAMES, Plan
-from vwtui.ui import flows
+from vwtui.ui import places
 from vwtui.ui.arena.lineup import Lineup
-from vwtui.ui.arena.tournament import TournamentScreen
 from vwtui.ui.screens.base import AppScreen
-from vwtui.ui.screens.dialogs import buttons
-from vwtui.ui.session import Session
+from vwtui.ui.screens.dialogs import FORMS_CSS, buttons
 from vwtui.ui.widgets.fields import Chooser
+from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 
 _GAMES = {title: game for game, title in TITLES.items()}
 
 
 class ArenaScreen(AppScreen):
-    CSS_PATH = "arena.tcss"
+    CSS_PATH: ClassVar[CSSPathType] = [FORMS_CSS, "arena.tcss"]
     AUTO_FOCUS = "#game"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("w", "watch", "Watch"),
-        Binding("t", "tournament", "Tournament"),
-        Binding("c", "clear", "Clear"),
-        Binding("left,up", "app.focus_previous", "Previous", show=False),
-        Binding("right,down", "app.focus_next", "Next", show=False),
-        Binding("question_mark", "app.help", "Help"),
-        Binding("escape,m", "app.back", "Back"),
+        Binding("w", "watch", "Watch", id="arena.watch"),
+        Binding("t", "tournament", "Tournament", id="arena.tournament"),
+        Binding("c", "clear", "Clear", id="arena.clear"),
+        Binding("left,up", "app.focus_previous", "Previous", show=False, id="arena.previous"),
+        Binding("right,down", "app.focus_next", "Next", show=False, id="arena.next"),
+        Binding("question_mark", "help", "Help", id="arena.help"),
+        Binding("escape,m", "back", "Back", id="arena.back"),
     ]
 
     def __init__(self) -> None:
@@ -49,9 +51,10 @@ class ArenaScreen(AppScreen):
         yield Label("Arena", classes="heading")
         yield HorizontalGroup(Label("Game"), self._game, classes="game")
         yield self._pages
-        yield buttons(watch="Watch a match", tournament="Run a tournament")
+        more = {"tournament": "Run a tournament"} if grants.allows(Grant.PROGRAMS) else {}
+        yield buttons(watch="Watch a match", **more)
         yield self._hint
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     async def on_mount(self) -> None:
         self._hint.show("Pick a game with ← →, then Tab to its bots.")
@@ -74,29 +77,28 @@ class ArenaScreen(AppScreen):
     def on_lineup_hinted(self, event: Lineup.Hinted) -> None:
         self._hint.show(printable(event.text))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "tournament" or grants.allows(Grant.PROGRAMS)
+
     def action_clear(self) -> None:
         self.lineup.clear()
 
     @on(Button.Pressed, "#watch")
     def action_watch(self) -> None:
-        self.app.follow(self._start(tournament=False))
+        self.run_flow(self._start(tournament=False))
 
     @on(Button.Pressed, "#tournament")
     def action_tournament(self) -> None:
-        self.app.follow(self._start(tournament=True))
+        self.run_flow(self._start(tournament=True))
 
     async def _start(self, *, tournament: bool) -> None:
-        if not self.is_active:  # a double click
-            return
         game, bots = self.lineup.rules.name, self.lineup.bots
         if not bots:
             raise UserError("Nobody is playing: add bots from the list on the left.")
         options = self.lineup.values()
         games, seed = options.pop("games") or DEFAULT_GAMES, options.pop("seed")
         if tournament:
-            await self.app.push_screen(
-                TournamentScreen(Plan.make(game, bots, games, seed, options))
-            )
+            await self.app.go(places.Tournament(Plan.make(game, bots, games, seed, options)))
         else:
-            session = Session.begin(Setup.for_bots(game, seed, options, bots), None)
-            await flows.play(self.app, session, paused=False)
+            setup = Setup.for_bots(game, seed, options, bots)
+            await self.app.go(places.Play(setup, saved=False, paused=False))

@@ -35,6 +35,10 @@ class ResultTable(DataTable[Text]):
         self.add_rows(map(_cell, row) for row in table.rows[len(self._shown.rows) :])
         self._shown = table
 
+    def watch_virtual_size(self) -> None:
+        # Columns are measured when idle. Cells drawn before that would keep their old width.
+        self.notify_style_update()
+
 
 def _with_short_names(table: Table, width: int) -> Table:
     widths = {"bot": width, "winner": width, "seats": 2 * width}

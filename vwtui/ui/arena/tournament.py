@@ -8,21 +8,21 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.message import Message
-from textual.widgets import DataTable, Footer, Label, ProgressBar, Tab, Tabs
+from textual.widgets import DataTable, Label, ProgressBar, Tab, Tabs
 
 from vwtui.errors import UserError
 from vwtui.games import TITLES
 from vwtui.text import counted, printable
 from vwtui.tournament import report
 from vwtui.tournament.background import BackgroundTournament
-from vwtui.tournament.plan import Fixture, Plan
+from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
 from vwtui.tournament.standings import Results
-from vwtui.ui import flows
+from vwtui.ui import places
 from vwtui.ui.arena.tables import ResultTable, charted_standings, games_table
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.screens.dialogs import Confirm
-from vwtui.ui.session import Session
+from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 
 PAGES = {"standings": "Standings", "rivals": "Head to head", "games": "Games"}
@@ -36,10 +36,12 @@ class TournamentScreen(AppScreen):
     CSS_PATH = "arena.tcss"
     AUTO_FOCUS = "#standings"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "turn(1)", "Next table"),
-        Binding("shift+tab", "turn(-1)", "Previous table", show=False),
-        Binding("s", "stop", "Stop"),
-        Binding("escape,m", "leave", "Back"),
+        Binding("tab", "turn(1)", "Next table", id="tournament.next_table"),
+        Binding(
+            "shift+tab", "turn(-1)", "Previous table", show=False, id="tournament.previous_table"
+        ),
+        Binding("s", "stop", "Stop", id="tournament.stop"),
+        Binding("escape,m", "leave", "Back", id="tournament.back"),
     ]
 
     @dataclass
@@ -71,7 +73,7 @@ class TournamentScreen(AppScreen):
         yield self._tabs
         yield from self._tables.values()
         yield Readout(id="hint")
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         if notice := self.results.plan.setup.rules.notice(self.results.plan.setup.settings):
@@ -142,10 +144,9 @@ class TournamentScreen(AppScreen):
 
     def _hint(self) -> None:
         plan = self.results.plan
-        ranking = "share of wins, a draw counting half" if plan.is_duel else "median score"
         cut = f" The first {MAX_LISTED_GAMES} are listed." * (len(self.results) > MAX_LISTED_GAMES)
         hints = {
-            "standings": f"Ranked by {ranking}.",
+            "standings": report.ranking_caption(plan),
             "rivals": f"{report.head_to_head_caption(plan)}.",
             "games": f"Enter plays the game again on screen.{cut}",
         }
@@ -171,12 +172,9 @@ class TournamentScreen(AppScreen):
 
     @on(DataTable.RowSelected, "#games")
     def watch_game(self, event: DataTable.RowSelected) -> None:
-        if self.is_active and event.cursor_row < len(self._listed):
-            self.app.follow(self._watch_again(self._listed[event.cursor_row].fixture))
-
-    async def _watch_again(self, fixture: Fixture) -> None:
-        session = Session.begin(self.results.plan.setup_of(fixture), None)
-        await flows.play(self.app, session, paused=False)
+        if event.cursor_row < len(self._listed):
+            setup = self.results.plan.setup_of(self._listed[event.cursor_row].fixture)
+            self.go(places.Play(setup, saved=False, paused=False))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "stop" or self.playing
@@ -185,12 +183,12 @@ class TournamentScreen(AppScreen):
         self._tournament.cancel()
 
     def action_leave(self) -> None:
-        self.app.follow(self._leave())
+        self.run_flow(self._leave())
 
     async def _leave(self) -> None:
-        question = Confirm("Still playing", "Stop the tournament and drop its results?", "Leave")
-        if not self.is_active:
-            return
+        question = Confirm(
+            "Still playing", "Stop the tournament and drop its results?", "Leave", asked=True
+        )
         agreed = await self.app.push_screen_wait(question) if self.playing else True
         if agreed:
-            self.app.go_back()
+            await self.go_back()

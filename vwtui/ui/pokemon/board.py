@@ -13,45 +13,66 @@ from vwtui import checks
 from vwtui.game import Json
 from vwtui.games.pokemon.chase import Chase
 from vwtui.games.pokemon.view import Agent
+from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.text import printable
 from vwtui.ui.pokemon import scores
-from vwtui.ui.pokemon.controls import KEYS, Controls, Reply
+from vwtui.ui.pokemon.controls import Controls, Reply
+from vwtui.ui.pokemon.events import EventLog
 from vwtui.ui.pokemon.graph_map import GraphMap
 from vwtui.ui.pokemon.panels import RIVALS_SHOWN, AgentPanel, PokemonPanel, RaceChart, StagePanel
 from vwtui.ui.widgets.board import Board
 from vwtui.ui.widgets.map_view import MapView
 
-LEAST_CHART_ROWS = 3
+LEAST_EVENT_ROWS, LEAST_ROWS_FOR_BOTH = 3, 14
 
 
 class PokemonBoard(Board[Chase]):
     REPLY_SECONDS = 1.5
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "select_next(1)", "Next agent", show=False),
-        Binding("shift+tab", "select_next(-1)", "Previous agent", show=False),
-        Binding("left", "point(-1, 0)", "Left", show=False),
-        Binding("right", "point(1, 0)", "Right", show=False),
-        Binding("up", "point(0, 1)", "Up", show=False),
-        Binding("down", "point(0, -1)", "Down", show=False),
-        Binding("n", "next_pokemon(1)", "Next Pokémon", show=False),
-        Binding("p", "next_pokemon(-1)", "Previous Pokémon", show=False),
-        Binding("enter", "send(False)", "Go there", show=False),
-        Binding("t", "send(True)", "Then go there", show=False),
-        Binding("o", "place", "Start there", show=False),
-        Binding("v", "next_world", "Next player's world", show=False),
-        Binding("escape", "cancel", "Cancel", show=False),
-        *(Binding(key, f"catch('{key}')", "Catch", show=False) for key in KEYS + KEYS.upper()),
+        Binding("tab", "select_next(1)", "Next agent", show=False, id="pokemon.next_agent"),
+        Binding(
+            "shift+tab",
+            "select_next(-1)",
+            "Previous agent",
+            show=False,
+            id="pokemon.previous_agent",
+        ),
+        Binding("left", "point(-1, 0)", "Left", show=False, id="pokemon.left"),
+        Binding("right", "point(1, 0)", "Right", show=False, id="pokemon.right"),
+        Binding("up", "point(0, 1)", "Up", show=False, id="pokemon.up"),
+        Binding("down", "point(0, -1)", "Down", show=False, id="pokemon.down"),
+        Binding("n", "next_pokemon(1)", "Next Pokémon", show=False, id="pokemon.next_target"),
+        Binding(
+            "p", "next_pokemon(-1)", "Previous Pokémon", show=False, id="pokemon.previous_target"
+        ),
+        Binding("enter", "send(False)", "Go there", show=False, id="pokemon.send"),
+        Binding("v", "send(True)", "Then go there", show=False, id="pokemon.queue"),
+        Binding("g", "place", "Start there", show=False, id="pokemon.place"),
+        Binding("k", "next_world", "Next player's world", show=False, id="pokemon.next_world"),
+        Binding("escape", "cancel", "Cancel", show=False, id="pokemon.cancel"),
+        Binding("w", "catch('w')", "Catch Pokémon 1", show=False, id="pokemon.catch_1"),
+        Binding("e", "catch('e')", "Catch Pokémon 2", show=False, id="pokemon.catch_2"),
+        Binding("t", "catch('t')", "Catch Pokémon 3", show=False, id="pokemon.catch_3"),
+        Binding("y", "catch('y')", "Catch Pokémon 4", show=False, id="pokemon.catch_4"),
+        Binding("u", "catch('u')", "Catch Pokémon 5", show=False, id="pokemon.catch_5"),
+        Binding("o", "catch('o')", "Catch Pokémon 6", show=False, id="pokemon.catch_6"),
+        Binding("W", "catch('W')", "Queue Pokémon 1", show=False, id="pokemon.queue_1"),
+        Binding("E", "catch('E')", "Queue Pokémon 2", show=False, id="pokemon.queue_2"),
+        Binding("T", "catch('T')", "Queue Pokémon 3", show=False, id="pokemon.queue_3"),
+        Binding("Y", "catch('Y')", "Queue Pokémon 4", show=False, id="pokemon.queue_4"),
+        Binding("U", "catch('U')", "Queue Pokémon 5", show=False, id="pokemon.queue_5"),
+        Binding("O", "catch('O')", "Queue Pokémon 6", show=False, id="pokemon.queue_6"),
     ]
 
-    def __init__(self, game: Chase, setup: Setup, seat: int | None) -> None:
-        super().__init__(game, setup, seat)
-        self.controls = Controls(game, seat)
+    def __init__(self, game: Chase, setup: Setup, player: Player | None) -> None:
+        super().__init__(game, setup, player)
+        self.controls = Controls(game, self.seat)
         self.map = GraphMap(self.controls)
         title = f"Stage {game.stage.number} {printable(str(setup.settings.get('map', '')))}"
         self._panels = StagePanel(title.strip()), AgentPanel("Agents"), PokemonPanel("Pokémon")
-        self._chart = RaceChart(self.controls)
+        self._events, self._chart = EventLog("Events"), RaceChart(self.controls)
         pokemons = max(game.stage.pokemons, len(self.controls.view.pokemons))
         rows = 2 + min(len(game.seats), RIVALS_SHOWN), game.stage.agents, pokemons
         for panel, count in zip(self._panels, rows, strict=True):
@@ -62,18 +83,20 @@ class PokemonBoard(Board[Chase]):
         yield self.map
         with Vertical(classes="side"):
             yield from self._panels
-            yield self._chart
+            yield from (self._events, self._chart)
 
     def on_resize(self) -> None:
-        self._chart.display = self.size.height - self._panel_rows >= LEAST_CHART_ROWS
+        spare = self.size.height - self._panel_rows
+        self._events.display = spare >= LEAST_EVENT_ROWS
+        self._chart.display = spare >= LEAST_ROWS_FOR_BOTH
         self.call_after_refresh(self.show)
 
     def show(self) -> None:
         self.controls.look(self.game)
         self.map.redraw()
         self._chart.redraw()
-        for panel in self._panels:
-            panel.tell(self.controls, self.palette)
+        for panel in (*self._panels, self._events):
+            panel.describe(self.controls, self.palette)
         self.advise(self.controls.advice())
 
     def standing(self, width: int) -> Content:
@@ -83,15 +106,20 @@ class PokemonBoard(Board[Chase]):
         return scores.summary(self.game, self.seat or 0, self.palette)
 
     def remember(self) -> Json:
-        return {"camera": self.map.camera.remember(), "selected": self.controls.selected}
+        return {
+            "camera": self.map.camera.remember(),
+            "selected": self.controls.selected,
+            "keys": self.controls.remember_keys(),
+        }
 
     def restore(self, state: Json) -> None:
         self.map.camera.restore(state["camera"])
         self.controls.selected = checks.integer(state["selected"], "the agent")
+        self.controls.restore_keys(checks.string(state.get("keys", ""), "the keys"))
 
     @property
-    def _fresh(self) -> Controls:
-        """The game may have gone on since the last frame, and a route starts from the present."""
+    def _current(self) -> Controls:
+        """The controls, updated first: the game may have advanced since the last frame."""
         self.controls.look(self.game)
         return self.controls
 
@@ -108,7 +136,7 @@ class PokemonBoard(Board[Chase]):
         self._answer()
 
     def on_map_view_clicked(self, event: MapView.Clicked) -> None:
-        controls, thing = self._fresh, self.map.thing_at(event.at)
+        controls, thing = self._current, self.map.thing_at(event.at)
         if not controls.in_command:
             controls.pointed = self.map.target_at(event.at)
             self._answer()
@@ -119,10 +147,10 @@ class PokemonBoard(Board[Chase]):
             self._answer(controls.send(self.map.target_at(event.at), afterwards=event.adding))
 
     def on_map_view_right_clicked(self) -> None:
-        self._answer(self._fresh.halt())
+        self._answer(self._current.halt())
 
     def on_map_view_dragged(self, event: MapView.Dragged) -> None:
-        controls, thing = self._fresh, self.map.thing_at(event.start)
+        controls, thing = self._current, self.map.thing_at(event.start)
         target = self.map.target_at(event.end)
         if not isinstance(thing, Agent):  # a hurried click, most likely
             self._answer(controls.send(target))
@@ -147,20 +175,22 @@ class PokemonBoard(Board[Chase]):
         self._follow_cursor()
 
     def action_next_pokemon(self, step: int) -> None:
-        self._fresh.point_at_next(step)
+        self._current.point_at_next(step)
         self._follow_cursor()
 
     def action_send(self, afterwards: bool) -> None:
-        self._answer(self._fresh.send(self.controls.pointed, afterwards=afterwards))
+        self._answer(self._current.send(self.controls.pointed, afterwards=afterwards))
 
     def action_catch(self, key: str) -> None:
-        controls = self._fresh
+        if self.seat is None:
+            raise SkipAction  # a replay has its own use for some of these keys
+        controls = self._current
         for pokemon in controls.view.pokemons:
             if controls.key_of(pokemon) == key.lower():
                 self._answer(controls.send(pokemon, afterwards=key.isupper()))
 
     def action_place(self) -> None:
-        self._answer(self._fresh.place(self.controls.pointed))
+        self._answer(self._current.place(self.controls.pointed))
 
     def action_next_world(self) -> None:
         self.controls.show_next_world()
@@ -170,7 +200,7 @@ class PokemonBoard(Board[Chase]):
         if self.controls.pointed is not None:
             self.controls.pointed = None
             self._answer()
-        elif reply := self._fresh.halt():
+        elif reply := self._current.halt():
             self._answer(reply)
         else:
             raise SkipAction  # with nothing to cancel, Escape is the screen's

@@ -6,13 +6,14 @@ from vwtui.games.pokemon.chase import Chase
 from vwtui.games.pokemon.graph import Point
 from vwtui.games.pokemon.orders import Order, Place, Route
 from vwtui.games.pokemon.view import Agent, Pokemon, View
+from vwtui.ui.keys import key_of, with_keys
 from vwtui.ui.widgets.board import Tone
 
 Target = Pokemon | int
 """A Pokémon or a node."""
 
-KEYS = "acdefg"
-"""One for each Pokémon, all under the left hand."""
+KEYS = "wetyuo"
+"""The keys that pick a Pokémon, one for each, all in one row, and unused by the other games."""
 
 
 class Reply(NamedTuple):
@@ -33,7 +34,7 @@ class Controls:
         self.look(chase)
 
     def look(self, chase: Chase) -> None:
-        """Take in the game as it is now. A Pokémon keeps its key until it is caught."""
+        """Update the view from the game. A Pokémon keeps its key until it is caught."""
         self.chase, self.view = chase, chase.view(self.shown)
         pokemons = self.view.pokemons
         if isinstance(self.pointed, Pokemon) and self.pointed not in pokemons:
@@ -42,6 +43,17 @@ class Controls:
             kept = {pokemon: key for pokemon, key in self.keys.items() if pokemon in pokemons}
             free = (key for key in KEYS if key not in kept.values())
             self.keys = kept | dict(zip((p for p in pokemons if p not in kept), free, strict=False))
+
+    def _own_pokemons(self) -> tuple[Pokemon, ...]:
+        return () if self.seat is None else self.chase.view(self.seat).pokemons
+
+    def remember_keys(self) -> str:
+        """The key of each of the player's Pokémon, in their order."""
+        return "".join(self.keys.get(pokemon, " ") for pokemon in self._own_pokemons())
+
+    def restore_keys(self, keys: str) -> None:
+        owners = dict(zip(keys, self._own_pokemons(), strict=False))
+        self.keys = {pokemon: key for key, pokemon in owners.items() if key in KEYS}
 
     @property
     def in_command(self) -> bool:
@@ -54,6 +66,11 @@ class Controls:
     def key_of(self, pokemon: Pokemon) -> str:
         return self.keys.get(pokemon, "") if self.in_command else ""
 
+    def label_of(self, pokemon: Pokemon) -> str:
+        """Its key as the player has bound it."""
+        key = self.key_of(pokemon)
+        return key and key_of(f"pokemon.catch_{KEYS.index(key) + 1}")
+
     def place_of(self, target: Target) -> Point:
         return target.pos if isinstance(target, Pokemon) else self.view.graph.nodes[target]
 
@@ -62,7 +79,7 @@ class Controls:
         self.look(self.chase)
 
     def point_at_next(self, step: int) -> None:
-        """Through the Pokémon, the nearest to the picked agent first."""
+        """Step the cursor through the Pokémon, starting with the nearest to the picked agent."""
         pokemons = list(self.view.pokemons)
         if self.view.agents:
             pokemons.sort(key=lambda pokemon: self.view.time_to(self.agent, pokemon))
@@ -75,7 +92,8 @@ class Controls:
         if not self.in_command:
             return Reply()
         if target is None:
-            return Reply("Pick a Pokémon or a node: click it, or use n or the arrows.", "bad")
+            ways = with_keys("{pokemon.next_target} or {pokemon.arrows:the arrows}")
+            return Reply(f"Pick a Pokémon or a node: click it, or use {ways}.", "bad")
         agent, plan = self.agent, self.view.route_on_to if afterwards else self.view.route_to
         words = f"Agent {agent.id} {'then ' if afterwards else ''}heads for {_name_of(target)}."
         return Reply(words, "good", Route(agent.id, plan(agent, target)))
@@ -84,14 +102,15 @@ class Controls:
         if not self.in_command:
             return Reply()
         if target is None:
-            return Reply("Point at a node first, with the mouse or the arrows.", "bad")
+            arrows = with_keys("{pokemon.arrows:the arrows}")
+            return Reply(f"Point at a node first, with the mouse or {arrows}.", "bad")
         node = target.src if isinstance(target, Pokemon) else target
         return Reply(
             f"Agent {self.agent.id} starts on node {node}.", "good", Place(self.agent.id, node)
         )
 
     def halt(self) -> Reply | None:
-        """None if there is nothing to cancel."""
+        """Cancel the picked agent's route. Returns None if it has none."""
         if not (self.in_command and self.agent.route):
             return None
         agent = self.agent
@@ -101,15 +120,22 @@ class Controls:
         if self.pointed is not None:
             return self._describe(self.pointed)
         if not self.in_command:
-            others = " Press v for the next player." if len(self.chase.seats) > 1 else ""
+            others = (
+                with_keys(" Press {pokemon.next_world} for the next player.")
+                if len(self.chase.seats) > 1
+                else ""
+            )
             return f"On the map: {self.chase.seats[self.shown]}.{others}"
         if not self.view.started:
             return "Click a Pokémon or press its letter. Drag an agent to start it elsewhere."
         if self.agent.idle and not self.agent.route:
             return f"Agent {self.agent.id} is idle: click a Pokémon, or press its letter."
         if idle := [agent for agent in self.view.agents if agent.idle and not agent.route]:
-            return f"Agent {idle[0].id} is idle: click it, or press Tab."
-        return "Ctrl+click or a capital letter queues a catch. v shows your rival's world."
+            return f"Agent {idle[0].id} is idle: click it, or press {key_of('pokemon.next_agent')}."
+        return with_keys(
+            "Ctrl+click or {pokemon.queue_*:a capital letter} queues a catch. "
+            "{pokemon.next_world} shows your rival's world."
+        )
 
     def _describe(self, target: Target) -> str:
         if isinstance(target, Pokemon):

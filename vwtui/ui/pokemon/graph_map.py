@@ -49,7 +49,7 @@ class GraphMap(MapView):
         return _nearest(self.drawn, at)
 
     def target_at(self, at: Offset) -> Target | None:
-        """As `thing_at`, looking through the agents."""
+        """Like `thing_at`, but ignoring agents."""
         found = _nearest([entry for entry in self.drawn if not isinstance(entry[1], Agent)], at)
         return None if isinstance(found, Agent) else found
 
@@ -79,7 +79,7 @@ class GraphMap(MapView):
 
 
 def _share(value: float, low: float, high: float) -> float:
-    """Kept within the map, even for a point that a server has put off its graph."""
+    """Scale a value to 0..1, clamped, since a server may put a point outside its graph."""
     return min(1.0, max(0.0, (value - low) / (high - low))) if high > low else 0.5
 
 

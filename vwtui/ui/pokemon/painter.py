@@ -21,7 +21,7 @@ Spot = tuple[float, float]
 ARROWS = "→↘↓↙←↖↑↗"
 FLASH_MS = 700
 RADIUS = 3.0
-# The characters of map for each node from which nodes are numbered, and pieces drawn round.
+# With this many characters of map per node, nodes get numbers, and then pieces become discs.
 ROOM_FOR_NUMBERS, ROOM_FOR_DISCS = 24, 85
 
 
@@ -72,7 +72,7 @@ class Painter:
         self.canvas.line(self.spots[min(src, dest)], self.spots[max(src, dest)], colour)
 
     def _route(self, agent: Agent, route: Iterable[int], colour: str) -> None:
-        """It fades with distance, which shows the way that it runs."""
+        """Draw a route that fades with distance, to show its direction."""
         legs = list(enumerate(pairwise((agent.node, *route))))
         for number, (src, dest) in reversed(legs):
             self._road(src, dest, blend(colour, self.palette.ground, min(0.4, number * 0.05)))
@@ -118,21 +118,21 @@ class Painter:
         share = self.view.graph.share_nearest(pokemon.src, pokemon.dest, pokemon.pos)
         spot = self._clear_of_others(self._between(pokemon.src, pokemon.dest, share))
         label = f"{pokemon.value:g}{self._arrow(pokemon.src, pokemon.dest)}"
-        key = self.controls.key_of(pokemon)
+        key = self.controls.label_of(pokemon)
         if not self.round:
             self._chip(pokemon, spot, f"{key or BALL}{label}", text_on(colour), colour, bold=True)
             if key:
                 left, row = self.drawn[-1][0].offset
-                self.canvas.put(left, row, key, palette.ground, palette.text, bold=True)
+                self.canvas.write(left, row, key, palette.ground, palette.text, bold=True)
             return
         (column, row), shape = _character(spot), disc(RADIUS)
-        white = blend("#ffffff", palette.neutral, 0.12 if palette is DARK else 0.7)
+        white = blend("#ffffff", palette.neutral, 0.12 if palette.dark else 0.7)
         for down, fill in ((-1, colour), (0, DARK.grid), (1, white)):
             band = {offset: glyph for offset, glyph in shape.items() if offset[1] == down}
             draw_disc(self.canvas, column, row, band, fill, DARK.text)
         self.canvas.write(column - 1, row, label, DARK.text, bold=True)
         if key:
-            self.canvas.put(column, row + 1, key, text_on(white), bold=True)
+            self.canvas.write(column - len(key) // 2, row + 1, key, text_on(white), bold=True)
         self.drawn.append((Region(column - 3, row - 1, 7, 3), pokemon))
 
     def _clear_of_others(self, spot: Spot) -> Spot:

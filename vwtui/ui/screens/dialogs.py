@@ -1,34 +1,39 @@
-"""Small questions. Escape answers None. Their text is never read as markup."""
+"""Modal dialogs. Escape answers None, and their text is never read as markup."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
-from textual import getters, on
+from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Button, Input, OptionList, Static
 
+from vwtui.errors import UserError
 from vwtui.text import printable, printable_lines, quoted
-from vwtui.ui.app import VwtuiApp
+from vwtui.ui.base_app import BaseApp
+from vwtui.ui.keys import key_of
+from vwtui.ui.terminal.guard import GuardedScreen
 
 Answer = TypeVar("Answer")
+FORMS_CSS = Path(__file__).parents[1] / "widgets" / "forms.tcss"
 
 
-class Dialog(ModalScreen[Answer | None]):
+class Dialog(GuardedScreen[Answer | None]):
     """A titled box. Subclasses write `compose_body`, and end with `answer`."""
 
+    CSS_PATH = FORMS_CSS
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "cancel", "Cancel"),
-        Binding("q", "app.quit", "Quit"),
-        Binding("left,up", "app.focus_previous", "Previous", show=False),
-        Binding("right,down", "app.focus_next", "Next", show=False),
+        Binding("escape", "cancel", "Cancel", id="dialog.cancel"),
+        Binding("q", "app.quit", "Quit", id="app.quit"),
+        Binding("left,up", "app.focus_previous", "Previous", show=False, id="dialog.previous"),
+        Binding("right,down", "app.focus_next", "Next", show=False, id="dialog.next"),
     ]
 
     if TYPE_CHECKING:
-        app = getters.app(VwtuiApp)
+        app = getters.app(BaseApp)
 
     def __init__(self, heading: str) -> None:
         super().__init__()
@@ -57,21 +62,25 @@ def buttons(**labels: str) -> HorizontalGroup:
 
 
 class Confirm(Dialog[bool]):
-    """The safe answer has the focus."""
+    """Yes or no, with the focus on no. Set `asked` if the player's own action opened it."""
 
     AUTO_FOCUS = "#no"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "reply(True)", "Yes"),
-        Binding("n", "reply(False)", "No"),
+        Binding("y", "reply(True)", "Yes", id="dialog.yes"),
+        Binding("n", "reply(False)", "No", id="dialog.no"),
     ]
 
-    def __init__(self, heading: str, question: str, yes: str, no: str = "Cancel") -> None:
+    def __init__(
+        self, heading: str, question: str, yes: str, no: str = "Cancel", *, asked: bool = False
+    ) -> None:
         super().__init__(heading)
+        self.asked = asked
         self._question, self._yes, self._no = question, yes, no
 
     def compose_body(self) -> ComposeResult:
         yield VerticalScroll(Static(Content(printable_lines(self._question))), classes="text")
-        yield buttons(yes=f"{self._yes} (y)", no=f"{self._no} (n)")
+        yes, no = key_of("dialog.yes"), key_of("dialog.no")
+        yield buttons(yes=f"{self._yes} ({yes})", no=f"{self._no} ({no})")
 
     def action_reply(self, yes: bool) -> None:
         self.answer(yes)
@@ -90,14 +99,28 @@ class AskText(Dialog[str]):
         yield Input(printable(self._value), compact=True)
         yield buttons(ok="OK", cancel="Cancel")
 
-    @on(Input.Submitted)
-    @on(Button.Pressed, "#ok")
-    def submit(self) -> None:
-        self.answer(self.query_one(Input).value)
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.answer(event.value)
 
-    @on(Button.Pressed, "#cancel")
-    def cancel(self) -> None:
-        self.answer(None)
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.answer(self.query_one(Input).value if event.button.id == "ok" else None)
+
+
+async def ask_until_accepted(
+    app: BaseApp,
+    heading: str,
+    prompt: str,
+    accept: Callable[[str], Answer],
+    refusal: str = "Not added",
+) -> Answer | None:
+    """Ask again, with the reason, for as long as `accept` raises `UserError`."""
+    typed = ""
+    while answer := await app.push_screen_wait(AskText(heading, prompt, typed)):
+        try:
+            return accept(typed := answer.strip())
+        except UserError as error:
+            prompt = "\n".join(f"{refusal}: {error}".splitlines()[:6])
+    return None
 
 
 class Choose(Dialog[int]):
@@ -115,7 +138,7 @@ class Choose(Dialog[int]):
 
 
 class Report(Dialog[str]):
-    """Something to read, and what to do next. Answers with the keyword of the button."""
+    """A text with a row of buttons. It answers with the keyword of the button pressed."""
 
     AUTO_FOCUS = "Button"
 
@@ -134,4 +157,4 @@ class Report(Dialog[str]):
 
 def confirm_replace(name: str) -> Confirm:
     question = f"There is already a save named {quoted(name, 110)}. Replace it for good?"
-    return Confirm("Name in use", question, "Replace")
+    return Confirm("Name in use", question, "Replace", asked=True)

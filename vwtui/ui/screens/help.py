@@ -1,42 +1,74 @@
 """Each game's rules and controls, then the keys that all games share."""
 
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.widgets import Footer, Markdown, Tab, Tabs
+from textual.widgets import Markdown, Tab, Tabs
 
 from vwtui.games import TITLES
+from vwtui.ui.keys import with_keys
 from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.widgets.key_bar import KeyBar
 
 _UI = Path(__file__).parents[1]
 _SHARED = "screens"
 
 
+def _page(name: str) -> str:
+    """A game's `help.md`. If there is a `help.py` beside it, that fills in its numbers."""
+    text = (_UI / name.replace("-", "/") / "help.md").read_text(encoding="utf-8")
+    if name in TITLES and (_UI / name / "help.py").exists():
+        text = import_module(f"vwtui.ui.{name}.help").fill_in(text)
+    return "\n".join(with_keys(line, partial(_as_code, line)) for line in text.split("\n"))
+
+
+def _as_code(line: str, key: str) -> str:
+    """A key may be a backtick, or a bar in a table."""
+    return "`` {} ``".format(key.replace("|", r"\|") if line.startswith("|") else key)
+
+
+class PageTabs(Tabs, can_focus=False):
+    def validate_active(self, active: str) -> str:
+        # An app that is quitting mounts no tabs, and Textual then refuses the first one's id.
+        return super().validate_active(active) if self.tab_count else ""
+
+
 class HelpScreen(AppScreen):
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "turn(1)", "Page", key_display="←→", priority=True),
-        Binding("left", "turn(-1)", "Previous page", show=False, priority=True),
-        Binding("escape,question_mark", "app.back", "Close"),
+        Binding(
+            "right",
+            "turn(1)",
+            "Page",
+            key_display="←→",
+            tooltip="Next page",
+            priority=True,
+            id="help.next_page",
+        ),
+        Binding(
+            "left", "turn(-1)", "Previous page", show=False, priority=True, id="help.previous_page"
+        ),
+        Binding("escape,question_mark", "back", "Close", id="help.back"),
     ]
 
-    def __init__(self, game: str | None) -> None:
+    def __init__(self, game: str | None, extra: dict[str, str] | None = None) -> None:
+        """`extra` has the titles of more pages. A hyphen in a page's name leads into a folder."""
         super().__init__()
-        pages = {**TITLES, _SHARED: "Keys in every game"}
-        self._tabs = Tabs(*(Tab(title, id=page) for page, title in pages.items()), active=game)
-        self._tabs.can_focus = False
+        pages = {**(extra or {}), **TITLES, _SHARED: "Keys in every game"}
+        self._tabs = PageTabs(*(Tab(title, id=page) for page, title in pages.items()), active=game)
 
     def compose(self) -> ComposeResult:
         yield self._tabs
         yield VerticalScroll(Markdown(open_links=False))
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     async def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
-        page = _UI / str(event.tab.id) / "help.md"
-        await self.query_one(Markdown).update(page.read_text(encoding="utf-8"))
+        await self.query_one(Markdown).update(_page(str(event.tab.id)))
         self.query_one(VerticalScroll).scroll_home(animate=False)
 
     def action_turn(self, step: int) -> None:

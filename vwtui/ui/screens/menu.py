@@ -2,53 +2,98 @@
 
 import asyncio
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Center
 from textual.content import Content
-from textual.widgets import Footer, OptionList
+from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
+from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.games import TITLES
+from vwtui.games import HEADLINE, TITLES
 from vwtui.text import printable
+from vwtui.ui import places
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.widgets.banner import Banner
+from vwtui.ui.widgets.key_bar import KeyBar
 
 if TYPE_CHECKING:
     from vwtui.store.saves import SaveInfo
 
 
-def _entry(key: str, label: str, detail: str) -> Option:
-    return Option(_prompt(label, detail), id=key)
+class Entry(NamedTuple):
+    label: str
+    detail: str = ""
+    place: places.Place | None = None
+    """None turns to the other page."""
+
+    @property
+    def prompt(self) -> Content:
+        return Content.assemble((f" {self.label:<15}", "bold"), printable(self.detail))
 
 
-def _prompt(label: str, detail: str) -> Content:
-    return Content.assemble((f" {label:<14}", "bold"), printable(detail))
+_CAMPAIGN = places.LatestCampaign(HEADLINE)
+_CONTINUE = Entry("Continue", "", places.Resume(None))
+_FIRST_PAGE = {
+    "campaign": Entry("Campaign", "Learn Virus Wars, mission by mission", _CAMPAIGN),
+    "quick": Entry("Quick match", "A rated game at your level", places.QuickMatch()),
+    "daily": Entry("Daily map", "One map for everyone, against the clock", places.DailyMap()),
+    f"new:{HEADLINE}": Entry("New game", "Pick a map and an opponent", places.NewGame(HEADLINE)),
+    "friends": Entry("Play a friend", "Host a game, or join one", places.PlayAFriend(HEADLINE)),
+    "saves": Entry("Saved games", "Load, replay, rename, delete", places.SavedGames()),
+    "more": Entry("More", "Other games, editor, settings, help"),
+    "quit": Entry("Quit", "", places.Quit()),
+}
+_SECOND_PAGE = {
+    **{
+        f"new:{game}": Entry(title, "A new game", places.NewGame(game))
+        for game, title in TITLES.items()
+        if game != HEADLINE
+    },
+    "arena": Entry("Arena", "Watch bots play, or run a tournament", places.Arena()),
+    "editor": Entry("Editor", "Make a map, a mission or a campaign", places.Editor(HEADLINE)),
+    "records": Entry("Records", "Your rating, results and streaks", places.Records()),
+    "settings": Entry("Settings", "Name, looks, speed and keys", places.Settings()),
+    "help": Entry("Help", "The rules and the keys", places.Help(None)),
+    "back": Entry("Back"),
+}
 
 
 class MenuScreen(AppScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("question_mark", "app.help", "Help"),
-        Binding("t", "app.toggle_theme", "Theme"),
+        Binding("escape", "turn_page", "Back", id="menu.back"),
+        Binding("question_mark", "help", "Help", id="menu.help"),
+        Binding("t", "app.toggle_theme", "Theme", id="menu.theme"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
         self._choices = OptionList(compact=True)
-        self._offers_continue: bool | None = None
+        self._continue: Entry | None = None
+        self._on_second_page = False
+
+    @property
+    def _entries(self) -> dict[str, Entry]:
+        if self._on_second_page:
+            return _SECOND_PAGE
+        entries = dict(_FIRST_PAGE)
+        if not grants.allows(grants.Grant.NETWORK):
+            del entries["friends"]
+        return {"continue": self._continue, **entries} if self._continue else entries
 
     def compose(self) -> ComposeResult:
         yield Banner()
         yield Center(self._choices)
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         # The file's being there is a guess that keeps Continue from jumping in a moment later.
-        self._list_choices(can_continue=self._has_database())
+        self._continue = _CONTINUE if self._has_database() else None
+        self._list_entries()
 
     def on_screen_resume(self) -> None:
         self.call_after_refresh(self._look_for_save)
@@ -59,22 +104,10 @@ class MenuScreen(AppScreen):
         except OSError:
             return True  # let the store name the trouble
 
-    def _list_choices(self, *, can_continue: bool) -> None:
-        if can_continue == self._offers_continue:
-            return
-        self._offers_continue = can_continue
-        self._choices.set_options(
-            [
-                *([_entry("continue", "Continue", "")] if can_continue else []),
-                _entry("campaign", "Campaign", "Learn Virus Wars, mission by mission"),
-                *(_entry(f"new:{game}", "New game", title) for game, title in TITLES.items()),
-                _entry("arena", "Arena", "Watch bots play, or run a tournament"),
-                _entry("saves", "Saved games", "Load, replay, rename, delete"),
-                _entry("help", "Help", "The rules and the keys"),
-                _entry("quit", "Quit", ""),
-            ]
-        )
-        self._choices.highlighted = 0
+    def _list_entries(self, highlighted: str | None = None) -> None:
+        entries = self._entries
+        self._choices.set_options(Option(entry.prompt, id=name) for name, entry in entries.items())
+        self._choices.highlighted = list(entries).index(highlighted) if highlighted else 0
 
     @work(exclusive=True)
     async def _look_for_save(self) -> None:
@@ -85,37 +118,34 @@ class MenuScreen(AppScreen):
                 latest = await self.app.in_store(saves.list_saves, 1)
             except UserError as error:
                 self.app.complain(error, "Saves cannot be opened")
-        self._list_choices(can_continue=bool(latest))
-        for save in latest:
+        self._offer_to_continue(latest[0] if latest else None)
+
+    def _offer_to_continue(self, save: "SaveInfo | None") -> None:
+        was_offered, self._continue = self._continue, None
+        if save:
             state = save.result or f"tick {save.tick}"
             detail = f"{TITLES.get(save.game, save.game)}, {state}: {save.name}"
-            self._choices.replace_option_prompt("continue", _prompt("Continue", detail))
-
-    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if not self.is_active:  # a double click
+            self._continue = _CONTINUE._replace(detail=detail)
+        if self._on_second_page:
             return
-        match str(event.option.id).split(":"):
-            case ["continue"]:
-                from vwtui.ui import flows
+        if was_offered and self._continue:
+            self._choices.replace_option_prompt("continue", self._continue.prompt)
+        elif was_offered or self._continue:
+            self._list_entries()
 
-                self.lead_on(flows.resume(self.app, None))
-            case ["campaign"]:
-                from vwtui.ui.campaign.flows import enter
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "turn_page" or self._on_second_page
 
-                self.lead_on(enter(self.app))
-            case ["new", game]:
-                from vwtui.ui.screens.new_game import NewGameScreen
+    def action_turn_page(self) -> None:
+        self._on_second_page = not self._on_second_page
+        self._list_entries(None if self._on_second_page else "more")
+        self.refresh_bindings()
 
-                self.app.push_screen(NewGameScreen(game))
-            case ["arena"]:
-                from vwtui.ui.arena.screen import ArenaScreen
-
-                self.app.push_screen(ArenaScreen())
-            case ["saves"]:
-                from vwtui.ui.screens.saves import SavesScreen
-
-                self.app.push_screen(SavesScreen())
-            case ["help"]:
-                self.app.action_help()
-            case ["quit"]:
-                await self.app.action_quit()
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        entry = self._entries.get(str(event.option.id))
+        if entry is None:  # pressed twice, and the page has turned
+            return
+        if entry.place:
+            self.go(entry.place)
+        else:
+            self.action_turn_page()

@@ -1,207 +1,131 @@
-"""A live game, played or watched."""
+"""A live game on screen. It is one of the game's clients, and keeps only what is drawn."""
 
-import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from vwtui.errors import Refused, UserError
+from vwtui.files import naming
+from vwtui.game import Json
+from vwtui.live import news
+from vwtui.live.game import LiveGame
 from vwtui.rng import fresh_seed
-from vwtui.store.autosave import INTERVAL_SECONDS
 from vwtui.store.names import NameInUse
 from vwtui.text import printable, quoted
-from vwtui.ui import flows
-from vwtui.ui.clock import SPEEDS
-from vwtui.ui.screens.dialogs import AskText, Report, confirm_replace
-from vwtui.ui.screens.stage import Stage
-from vwtui.ui.session import Session, new_save
-from vwtui.ui.widgets.board import Tone, board_for
+from vwtui.ui import places
+from vwtui.ui.records.counting import how_it_counted, warn_of_practice
+from vwtui.ui.screens.dialogs import AskText, confirm_replace
+from vwtui.ui.screens.player import NOT_SAVED, PlayerScreen
+from vwtui.ui.themes import MUTED
+from vwtui.ui.widgets.board import board_for
 
 # A rewind goes back by whichever is more.
 REWIND_TICKS, REWIND_SECONDS = 10, 3
-RETRY_SECONDS = 5
 
 
-class PlayScreen(Stage):
+class PlayScreen(PlayerScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("r", "rewind", "Rewind"),
-        Binding("s", "save_as", "Save as"),
-        Binding("m", "leave", "Menu"),
+        Binding("r", "rewind", "Rewind", id="play.rewind"),
+        Binding("s", "save_as", "Save as", id="play.save_as"),
+        Binding("m", "leave", "Menu", id="play.leave"),
     ]
 
-    def __init__(self, session: Session, *, paused: bool) -> None:
-        self.session = session
-        self.match = match = session.match
-        super().__init__(board_for(match.game, match.setup, match.setup.person), paused=paused)
-        self.board.on_orders = self._take_orders
-        self._unsaved = asyncio.Event()
-        self._announced: str | None = None
+    def __init__(self, live: LiveGame) -> None:
+        self.live = live
+        player = live.join(self, live.setup.person)
+        super().__init__(board_for(live.game, live.setup, player), live.clock, player)
         with suppress(Exception):  # a zoom or a selection that is damaged is no loss
-            self.clock.speed = SPEEDS[SPEEDS.index(session.look()["speed"])]
-            self.board.restore(session.look()["board"])
-        session.look = lambda: {"speed": self.clock.speed, "board": self.board.remember()}
+            self.board.restore(player.remembered)
 
-    def on_mount(self) -> None:
-        self.match.on_fault = self.app.report_fault
-        notice = self.match.rules.notice(self.match.setup.settings)
-        if notice and self.match.game.tick == 0:
-            self.notify(printable(notice), markup=False, timeout=3)
-        self.call_after_refresh(self.run_worker, self._keep_saved)
-        self._note_change()
+    def remember(self) -> Json:
+        return self.board.remember()
+
+    def hear(self, item: news.News) -> None:
+        match item:
+            case news.Changed() | news.ClockSet():
+                self.show()
+            case news.Ended():
+                self.announce_end()
+            case news.KnockedOut(seat) if seat == self.board.seat:
+                self.announce_end()
+            case news.BotFailed(fault):
+                self.app.report_fault(fault)
+            case news.SaveFailed(error):
+                self.app.complain(f"{error}\nPlay goes on.", "Not saved")
+                self.show_status()
+            case news.Saved(name, displaced):
+                self.show_status()
+                if displaced:
+                    text = "Another program changed this save, so your game goes on as "
+                    self.notify(f"{text}{quoted(name)}.", severity="warning", markup=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action not in ("rewind", "save_as") or self.session.autosave is not None
+        return action not in ("rewind", "save_as") or self.live.autosave is not None
 
     def caption(self) -> Content:
-        autosave = self.session.autosave
+        autosave = self.live.autosave
         if autosave and autosave.error:
-            return Content.styled(" NOT SAVED ", "bold reverse $error")
-        return Content.styled(printable((autosave and autosave.name) or ""), "$text-muted")
-
-    async def advance(self) -> float | None:
-        match, before = self.match, self.match.game.elapsed
-        if match.game.outcome is not None or self.session.closed:
-            return None
-        match.ask()
-        await asyncio.to_thread(match.wait)
-        if self.session.closed:
-            return None
-        match.advance()
-        self._note_change()
-        return match.game.elapsed - before
-
-    def _take_orders(self, orders: Sequence[Any], takes_turn: bool) -> None:
-        if self.board.seat is None or self.session.closed:
-            return
-        refusals = []
-        for order in orders:
-            try:
-                self.match.order(self.board.seat, order)
-            except Refused as refusal:
-                refusals.append(refusal)
-        if len(refusals) == len(orders):
-            self.board.note_reply(f"Refused: {refusals[0]}.", "bad")
-        elif takes_turn and self.clock.paused:
-            self.clock.step()
-        self._note_change()
-        self.show()
-
-    def _note_change(self) -> None:
-        self._unsaved.set()
-        game, seat = self.match.game, self.board.seat
-        knocked_out = seat is not None and game.is_out(seat)
-        ending = "over" if game.outcome else "out" if knocked_out else None
-        if ending != self._announced:
-            self._announced = ending
-            self.clock.pause(True)
-            self.app.follow(self._announce_end())
-
-    async def _announce_end(self) -> None:
-        while self.is_attached and not self.is_active:  # not on top of help, or of a question
-            await asyncio.sleep(0.2)
-        if self.is_attached:
-            await self.finish()
+            return NOT_SAVED
+        return Content.styled(printable((autosave and autosave.name) or ""), MUTED)
 
     async def finish(self) -> None:
-        """Say how the game ended, and do what the player then picks."""
-        heading, tone, reason = self._verdict()
-        body = Content("\n\n").join([Content(printable(reason)), self.board.summary()])
+        live, saved = self.live, self.live.autosave is not None
         choices = {"rematch": "Rematch", "fresh": "New seed", "replay": "Replay", "menu": "Menu"}
-        if self.session.autosave is None:
+        if not saved:
             del choices["replay"]
-        if self.match.game.outcome is None:
+        if live.game.outcome is None:
             choices["watch"] = "Watch on"
-        setup = self.match.setup
-        match await self.app.push_screen_wait(Report(heading, body, tone, **choices)):
+        note, offer = await how_it_counted(self.app, live)
+        if offer:
+            choices = {"offer": offer[0], **choices}
+        match await self.ask_what_next(self.end_report(note, **choices)):
+            case "offer" if offer:
+                await self.app.go(offer[1])
             case "rematch" | "fresh" as again:
-                setup = replace(setup, seed=fresh_seed()) if again == "fresh" else setup
-                save = new_save(self.app.database_path, setup) if self.session.autosave else None
-                await flows.play(self.app, Session.begin(setup, save, limits=self.match.limits))
+                setup = replace(live.setup, seed=fresh_seed()) if again == "fresh" else live.setup
+                await self.app.go(places.Play(setup, saved, limits=live.match.limits))
             case "replay":
                 await self.open_replay(None)
             case "menu":
-                await flows.leave_game(self.app)
+                await self.app.go(places.OutOfGame())
             case "watch":
-                self.clock.pause(False)
-
-    def _verdict(self) -> tuple[str, Tone, str]:
-        outcome, seat = self.match.game.outcome, self.board.seat
-        if outcome is None:
-            return "Defeat", "bad", "You are out, and the others play on."
-        reason = f"{outcome.reason}."
-        if outcome.winner is None:
-            return "Draw", "plain", reason
-        if seat is None:
-            return f"{self.match.setup.names[outcome.winner]} wins", "good", reason
-        return ("Victory", "good", reason) if outcome.winner == seat else ("Defeat", "bad", reason)
-
-    def action_toggle_pause(self) -> None:
-        if self.match.game.outcome is None:
-            super().action_toggle_pause()
-        else:
-            self.app.follow(self._announce_end())
-
-    async def _keep_saved(self) -> None:
-        """Sleeps until something changes, so that a paused game costs nothing."""
-        autosave = self.session.autosave
-        while autosave and await self._unsaved.wait() and not self.session.closed:
-            self._unsaved.clear()
-            failed_before = autosave.error is not None
-            await asyncio.wrap_future(autosave.save(self.session.look()))
-            if autosave.error:
-                self._unsaved.set()
-                if not failed_before:
-                    self.app.complain(f"{autosave.error}\nPlay goes on.", "Not saved")
-            if autosave.displaced:
-                autosave.displaced = False
-                self.notify(
-                    "Another program changed this save, so your game goes on as "
-                    f"{quoted(autosave.name)}.",
-                    severity="warning",
-                    markup=False,
-                )
-            self.show_status()
-            await asyncio.sleep(RETRY_SECONDS if autosave.error else INTERVAL_SECONDS)
+                self.timekeeper.pause(False)
 
     def action_leave(self) -> None:
-        self.app.follow(flows.leave_game(self.app))
+        self.go(places.OutOfGame())
 
     def action_rewind(self) -> None:
-        self.clock.pause(True)
-        game = self.match.game
+        self.run_flow(self.rewind())
+
+    async def rewind(self) -> None:
+        self.timekeeper.pause(True)
+        game = self.live.game
         ticks = round(REWIND_SECONDS * game.tick / game.elapsed) if game.elapsed else 0
-        self.lead_on(self.open_replay(game.tick - max(REWIND_TICKS, ticks)))
+        await self.open_replay(game.tick - max(REWIND_TICKS, ticks))
+        warn_of_practice(self.app, self.live)
 
     async def open_replay(self, tick: int | None) -> None:
-        autosave = self.session.autosave
-        if autosave is None or self.session.closed:
-            return
-        await asyncio.wrap_future(autosave.save(self.session.look()))
-        if autosave.error or autosave.name is None:
-            raise UserError(f"A replay needs the game to be saved: {autosave.error}")
+        with naming("A replay needs the game to be saved"):
+            name = await self.live.save()
         if self.is_active:
-            await flows.watch_replay(self.app, autosave.name, tick)
+            await self.app.go(places.WatchReplay(name, tick))
 
     def action_save_as(self) -> None:
-        self.lead_on(self._save_as())
+        self.run_flow(self._save_as())
 
     async def _save_as(self) -> None:
-        autosave, app = self.session.autosave, self.app
-        if autosave is None:
-            return
+        live, app = self.live, self.app
         prompt = "The game saves itself as you play. Go on under this name:"
-        name = await app.push_screen_wait(AskText("Save as", prompt, autosave.name or ""))
-        if name is None:
+        present = (live.autosave and live.autosave.name) or ""
+        typed = await app.push_screen_wait(AskText("Save as", prompt, present))
+        if typed is None:
             return
         try:
-            await asyncio.wrap_future(autosave.save_as(name, self.session.look(), replace=False))
+            name = await live.save_as(typed)
         except NameInUse:
-            if not await app.push_screen_wait(confirm_replace(name)):
+            if not await app.push_screen_wait(confirm_replace(typed)):
                 return
-            await asyncio.wrap_future(autosave.save_as(name, self.session.look(), replace=True))
-        self.say(f"Saved as {autosave.name}.", "good")
-        self.show_status()
+            name = await live.save_as(typed, replace=True)
+        self.say(f"Saved as {name}.", "good")

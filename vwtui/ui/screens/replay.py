@@ -1,59 +1,153 @@
 """A saved game played back, to scrub through and to take over."""
 
-from typing import ClassVar
+import asyncio
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.style import Style
 
 from vwtui.errors import UserError
-from vwtui.match.replay import Replay
-from vwtui.store.saves import SaveInfo
+from vwtui.live.clock import Clock
+from vwtui.match.history.commentary import Commentary, Kind, seat_labels
+from vwtui.match.history.replay import Replay
 from vwtui.text import printable
-from vwtui.ui import flows
-from vwtui.ui.screens.stage import Stage
+from vwtui.ui import places
+from vwtui.ui.keys import key_of, with_keys
+from vwtui.ui.screens.game import GameScreen
+from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Board, board_for
+from vwtui.ui.widgets.remarks import RemarksPanel
 from vwtui.ui.widgets.timeline import Timeline
+
+if TYPE_CHECKING:
+    from vwtui.store.saves import SaveInfo
 
 JUMPS = 20
 """How many jumps cross the whole game."""
+_WELCOME = (
+    "Replay: drag the timeline, or jump with {replay.jump_back} and {replay.jump_on}. "
+    "{replay.remarks} shows orders, {replay.take_over} plays on."
+)
+_TROUBLES = {"error": "error", "refused": "refused order"}
 
 
-class ReplayScreen(Stage):
+class ReplayScreen(GameScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("comma", "step_back", "Back"),
-        Binding("less_than_sign,pageup,r", "jump(-1)", "Jump back", show=False),
-        Binding("greater_than_sign,pagedown", "jump(1)", "Jump on", show=False),
-        Binding("home", f"jump({-2 * JUMPS})", "Start", show=False),
-        Binding("end", f"jump({2 * JUMPS})", "End", show=False),
-        Binding("b", "take_over", "Take over"),
-        Binding("escape,m", "app.back", "Close"),
+        Binding("comma", "step_back", "Back", id="replay.step_back"),
+        Binding(
+            "less_than_sign,pageup,r", "jump(-1)", "Jump back", show=False, id="replay.jump_back"
+        ),
+        Binding(
+            "greater_than_sign,pagedown", "jump(1)", "Jump on", show=False, id="replay.jump_on"
+        ),
+        Binding("home", f"jump({-2 * JUMPS})", "Start", show=False, id="replay.start"),
+        Binding("end", f"jump({2 * JUMPS})", "End", show=False, id="replay.end"),
+        Binding("y", "resize_remarks", "Orders and prints", show=False, id="replay.remarks"),
+        Binding(
+            "right_square_bracket",
+            "find('error', 1)",
+            "Next error",
+            show=False,
+            id="replay.next_error",
+        ),
+        Binding(
+            "left_square_bracket",
+            "find('error', -1)",
+            "Previous error",
+            show=False,
+            id="replay.last_error",
+        ),
+        Binding(
+            "right_curly_bracket",
+            "find('refused', 1)",
+            "Next refusal",
+            show=False,
+            id="replay.next_refusal",
+        ),
+        Binding(
+            "left_curly_bracket",
+            "find('refused', -1)",
+            "Previous refusal",
+            show=False,
+            id="replay.last_refusal",
+        ),
+        Binding(
+            "ctrl+down,D",
+            "scroll_remarks(1)",
+            "Scroll the orders down",
+            show=False,
+            id="replay.remarks_down",
+        ),
+        Binding(
+            "ctrl+up,U",
+            "scroll_remarks(-1)",
+            "Scroll the orders up",
+            show=False,
+            id="replay.remarks_up",
+        ),
+        Binding("b", "take_over", "Take over", id="replay.take_over"),
+        Binding("escape,m", "back", "Close", id="replay.back"),
     ]
 
-    def __init__(self, info: SaveInfo, replay: Replay, *, paused: bool) -> None:
-        super().__init__(board_for(replay.game, replay.setup, None), paused=paused)
+    clock: Clock
+
+    def __init__(self, info: "SaveInfo", replay: Replay, *, paused: bool) -> None:
+        clock = Clock(self._advance, self.show, paused=paused)
+        super().__init__(board_for(replay.game, replay.setup, None), clock, clock)
         self.info = info
         self.replay = replay
         self._timeline = Timeline(replay.first_tick, replay.last_tick)
+        self._commentary = Commentary(replay.recording)
+        self._remarks = RemarksPanel(seat_labels(replay.game.seats, replay.setup.names))
+        self._remarks.display = bool(replay.setup.outside_bots or not replay.setup.people)
 
     def compose_extras(self) -> ComposeResult:
+        yield self._remarks
         yield self._timeline
 
     def on_mount(self) -> None:
-        self.say("Replay: drag the timeline, or jump with < and >. Press b to play on.")
+        self.say(with_keys(_WELCOME))
+        self.run_worker(self.clock.run())
 
     def on_board_said(self, event: Board.Said) -> None:
         event.prevent_default()  # the line above is the one that matters here
 
     def caption(self) -> Content:
-        return Content.styled(printable(self.info.name), "$text-muted")
+        return Content.styled(printable(self.info.name), MUTED)
 
     def show(self) -> None:
         self.board.game = self.replay.game
         self._timeline.tick = self.replay.game.tick
+        self.board.numbered = self._remarks.display
+        if self._remarks.display:
+            self._show_remarks()
         super().show()
 
-    async def advance(self) -> float | None:
+    def _show_remarks(self) -> None:
+        panel, game = self._remarks, self.replay.game
+        larger = "hide" if panel.has_class("-tall") else "larger"
+        buttons = (
+            ("replay.next_error", "next error", "find('error', 1)"),
+            ("replay.next_refusal", "next refusal", "find('refused', 1)"),
+            ("replay.remarks", larger, "resize_remarks"),
+        )
+        panel.border_title = Content("  ").join(
+            Content(f"{key_of(binding)} {words}").stylize(
+                Style.from_meta({"@click": f"screen.{action}"})
+            )
+            for binding, words, action in buttons
+        )
+        try:
+            if remarks := self._commentary.at(game.tick):
+                panel.show(remarks)
+            else:
+                panel.say(game.outcome.reason if game.outcome else "No orders at this tick.")
+        except UserError as error:
+            panel.say(str(error))
+
+    async def _advance(self) -> float | None:
         tick, before = self.replay.game.tick, self.replay.game.elapsed
         if tick >= self.replay.last_tick or not self._seek(tick + 1):
             return None
@@ -69,6 +163,7 @@ class ReplayScreen(Stage):
 
     def _go_to(self, tick: int) -> None:
         self.clock.pause(True)
+        self.clock.restart_tick()
         self._seek(tick)
         self.show()
 
@@ -90,6 +185,35 @@ class ReplayScreen(Stage):
         stride = max(5, (self.replay.last_tick - self.replay.first_tick) // JUMPS)
         self._go_to(self.replay.game.tick + jumps * stride)
 
+    def action_resize_remarks(self) -> None:
+        """Shown, tall, hidden, and round again."""
+        panel = self._remarks
+        was_shown, was_tall = panel.display, panel.has_class("-tall")
+        panel.set_class(was_shown and not was_tall, "-tall")
+        panel.display = not was_tall
+        self.call_after_refresh(self.show)
+
+    def action_scroll_remarks(self, direction: int) -> None:
+        self._remarks.scroll_relative(y=3 * direction, animate=False)
+
+    def action_find(self, kind: Kind, direction: int) -> None:
+        self.clock.pause(True)
+        self.run_flow(self._find(kind, direction))
+
+    async def _find(self, kind: Kind, direction: int) -> None:
+        """In a thread, since it may play the whole game again."""
+        now, find = self.replay.game.tick, self._commentary.find
+        if (tick := await asyncio.to_thread(find, kind, now, direction)) is None:
+            self.say(f"There is no {'later' if direction > 0 else 'earlier'} {_TROUBLES[kind]}.")
+        else:
+            seat, _, text = next(each for each in self._commentary.at(tick) if each.kind == kind)
+            self.say(
+                f"Tick {tick}, {self.replay.setup.names[seat]}: {text.splitlines()[-1]}", "bad"
+            )
+            self._remarks.display = True
+            self._remarks.scroll_home(animate=False)
+        self._go_to(now if tick is None else tick)
+
     def action_take_over(self) -> None:
         self.clock.pause(True)
-        self.lead_on(flows.take_over(self.app, self.info, self.replay))
+        self.go(places.TakeOver(self.info, self.replay))

@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Callable, Coroutine
-from os.path import expanduser
 from pathlib import Path
 from typing import Any, ClassVar
 
 from rich.text import Text
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import DataTable, Footer, Label
+from textual.widgets import DataTable, Label
 
+from vwtui import grants
+from vwtui.files import expand_home
 from vwtui.games import TITLES
+from vwtui.grants import Grant
 from vwtui.store import saves, transfer
-from vwtui.store.exportfile import FileInTheWay
 from vwtui.store.names import NameInUse
 from vwtui.store.saves import SaveInfo
 from vwtui.text import printable, quoted
-from vwtui.ui import flows
+from vwtui.ui import places
+from vwtui.ui.browser import Uploaded, ask_for_upload, download
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.screens.dialogs import AskText, Confirm, confirm_replace
+from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
+from vwtui.writing import FileInTheWay
 
 COLUMNS = {"Game": 10, "Tick": 6, "Result": 14, "Saved": 12}
 # Rows are added as the cursor nears the end, so a thousand saves open as fast as ten.
@@ -29,13 +34,13 @@ PAGE = 100
 
 class SavesScreen(AppScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "load", "Load", priority=True),
-        Binding("w", "replay", "Watch"),
-        Binding("r,f2", "rename", "Rename"),
-        Binding("d,delete", "delete", "Delete"),
-        Binding("e", "export", "Export"),
-        Binding("i", "import", "Import"),
-        Binding("escape,m", "app.back", "Back"),
+        Binding("enter", "load", "Load", priority=True, id="saves.load"),
+        Binding("w", "replay", "Watch", id="saves.watch"),
+        Binding("r,f2", "rename", "Rename", id="saves.rename"),
+        Binding("d,delete", "delete", "Delete", id="saves.delete"),
+        Binding("e", "export", "Export", id="saves.export"),
+        Binding("i", "import", "Import", id="saves.import"),
+        Binding("escape,m", "back", "Back", id="saves.back"),
     ]
 
     def __init__(self) -> None:
@@ -48,10 +53,10 @@ class SavesScreen(AppScreen):
         yield Label("Saved games", classes="heading")
         yield self._table
         yield self._detail
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def on_screen_resume(self) -> None:
-        self.app.follow(self._reload())
+        self.app.run_flow(self._reload())
 
     def on_resize(self) -> None:
         self._fill()
@@ -106,16 +111,14 @@ class SavesScreen(AppScreen):
 
     def _with_chosen(self, flow: Callable[[str], Coroutine[Any, Any, None]]) -> None:
         if self._chosen:
-            self.lead_on(flow(self._chosen.name))
+            self.run_flow(flow(self._chosen.name))
 
-    def on_data_table_row_selected(self) -> None:
-        self.action_load()
-
+    @on(DataTable.RowSelected)
     def action_load(self) -> None:
-        self._with_chosen(lambda name: flows.resume(self.app, name))
+        self._with_chosen(lambda name: self.app.go(places.Resume(name)))
 
     def action_replay(self) -> None:
-        self._with_chosen(lambda name: flows.watch_replay(self.app, name))
+        self._with_chosen(lambda name: self.app.go(places.WatchReplay(name)))
 
     def action_rename(self) -> None:
         self._with_chosen(self._rename)
@@ -127,27 +130,44 @@ class SavesScreen(AppScreen):
         self._with_chosen(self._export)
 
     def action_import(self) -> None:
-        self.lead_on(self._import())
+        if self.app.is_web:
+            ask_for_upload(self.app, "Choose the exported game or campaign to import:")
+        else:
+            self.run_flow(self._import())
+
+    def on_uploaded(self, event: Uploaded) -> None:
+        self.run_flow(self._import(event.path))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("export", "import") or self.app.is_web or grants.allows(Grant.PATHS)
 
     async def _ask_path(self, heading: str, prompt: str, value: str = "") -> Path | None:
         typed = await self.app.push_screen_wait(AskText(heading, prompt, value))
         # A file that is dropped on a terminal arrives in quotes.
-        return Path(expanduser(typed.strip(" '\""))) if typed else None  # noqa: PTH111
+        return Path(expand_home(typed.strip(" '\""))) if typed else None
 
     async def _export(self, name: str) -> None:
         app, suggestion = self.app, re.sub(r"\W+", "-", name) + ".json"
-        if path := await self._ask_path("Export", "The file to write:", suggestion):
+        if app.is_web:
+            with download(app, suggestion) as file:
+                if warning := await app.in_store(transfer.export_save, name, file):
+                    app.complain(warning)
+        elif path := await self._ask_path("Export", "The file to write:", suggestion):
             try:
-                await app.in_store(transfer.export_save, name, path)
+                warning = await app.in_store(transfer.export_save, name, path)
             except FileInTheWay:
                 question = f"{printable(str(path))} exists. Write over it?"
-                if not await app.push_screen_wait(Confirm("Export", question, "Write over")):
+                if not await app.push_screen_wait(
+                    Confirm("Export", question, "Write over", asked=True)
+                ):
                     return
-                await app.in_store(transfer.export_save, name, path, overwrite=True)
+                warning = await app.in_store(transfer.export_save, name, path, overwrite=True)
+            if warning:
+                app.complain(warning)
             self.notify(printable(f"Exported to {path.absolute()}"), markup=False)
 
-    async def _import(self) -> None:
-        if path := await self._ask_path("Import", "The exported game or campaign to read:"):
+    async def _import(self, path: Path | None = None) -> None:
+        if path := path or await self._ask_path("Import", "The exported game or campaign to read:"):
             imported = await self.app.in_store(transfer.import_file, path)
             self.notify(f"Imported the {imported.kind} {quoted(imported.name)}.", markup=False)
             await self._reload()
@@ -166,7 +186,7 @@ class SavesScreen(AppScreen):
 
     async def _delete(self, name: str) -> None:
         question = f"Delete {quoted(name, 110)} for good?"
-        if await self.app.push_screen_wait(Confirm("Delete", question, "Delete")):
+        if await self.app.push_screen_wait(Confirm("Delete", question, "Delete", asked=True)):
             await self.app.in_store(saves.delete_save, name)
             await self._reload()
 

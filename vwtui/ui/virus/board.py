@@ -6,64 +6,79 @@ from typing import ClassVar
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Vertical, VerticalGroup
 from textual.content import Content
+from textual.geometry import Offset
 
 from vwtui import checks
 from vwtui.game import Json
 from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.hints import DEEDS, Deed, Scene, choose_hint
+from vwtui.games.virus.hints import ACTIONS, Action, Situation, choose_hint
 from vwtui.games.virus.mission import Mission
+from vwtui.games.virus.stats import Event
+from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.text import printable
-from vwtui.ui.virus import scores
+from vwtui.ui.keys import with_keys
+from vwtui.ui.virus import scores, tug_of_war
+from vwtui.ui.virus.advice import advice
 from vwtui.ui.virus.controls import Controls, Reply
 from vwtui.ui.virus.field import Field
 from vwtui.ui.virus.mission_bar import MissionBar
-from vwtui.ui.virus.panels import EventLog, Inspector, MoodButton, MoodPanel
+from vwtui.ui.virus.panels import EventLog, Inspector, MoodButton, MoodPanel, describe
 from vwtui.ui.widgets.board import Board
 from vwtui.ui.widgets.map_view import MapView
+from vwtui.ui.widgets.readout import Readout
 
-DEED_TICKS = 6
-"""How long a mission's hints answer to what the player did last."""
+ACTION_TICKS = 6
+"""How long a mission's hints remember the player's last action."""
 
 
 class VirusBoard(Board[Battle]):
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "select_next(1)", "Next cell", show=False),
-        Binding("shift+tab", "select_next(-1)", "Previous cell", show=False),
-        Binding("left", "point(-1, 0)", "Left", show=False),
-        Binding("right", "point(1, 0)", "Right", show=False),
-        Binding("up", "point(0, 1)", "Up", show=False),
-        Binding("down", "point(0, -1)", "Down", show=False),
-        Binding("n", "next_target(1)", "Next target", show=False),
-        Binding("p", "next_target(-1)", "Previous target", show=False),
-        Binding("enter", "pick", "Select or send", show=False),
-        Binding("a", "select_all", "Select all", show=False),
-        Binding("v", "toggle_selected", "Add to the selection", show=False),
-        Binding("g", "begin_move", "Move", show=False),
-        Binding("l", "begin_supply", "Lay a supply line", show=False),
-        Binding("c", "cut_lines", "Cancel supply lines", show=False),
-        Binding("1", "mood('Busy')", "Busy", show=False),
-        Binding("2", "mood('Angry')", "Angry", show=False),
-        Binding("3", "mood('Stoic')", "Stoic", show=False),
-        Binding("escape", "cancel", "Cancel", show=False),
+        Binding("tab", "select_next(1)", "Next cell", show=False, id="virus.next_cell"),
+        Binding(
+            "shift+tab", "select_next(-1)", "Previous cell", show=False, id="virus.previous_cell"
+        ),
+        Binding("left", "point(-1, 0)", "Left", show=False, id="virus.left"),
+        Binding("right", "point(1, 0)", "Right", show=False, id="virus.right"),
+        Binding("up", "point(0, 1)", "Up", show=False, id="virus.up"),
+        Binding("down", "point(0, -1)", "Down", show=False, id="virus.down"),
+        Binding("n", "next_target(1)", "Next target", show=False, id="virus.next_target"),
+        Binding("p", "next_target(-1)", "Previous target", show=False, id="virus.previous_target"),
+        Binding("enter", "pick", "Select or send", show=False, id="virus.send"),
+        Binding("a", "select_all", "Select all", show=False, id="virus.select_all"),
+        Binding("v", "toggle_selected", "Add to the selection", show=False, id="virus.add"),
+        Binding("h", "toggle_half", "Send half", show=False, id="virus.half"),
+        Binding("d", "defend", "Pick help for a falling cell", show=False, id="virus.defend"),
+        Binding("j", "next_event", "Show where an event was", show=False, id="virus.event"),
+        Binding("f", "fold", "Fold the side panel", show=False, id="virus.fold"),
+        Binding("g", "begin_move", "Move", show=False, id="virus.move"),
+        Binding("l", "begin_supply", "Lay a supply line", show=False, id="virus.supply"),
+        Binding("c", "cut_lines", "Cancel supply lines", show=False, id="virus.cut_lines"),
+        Binding("1", "mood('Busy')", "Busy", show=False, id="virus.busy"),
+        Binding("2", "mood('Angry')", "Angry", show=False, id="virus.angry"),
+        Binding("3", "mood('Stoic')", "Stoic", show=False, id="virus.stoic"),
+        Binding("escape", "cancel", "Cancel", show=False, id="virus.cancel"),
     ]
 
-    def __init__(self, game: Battle, setup: Setup, seat: int | None) -> None:
-        super().__init__(game, setup, seat)
+    def __init__(self, game: Battle, setup: Setup, player: Player | None) -> None:
+        super().__init__(game, setup, player)
+        seat = self.seat
         self.controls = Controls(game, None if seat is None else game.seats[seat])
         self.field = Field(self.controls)
         self.inspector, self.moods, self.events = Inspector(), MoodPanel(), EventLog()
         mission = Mission.played_with(setup.settings)
         self.mission_bar = None if mission is None else MissionBar(mission, coaching=seat == 0)
-        self._deed: Deed | None = None
+        self.rope = Readout(id="rope") if tug_of_war.decides(game) else None
+        self._marked: Event | None = None
+        self._action: Action | None = None
         self._done_at = 0
 
     def compose(self) -> ComposeResult:
-        if self.mission_bar is not None:
-            yield self.mission_bar
+        if bars := [bar for bar in (self.mission_bar, self.rope) if bar is not None]:
+            yield VerticalGroup(*bars, id="bars")
         yield self.field
         with Vertical(classes="side"):
             yield self.inspector
@@ -73,25 +88,33 @@ class VirusBoard(Board[Battle]):
 
     def show(self) -> None:
         controls = self.controls
-        controls.battle = self.game
-        controls.drop_lost_cells()
+        controls.catch_up(self.game)
+        controls.numbered = self.numbered
+        controls.marked = self._marked and self._marked.target
         if self.mission_bar is not None:
             self._show_mission(self.mission_bar)
-        self.field.redraw()
-        self.inspector.inspect(controls, self.palette)
-        self.moods.offer(controls)
-        self.events.tell(controls, self.palette)
-        self.advise(controls.advice())
+        if self.rope is not None:
+            width = self.app.size.width - 2
+            self.rope.show(tug_of_war.tug_of_war(self.game, self.seat or 0, self.palette, width))
+        field, field.clock = self.field, self.clock
+        field.redraw()
+        if not field.folded:
+            self.inspector.inspect(controls, self.palette)
+            self.moods.offer(controls)
+            self.events.show_events(controls, self._marked, self.palette)
+        self.advise(
+            *advice(controls, folded=field.folded, cramped=field.is_cramped and not field.folded)
+        )
 
     def _show_mission(self, bar: MissionBar) -> None:
-        if self.game.tick >= self._done_at + DEED_TICKS:
-            self._deed = None
+        if self.game.tick >= self._done_at + ACTION_TICKS:
+            self._action = None
         hint = None
         if self.seat == 0 and self.game.outcome is None:
-            scene = Scene(self.game, self.controls.selected, self._deed)
-            hint = choose_hint(bar.mission.hints, scene)
+            situation = Situation(self.game, self.controls.selected, self._action)
+            hint = choose_hint(bar.mission.hints, situation)
         self.controls.hinted = hint.point if hint else None
-        bar.tell(self.game, hint)
+        bar.show_progress(self.game, hint)
 
     def standing(self, width: int) -> Content:
         names = list(self.game.seats)
@@ -103,24 +126,41 @@ class VirusBoard(Board[Battle]):
     def summary(self) -> Content:
         return scores.summary(self.game, self.setup.names, self.seat or 0, self.palette)
 
+    def pose(self) -> None:
+        super().pose()
+        self.field.has_tools = False
+        self.inspector.display = False
+        self.events.retitle("Events")
+
     def remember(self) -> Json:
         camera, selected = self.field.camera.remember(), list(self.controls.selected)
-        return {"camera": camera, "selected": selected, "deed": self._deed}
+        return {
+            "camera": camera,
+            "selected": selected,
+            "deed": self._action,
+            "folded": self.field.folded,
+        }
 
     def restore(self, state: Json) -> None:
+        self._fold(state.get("folded") is True)
         self.field.camera.restore(state["camera"])
         last = len(self.game.cells) - 1
         cells = (checks.integer(cell, "a cell", 0, last) for cell in state["selected"])
         self.controls.select(list(dict.fromkeys(cells)))
-        self._deed = next((deed for deed in DEEDS if deed == state.get("deed")), None)
+        self._action = next((action for action in ACTIONS if action == state.get("deed")), None)
         self._done_at = self.game.tick
 
-    def _answer(self, reply: Reply) -> None:
+    def _fold(self, folded: bool) -> None:
+        self.field.folded = folded
+        self.set_class(folded, "-folded")
+
+    def _answer(self, reply: Reply, marked: Event | None = None) -> None:
+        self._marked = marked
         if self.game.outcome and reply.orders:
             reply = Reply()
         self.note_reply(reply.words, reply.tone)
-        if reply.deed or reply.orders:
-            self._deed, self._done_at = reply.deed, self.game.tick
+        if reply.action or reply.orders:
+            self._action, self._done_at = reply.action, self.game.tick
         self.give(reply.orders)
 
     def _follow_cursor(self, reply: Reply) -> None:
@@ -129,24 +169,35 @@ class VirusBoard(Board[Battle]):
             self.field.camera.reveal(cell.x, cell.y)
         self._answer(reply)
 
-    def on_map_view_clicked(self, event: MapView.Clicked) -> None:
-        controls = self.controls
-        cell = controls.pointed = self.field.cell_at(event.at)
-        if event.adding:
-            self._answer(controls.toggle(cell))
+    async def on_map_view_clicked(self, event: MapView.Clicked) -> None:
+        if action := self.field.tool_at(event.at):
+            await self.run_action(action)
         else:
-            self._answer(controls.pick(cell, self.field.camera.to_world(*event.at)))
+            self._click(event.at, adding=event.adding)
+
+    def _click(self, at: Offset, *, adding: bool) -> None:
+        controls = self.controls
+        cell = controls.pointed = self.field.cell_at(at)
+        if adding:
+            half = None if controls.owns(cell) else controls.send_half(cell)
+            self._answer(half or controls.toggle(cell))
+        elif self.field.is_alarm_at(at) and not controls.selected:
+            self._answer(controls.defend(cell))
+        else:
+            self._answer(controls.pick(cell, self.field.camera.to_world(*at)))
 
     def on_map_view_right_clicked(self, event: MapView.RightClicked) -> None:
-        self.controls.pointed = self.field.cell_at(event.at)
-        self._answer(self.controls.cancel() or Reply())
+        controls = self.controls
+        cell = controls.pointed = self.field.cell_at(event.at)
+        half = None if cell in controls.selected else controls.send_half(cell)
+        self._answer(half or controls.cancel() or Reply())
 
     def on_map_view_dragged(self, event: MapView.Dragged) -> None:
         """From your cell to another lays a supply line; any other drag is a box."""
         controls = self.controls
         source, target = self.field.cell_at(event.start), self.field.cell_at(event.end)
         if source is not None and source == target:  # a click that slid across a big cell
-            self.on_map_view_clicked(MapView.Clicked(event.start, adding=False))
+            self._click(event.start, adding=False)
         elif source is not None and target is not None and controls.owns(source):
             if source not in controls.selected:
                 controls.select([source])
@@ -157,8 +208,39 @@ class VirusBoard(Board[Battle]):
     def on_map_view_hovered(self, event: MapView.Hovered) -> None:
         cell = None if event.at is None else self.field.cell_at(event.at)
         if cell != self.controls.pointed and event.at is not None:
-            self.controls.pointed = cell
+            self.controls.pointed, self._marked = cell, None
             self.show()
+
+    def on_event_log_pointed(self, message: EventLog.Pointed) -> None:
+        if message.event and message.clicked:
+            self._point_out(message.event)
+        elif message.event != self._marked:
+            self._marked = message.event
+            self.show()
+
+    def _point_out(self, event: Event) -> None:
+        cell = self.game.cells[event.target]
+        self.controls.pointed = cell.id
+        self.field.camera.reveal(cell.x, cell.y)
+        self._answer(Reply(f"At tick {event.tick}, here: {event.colour}{describe(event)}."), event)
+
+    def action_next_event(self) -> None:
+        """From the newest back."""
+        events = list(self.game.stats.events)
+        if events:
+            self._point_out(
+                events[events.index(self._marked) - 1 if self._marked in events else -1]
+            )
+
+    def action_fold(self) -> None:
+        self._fold(not self.field.folded)
+        self.call_after_refresh(self.show)
+
+    def action_toggle_half(self) -> None:
+        self._answer(self.controls.toggle_half())
+
+    def action_defend(self) -> None:
+        self._follow_cursor(self.controls.defend())
 
     def on_mood_button_pressed(self, event: MoodButton.Pressed) -> None:
         self.action_mood(event.mood)
@@ -169,8 +251,8 @@ class VirusBoard(Board[Battle]):
     def action_point(self, across: int, up: int) -> None:
         controls, camera = self.controls, self.field.camera
         if controls.mode == "move":
-            row = 2 / camera.scale
-            controls.aim = controls.aim[0] + across * row, controls.aim[1] + up * row
+            x, y = controls.aim
+            controls.aim = x + 2 * across / camera.scale_across, y + 2 * up / camera.scale_down
             camera.reveal(*controls.aim)
             self._answer(Reply())
         else:
@@ -183,7 +265,8 @@ class VirusBoard(Board[Battle]):
     def action_pick(self) -> None:
         controls = self.controls
         if controls.pointed is None and controls.mode != "move":
-            self._answer(Reply("Point at a cell first: Tab, n, or the arrow keys.", "bad"))
+            ways = "{virus.next_cell}, {virus.next_target}, or {virus.arrows:the arrow keys}"
+            self._answer(Reply(f"Point at a cell first: {with_keys(ways)}.", "bad"))
         else:
             self._answer(controls.pick(controls.pointed, controls.aim))
 

@@ -4,15 +4,25 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.core import MOODS
-from vwtui.games.virus.hints import Deed
+from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.hints import Action
 from vwtui.games.virus.orders import Move, Order, SetMood, Supply
-from vwtui.games.virus.preview import Preview, mood_objection, preview_send
+from vwtui.games.virus.preview import (
+    Preview,
+    cells_in_reach,
+    gather,
+    holds_in_mood,
+    mood_objection,
+    preview_send,
+)
+from vwtui.games.virus.threats import Threat, threats
 from vwtui.text import counted
+from vwtui.ui.keys import with_keys
 from vwtui.ui.widgets.board import Tone
 from vwtui.ui.widgets.cursor import next_toward
 
 Point = tuple[float, float]
+HALF = 0.5
 
 
 class Reply(NamedTuple):
@@ -21,15 +31,26 @@ class Reply(NamedTuple):
     words: str = ""
     tone: Tone = "plain"
     orders: tuple[Order, ...] = ()
-    deed: Deed | None = None
-    """What a mission's hints may answer to."""
+    action: Action | None = None
+    """What the player did, for a mission's hints."""
 
 
-def refused(why: str, deed: Deed | None = None) -> Reply:
-    return Reply(f"Refused: {why}.", "bad", deed=deed)
+def refused(why: str, action: Action | None = None) -> Reply:
+    return Reply(f"Refused: {why}.", "bad", action=action)
 
 
-SELECT_FIRST = refused("select one of your cells first (click it, or press Tab)")
+def send_in_words(send: Preview) -> str:
+    when = f"lands in {counted(send.ticks, 'tick')}, " if send.ticks else ""
+    return f"{send.viruses} from {counted(len(send.orders), 'cell')}: {when}{send.words}"
+
+
+def select_first() -> Reply:
+    return refused(
+        with_keys("select one of your cells first (click it, or press {virus.next_cell})")
+    )
+
+
+PAST_SAVING = Reply("Nothing can save it. Send its viruses to another cell.", "bad")
 
 
 @dataclass
@@ -48,7 +69,16 @@ class Controls:
     """The crosshair, in `move` mode."""
     hinted: int | None = None
     """The cell that a mission's hint speaks of."""
+    marked: int | None = None
+    """The cell of the event that is pointed at."""
+    numbered: bool = False
+    """Whether each cell shows its id."""
+    share: float = 1
+    """How much of each cell the next send takes."""
+    threats: dict[int, Threat] = field(default_factory=dict)
     _last_selected: int | None = None
+    _mood_on_pick: str | None = "Busy"
+    """What picking the selected cell itself turns it to. A defence must not weaken it."""
 
     @property
     def mine(self) -> list[int]:
@@ -57,30 +87,45 @@ class Controls:
         return [cell.id for cell in sorted(own, key=lambda cell: (cell.x, cell.y))]
 
     @property
-    def studied(self) -> list[int]:
+    def inspected(self) -> list[int]:
         """The selection, or failing that the cell pointed at."""
         return self.selected or ([] if self.pointed is None else [self.pointed])
+
+    @property
+    def falling(self) -> list[int]:
+        """The player's cells that will be lost unless something is done, the soonest first."""
+        return [cell for cell, threat in self.threats.items() if threat.falls and self.owns(cell)]
+
+    def in_reach(self) -> set[int] | None:
+        """Of the selection, or else of the whole territory if that has the range. Or None."""
+        sources = self.selected or (self.mine if self.battle.rule_set.travels else [])
+        if not sources and self.colour is None:
+            sources = [c for c in self.inspected if self.battle.cells[c].colour != NEUTRAL]
+        return cells_in_reach(self.battle, sources) if sources else None
 
     def owns(self, cell: int | None) -> bool:
         return cell is not None and self.battle.cells[cell].colour == self.colour
 
-    def drop_lost_cells(self) -> None:
+    def catch_up(self, battle: Battle) -> None:
+        """With the game as it is now."""
+        self.battle, self.threats = battle, threats(battle)
         self.selected = [cell for cell in self.selected if self.owns(cell)]
         if not self.selected:
             self.mode = "send"
 
     def select(self, cells: list[int]) -> Reply:
         self.selected, self.mode = [cell for cell in cells if self.owns(cell)], "send"
+        self._mood_on_pick = "Busy"
         if self.selected:
             self._last_selected = self.selected[-1]
-        return Reply(deed="select")
+        return Reply(action="select")
 
     def select_next(self, step: int) -> Reply:
         cells = self.mine if self.colour else [cell.id for cell in self.battle.cells]
         if cells:
             last = self.selected[-1] if self.selected else self.pointed
             if not self.selected and self.owns(last) and last != self._last_selected:
-                step = 0  # the cell that the viruses went to is the one to go on with
+                step = 0  # after a send, Tab selects the cell that received it
             place = cells.index(last) + step if last in cells else min(step, 0)
             self.pointed = cells[place % len(cells)]
             return self.select([self.pointed])
@@ -96,16 +141,18 @@ class Controls:
         sources = [cell for cell in self.selected if cell != target]
         if target is None or not sources:
             return None
-        return preview_send(self.battle, sources, target)
+        return preview_send(self.battle, sources, target, self.share)
 
     def pick(self, cell: int | None, point: Point) -> Reply:
         """A click, or Enter, on a cell or on the ground at `point`."""
         if not self.selected:
             if cell is None or self.colour is None:
                 return Reply()
+            if not self.owns(cell) and self.battle.rule_set.travels and self.mine:
+                return self._gather_for(cell)
             if not self.owns(cell):
                 words = f"That cell is not yours: you are {self.colour}."
-                return Reply(words, "bad", deed="not-yours")
+                return Reply(words, "bad", action="not-yours")
             return self.select([cell])
         if self.mode == "supply":
             return self.supply(cell)
@@ -113,20 +160,71 @@ class Controls:
             return self._move(point)
         preview = self.preview(cell)
         if preview is None:
-            return self.set_mood("Busy")
+            return self.set_mood(self._mood_on_pick) if self._mood_on_pick else PAST_SAVING
         if not preview.orders:
-            return refused(preview.words, None if self._reaches(cell) else "out-of-range")
-        sent = sum(self.battle.cells[order.cell].viruses for order in preview.orders)
-        words = f"Sent {sent} from {counted(len(preview.orders), 'cell')}: {preview.words}."
-        if not preview.good:
-            return self._give(words, *preview.orders, tone="plain", deed="short")
-        return self._give(
-            words, *preview.orders, deed="reinforce" if self.owns(cell) else "capture"
-        )
+            return refused(preview.words, None if self.reaches(cell) else "out-of-range")
+        words = f"Sent {send_in_words(preview)}."
+        tone: Tone = "good" if preview.good else "plain"
+        return self._give(words, *preview.orders, tone=tone, action=self._kind_of(preview, cell))
 
-    def _reaches(self, target: int) -> bool:
-        cells = self.battle.cells
-        return any(cells[cell].reaches(cells[target]) for cell in self.selected)
+    def _kind_of(self, send: Preview, target: int) -> Action:
+        if send.saves:
+            return "defend"
+        if not send.good:
+            return "short"
+        return "half" if self.share < 1 else "reinforce" if self.owns(target) else "capture"
+
+    def send_half(self, target: int | None) -> Reply | None:
+        """None if there is no such send to make."""
+        if self.mode != "send" or not self.battle.rule_set.travels or not self.preview(target):
+            return None
+        before, self.share = self.share, HALF
+        reply = self.pick(target, self.aim)
+        self.share = 1 if reply.orders else before
+        return reply
+
+    def toggle_half(self) -> Reply:
+        if not self.battle.rule_set.travels:
+            return refused(f"in {self.battle.rule_set.name} rules a cell sends all that it has")
+        self.share = HALF if self.share == 1 else 1
+        return Reply()
+
+    def _gather_for(self, target: int) -> Reply:
+        """Select the nearest cells that can take it, so that a second pick sends them."""
+        if cells := gather(self.battle, self.mine, target, self.share):
+            return self.select(cells)
+        if not self.battle.reaches(self.mine[0], target):
+            return refused("out of range of all your cells", "out-of-range")
+        words = f"That cell is not yours, and {self.colour} has too few to take it yet."
+        return Reply(words, "bad", action="not-yours")
+
+    def defend(self, cell: int | None = None) -> Reply:
+        """Point at a cell that will fall, the next if none is given, and select its help."""
+        if not (falling := self.falling):
+            return Reply("No cell of yours is about to fall.")
+        if cell is None:
+            again = self.selected and self.pointed in falling
+            cell = falling[(falling.index(self.pointed or 0) + 1) % len(falling) if again else 0]
+        self.pointed, safe = cell, [other for other in self.mine if other not in falling]
+        helpers = gather(self.battle, safe, cell, self.share)
+        in_time = helpers and preview_send(self.battle, helpers, cell, self.share).saves
+        if not in_time and holds_in_mood(self.battle, cell, "Stoic"):
+            self.select([cell])
+            self._mood_on_pick = "Stoic"
+            return Reply(
+                with_keys(
+                    "No help can be in time, but as Stoic it holds: click it, or {virus.send}."
+                ),
+                "good",
+            )
+        if helpers:
+            return self.select(helpers)
+        self.select([cell])
+        self._mood_on_pick = None
+        return PAST_SAVING
+
+    def reaches(self, target: int) -> bool:
+        return any(self.battle.reaches(cell, target) for cell in self.selected)
 
     def mood_objection(self, mood: str) -> str | None:
         """Why none of the selected cells can take the mood."""
@@ -137,19 +235,18 @@ class Controls:
 
     def set_mood(self, mood: str) -> Reply:
         if not self.selected:
-            return SELECT_FIRST
+            return select_first()
         if objection := self.mood_objection(mood):
             poor = any(self.battle.cells[cell].mood != mood for cell in self.selected)
-            return Reply(
-                f"Cannot turn {mood}: {objection}.", "bad", (), "too-few" if poor else None
-            )
+            words = f"Cannot turn {mood}: {objection}."
+            return Reply(words, "bad", action="too-few" if poor else None)
         able = [cell for cell in self.selected if not mood_objection(self.battle, cell, mood)]
         words = f"{counted(len(able), 'cell')} turned {mood}."
-        return self._give(words, *(SetMood(cell, mood) for cell in able), deed="mood")
+        return self._give(words, *(SetMood(cell, mood) for cell in able), action="mood")
 
     def begin_move(self) -> Reply:
         if not self.selected:
-            return SELECT_FIRST
+            return select_first()
         self.mode, self.aim = "move", self._middle()
         return Reply()
 
@@ -163,15 +260,16 @@ class Controls:
         orders = [
             Move(cell.id, round(point[0] + cell.x - x, 2), round(point[1] + cell.y - y, 2))
             for cell in cells
-            if MOODS[cell.mood].speed
+            if self.battle.rule_set.can_walk(cell)
         ]
         if not orders:
-            return refused("a Busy cell cannot move; make it Angry or Stoic first", "rooted")
-        return self._give(f"{counted(len(orders), 'cell')} on the move.", *orders, deed="move")
+            why = f"a {cells[0].mood} cell cannot move; make it Angry or Stoic first"
+            return refused(why, "rooted")
+        return self._give(f"{counted(len(orders), 'cell')} on the move.", *orders, action="move")
 
     def begin_supply(self) -> Reply:
         if not self.selected:
-            return SELECT_FIRST
+            return select_first()
         self.mode = "supply"
         return Reply()
 
@@ -182,13 +280,13 @@ class Controls:
         refusals = [self.battle.refusal(str(self.colour), line) for line in lines]
         laid = [line for line, refusal in zip(lines, refusals, strict=True) if refusal is None]
         if not laid:
-            return refused(str(refusals[0]), None if self._reaches(target) else "out-of-range")
+            return refused(str(refusals[0]), None if self.reaches(target) else "out-of-range")
         words = f"{counted(len(laid), 'supply line')} laid. Right-click a sender to stop it."
-        return self._give(words, *laid, deed="supply")
+        return self._give(words, *laid, action="supply")
 
     def cut_lines(self) -> Reply:
         """Those that leave the selected cells, or else the cell pointed at."""
-        senders = self.studied
+        senders = self.inspected
         lines = [cell for cell in self.battle.supply_lines if cell in senders and self.owns(cell)]
         if not lines:
             return refused("no supply line of yours starts there")
@@ -197,16 +295,18 @@ class Controls:
 
     def cancel(self) -> Reply | None:
         """The selection if there is one, else the line from the cell pointed at, else None."""
-        if self.selected:
+        if self.selected or self.share < 1:
+            self.share = 1
             return self.select([])
         reply = self.cut_lines()
         return reply if reply.orders else None
 
     def _give(
-        self, words: str, *orders: Order, tone: Tone = "good", deed: Deed | None = None
+        self, words: str, *orders: Order, tone: Tone = "good", action: Action | None = None
     ) -> Reply:
         self.select([])
-        return Reply(words, tone, orders, deed)
+        self.share = 1
+        return Reply(words, tone, orders, action)
 
     def point_toward(self, across: int, up: int) -> None:
         if self.pointed is None:
@@ -217,30 +317,14 @@ class Controls:
         self.pointed = next_toward(places, self.pointed, across, up)
 
     def point_at_next_target(self, step: int) -> Reply:
-        """Go round the cells in range of the selection; it reaches even those in a heap."""
-        cells = self.battle.cells
-        sources = [cells[cell] for cell in self.selected]
-        targets = [c.id for c in cells if not sources or any(s.reaches(c) for s in sources)]
+        """Cycle through the cells in range of the selection, even those hidden under others."""
+        targets = [c.id for c in self.battle.cells if not self.selected or self.reaches(c.id)]
         targets.sort(key=self.owns)
         if not targets:
-            words = "Nothing is in range: press g, or click the ground, to move."
-            return Reply(words, "bad", deed="out-of-range")
+            words = with_keys(
+                "Nothing is in range: press {virus.move}, or click the ground, to move."
+            )
+            return Reply(words, "bad", action="out-of-range")
         place = targets.index(self.pointed) + step if self.pointed in targets else min(step, 0)
         self.pointed = targets[place % len(targets)]
         return Reply()
-
-    def advice(self) -> str:
-        """What the player can do next."""
-        if self.colour is None:
-            return "Point at a cell, or use the arrow keys, to inspect it."
-        if self.battle.outcome:
-            return "The game is over. Space shows the result, r rewinds, m goes to the menu."
-        if self.mode == "move":
-            return "Arrows aim, Enter moves there, Esc cancels."
-        if self.mode == "supply":
-            return "Supply line: click a cell in range, or arrows and Enter. Esc cancels."
-        if self.selected:
-            return "Click a target or the ground · arrows+Enter send · g move · l line · Esc"
-        if self.battle.tick == 0:
-            return f"You are {self.colour}. Click your cell or press Tab. Space starts and pauses."
-        return f"Select a {self.colour} cell: click it, Tab, drag a box, or a for all."

@@ -6,18 +6,27 @@ from time import monotonic
 from textual.geometry import Offset, Region
 from textual.timer import Timer
 
-from vwtui.games.virus.chronicle import Event
+from vwtui.games.virus.stats import Event
 from vwtui.games.virus.view import CellView
+from vwtui.live.clock import Pace
+from vwtui.ui.virus.battle_painter import BattlePainter
 from vwtui.ui.virus.controls import Controls
-from vwtui.ui.virus.painter import LARGEST, Drawn, Painter
+from vwtui.ui.virus.figures import LARGEST
+from vwtui.ui.virus.motion_painter import BURST_TICKS, MotionPainter, Sends
+from vwtui.ui.virus.painter import Drawn
+from vwtui.ui.virus.toolbar import paint_tools, tools_for
 from vwtui.ui.widgets.camera import Bounds, Camera
 from vwtui.ui.widgets.canvas import Canvas
 from vwtui.ui.widgets.map_view import MapView
 
 MAX_SCALE = 11.0
+ROOMY_SCALE = 3.8
+"""The columns to a unit that a cramped map is stretched toward."""
+CRAMPED_SCALE = 2.5
 FLIGHT_SECONDS = 0.4
-FRAME_SECONDS = 1 / 15
-# A crowded map is redrawn once a tick only, which leaves the time for the player's clicks.
+# On a narrow map a swarm crosses fewer dots in a second, so it needs fewer frames.
+NARROW, NARROW_FRAMES, WIDE_FRAMES = 100, 20, 30
+# Where sends land at once, a crowded map is redrawn once a tick only, to leave time for clicks.
 MOST_CELLS_ANIMATED = 80
 
 
@@ -27,23 +36,52 @@ def bounds_of(cells: Sequence[CellView], margin: float = LARGEST + 0.2) -> Bound
 
 
 class Field(MapView):
+    """The still map is painted when the game changes. A frame paints what moves on a copy."""
+
     def __init__(self, controls: Controls) -> None:
         super().__init__()
         self.controls = controls
-        self.camera = Camera(bounds_of(controls.battle.cells), MAX_SCALE)
-        self.drawn: dict[int, Drawn] = {}
-        self._counts: dict[tuple[int, int], int] = {}
+        self.camera = Camera(bounds_of(controls.battle.cells), MAX_SCALE, stretch_to=ROOMY_SCALE)
+        self.clock: Pace | None = None
+        self.folded = False
+        """Whether the side panel is."""
+        self.has_tools = True
+        self._still: BattlePainter | None = None
+        self._still_holds = False
+        self._tools: dict[int, str] = {}
         self._launched: dict[Event, float] = {}
-        self._next_frame: Timer | None = None
+        self._frames: Timer | None = None
+
+    @property
+    def drawn(self) -> dict[int, Drawn]:
+        return self._still.drawn if self._still else {}
+
+    @property
+    def is_cramped(self) -> bool:
+        """Whether the whole map is on show, and its cells are close for want of width."""
+        camera = self.camera
+        close = camera.scale_across * camera.scale_down < CRAMPED_SCALE**2
+        return close and camera.zoom == 1 and camera.is_short_of_width
 
     def paint(self, canvas: Canvas) -> None:
-        self.camera.width, self.camera.height = canvas.width, canvas.height
-        self._keep_cells_in_bounds()
-        painter = Painter(canvas, self.camera, self.controls)
-        painter.paint(self._sends())
-        self.drawn, self._counts = painter.drawn, painter.counts
+        if not (self._still and self._still_holds):
+            self._still = self._paint_still(Canvas(canvas.width, canvas.height, canvas.palette))
+        canvas.copy_from(self._still.canvas)
+        motion = MotionPainter(canvas, self._still)
+        travels = self.controls.battle.rule_set.travels
+        self._keep_framing(self._paint_swarms(motion) if travels else self._paint_sends(motion))
         if self.drag:
             self._paint_drag(canvas, *self.drag)
+
+    def _paint_still(self, canvas: Canvas) -> BattlePainter:
+        self.camera.width, self.camera.height = canvas.width, max(1, canvas.height - 1)
+        self._keep_cells_in_bounds()
+        painter = BattlePainter(canvas, self.camera, self.controls)
+        painter.paint()
+        tools = tools_for(self.controls, folded=self.folded, cramped=self.is_cramped)
+        self._tools = paint_tools(canvas, tools if self.has_tools else [])
+        painter.finish()
+        return painter
 
     def _keep_cells_in_bounds(self) -> None:
         """The view widens only when a cell leaves it, so that it stays still under the mouse."""
@@ -52,21 +90,43 @@ class Field(MapView):
         if left < held.left or bottom < held.bottom or right > held.right or top > held.top:
             self.camera.bounds = bounds_of(cells, margin=LARGEST + 1)
 
-    def _sends(self) -> list[tuple[Event, float | None]]:
-        """Those of this tick and the last, each with how far its swarm has flown."""
-        battle, now = self.controls.battle, monotonic()
-        recent = [event for event in battle.chronicle.sends if event.tick >= battle.tick - 1]
-        if self.app.animation_level == "none" or len(battle.cells) > MOST_CELLS_ANIMATED:
-            return [(event, None) for event in recent]
-        self._launched = {event: self._launched.get(event, now) for event in recent}
-        flights = [(event, (now - time) / FLIGHT_SECONDS) for event, time in self._launched.items()]
-        if self._next_frame is None and any(flown < 1 for _, flown in flights):
-            self._next_frame = self.set_timer(FRAME_SECONDS, self._animate_frame)
-        return [(event, flown if flown < 1 else None) for event, flown in flights]
+    def _paint_swarms(self, motion: MotionPainter) -> bool:
+        """By the game's clock. Returns whether there is more to come before the next tick."""
+        battle, clock = self.controls.battle, self.clock
+        if clock is None or self.app.animation_level == "none":
+            motion.paint_swarms(battle.tick)
+            return False
+        now, landings = battle.tick + clock.progress, battle.stats.sends
+        motion.paint_swarms(now)
+        bursting = bool(landings) and now - landings[-1].tick < BURST_TICKS
+        return clock.is_running and (bool(battle.swarms) or bursting)
 
-    def _animate_frame(self) -> None:
-        self._next_frame = None
+    def _paint_sends(self, motion: MotionPainter) -> bool:
+        """Those of this tick and the last, by the wall clock, since they land in a pause too."""
+        battle, now = self.controls.battle, monotonic()
+        recent = [event for event in battle.stats.sends if event.tick >= battle.tick - 1]
+        sends: Sends = [(event, None) for event in recent]
+        if self.app.animation_level != "none" and len(battle.cells) <= MOST_CELLS_ANIMATED:
+            self._launched = {event: self._launched.get(event, now) for event in recent}
+            flights = [(e, (now - time) / FLIGHT_SECONDS) for e, time in self._launched.items()]
+            sends = [(event, flown if flown < 1 else None) for event, flown in flights]
+        motion.paint_sends(sends)
+        return any(flown is not None for _, flown in sends)
+
+    def _keep_framing(self, moving: bool) -> None:
+        if moving and self._frames is None:
+            a_second = NARROW_FRAMES if self.size.width < NARROW else WIDE_FRAMES
+            self._frames = self.set_interval(1 / a_second, self._next_frame)
+        elif not moving and self._frames:
+            self._frames.stop()
+            self._frames = None
+
+    def _next_frame(self) -> None:
+        if still := self._still:  # in fast play the game moves on between showings
+            same_size = (still.canvas.width, still.canvas.height) == self.size
+            self._still_holds = same_size and still.cells is self.controls.battle.cells
         self.redraw()
+        self._still_holds = False
 
     def _paint_drag(self, canvas: Canvas, start: Offset, end: Offset) -> None:
         left, top, right, bottom = start.x + 0.5, start.y + 0.5, end.x + 0.5, end.y + 0.5
@@ -78,18 +138,26 @@ class Field(MapView):
             canvas.line(corners[side - 1], corners[side], canvas.palette.accent)
 
     def cell_at(self, at: Offset) -> int | None:
-        """The topmost cell that is drawn there."""
-        column, row = at
-        if (column, row) in self._counts:
-            return self._counts[column, row]
-        return next((n for n in reversed(self.drawn) if self.drawn[n].covers(column, row)), None)
+        """The topmost cell that is drawn there, or whose tag is."""
+        if self._still is None or at.y >= self.camera.height:
+            return None
+        tagged = None if at in self._still.counts else self._still.tags.get(at)
+        return self._still.cell_at(at) if tagged is None else tagged
+
+    def is_alarm_at(self, at: Offset) -> bool:
+        """Whether the tag of a cell that the player is about to lose is there."""
+        return self._still is not None and self._still.tags.get(at) in self.controls.falling
+
+    def tool_at(self, at: Offset) -> str | None:
+        """The action of the button there."""
+        return self._tools.get(at.x) if at.y == self.camera.height else None
 
     def cells_in(self, start: Offset, end: Offset) -> list[int]:
         box = Region.from_union([Region(*start, 1, 1), Region(*end, 1, 1)])
         return [n for n, drawn in self.drawn.items() if box.contains(drawn.column, drawn.row)]
 
     def zoom(self, factor: float, at: Offset | None) -> None:
-        cells = [self.controls.battle.cells[cell] for cell in self.controls.studied[:1]]
+        cells = [self.controls.battle.cells[cell] for cell in self.controls.inspected[:1]]
         anchor = (cells[0].x, cells[0].y) if cells else None
         self.camera.zoom_by(factor, anchor if at is None else self.camera.to_world(*at))
 

@@ -1,13 +1,14 @@
 """How teams and moods are told apart: by colour, and always by letter or shape as well."""
 
-from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.view import TEAMS
+from vwtui.games.virus.core import NEUTRAL, TEAMS
 from vwtui.ui.themes import Palette
 
 FACES = {"Happy": "^_^", "Busy": "o_o", "Angry": ">_<", "Stoic": "-_-"}
 """A cell too small for its face shows the first character."""
 MARKS = {"capture": "◆", "keep": "♥"}
-"""Over the cells that a mission turns on."""
+"""Drawn over the cells that a mission's objective names."""
+FULL = "▲"
+"""On a cell that has stopped breeding."""
 
 
 def colour_of(team: str, palette: Palette) -> str:
@@ -24,6 +25,10 @@ def letter_of(team: str) -> str:
 
 def name_of(team: str) -> str:
     return "Neutral" if team == NEUTRAL else team
+
+
+def worth_of(size: float) -> str:
+    return "" if size <= 1 else "★" if size < 3 else "★★"
 
 
 def stars_of(count: int) -> str:

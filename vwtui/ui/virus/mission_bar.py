@@ -11,6 +11,7 @@ from vwtui.games.virus.mission import Mission
 from vwtui.games.virus.objective import PLAYER
 from vwtui.text import counted, printable
 from vwtui.ui.virus.looks import MARKS, stars_of
+from vwtui.ui.virus.mission_keys import with_own_keys
 from vwtui.ui.widgets.readout import Readout
 
 COUNTDOWN_TICKS, URGENT_TICKS = 200, 10
@@ -27,24 +28,23 @@ class MissionBar(VerticalGroup):
     def compose(self) -> ComposeResult:
         yield from (self._goal, self._stars, self._hint)
 
-    def tell(self, battle: Battle, hint: Hint | None) -> None:
-        mission = self.mission
-        self._goal.show(Content(" · ").join(_progress(mission, battle)))
-        self._stars.show(_stars(mission, battle))
+    def show_progress(self, battle: Battle, hint: Hint | None) -> None:
+        self._goal.show(Content(" · ").join(_progress(self.mission, battle)))
+        self._stars.show(_stars(self.mission, battle))
         self._hint.set_class(bool(hint and hint.after), "-reply")
-        words = printable(hint.text) if hint else ""
+        words = printable(with_own_keys(hint.text)) if hint else ""
         if words != self._hint.content:
             self._hint.update(words, layout=False)
 
 
 def _stars(mission: Mission, battle: Battle) -> Content:
-    """Those won; or those still to be had in time; or the next that more cells would bring."""
+    """The stars won, or those that a win now would earn. In `survive`, the next star to aim at."""
     if battle.outcome:
         return Content.styled(stars_of(mission.stars(battle)), "$text-warning")
-    stars = mission.prospect(battle)
+    stars = mission.stars_if_won(battle)
     if mission.objective.kind == "survive":
         stars = min(3, stars + 1)
-    return Content.assemble((stars_of(stars), "$text-warning"), f" {mission.terms(stars)}")
+    return Content.assemble((stars_of(stars), "$text-warning"), f" {mission.needed_for(stars)}")
 
 
 def _progress(mission: Mission, battle: Battle) -> list[Content]:
@@ -54,8 +54,16 @@ def _progress(mission: Mission, battle: Battle) -> list[Content]:
         task, state = f"Capture {MARKS['capture']}", f"{held} of {len(marked)}"
     elif kind == "survive":
         task, state = "Survive", counted(battle.holdings[0].cells, "cell")
+    elif kind == "lead":
+        seat, lead = battle.standing.lead
+        task = f"Lead by {battle.winning_lead}"
+        state = (
+            "level" if not lead else f"{lead} ahead" if seat == 0 else f"{battle.seats[seat]} leads"
+        )
     else:
-        task, state = "Take all rivals", f"{sum(h.cells for h in battle.holdings[1:])} to go"
+        rivals = sum(holding.cells for holding in battle.holdings[1:])
+        flying = not rivals and not battle.outcome
+        task, state = "Take all rivals", "a swarm to land" if flying else f"{rivals} to go"
     parts = [Content.assemble((f"{task}: ", "bold"), state)]
     if kept:
         parts.append(Content.styled(f"Keep {MARKS['keep']}", "bold"))
@@ -65,4 +73,6 @@ def _progress(mission: Mission, battle: Battle) -> list[Content]:
             urgent = left <= URGENT_TICKS and kind != "survive"
             tone = "bold $text-error" if urgent else ""
             parts.append(Content.styled(f"{counted(left, 'tick')} left", tone))
+        else:
+            parts.append(Content(f"by tick {battle.tick_limit:,}"))
     return parts

@@ -2,24 +2,50 @@
 
 from dataclasses import dataclass
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 
-from vwtui.games.virus.chronicle import Event
+from vwtui.games.virus import swarm
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL
+from vwtui.games.virus.stats import Event
 from vwtui.games.virus.view import CellView
+from vwtui.text import counted
+from vwtui.ui.keys import key_of, with_keys
 from vwtui.ui.themes import MUTED, Palette
+from vwtui.ui.virus.advice import threat_in_words
 from vwtui.ui.virus.controls import Controls
-from vwtui.ui.virus.looks import FACES, name_of, text_style
+from vwtui.ui.virus.figures import is_full
+from vwtui.ui.virus.looks import FACES, FULL, name_of, text_style, worth_of
 from vwtui.ui.widgets.readout import Panel, Readout
+
+_LEGEND = {
+    "b42": "a Blue swarm",
+    ">b42<": "an Angry swarm",
+    "!b42 3t": "falls in 3 ticks",
+    worth_of(2): "breeds more",
+    FULL: "full: use it",
+}
+_SWARM_JOBS = {
+    "Busy": "breeds most",
+    "Angry": f"range {swarm.ANGRY_RANGE:g}, fast",
+    "Stoic": f"hits do {swarm.STOIC_PERCENT}%",
+}
 
 
 def _fields(**fields: object) -> Content:
     return Content("  ").join(
         Content.assemble((f"{label} ", MUTED), str(value)) for label, value in fields.items()
     )
+
+
+def _population(cell: CellView) -> str:
+    if cell.colour == NEUTRAL:
+        return str(cell.viruses)
+    trend = "full" if is_full(cell) else f"+{cell.growth}/t"
+    return f"{cell.viruses}/{swarm.capacity_of(cell.size)} {trend}"
 
 
 def _defense(cell: CellView) -> str:
@@ -38,20 +64,43 @@ class Inspector(Panel):
         subject = controls.pointed if controls.pointed is not None else next(iter(selected), None)
         if subject is None:
             self.retitle("Inspector")
-            self.show(Content.styled("Point at a cell, or use\nthe arrow keys.", MUTED))
+            legend = _LEGEND.items() if battle.rule_set.travels else ()
+            keys = (Content.assemble(f"{mark:<8}", (words, MUTED)) for mark, words in legend)
+            self.show(
+                Content.styled(
+                    with_keys("Point at a cell, or use\n{virus.arrows:the arrow keys}."), MUTED
+                ),
+                *keys,
+            )
             return
-        cell, line = battle.cells[subject], battle.supply_lines.get(subject)
-        self.retitle(f"Cell {cell.id}" + ("" if line is None else f" supplies {line}"))
-        who = f"{name_of(cell.colour)} {FACES[cell.mood]} {cell.mood}"
+        cell, travels = battle.cells[subject], battle.rule_set.travels
+        self.retitle("Inspector" + " · supplying" * (subject in battle.supply_lines))
+        who = f"{name_of(cell.colour)} {FACES[cell.mood]} {cell.mood} {worth_of(cell.size)}"
         self.show(
             Content.styled(who, f"bold {text_style(cell.colour, palette)}"),
-            _fields(Viruses=f"{cell.viruses} +{cell.growth}/tick"),
+            _fields(
+                Viruses=_population(cell) if travels else f"{cell.viruses} +{cell.growth}/tick"
+            ),
             _fields(Defense=_defense(cell)),
+            *(self._in_the_air(controls, cell) if travels else self._on_the_ground(cell)),
+            self._outlook(controls, subject),
+        )
+
+    def _on_the_ground(self, cell: CellView) -> list[Content]:
+        return [
             _fields(Range=f"{cell.attackRange:g}", Speed=f"{MOODS[cell.mood].speed:g}"),
             _fields(At=f"{cell.x:.1f}, {cell.y:.1f}"),
             _fields(To=f"{cell.dx:.1f}, {cell.dy:.1f}"),
-            self._outlook(controls, subject),
-        )
+        ]
+
+    def _in_the_air(self, controls: Controls, cell: CellView) -> list[Content]:
+        coming, landing = Content(), Content()
+        if threat := controls.threats.get(cell.id):
+            tone = "bold $text-warning" if threat.falls else ""
+            coming = Content.styled(threat_in_words(threat), tone)
+        if (send := controls.preview(cell.id)) and send.orders:
+            landing = Content(f"» {send.viruses} land in {counted(send.ticks, 'tick')}")
+        return [_fields(Range=f"{cell.attackRange:g}", Size=f"{cell.size:g}"), coming, landing]
 
     def _outlook(self, controls: Controls, subject: int) -> Content:
         if preview := controls.preview(subject):
@@ -67,23 +116,20 @@ class MoodButton(Readout):
     class Pressed(Message):
         mood: str
 
-    def __init__(self, key: int, mood: str) -> None:
+    def __init__(self, mood: str) -> None:
         super().__init__(id=mood.lower())
-        self.key, self.mood = key, mood
+        self.mood = mood
 
-    def offer(self, objection: str | None) -> None:
+    def offer(self, objection: str | None, *, travels: bool) -> None:
         growth, speed, defense = MOODS[self.mood]
         # The engine's "needs 20 viruses, has 5" is longer than the panel is wide.
         state = objection.partition(" viruses")[0] if objection else f"costs {MOOD_COST}"
-        self.set_class(
-            objection is None, "-ready", update=self.has_class("-ready") == bool(objection)
-        )
-        self.show(
-            Content.assemble(
-                (f" {self.key} ", "bold reverse"), (f" {self.mood:<6}", "bold"), state
-            ),
-            f"{FACES[self.mood]} +{growth}/t def {defense:<2} spd {speed:g}",
-        )
+        ready = objection is None
+        self.set_class(ready, "-ready", update=self.has_class("-ready") != ready)
+        key = f" {key_of(f'virus.{self.mood.lower()}')} ", "bold reverse"
+        title = Content.assemble(key, (f" {self.mood:<6}", "bold"), state)
+        job = _SWARM_JOBS[self.mood] if travels else f"def {defense:<2} spd {speed:g}"
+        self.show(title, f"{FACES[self.mood]} +{growth}/t {job}")
 
     def on_click(self) -> None:
         self.post_message(self.Pressed(self.mood))
@@ -94,35 +140,54 @@ class MoodPanel(Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self.buttons = [MoodButton(key, mood) for key, mood in enumerate(CHOOSABLE_MOODS, 1)]
+        self.buttons = [MoodButton(mood) for mood in CHOOSABLE_MOODS]
 
     def compose(self) -> ComposeResult:
         yield from self.buttons
 
     def offer(self, controls: Controls) -> None:
         for button in self.buttons:
-            button.offer(controls.mood_objection(button.mood))
+            button.offer(
+                controls.mood_objection(button.mood), travels=controls.battle.rule_set.travels
+            )
 
 
 class EventLog(Panel):
-    def __init__(self) -> None:
-        super().__init__("Events")
+    """The newest first. It names no cell: a line that is pointed at marks its cell on the map."""
 
-    def tell(self, controls: Controls, palette: Palette) -> None:
-        latest_first = reversed(controls.battle.chronicle.events)
-        lines = [
-            Content.assemble(
-                (f"{event.tick:>3} ", MUTED),
-                (event.colour, text_style(event.colour, palette)),
-                f" {_deed(event)}",
-            )
-            for event in latest_first
-        ]
+    @dataclass
+    class Pointed(Message):
+        event: Event | None
+        clicked: bool = False
+
+    def __init__(self) -> None:
+        super().__init__(with_keys("Events · {virus.event} shows where"))
+        self._listed: list[Event] = []
+
+    def show_events(self, controls: Controls, marked: Event | None, palette: Palette) -> None:
+        self._listed, lines = list(reversed(controls.battle.stats.events)), []
+        first = self._listed.index(marked) + 1 - self.size.height if marked in self._listed else 0
+        del self._listed[: max(0, first)]
+        for event in self._listed:
+            team = event.colour, text_style(event.colour, palette)
+            line = Content.assemble((f"{event.tick:>3} ", MUTED), team, describe(event))
+            lines.append(line.stylize("reverse") if event == marked else line)
         self.show(*lines or [Content.styled("Nothing yet.", MUTED)])
 
+    def _event_at(self, mouse: events.MouseEvent) -> Event | None:
+        row = mouse.screen_y - self.content_region.y
+        return self._listed[row] if 0 <= row < len(self._listed) else None
 
-def _deed(event: Event) -> str:
-    target = f"#{event.target}" if event.victim == NEUTRAL else f"{event.victim} #{event.target}"
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self.post_message(self.Pointed(self._event_at(event)))
+
+    def on_click(self, event: events.Click) -> None:
+        self.post_message(self.Pointed(self._event_at(event), clicked=True))
+
+
+def describe(event: Event) -> str:
+    """What follows the team's name."""
+    target = "a neutral" if event.victim == NEUTRAL else f"{event.victim}'s"
     if event.kind == "capture":
-        return f"took {target}"
-    return f"wiped {target}" if event.kind == "wipe" else f"#{event.cell} is {event.kind}"
+        return f" took {target}"
+    return f" wiped {target}" if event.kind == "wipe" else f" turned {event.kind}"

@@ -6,7 +6,8 @@ from textual.content import Content
 
 from vwtui.games.virus.battle import Battle
 from vwtui.text import printable
-from vwtui.ui.themes import Palette, blend
+from vwtui.ui.themes import MUTED, Palette, blend
+from vwtui.ui.virus import tug_of_war
 from vwtui.ui.virus.looks import colour_of, short_count
 from vwtui.ui.widgets.canvas import BARS
 
@@ -16,23 +17,13 @@ CHART_STEP, WIDEST_CHART = 6, 48
 def standing(
     battle: Battle, names: Sequence[str], seat: int, palette: Palette, width: int
 ) -> Content:
-    """The fullest wording that leaves room for the chart. Each name begins with its letter."""
-    forms = ("{team} {cells} cell{s}, {viruses} viruses  ", "{team} {cells}● {viruses}  ")
-    for form in (*forms, "{team[0]}{cells}·{viruses} "):
-        tallies = Content.assemble(
-            *(
-                (
-                    form.format(
-                        team=name,
-                        cells=held.cells,
-                        s="s" * (held.cells != 1),
-                        viruses=short_count(held.viruses),
-                    ),
-                    f"bold {colour_of(team, palette)}",
-                )
-                for team, name, held in zip(battle.seats, names, battle.holdings, strict=True)
-            )
-        )
+    """The longest wording that leaves room for the chart. Each name starts with a team letter."""
+    teams = list(zip(battle.seats, names, battle.holdings, battle.forces, strict=True))
+    for form in ("{0} {1} cell{2}, {3} viruses  ", "{0} {1}● {3}  ", "{0[0]}{1}·{3} "):
+        tallies = Content()
+        for team, name, (cells, _), viruses in teams:
+            text = form.format(name, cells, "s" * (cells != 1), short_count(viruses))
+            tallies += Content.styled(text, f"bold {colour_of(team, palette)}")
         room = width - tallies.cell_length
         if room >= CHART_STEP:
             break
@@ -45,7 +36,7 @@ def balance_chart(
     battle: Battle, seat: int, palette: Palette, width: int, rows: int = 1
 ) -> Content:
     """`seat`'s share of all teams' viruses from the start until now, against its chief rival's."""
-    samples = [*battle.chronicle.balance, tuple(held.viruses for held in battle.holdings)]
+    samples = [*battle.stats.balance, battle.forces]
     own = colour_of(battle.seats[seat], palette)
     rivals = [other for other in range(len(battle.seats)) if other != seat]
     lines: list[list[tuple[str, str]]] = [[] for _ in range(rows)]
@@ -53,21 +44,23 @@ def balance_chart(
         sample = samples[round(column * (len(samples) - 1) / max(1, width - 1))]
         eighths = round(8 * rows * (sample[seat] / sum(sample) if any(sample) else 0.5))
         rival = colour_of(battle.seats[max(rivals, key=sample.__getitem__)], palette)
-        behind = blend(rival, palette.ground, 0.35)
+        behind = blend(rival, palette.ground, 0.35 if palette.in_colour else 0.8)
         for row, line in enumerate(reversed(lines)):
             line.append((BARS[max(0, min(eighths - 8 * row, 8))], f"{own} on {behind}"))
     return Content("\n").join(Content.assemble(*line) for line in lines)
 
 
 def summary(battle: Battle, names: Sequence[str], seat: int, palette: Palette) -> Content:
-    story = battle.chronicle
+    stats = battle.stats
     lines = [Content.styled(f"{'':22}{'Cells':>7}{'Viruses':>10}{'Taken':>9}{'Lost':>8}", "bold")]
     for team, name, held in zip(battle.seats, names, battle.holdings, strict=True):
         who = Content.styled(f"{team} ({printable(name)})", colour_of(team, palette))
-        figures = f"{held.cells:>7}{held.viruses:>10,}{story.captures[team]:>9}"
-        lines.append(
-            who.truncate(22, ellipsis=True, pad=True) + f"{figures}{story.losses[team]:>8}"
-        )
+        figures = f"{held.cells:>7}{held.viruses:>10,}{stats.captures[team]:>9}"
+        who = who.truncate(22, ellipsis=True, pad=True)
+        lines.append(who + f"{figures}{stats.losses[team]:>8}")
+    if tug_of_war.decides(battle):
+        lines.append(tug_of_war.tug_of_war(battle, seat, palette, 56))
     caption = f"\n{battle.seats[seat]}'s share of the viruses over {battle.tick} ticks"
-    lines += [Content.styled(caption, "$text-muted"), balance_chart(battle, seat, palette, 56, 3)]
+    chart = balance_chart(battle, seat, palette, 56, rows=min(3, 8 - len(lines)))
+    lines += [Content.styled(caption, MUTED), chart]
     return Content("\n").join(lines)

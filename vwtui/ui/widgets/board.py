@@ -1,7 +1,7 @@
 """What a game puts on screen. The play and replay screens are written once, against this."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
@@ -10,8 +10,11 @@ from textual.message import Message
 from textual.widget import Widget
 
 from vwtui.game import AnyGame, Json
+from vwtui.live.clock import Pace
+from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.ui.themes import Palette, palette_of
+from vwtui.ui.widgets.map_view import MapView
 
 GameT = TypeVar("GameT", bound=AnyGame)
 Tone = Literal["plain", "good", "bad"]
@@ -30,29 +33,35 @@ class Board(Widget, Generic[GameT]):
         text: str
         tone: Tone = "plain"
 
-    def __init__(self, game: GameT, setup: Setup, seat: int | None) -> None:
-        """`seat` is the player's, or None for an onlooker, who gives no orders."""
+    def __init__(self, game: GameT, setup: Setup, player: Player | None) -> None:
+        """With no `player`, or one who has no seat, it is only looked at."""
         super().__init__()
         self.game = game
         self.setup = setup
-        self.seat = seat
-        self.on_orders: Callable[[Sequence[Any], bool], None] | None = None
-        """Set by the screen. A message would let the next click find the game as it was before."""
+        self.player = player
+        self.seat = None if player is None else player.seat
+        self.clock: Pace | None = None
+        """Its screen's, for what moves between ticks."""
+        self.numbered = False
+        """Whether the map should show the ids by which bots name its pieces."""
         self._reply, self._replied_at = self.Said(""), 0.0
 
     @property
     def palette(self) -> Palette:
-        return palette_of(self.app.current_theme)
+        palette = palette_of(self.app.current_theme)
+        return replace(palette, in_colour=False) if self.app.no_color else palette
 
     def give(self, orders: Sequence[Any], *, takes_turn: bool = False) -> None:
         """Have the player's orders, if any, applied now, and show the game.
 
-        With `takes_turn` a paused game then plays one tick, so it can be played turn by turn.
+        It is a call rather than a message, or the next click could find the game as it was before.
         """
-        if orders and self.on_orders:
-            self.on_orders(orders, takes_turn)
-        else:
-            self.show()
+        if orders and self.player:
+            refusal = self.player.order(orders, takes_turn=takes_turn)
+            if refusal is None:
+                return  # the game has told its screen, which has shown it
+            self.note_reply(f"Refused: {refusal}.", "bad")
+        self.show()
 
     def note_reply(self, words: str, tone: Tone) -> None:
         """What came of a click or a key. It stands in for the advice for a while."""
@@ -75,6 +84,10 @@ class Board(Widget, Generic[GameT]):
         """Up to 10 lines of 56 columns, for when the game ends."""
         raise NotImplementedError
 
+    def pose(self) -> None:
+        """For pictures: show the whole map, and nothing that asks for a key or a click."""
+        self.query_one(MapView).fit()
+
     def remember(self) -> Json:
         """The zoom, the selection and the like, to be saved with the game."""
         return {}
@@ -83,6 +96,6 @@ class Board(Widget, Generic[GameT]):
         """Take back what `remember` returned, before mounting. May raise on a damaged state."""
 
 
-def board_for(game: AnyGame, setup: Setup, seat: int | None) -> Board[Any]:
-    board: Board[Any] = import_module(f"vwtui.ui.{setup.game}.board").BOARD(game, setup, seat)
+def board_for(game: AnyGame, setup: Setup, player: Player | None) -> Board[Any]:
+    board: Board[Any] = import_module(f"vwtui.ui.{setup.game}.board").BOARD(game, setup, player)
     return board

@@ -1,6 +1,7 @@
 """Which part of a world is on screen. A row is twice as tall as a column is wide."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from vwtui import checks
 from vwtui.game import Json
 
 MAX_ZOOM = 200.0
+MAX_STRETCH = 2.0
 
 
 class Bounds(NamedTuple):
@@ -29,6 +31,8 @@ class Camera:
     zoom: float = 1.0
     focus: tuple[float, float] | None = None
     """The point in the middle of the screen; None for the middle of `bounds`."""
+    stretch_to: float = 0
+    """Below this scale the world spreads into spare columns or rows, by at most `MAX_STRETCH`."""
 
     @property
     def scale(self) -> float:
@@ -36,9 +40,37 @@ class Camera:
         return min(self._fitting_scale * self.zoom, self.max_scale)
 
     @property
+    def scale_across(self) -> float:
+        """`scale`, with any stretch into spare columns."""
+        return self._stretched(self._fitting_across)
+
+    @property
+    def scale_down(self) -> float:
+        """`scale`, with any stretch into spare rows."""
+        return self._stretched(self._fitting_down)
+
+    def _stretched(self, fitting: float) -> float:
+        scale = self.scale
+        if scale >= self.stretch_to:
+            return scale
+        return max(scale, min(self.stretch_to, fitting * self.zoom, MAX_STRETCH * scale))
+
+    @property
+    def is_short_of_width(self) -> bool:
+        """Whether more columns would spread the world out."""
+        return self._fitting_across < min(self.stretch_to, MAX_STRETCH * self.scale)
+
+    @property
+    def _fitting_across(self) -> float:
+        return self.width / (self.bounds.right - self.bounds.left)
+
+    @property
+    def _fitting_down(self) -> float:
+        return 2 * self.height / (self.bounds.top - self.bounds.bottom)
+
+    @property
     def _fitting_scale(self) -> float:
-        left, bottom, right, top = self.bounds
-        return min(self.width / (right - left), 2 * self.height / (top - bottom))
+        return min(self._fitting_across, self._fitting_down)
 
     @property
     def centre(self) -> tuple[float, float]:
@@ -47,19 +79,28 @@ class Camera:
 
     def to_screen(self, x: float, y: float) -> tuple[float, float]:
         """A fractional column and row."""
-        (centre_x, centre_y), scale = self.centre, self.scale
-        return self.width / 2 + (x - centre_x) * scale, self.height / 2 - (y - centre_y) * scale / 2
+        return self._to_screen([(x, y)])[0]
 
     def to_character(self, x: float, y: float) -> tuple[int, int]:
-        column, row = self.to_screen(x, y)
-        return math.floor(column), math.floor(row)
+        return self.to_characters([(x, y)])[0]
+
+    def to_characters(self, points: Iterable[tuple[float, float]]) -> list[tuple[int, int]]:
+        """For many points, far quicker than one by one."""
+        return [(math.floor(column), math.floor(row)) for column, row in self._to_screen(points)]
+
+    def _to_screen(self, points: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+        (centre_x, centre_y), across, down = self.centre, self.scale_across, self.scale_down
+        column, row = self.width / 2, self.height / 2
+        return [
+            (column + (x - centre_x) * across, row - (y - centre_y) * down / 2) for x, y in points
+        ]
 
     def to_world(self, column: float, row: float) -> tuple[float, float]:
         """The point in the middle of a character."""
-        (centre_x, centre_y), scale = self.centre, self.scale
+        centre_x, centre_y = self.centre
         return (
-            centre_x + (column + 0.5 - self.width / 2) / scale,
-            centre_y - (row + 0.5 - self.height / 2) * 2 / scale,
+            centre_x + (column + 0.5 - self.width / 2) / self.scale_across,
+            centre_y - (row + 0.5 - self.height / 2) * 2 / self.scale_down,
         )
 
     def fit(self) -> None:
@@ -67,18 +108,18 @@ class Camera:
 
     def zoom_by(self, factor: float, anchor: tuple[float, float] | None = None) -> None:
         """`anchor`, a point in the world, stays where it is on screen."""
-        before, (centre_x, centre_y) = self.scale, self.centre
+        across, up, (centre_x, centre_y) = self.scale_across, self.scale_down, self.centre
         closest = min(MAX_ZOOM, max(1.0, self.max_scale / self._fitting_scale))
         self.zoom = max(0.5, min(self.zoom * factor, closest))
         if anchor:
-            pull = 1 - before / self.scale
             self.look_at(
-                centre_x + (anchor[0] - centre_x) * pull, centre_y + (anchor[1] - centre_y) * pull
+                centre_x + (anchor[0] - centre_x) * (1 - across / self.scale_across),
+                centre_y + (anchor[1] - centre_y) * (1 - up / self.scale_down),
             )
 
     def pan(self, columns: float, rows: float) -> None:
         x, y = self.centre
-        self.look_at(x + columns / self.scale, y - rows * 2 / self.scale)
+        self.look_at(x + columns / self.scale_across, y - rows * 2 / self.scale_down)
 
     def look_at(self, x: float, y: float) -> None:
         left, bottom, right, top = self.bounds

@@ -19,7 +19,8 @@ BARS = " ▁▂▃▄▅▆▇█"
 """By their height in eighths."""
 
 _BRAILLE = 0x2800
-_DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+"""By a dot's row and column within its character."""
 
 
 @lru_cache(maxsize=8192)
@@ -36,6 +37,15 @@ class Canvas:
         blank: Ink = (palette.grid, palette.ground, False)
         self.chars = [[" "] * width for _ in range(height)]
         self.inks = [[blank] * width for _ in range(height)]
+
+    def copy_from(self, other: "Canvas") -> None:
+        """`other` is of the same size."""
+        self.chars = [row.copy() for row in other.chars]
+        self.inks = [row.copy() for row in other.inks]
+
+    def is_bare(self, column: int, row: int) -> bool:
+        """Whether there is nothing there but the ground and its grid."""
+        return self.inks[row][column] == (self.palette.grid, self.palette.ground, False)
 
     def put(
         self, column: int, row: int, char: str, fg: str, bg: str | None = None, bold: bool = False
@@ -55,10 +65,12 @@ class Canvas:
     def dot(self, x: float, y: float, colour: str) -> None:
         """A Braille dot at a fractional column and row; a character has room for 2 by 4."""
         if 0 <= x < self.width and 0 <= y < self.height:
-            column, row = int(x), int(y)
-            there = ord(self.chars[row][column]) - _BRAILLE
-            bits = _DOT_BITS[int(y * 4) % 4][int(x * 2) % 2] | (there if 0 <= there < 256 else 0)
-            self.put(column, row, chr(_BRAILLE + bits), colour)
+            self.add_dots(int(x), int(y), DOT_BITS[int(y * 4) % 4][int(x * 2) % 2], colour)
+
+    def add_dots(self, column: int, row: int, bits: int, colour: str) -> None:
+        """To those that are there. `bits` are from `DOT_BITS`."""
+        there = ord(self.chars[row][column]) - _BRAILLE
+        self.put(column, row, chr(_BRAILLE + (bits | there if 0 <= there < 256 else bits)), colour)
 
     def line(
         self, start: tuple[float, float], end: tuple[float, float], colour: str, gap: int = 1

@@ -21,13 +21,13 @@ class MapView(CanvasView, can_focus=True):
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("z", "zoom(1)", "Zoom in", show=False),
-        Binding("x", "zoom(-1)", "Zoom out", show=False),
-        Binding("0", "fit", "Show everything", show=False),
-        Binding("shift+left,H", "pan(-1, 0)", "Pan left", show=False),
-        Binding("shift+right,L", "pan(1, 0)", "Pan right", show=False),
-        Binding("shift+up,K", "pan(0, -1)", "Pan up", show=False),
-        Binding("shift+down,J", "pan(0, 1)", "Pan down", show=False),
+        Binding("z", "zoom(1)", "Zoom in", show=False, id="map.zoom_in"),
+        Binding("x", "zoom(-1)", "Zoom out", show=False, id="map.zoom_out"),
+        Binding("0", "fit", "Show everything", show=False, id="map.fit"),
+        Binding("shift+left,H", "pan(-1, 0)", "Pan left", show=False, id="map.left"),
+        Binding("shift+right,L", "pan(1, 0)", "Pan right", show=False, id="map.right"),
+        Binding("shift+up,K", "pan(0, -1)", "Pan up", show=False, id="map.up"),
+        Binding("shift+down,J", "pan(0, 1)", "Pan down", show=False, id="map.down"),
     ]
 
     @dataclass
@@ -48,6 +48,9 @@ class MapView(CanvasView, can_focus=True):
     @dataclass
     class Hovered(Message):
         at: Offset | None
+
+    SLIP = Offset(1, 1)
+    """A hand that slips this far still clicks."""
 
     drag: tuple[Offset, Offset] | None = None
     """The ends of a drag with the left button, while it lasts."""
@@ -92,11 +95,11 @@ class MapView(CanvasView, can_focus=True):
             return
         button, start = self._press
         if button != LEFT_BUTTON:
-            if self._panned_to or _is_drag(start, at):
+            if self._panned_to or self._is_drag(start, at):
                 self.pan(*((self._panned_to or start) - at))
                 self._panned_to = at
         else:
-            self.drag = (start, at) if _is_drag(start, at) else None
+            self.drag = (start, at) if self._is_drag(start, at) else None
         self.redraw()
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
@@ -105,7 +108,7 @@ class MapView(CanvasView, can_focus=True):
             return
         (button, start), end = self._press, self._place(event)
         self._press = self.drag = None
-        if button == LEFT_BUTTON and _is_drag(start, end):
+        if button == LEFT_BUTTON and self._is_drag(start, end):
             self.post_message(self.Dragged(start, end))
         elif button == LEFT_BUTTON:
             self.post_message(self.Clicked(start, event.shift or event.ctrl or event.meta))
@@ -118,7 +121,5 @@ class MapView(CanvasView, can_focus=True):
     def _place(self, event: events.MouseEvent) -> Offset:
         return event.screen_offset - self.content_region.offset
 
-
-def _is_drag(start: Offset, end: Offset) -> bool:
-    """A hand that slips by one character still clicks."""
-    return abs(end.x - start.x) > 1 or abs(end.y - start.y) > 1
+    def _is_drag(self, start: Offset, end: Offset) -> bool:
+        return abs(end.x - start.x) > self.SLIP.x or abs(end.y - start.y) > self.SLIP.y

@@ -8,6 +8,8 @@ from textual.message import Message
 from textual.reactive import reactive
 from textual.widget import Widget
 
+from vwtui.ui.themes import MUTED
+
 
 class Timeline(Widget):
     tick = reactive(0)
@@ -33,9 +35,9 @@ class Timeline(Widget):
         share = (self.tick - self.first) / max(1, self.last - self.first)
         knob = round(max(0, share) * (self._track - 1))
         return Content.assemble(
-            (self._labels[0], "$text-muted"),
+            (self._labels[0], MUTED),
             ("━" * knob + "●", "$primary"),
-            ("─" * (self._track - knob - 1) + self._labels[1], "$text-muted"),
+            ("─" * (self._track - knob - 1) + self._labels[1], MUTED),
         )
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

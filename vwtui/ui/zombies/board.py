@@ -14,55 +14,88 @@ from vwtui.game import Json
 from vwtui.games.zombies.contest import Contest
 from vwtui.games.zombies.orders import Steer
 from vwtui.games.zombies.pieces import Move
+from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.ui.widgets.board import Board
 from vwtui.ui.widgets.map_view import MapView
 from vwtui.ui.zombies import panels
+from vwtui.ui.zombies.camera import CLOSE, SCALES, WHOLE
 from vwtui.ui.zombies.controls import Controls, Reply
-from vwtui.ui.zombies.field import Field, Overview
-from vwtui.ui.zombies.lens import CLOSE, SCALES, WHOLE
+from vwtui.ui.zombies.events import EventLog
+from vwtui.ui.zombies.grid_map import GridMap, Overview
 from vwtui.ui.zombies.looks import Looks, looks_of
 
 ROOMY = (120, 40)
 """The least size of board that has room for the overview."""
-
-_STEP_KEYS = {
-    Move.NORTH: "up,8",
-    Move.SOUTH: "down,2",
-    Move.WEST: "left,4",
-    Move.EAST: "right,6",
-    Move.NORTHWEST: "u,7",
-    Move.NORTHEAST: "i,9",
-    Move.SOUTHWEST: "j,1",
-    Move.SOUTHEAST: "k,3",
-    Move.STAY: "w,5",
-}
+LEAST_ROWS_WITH_CHART = 28
 
 
 class ZombieBoard(Board[Contest]):
     REPLY_SECONDS = 2
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(
-            Binding(keys, f"go({move.name!r})", move.name.capitalize(), show=False)
-            for move, keys in _STEP_KEYS.items()
+        Binding("up,8", "go('NORTH')", "North", show=False, id="zombies.up"),
+        Binding("down,2", "go('SOUTH')", "South", show=False, id="zombies.down"),
+        Binding("left,4", "go('WEST')", "West", show=False, id="zombies.left"),
+        Binding("right,6", "go('EAST')", "East", show=False, id="zombies.right"),
+        Binding("7", "go('NORTHWEST')", "Pad northwest", show=False, id="zombies.pad_nw"),
+        Binding("9", "go('NORTHEAST')", "Pad northeast", show=False, id="zombies.pad_ne"),
+        Binding("1", "go('SOUTHWEST')", "Pad southwest", show=False, id="zombies.pad_sw"),
+        Binding("3", "go('SOUTHEAST')", "Pad southeast", show=False, id="zombies.pad_se"),
+        Binding("5,kp_begin", "go('STAY')", "Stay", show=False, id="zombies.stay"),
+        # Four keys in a square, and the pad's corners without Num Lock. A replay has its own uses.
+        Binding(
+            "left_square_bracket,home",
+            "corner('NORTHWEST')",
+            "Northwest",
+            show=False,
+            id="zombies.northwest",
         ),
-        Binding("tab", "follow_next(1)", "Next player", show=False),
-        Binding("shift+tab", "follow_next(-1)", "Previous player", show=False),
-        Binding("n", "next(1)", "Next target or team", show=False),
-        Binding("p", "next(-1)", "Previous target or team", show=False),
-        Binding("enter", "act", "Shoot or follow", show=False),
-        Binding("f", "track", "Back to the followed player", show=False),
-        Binding("a", "toggle_steering", "Let the bot steer", show=False),
-        Binding("escape", "cancel", "Cancel", show=False),
+        Binding(
+            "right_square_bracket,pageup",
+            "corner('NORTHEAST')",
+            "Northeast",
+            show=False,
+            id="zombies.northeast",
+        ),
+        Binding(
+            "semicolon,end", "corner('SOUTHWEST')", "Southwest", show=False, id="zombies.southwest"
+        ),
+        Binding(
+            "apostrophe,pagedown",
+            "corner('SOUTHEAST')",
+            "Southeast",
+            show=False,
+            id="zombies.southeast",
+        ),
+        Binding("tab", "follow_next(1)", "Next player", show=False, id="zombies.next_player"),
+        Binding(
+            "shift+tab",
+            "follow_next(-1)",
+            "Previous player",
+            show=False,
+            id="zombies.previous_player",
+        ),
+        Binding("n", "next(1)", "Next target or team", show=False, id="zombies.next_target"),
+        Binding(
+            "p", "next(-1)", "Previous target or team", show=False, id="zombies.previous_target"
+        ),
+        Binding("enter", "act", "Shoot or follow", show=False, id="zombies.shoot"),
+        Binding(
+            "backspace", "track", "Back to the followed player", show=False, id="zombies.follow"
+        ),
+        Binding("b", "toggle_steering", "Let the bot steer", show=False, id="zombies.steer"),
+        Binding("escape", "cancel", "Cancel", show=False, id="zombies.cancel"),
     ]
 
-    def __init__(self, game: Contest, setup: Setup, seat: int | None) -> None:
-        super().__init__(game, setup, seat)
-        self.controls = Controls(game, seat, setup.person)
-        self.field = Field(self.controls)
-        self.overview, self.chart = Overview(self.field), panels.Chart(self.controls)
-        self.inspector, self.standings = panels.Inspector(), panels.Standings()
+    def __init__(self, game: Contest, setup: Setup, player: Player | None) -> None:
+        super().__init__(game, setup, player)
+        self.controls = Controls(game, self.seat, setup.person)
+        self.map = GridMap(self.controls)
+        self.overview, self.chart = Overview(self.map), panels.Chart(self.controls)
+        self.inspector, self.standings = panels.Inspector("Inspector"), panels.Standings()
+        self.standings.styles.max_height = len(game.seats) + 1
+        self.events = EventLog(self.controls)
         self._shown_tick = game.tick
 
     @property
@@ -70,12 +103,13 @@ class ZombieBoard(Board[Contest]):
         return looks_of(self.game.seats, self.controls.own, self.palette)
 
     def compose(self) -> ComposeResult:
-        yield self.field
+        yield self.map
         with Vertical(classes="side"):
-            yield from (self.overview, self.inspector, self.standings, self.chart)
+            yield from (self.overview, self.inspector, self.standings, self.events, self.chart)
 
     def on_resize(self) -> None:
         self.set_class(self.size.width >= ROOMY[0] and self.size.height >= ROOMY[1], "-roomy")
+        self.chart.display = self.size.height >= LEAST_ROWS_WITH_CHART
         self.call_after_refresh(self.show)
 
     def show(self) -> None:
@@ -87,10 +121,11 @@ class ZombieBoard(Board[Contest]):
             if self.seat not in self.game.committed and (orders := controls.walk_on().orders):
                 self.give(orders)  # which shows the board
                 return
-        for view in (self.field, self.overview, self.chart):
+        for view in (self.map, self.overview, self.chart):
             view.redraw()
         self.inspector.inspect(controls, self.looks)
         self.standings.rank(controls, self.looks)
+        self.events.list_events(self.looks)
         advice = controls.advice()
         self.advise(advice.words, advice.tone)
 
@@ -100,27 +135,32 @@ class ZombieBoard(Board[Contest]):
     def summary(self) -> Content:
         return panels.summary(self.game, self.seat, self.looks)
 
+    def pose(self) -> None:
+        super().pose()
+        self.inspector.display = self.overview.display = False
+
     def remember(self) -> Json:
-        field = self.field
         return {
-            "zoom": field.lens.zoom,
-            "centre": field.lens.centre and list(field.lens.centre),
-            "tracking": field.tracking,
+            "zoom": self.map.camera.zoom,
+            "centre": self.map.camera.centre and list(self.map.camera.centre),
+            "tracking": self.map.tracking,
             "followed": self.controls.followed,
+            "events": self.events.remember(),
         }
 
     def restore(self, state: Json) -> None:
-        lens, controls = self.field.lens, self.controls
+        camera, controls = self.map.camera, self.controls
         if state["followed"] is not None:
             square = self.game.board.find(checks.integer(state["followed"], "followed"))
             if square is not None and controls.may_follow(square):
                 controls.follow(square)
         if state["centre"]:
-            x, y = (checks.number(value, "centre", 0, lens.size) for value in state["centre"])
-            lens.centre = x, y
+            x, y = (checks.number(value, "centre", 0, camera.size) for value in state["centre"])
+            camera.centre = x, y
         zoom = checks.number(state["zoom"], "zoom")
-        lens.zoom = zoom if zoom in (CLOSE, *SCALES) else WHOLE
-        self.field.tracking = checks.flag(state["tracking"], "tracking")
+        camera.zoom = zoom if zoom in (CLOSE, *SCALES) else WHOLE
+        self.map.tracking = checks.flag(state["tracking"], "tracking")
+        self.events.restore(state.get("events", []))
 
     def _answer(self, reply: Reply) -> None:
         self.note_reply(reply.words, reply.tone)
@@ -129,7 +169,7 @@ class ZombieBoard(Board[Contest]):
 
     def _close_in(self, reply: Reply) -> None:
         if self.controls.followed is not None:
-            self.field.track()
+            self.map.track()
         self._answer(reply)
 
     def _pick(self, square: int) -> None:
@@ -137,56 +177,61 @@ class ZombieBoard(Board[Contest]):
         if controls.may_follow(square):
             controls.pointed = None
             self._close_in(controls.pick(square))
-        elif self.field.lens.has_tiles:
+        elif self.map.camera.has_tiles:
             self._answer(controls.pick(square))
         else:  # from afar a click is too coarse to be an order
-            self.field.look_at(square)
+            self.map.look_at(square)
             self.show()
 
     def on_map_view_clicked(self, event: MapView.Clicked) -> None:
-        square = self.field.square_at(event.at)
+        square = self.map.square_at(event.at)
         if square is not None and event.adding and self.controls.plays:
             self._answer(self.controls.shoot(square))
         elif square is not None:
             self._pick(square)
 
     def on_map_view_right_clicked(self, event: MapView.RightClicked) -> None:
-        self.controls.pointed = self.field.square_at(event.at)
+        self.controls.pointed = self.map.square_at(event.at)
         self._answer(self.controls.halt())
 
     def on_map_view_dragged(self, event: MapView.Dragged) -> None:
-        self.field.pan(*(event.start - event.end))
+        self.map.pan(*(event.start - event.end))
 
     def on_map_view_hovered(self, event: MapView.Hovered) -> None:
-        if (square := self.field.square_at(event.at)) != self.controls.pointed:
+        if (square := self.map.square_at(event.at)) != self.controls.pointed:
             self.controls.pointed = square
             self.show()
 
-    def on_field_moved(self) -> None:
+    def on_grid_map_moved(self) -> None:
         self.show()
 
     def on_overview_picked(self, event: Overview.Picked) -> None:
-        self.field.look_at(event.square)
+        self.map.look_at(event.square)
         self.show()
 
     def on_standings_picked(self, event: panels.Standings.Picked) -> None:
         if not self.controls.plays:
             self._close_in(self.controls.follow_team(event.seat))
 
+    def action_corner(self, move: str) -> None:
+        if self.seat is None:
+            raise SkipAction
+        self.action_go(move)
+
     def action_go(self, name: str) -> None:
-        controls, lens, move = self.controls, self.field.lens, Move[name]
+        controls, camera, move = self.controls, self.map.camera, Move[name]
         if controls.plays:
             self._close_in(controls.walk(move))
             return
         # An onlooker's keys move a cursor, by as many squares as one character holds.
-        stride = max(1, round(2 / lens.scale))
+        stride = max(1, round(2 / camera.scale))
         start = controls.pointed if controls.pointed is not None else controls.square
-        x, y = divmod(start, lens.size) if start is not None else lens.middle
+        x, y = divmod(start, camera.size) if start is not None else camera.middle
         square = self.game.board.torus.square(int(x) + stride * move.x, int(y) + stride * move.y)
         controls.pointed = square
-        if lens.place(square) is None:
-            self.field.tracking = False
-            lens.look_at(square)
+        if camera.place(square) is None:
+            self.map.tracking = False
+            camera.look_at(square)
         self.show()
 
     def action_follow_next(self, step: int) -> None:
@@ -208,9 +253,11 @@ class ZombieBoard(Board[Contest]):
     def action_track(self) -> None:
         self._close_in(self.controls.follow_next(0))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "toggle_steering" or self.controls.plays  # in a replay, `b` takes over
+
     def action_toggle_steering(self) -> None:
-        if self.controls.plays:
-            self._answer(self.controls.toggle_steering())
+        self._answer(self.controls.toggle_steering())
 
     def action_cancel(self) -> None:
         controls = self.controls

@@ -1,26 +1,43 @@
-"""Whom the screen follows, what it may show, and the orders that clicks and keys come to."""
+"""Tracks the followed player and what may be shown, and turns clicks and keys into orders."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vwtui.games.zombies.board import BODY, EMPTY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.contest import Contest
+from vwtui.games.zombies.grid import BODY, EMPTY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.orders import Fire, Order, Steer, Walk
 from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, Move
 from vwtui.games.zombies.torus import Flags, Ints
+from vwtui.ui.keys import with_keys
 from vwtui.ui.widgets.board import Tone
 
 FATES = {
-    "shot": "was shot",
+    "shot": "was shot by {shooter}",
     "bitten": "was bitten",
     "risen": "was taken by a zombie that rose there",
 }
 
+_WATCHING = (
+    "Click a player to follow it, or {zombies.next_player}; {zombies.next_target} next team; "
+    "{map.zoom_in map.zoom_out} zoom; {map.fit} all."
+)
+_WALKING = (
+    "{zombies.arrows:Arrows} and "
+    "{zombies.northwest zombies.northeast zombies.southwest zombies.southeast} move, "
+    "{game.step} waits. Bodies hold bullets. {zombies.steer}: bot."
+)
+_SHOOTING = (
+    "Click a target, or {zombies.shoot} for the marked one; {zombies.next_target} picks another. "
+    "{zombies.steer}: bot."
+)
+
 
 class Reply(NamedTuple):
-    orders: Sequence[Order] = ()
+    """What comes of a click or a key: a line to show, and the orders to give."""
+
     words: str = ""
     tone: Tone = "plain"
+    orders: Sequence[Order] = ()
 
 
 class Controls:
@@ -31,7 +48,7 @@ class Controls:
         self.seat = seat
         self.own = own
         self.followed: int | None = None
-        """The number of the player in the spotlight."""
+        """The number of the player that the screen follows."""
         self.square: int | None = None
         """Where that player stands."""
         self.team = own or 0
@@ -72,9 +89,13 @@ class Controls:
         if before is None or before in players:
             return None
         self.destination = None
-        cause = next((death.cause for death in game.deaths if death.number == before), "")
+        fall = next((fall for fall in reversed(game.falls) if fall.number == before), None)
+        shooter = "its own team"
+        if fall and fall.shooter is not None and fall.shooter != self.team:
+            shooter = game.seats[fall.shooter]
+        fate = FATES[fall.cause].format(shooter=shooter) if fall else "is dead"
         heir = f" Now with player {self.followed}." if self.followed else ""
-        return Reply((), f"Player {before} {FATES.get(cause, 'is dead')}.{heir}", "bad")
+        return Reply(f"Player {before} {fate}.{heir}", "bad")
 
     def knows_bullets(self, square: int) -> bool:
         return self.visible is None or self.kinds.item(square) == FIRST_TEAM + self.team
@@ -88,7 +109,7 @@ class Controls:
         if self.followed == before:
             return Reply()
         self.destination = self.target = None
-        return Reply([Steer(self.followed)] if self.steers else [])
+        return Reply(orders=[Steer(self.followed)] if self.steers else [])
 
     def follow_team(self, seat: int) -> Reply:
         squares = self.game.players(seat).values()
@@ -135,20 +156,20 @@ class Controls:
     def aim_next(self, step: int) -> Reply:
         numbers = list(self.targets())
         if not numbers:
-            return Reply((), "Nothing in range to shoot.", "bad")
+            return Reply("Nothing in range to shoot.", "bad")
         now = numbers.index(self.target) if self.target in numbers else 0
         self.target = numbers[(now + step) % len(numbers)]
         return Reply()
 
     def walk(self, move: Move) -> Reply:
         self.destination = self.pointed = None
-        return Reply([Walk(self.followed, move)] if self.followed else [])
+        return Reply(orders=[Walk(self.followed, move)] if self.followed else [])
 
     def shoot(self, square: int | None) -> Reply:
         if square is None or self.followed is None or not self.kinds[square]:
-            return Reply((), "Nothing in range to shoot.", "bad")
+            return Reply("Nothing in range to shoot.", "bad")
         self.destination = None
-        return Reply([Fire(self.followed, self.game.board.numbers.item(square))])
+        return Reply(orders=[Fire(self.followed, self.game.board.numbers.item(square))])
 
     def pick(self, square: int) -> Reply:
         """A click: follow a friend, shoot a foe, or walk to anything else."""
@@ -178,28 +199,35 @@ class Controls:
         if best is Move.STAY:
             self.destination = None
             return Reply()
-        return Reply([Walk(self.followed, best)])
+        return Reply(orders=[Walk(self.followed, best)])
 
     def halt(self) -> Reply:
         """Forget the target and the destination, and take back any step toward it."""
         walking, self.destination, self.target = self.destination is not None, None, None
-        return Reply([Steer(self.followed)] if walking and self.steers else [])
+        return Reply(orders=[Steer(self.followed)] if walking and self.steers else [])
 
     def toggle_steering(self) -> Reply:
         self.destination = None
-        return Reply([Steer(None if self.steers else self.followed)])
+        return Reply(orders=[Steer(None if self.steers else self.followed)])
 
     def advice(self) -> Reply:
         if not self.plays:
-            return Reply((), "Click a player to follow it, or Tab; n next team; z x zoom; 0 all.")
+            return Reply(with_keys(_WATCHING))
         if not self.steers:
-            return Reply((), "Your bot is playing. Take over with an arrow key or a click.")
+            return Reply(
+                with_keys(
+                    "Your bot is playing. Take over with {zombies.arrows:an arrow key} or a click."
+                )
+            )
         board, aim = self.game.board, self.aim()
         if self.square is None or aim is None:
-            return Reply((), "Arrows and u i j k move, w waits. Bodies hold bullets. a: bot.")
+            return Reply(with_keys(_WALKING))
         if not board.bullets[self.square]:
-            return Reply((), "No bullets. Keep your distance, and loot a fresh body.", "bad")
+            return Reply("No bullets. Keep your distance, and loot a fresh body.", "bad")
         is_close = board.torus.distance(self.square, aim) <= 2 and not self._is_harmless(aim)
         if is_close and self.kinds[aim] == ZOMBIE:
-            return Reply((), "A zombie is about to bite! Enter shoots it, or step away.", "bad")
-        return Reply((), "Click a target, or Enter for the marked one; n picks another. a: bot.")
+            return Reply(
+                with_keys("A zombie is about to bite! {zombies.shoot} shoots it, or step away."),
+                "bad",
+            )
+        return Reply(with_keys(_SHOOTING))

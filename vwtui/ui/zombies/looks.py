@@ -7,7 +7,7 @@ from itertools import product
 from textual.content import Content
 
 from vwtui.text import printable
-from vwtui.ui.themes import DARK, Palette, blend, text_on
+from vwtui.ui.themes import Palette, blend, text_on
 
 OWN_TAG = "@ "
 
@@ -26,14 +26,14 @@ class Looks:
         self.palette = palette
         self.names = [printable(team) for team in teams]
         self.tags = _tags(teams)
-        self.colours = [_colour(seat, palette is DARK) for seat in range(len(teams))]
+        self.colours = [_colour(seat, palette.dark) for seat in range(len(teams))]
         if own is not None:
             self.tags[own], self.colours[own] = OWN_TAG, palette.accent
         self.blood, _, self.zombie, self.flash = palette.teams
         self.rot = blend(palette.ground, self.zombie, 0.42)
         self.gore = blend(palette.ground, self.blood, 0.3)
         self.body = blend(palette.ground, palette.muted, 0.85)
-        self.fog = blend(palette.ground, "#000000", 0.6 if palette is DARK else 0.14)
+        self.fog = blend(palette.ground, "#000000", 0.6 if palette.dark else 0.14)
         self.sight = blend(palette.ground, palette.teams[1], 0.07)
         self.range = blend(palette.ground, palette.teams[1], 0.15)
 

@@ -1,4 +1,4 @@
-"""Draws the board through a lens: as tiles when close, as pixels from afar."""
+"""Draws the board through a camera: as tiles when close, as pixels from afar."""
 
 from functools import lru_cache
 from typing import Any
@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from textual.geometry import Offset
 
-from vwtui.games.zombies.board import BODY, EMPTY, FIRST_TEAM, ZOMBIE
+from vwtui.games.zombies.grid import BODY, EMPTY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.orders import Fire, Walk
 from vwtui.games.zombies.pieces import SHOOT_RANGE, VISION_RANGE
 from vwtui.games.zombies.torus import Ints
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.widgets.canvas import Canvas
+from vwtui.ui.zombies.camera import GridCamera
 from vwtui.ui.zombies.controls import Controls
-from vwtui.ui.zombies.lens import Lens
-from vwtui.ui.zombies.looks import Looks
+from vwtui.ui.zombies.looks import Looks, looks_of
 
 # A tile is a kind of piece or, counting back from the end of the table, a kind of ground.
 FOG, SEAM, IN_SIGHT, IN_RANGE, LOOT = range(-5, 0)
@@ -26,15 +26,16 @@ MOST_PLAYERS_TAGGED = 70
 
 
 class Painter:
-    def __init__(self, canvas: Canvas, lens: Lens, controls: Controls, looks: Looks) -> None:
-        self.canvas, self.lens, self.controls, self.looks = canvas, lens, controls, looks
+    def __init__(self, canvas: Canvas, camera: GridCamera, controls: Controls) -> None:
+        self.canvas, self.camera, self.controls = canvas, camera, controls
+        self.looks = looks_of(controls.game.seats, controls.own, canvas.palette)
         self.board = controls.game.board
-        self.frame, self.scale = lens.frame, lens.scale
+        self.frame, self.scale = camera.frame, camera.scale
         self.tags: dict[Offset, int] = {}
-        """From afar, the square of the player whose tag covers each character."""
+        """When zoomed out, the square of the player whose tag covers each character."""
 
     def paint(self, in_colour: bool, tagged: bool = True) -> None:
-        if self.lens.has_tiles:
+        if self.camera.has_tiles:
             self._tiles()
             self._shots()
             self._marks()
@@ -45,8 +46,8 @@ class Painter:
             self._highlight(pointed, self.looks.palette.text, "+")
 
     def _from_corner(self, grid: NDArray[Any]) -> NDArray[Any]:
-        """A grid by rows and columns, turned so that the lens's corner comes first."""
-        left, top = self.lens.corner
+        """A grid by rows and columns, turned so that the camera's corner comes first."""
+        left, top = self.camera.corner
         return np.roll(grid.reshape(self.board.size, -1).T, (-top, -left), (0, 1))
 
     def _write(self, chars: list[list[str]], inks: list[list[Any]]) -> None:
@@ -68,7 +69,7 @@ class Painter:
         else:
             tiles[~controls.visible] = FOG
         scale = int(self.scale)
-        across, down = self.lens.edges()
+        across, down = self.camera.edges()
         shown = self._from_corner(tiles)[down[::2, None], across]
         glyphs, inks = _tile_table(self.looks, scale)
         rows, columns = np.arange(len(shown)) % (scale // 2), np.arange(len(across)) % scale
@@ -77,7 +78,7 @@ class Painter:
     def _shots(self) -> None:
         visible, scale = self.controls.visible, self.scale
         for origin, target in self.controls.game.hits:
-            end = self.lens.place(target)
+            end = self.camera.place(target)
             if end is None or (visible is not None and not visible[target]):
                 continue
             if visible is None or visible[origin]:
@@ -99,7 +100,7 @@ class Painter:
 
     def _marks(self) -> None:
         controls, board, looks = self.controls, self.board, self.looks
-        for square, at in self.lens.places(board.roster.array).items():
+        for square, at in self.camera.places(board.roster.array).items():
             is_own = board.kinds.item(square) - FIRST_TEAM == controls.own
             if is_own or (self.scale > 2 and controls.knows_bullets(square)):
                 self._bullets(at.x, at.y, board.bullets.item(square))
@@ -117,7 +118,7 @@ class Painter:
             self._bracket(aim)
 
     def _bracket(self, square: int) -> None:
-        if (at := self.lens.place(square)) is None:
+        if (at := self.camera.place(square)) is None:
             return
         for row in range(at.y, at.y + int(self.scale) // 2):
             self.canvas.put(at.x - 1, row, "[", self.looks.flash, bold=True)
@@ -132,12 +133,12 @@ class Painter:
 
     def _highlight(self, square: int, colour: str, mark: str) -> None:
         """Colour a square. An empty one gets `mark`, and a piece keeps its face."""
-        at = self.lens.place(square)
+        at = self.camera.place(square)
         if at is None:
             return
         tag_width = list(self.tags.values()).count(square)
-        width = int(self.scale) if self.lens.has_tiles else tag_width or 1
-        bare = not (self.controls.kinds[square] if self.lens.has_tiles else tag_width)
+        width = int(self.scale) if self.camera.has_tiles else tag_width or 1
+        bare = not (self.controls.kinds[square] if self.camera.has_tiles else tag_width)
         for row in range(at.y, min(at.y + max(1, width // 2), self.frame.bottom)):
             face = "".join(self.canvas.chars[row][at.x : min(at.x + width, self.frame.right)])
             if bare:
@@ -156,9 +157,8 @@ class Painter:
             pixels[self._gather(np.add, self._from_corner(visible)) == 0] = -1
         teams = self._gather(np.maximum, kinds) - FIRST_TEAM
         # Where teams share a pixel, the person's or the followed one is on top.
-        teams[self._gather(np.add, kinds == FIRST_TEAM + self.controls.team) > 0] = (
-            self.controls.team
-        )
+        on_top = self.controls.team
+        teams[self._gather(np.add, kinds == FIRST_TEAM + on_top) > 0] = on_top
         colours = _pixel_table(self.looks)[np.where(teams < 0, pixels, LEVELS**2 + teams)].tolist()
         halves = list(zip(colours[::2], colours[1::2], strict=True))
         if in_colour:
@@ -171,18 +171,18 @@ class Painter:
 
     def _gather(self, how: np.ufunc, grid: NDArray[Any]) -> Ints:
         """Combine the squares that fall in each pixel."""
-        across, down = self.lens.edges()
+        across, down = self.camera.edges()
         span = max(1, round(1 / self.scale + 0.49))
         grid = grid[: down[-1] + span, : across[-1] + span].astype(np.int16)
         gathered: Ints = how.reduceat(how.reduceat(grid, down, axis=0), across, axis=1)
         return gathered
 
     def _players_from_afar(self, tagged: bool, in_colour: bool) -> None:
-        """Once they are few, or where there is no colour to go by, players wear their tags."""
+        """Mark players with their teams' tags, when few are left or the terminal has no colour."""
         controls, looks = self.controls, self.looks
         players = (controls.kinds >= FIRST_TEAM).nonzero()[0]
         if (tagged and len(players) <= MOST_PLAYERS_TAGGED) or not in_colour:
-            for square, at in self.lens.places(players).items():
+            for square, at in self.camera.places(players).items():
                 seat = controls.kinds.item(square) - FIRST_TEAM
                 tag = looks.tags[seat].strip()[: self.frame.right - at.x] if tagged else "•"
                 colour = looks.colours[seat]

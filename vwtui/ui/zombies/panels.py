@@ -8,10 +8,11 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from vwtui.games.zombies.board import BODY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.contest import Contest
+from vwtui.games.zombies.grid import BODY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.pieces import PLAYERS_PER_SPECIES, SHOOT_RANGE, VISION_RANGE
 from vwtui.text import counted
+from vwtui.ui.keys import with_keys
 from vwtui.ui.themes import MUTED, blend
 from vwtui.ui.widgets.canvas import BARS, Canvas, CanvasView
 from vwtui.ui.widgets.readout import Panel
@@ -43,16 +44,18 @@ def history(game: Contest, seat: int, samples: int) -> list[float]:
 
 
 class Inspector(Panel):
-    def __init__(self) -> None:
-        super().__init__("Inspector")
-
     def inspect(self, controls: Controls, looks: Looks) -> None:
         square = controls.pointed
         if square is None or (controls.square is not None and not controls.kinds[square]):
             square = controls.aim() if controls.target else controls.square
         if square is None:
             self.retitle("Inspector")
-            self.show(Content.styled("Point at a piece, or\npress Tab to follow one.", MUTED))
+            self.show(
+                Content.styled(
+                    with_keys("Point at a piece, or\npress {zombies.next_player} to follow one."),
+                    MUTED,
+                )
+            )
             return
         board, kind = controls.game.board, controls.kinds.item(square)
         x, y = board.torus.point(square)

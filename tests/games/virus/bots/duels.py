@@ -25,7 +25,7 @@ def turns(battle, bot_classes, seed=1):
     bots = [seated(bot_class, battle, seat, seed) for seat, bot_class in enumerate(bot_classes)]
     while battle.outcome is None:
         orders = [
-            [] if battle.is_out(seat) else bot.play(battle.tick, battle.view(seat))
+            bot.play(battle.tick, battle.view(seat)) if seat in battle.to_move() else []
             for seat, bot in enumerate(bots)
         ]
         yield orders

@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 from tests.games.virus.bots.duels import dealt, orders_of, played, turns
 from tests.games.virus.fields import battle_of, spot
 from vwtui.games.virus.api import MOODS, Attack, Move, SetMood
-from vwtui.games.virus.battle import RULE_SETS
+from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.bots import BOTS
-from vwtui.games.virus.view import TEAMS
+from vwtui.games.virus.core import TEAMS
+from vwtui.games.virus.rulesets import RULE_SETS
 
 LEVELS = ("easy", "normal", "hard", "master")
+NAMED = ("idle", "random", *LEVELS)
 IDLE = BOTS["idle"]
 
 MAPS = {
@@ -37,11 +39,11 @@ MAPS = {
 
 
 def test_the_levels_are_named_weakest_first():
-    assert tuple(BOTS) == ("idle", "random", *LEVELS)
+    assert tuple(BOTS) == (*NAMED, *(f"level{n}" for n in range(1, 11)))
     assert [name for name, bot in BOTS.items() if bot.thinks_long] == ["master"]
 
 
-@pytest.mark.parametrize(("lower", "upper"), list(pairwise(BOTS)))
+@pytest.mark.parametrize(("lower", "upper"), list(pairwise(NAMED)))
 def test_a_level_beats_the_one_below(lower, upper):
     won = 0
     for seed in range(6):
@@ -82,7 +84,7 @@ def test_it_takes_every_cell_of_a_classic_heap(level):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
-@pytest.mark.parametrize("level", BOTS)
+@pytest.mark.parametrize("level", (*NAMED, "level10"))
 def test_its_orders_depend_on_the_view_alone(level, rules):
     battle = dealt(4, rules=rules)
     for orders in islice(turns(battle, [BOTS[level], BOTS["normal"]]), 36):
@@ -129,7 +131,7 @@ spots = st.fixed_dictionaries(
 def test_on_any_map_its_orders_are_legal_and_spare_its_own_cells(level, rules, cells):
     battle = battle_of(spot(0, 0, "Red", viruses=60), spot(3, 1, "Blue"), *cells, rules=rules)
     for _ in range(2):
-        trial = battle.copy()
+        trial = Battle.load(battle.dump())
         for order in orders_of(BOTS[level], battle) if 0 in battle.to_move() else ():
             # A raid is given in the hope that the field will have changed.
             if trial.outcome or (level == "master" and trial.cells[order.cell].colour != "Red"):

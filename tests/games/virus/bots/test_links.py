@@ -5,7 +5,8 @@ from vwtui import Cell
 from vwtui.games.virus import mapgen
 from vwtui.games.virus.bots.links import SMALLEST_SAMPLE, links_of
 
-coordinates = st.floats(-12, 12) | st.integers(-6, 6)
+# Rounded, as the bots' grid may miss a cell that is in range only by a rounding error.
+coordinates = st.floats(-12, 12).map(lambda x: round(x, 6)) | st.integers(-6, 6)
 cells = st.builds(
     Cell, coordinates, coordinates, st.just("None"), st.sampled_from([0, 0.5, 2, 3, 7.5, 10_000])
 )

@@ -1,16 +1,19 @@
-"""The moves that set `hard` and `master` apart, each on a small field."""
+"""The moves that set `hard` and `master` apart where sends land at once, on small fields."""
 
 import pytest
 
 from tests.games.virus.bots.duels import dealt, orders_of, played
 from tests.games.virus.fields import battle_of, spot
 from vwtui.games.virus.api import Attack
-from vwtui.games.virus.battle import RULE_SETS
-from vwtui.games.virus.bots import BOTS, foresight
-from vwtui.games.virus.bots.board import Board
-from vwtui.games.virus.bots.campaign import NEVER, Style, plan
+from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.bots import BOTS, lookahead
 from vwtui.games.virus.bots.expert import Hard, Master
+from vwtui.games.virus.bots.planner import NEVER, Style, plan
+from vwtui.games.virus.bots.sandbox import Sandbox
+from vwtui.games.virus.rulesets import RULE_SETS
 from vwtui.rng import Rng
+
+INSTANT_RULES = [name for name, rule_set in RULE_SETS.items() if not rule_set.travels]
 
 
 def busy(x, y, colour, viruses=0):
@@ -22,7 +25,7 @@ def colours_after(bot_class, battle):
     return [cell.colour for cell in battle.cells]
 
 
-@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("rules", INSTANT_RULES)
 @pytest.mark.parametrize("bot_class", [Hard, Master])
 def test_cells_that_are_too_weak_alone_attack_together(bot_class, rules):
     attackers = [busy(-2, 0, "Red", 40), busy(2, 0, "Red", 40), busy(0, 2, "Red", 40)]
@@ -41,8 +44,8 @@ def test_a_tour_takes_back_a_cell_that_was_lost_earlier_in_the_tick():
     own = [busy(0, 0, "Red", 100), busy(0, 2.5, "Red"), busy(0, 5, "Red")]
     battle = battle_of(*own, busy(2.9, 0, "Blue", 500), busy(2.9, 5, "Blue", 20))
     for shuffle in range(4):
-        board, trial = Board.of(battle.view(0), Rng(shuffle)), battle.copy()
-        orders = plan(board, "Red", Style(spends=NEVER, fights=NEVER))
+        sandbox, trial = Sandbox.of(battle.view(0), Rng(shuffle)), Battle.load(battle.dump())
+        orders = plan(sandbox, "Red", Style(spends=NEVER, fights=NEVER))
         trial.apply(1, Attack(4, 2))
         assert trial.cells[2].colour == "Blue"
         trial.step([orders, ()])
@@ -72,17 +75,17 @@ def test_a_stalker_walks_into_range_past_a_neutral_cell():
     assert battle.cells[2].colour == "None"
 
 
-@pytest.mark.parametrize("rules", RULE_SETS)
-def test_a_board_plays_orders_as_the_game_does(rules):
+@pytest.mark.parametrize("rules", INSTANT_RULES)
+def test_a_sandbox_plays_orders_as_the_game_does(rules):
     battle = dealt(5, rules=rules, ticks=60)
-    board = Board.of(battle.view(0), Rng(1))
+    sandbox = Sandbox.of(battle.view(0), Rng(1))
     while battle.outcome is None:
-        orders = plan(board, "Red", Style(spends=0, stalks=0, raids=True))
+        orders = plan(sandbox, "Red", Style(spends=0, stalks=0, raids=True))
         battle.step([orders, ()])
-        board.obey("Red", orders)
-        board.tick()
-        assert board.cells == battle.core.cells
-        assert [cell.colour for cell in board.cells] == [cell.colour for cell in battle.cells]
+        sandbox.obey("Red", orders)
+        sandbox.tick()
+        assert sandbox.cells == battle.core.cells
+        assert [cell.colour for cell in sandbox.cells] == [cell.colour for cell in battle.cells]
     assert battle.holdings[0].cells > 1
 
 
@@ -92,13 +95,13 @@ def test_masters_work_stays_within_its_budget(cells, teams, monkeypatch):
     battle.tick_limit = 1_000
     simulated = []
 
-    def counted(board, colour, style):
-        simulated.append(len(board.cells))
-        return plan(board, colour, style)
+    def counted(sandbox, colour, style):
+        simulated.append(len(sandbox.cells))
+        return plan(sandbox, colour, style)
 
-    monkeypatch.setattr(foresight, "plan", counted)
+    monkeypatch.setattr(lookahead, "plan", counted)
     assert orders_of(Master, battle)
-    assert sum(simulated) <= foresight.BUDGET
+    assert sum(simulated) <= lookahead.BUDGET
     assert simulated or cells == 2_000
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from vwtui.arithmetic import float_sum
 from vwtui.game import Json
 from vwtui.games.pokemon.api import (
     Graph,
@@ -17,7 +18,7 @@ from vwtui.games.pokemon.api import (
 from vwtui.games.pokemon.bots.tours import Tour, TourSearch
 
 MOST_POKEMONS = 6
-"""The search doubles with each Pokémon. No stage has more, but another server's might."""
+"""The most that are planned for, as each doubles the search. Only another server has more."""
 RELUCTANCE = 0.15
 """The seconds that a parking spot must save for each second on the way to it."""
 
@@ -29,7 +30,7 @@ class Planner(PokemonBot):
         self.planned_for: list[list[float]] = []
 
     def turn(self, view: View) -> Iterator[Order]:
-        # Thinking at a catch, and not at each arrival, leaves no agent waiting in real time.
+        # Planning only at catches, not at every arrival, keeps no agent waiting in real time.
         situation = [[*pokemon.pos, pokemon.missed] for pokemon in view.pokemons]
         if situation != self.planned_for or any(a.idle and not a.route for a in view.agents):
             self.planned_for = situation
@@ -93,7 +94,8 @@ def _parking_spot(graph: Graph, own: Tour, others: Sequence[Tour]) -> int:
 
     def cost(node: int) -> float:
         journey = 0.0 if own.node is None else graph.distances(own.node)[node]
-        return sum(map(min, as_distances, to_spawns[node])) / len(without_it) + RELUCTANCE * journey
+        total = float_sum(map(min, as_distances, to_spawns[node]))
+        return total / len(without_it) + RELUCTANCE * journey
 
     return min(graph.nodes, key=cost)
 

@@ -17,7 +17,7 @@ HORIZON = 30
 RENEWAL = 10
 """What a catch is worth beyond its value, for the Pokémon that takes its place."""
 TOURS_KEPT = 2
-"""For each set, this many tours are extended."""
+"""For each set of Pokémon, this many of the best tours are extended."""
 SHORTEST_WINDOW = 30
 """A catch from a neighbouring edge is planned only if it leaves this long to call `move`."""
 

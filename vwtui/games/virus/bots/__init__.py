@@ -1,8 +1,9 @@
-"""The ladder of built-in opponents, weakest first."""
+"""The built-in opponents: those with names, weakest first, and then the numbered levels."""
 
 from vwtui.games.virus.api import VirusBot
 from vwtui.games.virus.bots.casual import Easy, Normal
 from vwtui.games.virus.bots.expert import Hard, Master
+from vwtui.games.virus.bots.numbered import LEVELS
 from vwtui.games.virus.bots.simple import Idle, Random
 
 BOTS: dict[str, type[VirusBot]] = {
@@ -12,4 +13,5 @@ BOTS: dict[str, type[VirusBot]] = {
     "normal": Normal,
     "hard": Hard,
     "master": Master,
+    **LEVELS,
 }

@@ -1,27 +1,27 @@
 """A side's viruses as one force: orders apply in turn, so they can cross many cells in a tick."""
 
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack
-from vwtui.games.virus.bots.board import Board
+from vwtui.games.virus.bots.sandbox import Sandbox
 
 # Searches for viruses stop for the tick once they have visited this many cells for each on the map.
 EFFORT_A_CELL = 20
 
 
 class Army:
-    def __init__(self, board: Board, colour: str, hops: float) -> None:
-        self.board = board
+    def __init__(self, sandbox: Sandbox, colour: str, hops: float) -> None:
+        self.sandbox = sandbox
         self.colour = colour
-        self.hops = hops if board.reinforces else 1
-        self.cells = board.owned(colour)
-        self.viruses = sum([board.cells[number].viruses for number in self.cells])
+        self.hops = hops if sandbox.rule_set.reinforces else 1
+        self.cells = sandbox.owned(colour)
+        self.viruses = sum([sandbox.cells[number].viruses for number in self.cells])
         self.resting: set[int] = set()
         """Cells that take no further part in this tick's attacks."""
-        self._effort = EFFORT_A_CELL * len(board.cells)
+        self._effort = EFFORT_A_CELL * len(sandbox.cells)
 
     def capture(self, target: int) -> bool:
         """Take `target`, or give no order."""
-        price = self.board.strength(target)
-        if not self._muster(target, price + 1):
+        price = self.sandbox.strength(target)
+        if not self._gather(target, price + 1):
             return False
         self.viruses -= price
         self.cells.append(target)
@@ -29,21 +29,22 @@ class Army:
 
     def set_mood(self, number: int, mood: str) -> bool:
         """Change the cell's mood, with help from others if it cannot pay, or give no order."""
-        short = MOOD_COST - self.board.cells[number].viruses
-        if short > 0 and not (self.board.reinforces and self._muster(number, short)):
+        short = MOOD_COST - self.sandbox.cells[number].viruses
+        if short > 0 and not (self.sandbox.rule_set.reinforces and self._gather(number, short)):
             return False
-        self.board.set_mood(number, mood)
+        self.sandbox.set_mood(number, mood)
         self.viruses -= MOOD_COST
         return True
 
     def relay(self, onward: dict[int, int]) -> None:
         """Pass all viruses along these hops, which are listed nearest the goal first."""
-        board = self.board
+        sandbox = self.sandbox
         for source, hop in reversed(onward.items()):
-            # In classic rules the others must stop once one of them has taken the goal.
-            welcome = board.reinforces or board.cells[hop].colour != self.colour
-            if board.cells[source].viruses and welcome:
-                board.send(source, hop)
+            wounds = sandbox.rule_set.wounds_own(
+                self.colour, sandbox.cells[hop]
+            )  # once it is taken
+            if sandbox.cells[source].viruses and not wounds:
+                sandbox.send(source, hop)
 
     def tour(self, post: int, *, raiding: bool) -> None:
         """March the viruses at `post` through every cell of ours and back.
@@ -51,7 +52,7 @@ class Army:
         If our orders go first, this costs nothing. If the rival's do, it takes back what they took.
         A raid goes on through the rival's cells, in case their orders have left them empty.
         """
-        board, cells, reach = self.board, self.board.cells, self.board.links.reach
+        sandbox, cells, reach = self.sandbox, self.sandbox.cells, self.sandbox.links.reach
         seen, path = {post}, [post]
         while path:
             here = path[-1]
@@ -63,19 +64,19 @@ class Army:
                 and here in reach[n]
             ]
             if ahead:
-                path.append(min(ahead, key=board.strength) if raiding else ahead[0])
+                path.append(min(ahead, key=sandbox.strength) if raiding else ahead[0])
                 seen.add(path[-1])
             else:
                 path.pop()
             if path:
-                # Not played out on the board: these orders are meant for a field that has changed.
-                board.orders.append(Attack(here, path[-1]))
+                # Not simulated: these orders are meant for the field after the rival's turn.
+                sandbox.orders.append(Attack(here, path[-1]))
 
-    def _muster(self, goal: int, need: int) -> bool:
+    def _gather(self, goal: int, need: int) -> bool:
         """Send at least `need` viruses to `goal` from the nearest cells, or send nothing."""
         if need > self.viruses or self._effort < 0:
             return False
-        cells, reached_by, colour = self.board.cells, self.board.links.reached_by, self.colour
+        cells, reached_by, colour = self.sandbox.cells, self.sandbox.links.reached_by, self.colour
         onward: dict[int, int] = {}
         ring, hops = [goal], 0
         while ring and hops < self.hops:

@@ -3,20 +3,24 @@
 import heapq
 from collections.abc import Sequence
 
-from vwtui.games.virus.api import NEUTRAL, CellView, Order, View, VirusBot
-from vwtui.games.virus.bots.board import Board
-from vwtui.games.virus.bots.campaign import ALWAYS, NEVER, WALKERS_WATCHED, Style, plan
-from vwtui.games.virus.bots.foresight import Line, best_line
+from vwtui.games.virus.api import NEUTRAL, CellView, Order, View
+from vwtui.games.virus.bots.levels import SKILLS, Opponent
+from vwtui.games.virus.bots.lookahead import Strategy, best_strategy
+from vwtui.games.virus.bots.planner import ALWAYS, NEVER, WALKERS_WATCHED, Style, plan
+from vwtui.games.virus.bots.sandbox import Sandbox
+from vwtui.games.virus.rulesets import RULE_SETS
 
 
-class Hard(VirusBot):
-    """Attacks from several cells at once, holds its front, and walks around what is in the way."""
+class Hard(Opponent):
+    """Attacks from several cells at once, and holds its front. In swarm, level7."""
 
-    def turn(self, view: View) -> list[Order]:
-        # Its nerve grows faster than the price of a neutral cell, so it sits out no stand-off.
-        nerve = view.tick**2 / 16
-        style = Style(spends=-nerve, stalks=40, front_mood="Stoic", hops=4, sweeps=False)
-        return plan(Board.of(view, self.rng), view.you, style)
+    skill = SKILLS[7]
+
+    def instant_turn(self, view: View) -> list[Order]:
+        # The risk that it takes grows faster than the price of a neutral cell, so stand-offs end.
+        risk = view.tick**2 / 16
+        style = Style(spends=-risk, stalks=40, front_mood="Stoic", hops=4, sweeps=False)
+        return plan(Sandbox.of(view, self.rng), view.you, style)
 
 
 # It spends only when it would still be ahead if the rival broke through in the same tick.
@@ -25,17 +29,17 @@ GREEDY = Style(spends=ALWAYS, halts=True)
 SAVING = Style(spends=NEVER, halts=True)
 
 LONG_GAME = 100
-NERVE = 0.5
-"""How much more it risks with each tick of a long game, so that a stand-off ends."""
+RISK_PER_TICK = 0.5  # in a long game, so that a stand-off ends
 ALARM_DISTANCE = 3.5
-"""Out of range by this much, an Angry cell arrives before a neutral one has paid for itself."""
+"""From this far out of range, an Angry rival arrives before a capture has paid for itself."""
 CLOSE_QUARTERS = 1.2
-"""Once it has walked this near to range, the rival can close the gap as well as it can."""
+"""When our walker is this near to being in range, the rival can also close the gap first."""
 
 
-class Master(VirusBot):
-    """Plays its plans out in simulated games, and can sweep a whole territory in one tick."""
+class Master(Opponent):
+    """Looks far ahead, and punishes any slip at once. In swarm, level10."""
 
+    skill = SKILLS[10]
     thinks_long = True
 
     OPTIONS = (
@@ -48,7 +52,7 @@ class Master(VirusBot):
         SAVING._replace(raids=True),
     )
     """Each is tried for one tick, with wary play after it."""
-    CAMPAIGNS = (WARY._replace(stalks=-40),)
+    LONG_PLANS = (WARY._replace(stalks=-40),)
     """Each takes several ticks to pay off, so it is tried for the whole look ahead."""
     GUESSES = (
         Style(spends=-30, breaks_through=0),
@@ -57,32 +61,31 @@ class Master(VirusBot):
         Style(spends=NEVER, raids=True),
     )
 
-    def turn(self, view: View) -> tuple[Order, ...]:
-        board, you = Board.of(view, self.rng), view.you
-        # In classic rules the tick limit is a draw, whoever is ahead.
-        limit = self.briefing.settings.get("ticks") if view.rules == "standard" else None
+    def instant_turn(self, view: View) -> tuple[Order, ...]:
+        sandbox, you = Sandbox.of(view, self.rng), view.you
+        limit = sandbox.rule_set.leader_wins_at_limit and self.briefing.settings.get("ticks")
         ticks_left = limit - view.tick if limit else None
         styles = [(now, WARY) for now in self.OPTIONS]
-        styles += [(style, style) for style in self.CAMPAIGNS]
+        styles += [(style, style) for style in self.LONG_PLANS]
         if view.tick > LONG_GAME:
-            styles[0] = WARY._replace(spends=WARY.spends - NERVE * (view.tick - LONG_GAME)), WARY
+            risk = RISK_PER_TICK * (view.tick - LONG_GAME)
+            styles[0] = WARY._replace(spends=WARY.spends - risk), WARY
         if ticks_left != 1 and _is_stalked(view):
             styles = [(_on_guard(now), _on_guard(then)) for now, then in styles]
-        if ticks_left != 1 and _is_lull(view, board):
+        if ticks_left != 1 and _is_lull(view, sandbox):
             del styles[1:]
-        lines = (Line(you, tuple(plan(board, you, now)), then) for now, then in styles)
-        return best_line(board, lines, self.GUESSES, ticks_left).orders
+        choices = (Strategy(you, tuple(plan(sandbox, you, now)), then) for now, then in styles)
+        return best_strategy(sandbox, choices, self.GUESSES, ticks_left).orders
 
 
 def _is_stalked(view: View) -> bool:
     """Whether a rival may walk past the neutral cells, later than the look ahead can see."""
-    if view.rules == "classic":  # where every cell is on the move
+    if RULE_SETS[view.rules].drift:  # every cell is on the move
         return False
     walkers = [c for c in view.rivals if c.mood == "Angry" or (c.x, c.y) != (c.dx, c.dy)]
     scouts = [cell for cell in view.mine if cell.mood == "Angry"]
-    return _is_near(walkers, view.mine, ALARM_DISTANCE) or _is_near(
-        scouts, view.rivals, CLOSE_QUARTERS
-    )
+    watches = (walkers, view.mine, ALARM_DISTANCE), (scouts, view.rivals, CLOSE_QUARTERS)
+    return any(_is_near(*watch) for watch in watches)
 
 
 def _is_near(walkers: list[CellView], cells: Sequence[CellView], gap: float) -> bool:
@@ -94,9 +97,9 @@ def _on_guard(style: Style) -> Style:
     return style._replace(spends=max(style.spends, -30), trusts_toll=False)
 
 
-def _is_lull(view: View, board: Board) -> bool:
+def _is_lull(view: View, sandbox: Sandbox) -> bool:
     """A long game with no rival in range changes slowly, so a look ahead now and then will do."""
     if view.tick < LONG_GAME or view.tick % 10 == 0:
         return False
-    targets = (target for number in board.owned(view.you) for target in board.targets(number))
+    targets = (target for number in sandbox.owned(view.you) for target in sandbox.targets(number))
     return all(view.cells[target].colour == NEUTRAL for target in targets)

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from vwtui.games.virus.core import Cell
-from vwtui.games.virus.view import CellView
+from vwtui.arithmetic import dist
+from vwtui.games.virus.view import AnyCell
 
 # In a heap every cell reaches every other, so each one looks at a sample of the crowd: its share
 # of the distances that are measured, and never fewer than can surround a cell on a dealt map.
 DISTANCES_MEASURED = 10_000
 SMALLEST_SAMPLE = 26
 
-AnyCell = Cell | CellView
 Point = tuple[float, float]
 Column = tuple[float, ...]
 
@@ -44,12 +43,12 @@ def _links(xs: Column, ys: Column, ranges: Column) -> Links:
         for source, others in _surroundings(points, numbers, side):
             here, reach = points[source], ranges[source]
             for other in others:
-                if math.dist(here, points[other]) <= reach and other != source:
+                if dist(here, points[other]) <= reach and other != source:
                     links.reach[source].append(other)
                     links.reached_by[other].append(source)
     for lists in links:
         for here, others in zip(points, lists, strict=True):
-            others[:] = [n for _, n in sorted([(math.dist(here, points[n]), n) for n in others])]
+            others[:] = [n for _, n in sorted([(dist(here, points[n]), n) for n in others])]
     return links
 
 

@@ -1,6 +1,6 @@
 """The built-in Zombies bots."""
 
-from vwtui.games.zombies.bots import field
+from vwtui.games.zombies.bots import rivals
 from vwtui.games.zombies.bots.simple import Gunner, MoveRandomly, StandStill
 from vwtui.games.zombies.bots.survivor import Survivor
 from vwtui.games.zombies.player import TeamBot
@@ -11,25 +11,25 @@ BOTS: dict[str, type[TeamBot]] = {
     "stand-still": StandStill,
     "move-randomly": MoveRandomly,
     "gunner": Gunner,
-    "quitter": field.Quitter,
-    "strategist": field.Strategist,
-    "turncoat": field.Turncoat,
-    "berserker": field.Berserker,
-    "skittish": field.Skittish,
-    "swarm": field.Swarm,
-    "pilgrim": field.Pilgrim,
-    "pacifist": field.Pacifist,
-    "mason": field.Mason,
-    "scavenger": field.Scavenger,
-    "wary": field.Wary,
-    "tagalong": field.Tagalong,
-    "pack": field.Pack,
-    "huddler": field.Huddler,
-    "bully": field.Bully,
-    "hermit": field.Hermit,
-    "marcher": field.Marcher,
-    "sniper": field.Sniper,
-    "drifter": field.Drifter,
+    "quitter": rivals.Quitter,
+    "strategist": rivals.Strategist,
+    "turncoat": rivals.Turncoat,
+    "berserker": rivals.Berserker,
+    "skittish": rivals.Skittish,
+    "swarm": rivals.Swarm,
+    "pilgrim": rivals.Pilgrim,
+    "pacifist": rivals.Pacifist,
+    "mason": rivals.Mason,
+    "scavenger": rivals.Scavenger,
+    "wary": rivals.Wary,
+    "tagalong": rivals.Tagalong,
+    "pack": rivals.Pack,
+    "huddler": rivals.Huddler,
+    "bully": rivals.Bully,
+    "hermit": rivals.Hermit,
+    "marcher": rivals.Marcher,
+    "sniper": rivals.Sniper,
+    "drifter": rivals.Drifter,
     CHAMPION: Survivor,
 }
 

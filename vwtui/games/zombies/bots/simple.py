@@ -1,6 +1,6 @@
 """The contest's three sample entries."""
 
-from vwtui.games.zombies.board import BODY
+from vwtui.games.zombies.grid import BODY
 from vwtui.games.zombies.orders import Fire, Order, Walk
 from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, Move
 from vwtui.games.zombies.player import TeamBot

@@ -1,4 +1,4 @@
-"""One way of playing, whose settings give the field its many temperaments."""
+"""The base of most bots in `rivals`, which differ only in its settings."""
 
 import re
 from functools import cache, lru_cache
@@ -7,9 +7,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from vwtui.game import Json
-from vwtui.games.zombies.board import BODY, EMPTY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.bots.walls import SITE_RADIUS, WALL_CELLS, open_lanes
 from vwtui.games.zombies.dice import dice
+from vwtui.games.zombies.grid import BODY, EMPTY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.orders import Fire, Order, Walk
 from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, VISION_RANGE, Move
 from vwtui.games.zombies.player import TeamBot

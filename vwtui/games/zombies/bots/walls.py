@@ -1,4 +1,4 @@
-"""What it takes to wall a square in.
+"""Counts the bodies that are still needed to wall a square in.
 
 A zombie two squares from a player always tries one particular square next to that player. So
 sixteen lanes lead in, and a body on either square of a lane shuts it.

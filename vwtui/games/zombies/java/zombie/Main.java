@@ -18,6 +18,9 @@ import java.util.StringJoiner;
 
 /** Plays one entry over vwtui's bot protocol: {@code java -cp out zombie.Main Starter}. */
 public final class Main {
+    /** No piece has this number, so a shot at it only costs a bullet. */
+    private static final int NOBODY = -1;
+
     private final Player entry;
     private String team;
 
@@ -48,7 +51,8 @@ public final class Main {
     }
 
     private static Player create(String name) throws ReflectiveOperationException {
-        String qualified = name.contains(".") ? name : "player." + name;
+        boolean inPlayer = Main.class.getResource("/player/" + name + ".class") != null;
+        String qualified = inPlayer ? "player." + name : name;
         Constructor<?> constructor = Class.forName(qualified).getDeclaredConstructor();
         constructor.setAccessible(true);
         return (Player) constructor.newInstance();
@@ -70,7 +74,8 @@ public final class Main {
             PlayerContext context = context((Map<?, ?>) player, tick, whole(message.get("size")));
             try {
                 Action action = entry.doTurn(context);
-                if (action != Move.STAY) {
+                // As in 2014, any other answer, null included, means standing still.
+                if (action instanceof Shoot || (action instanceof Move && action != Move.STAY)) {
                     orders.add("{\"player\":" + context.getId().getNumber() + verb(action) + "}");
                 }
             } catch (Throwable thrown) {
@@ -104,10 +109,8 @@ public final class Main {
         if (action instanceof Move) {
             return ",\"move\":\"" + ((Move) action).name() + "\"";
         }
-        if (action instanceof Shoot && ((Shoot) action).getTarget() != null) {
-            return ",\"shoot\":" + ((Shoot) action).getTarget().getNumber();
-        }
-        throw new IllegalArgumentException("doTurn must return a Move, or a Shoot with a target");
+        PlayerId target = ((Shoot) action).getTarget();
+        return ",\"shoot\":" + (target == null ? NOBODY : target.getNumber());
     }
 
     private static String trace(Throwable thrown) {

@@ -1,0 +1,166 @@
+"""`vwtui host` and `vwtui join` as real processes."""
+
+import json
+import re
+import subprocess
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from tests.match.children import PATIENT_FLAGS
+from tests.program import VWTUI, call, call_json, refusal, run_json
+from tests.terminal import Terminal
+
+INVITATION = re.compile(r"vwtui join (\S+)")
+FAULTY_BOT = """
+from vwtui.games.virus.api import SetMood
+
+def turn(view):
+    return [SetMood(next(cell.id for cell in view.cells if cell.colour != view.you), "Busy")]
+"""
+
+
+@pytest.fixture
+def start():
+    with ExitStack() as running:
+
+        def start(*arguments):
+            streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+            command = [*VWTUI, *map(str, arguments)]
+            process = subprocess.Popen(command, **streams, stderr=subprocess.PIPE, text=True)
+            running.enter_context(process)
+            running.callback(process.kill)
+            return process
+
+        yield start
+
+
+def await_line(process, words):
+    said = ""
+    while words not in (line := process.stderr.readline()):
+        assert line, said
+        said += line
+    return line
+
+
+def host(start, *options):
+    process = start("host", "virus", "--headless", *options)
+    return process, INVITATION.search(await_line(process, "vwtui join"))[1]
+
+
+def result_of(process):
+    printed, said = process.communicate(timeout=120)
+    assert process.returncode == 0, said
+    return json.loads(printed)
+
+
+def test_bots_play_from_their_own_machines_and_all_print_the_result(start, tmp_path):
+    (faulty := tmp_path / "faulty.py").write_text(FAULTY_BOT)
+    server, invitation = host(start, "--port", 0, "--speed", 16, "--ticks", 60, "--json")
+    bots = [
+        start(
+            "--db",
+            tmp_path / f"{name}.db",
+            "join",
+            invitation,
+            "--as",
+            name,
+            "--bot",
+            bot,
+            "--json",
+        )
+        for name, bot in (("Ann", "level5"), ("Bob", faulty))
+    ]
+    ours, anns, bobs = map(result_of, (server, *bots))
+    assert (ours["winner"], ours["errors"]) == ("Ann", {"Ann": 0, "Bob": 0})
+    assert all(ours[key] == anns[key] == bobs[key] for key in ours if key != "refused")
+    assert "not yours" in bobs["refused"]["Bob"][0]["why"]
+    kept = run_json("--db", tmp_path / "Bob.db", "saves", "list")
+    assert [(save["tick"], save["result"]) for save in kept] == [(ours["ticks"], "Lost")]
+
+
+def test_after_a_kill_resume_brings_the_same_people_back_by_the_same_invitation(start):
+    server, invitation = host(start, "--name", "cup", "--speed", 2, "--ticks", 100, "--json")
+    bots = [start("join", invitation, "--bot", bot, "--json") for bot in ("idle", "level5")]
+    await_line(server, "begins")
+    while not any(save["tick"] for save in call_json("saves", "list")):
+        time.sleep(0.1)
+    server.kill()
+    server.wait()
+    server, again = host(start, "--resume", "cup", "--speed", 32, "--json")
+    assert again == invitation
+    assert [result_of(process)["winner"] for process in (server, *bots)] == ["level5"] * 3
+    assert call("saves", "check").returncode == 0
+
+
+def test_a_host_that_is_told_to_end_saves_and_says_how_to_go_on(start):
+    server, invitation = host(start, "--port", 0, "--people", 1, "--name", "my game")
+    start("join", invitation, "--bot", "idle")
+    await_line(server, "begins")
+    server.terminate()
+    said = server.communicate(timeout=60)[1]
+    assert "vwtui host virus --headless --resume 'my game'" in said
+    assert "Traceback" not in said
+
+
+def test_two_terminals_play_and_one_is_closed_and_comes_back(tmp_path):
+    guests = "--db", tmp_path / "bob.db", "join"
+    with Terminal("host", "virus", "--port", 0, "--as", "Ann", "--paused", "--speed", 8) as ann:
+        ann.until("Ready")
+        invitation = INVITATION.search(ann.text)[1]
+        with Terminal(*guests, invitation, "--as", "Bob") as bob:
+            bob.until("Bob (you)")
+            ann.type(" ")
+            bob.type(" ")
+            bob.until(lambda: not ann.read(0) and "Tick 0" in bob.text)
+            bob.hang_up()
+            ann.until("Waiting for Bob")
+        with Terminal(*guests, invitation) as bob:
+            bob.until(lambda: not ann.read(0) and "Bob (you)" in bob.text)
+            bob.type(".")
+            ann.until(lambda: "Tick 1" in ann.text and "Paused by Bob" in ann.text)
+            ann.type("q")
+            assert ann.exit_code() == 0
+            bob.until("The host has saved the game and left")
+            bob.type("q")
+            assert bob.exit_code() == 0
+            assert f"vwtui join {invitation}".encode() in bob.output
+    assert ann.output.count(b"Saved as")
+
+
+def test_a_join_that_fails_in_a_terminal_says_why_and_exits(start):
+    _, invitation = host(start, "--port", 0)
+    with Terminal("join", invitation + "x") as terminal:
+        assert terminal.exit_code() == 1
+        assert b"secret in this invitation is wrong" in terminal.output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("join nonsense --bot easy", "is not an invitation"),
+        ("join HOST/abc --bot nobody", "unknown virus bot"),
+        ("join HOST/abc --bot easy --as " + "x" * 21, "1 to 20 characters"),
+        ("host virus --headless --people 3 --teams 2", "no room for 3 people"),
+        ("host virus --headless --resume old --cells 9", "--cells is for a new game"),
+        ("host zombies", "zombies cannot be hosted"),
+    ],
+)
+def test_a_mistake_is_named(arguments, cause, deaf_address):
+    assert cause in refusal(*arguments.replace("HOST", deaf_address).split())
+
+
+def test_resume_finds_a_moved_bot_and_asks_before_it_runs(start, tmp_path, monkeypatch):
+    (old := tmp_path / "old").mkdir()
+    (old / "mine.py").write_text("def turn(view): pass")
+    game = "--port", 0, "--people", 1, "--name", "cup", "--opponent", old / "mine.py"
+    server, invitation = host(start, *game, *PATIENT_FLAGS)
+    start("join", invitation, "--bot", "idle")
+    await_line(server, "begins")
+    server.terminate()
+    server.wait()
+    monkeypatch.chdir(old.rename(tmp_path / "new"))
+    with Terminal("host", "virus", "--headless", "--resume", "cup", size=(200, 24)) as terminal:
+        terminal.until("Run it?")
+        assert f"{tmp_path}/new/mine.py" in terminal.text and "has gone" in terminal.text

@@ -1,0 +1,79 @@
+"""Standard output and error that are full, closed, a broken pipe or not UTF-8."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from rich.cells import cell_len
+
+import vwtui
+from tests.program import VWTUI, run, run_json
+from vwtui.lookalikes import LOOKALIKES, lookalike
+
+MATCH = ["match", "virus", "idle", "idle", "--ticks", "3"]
+needs_dev_full = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+
+
+def redirected(redirection, *arguments):
+    command = ["sh", "-c", f'exec "$@" {redirection}', "sh", *VWTUI, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+@needs_dev_full
+@pytest.mark.parametrize(
+    ("redirection", "arguments", "why"),
+    [
+        (">/dev/full", ["--help"], "No space left on device"),
+        (">/dev/full", ["saves", "list", "--json"], "No space left on device"),
+        (">&-", ["--version"], "Bad file descriptor"),
+    ],
+)
+def test_output_that_is_lost_is_one_line_and_a_failure(redirection, arguments, why):
+    done = redirected(redirection, *arguments)
+    assert done.stderr == f"vwtui: cannot write to standard output: {why}\n"
+    assert done.returncode == 1
+
+
+def test_a_broken_pipe_is_one_line_and_a_failure():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*VWTUI, "--help"], stdout=writing, stderr=subprocess.PIPE, text=True)
+    os.close(writing)
+    assert done.returncode == 1 and done.stderr.count("\n") == 1
+    assert done.stderr.startswith("vwtui: cannot write to standard output")
+
+
+@needs_dev_full
+def test_a_match_is_saved_with_every_stream_closed():
+    assert redirected("<&- >&- 2>&-", *MATCH, "--save", "kept").returncode == 1
+    assert run_json("saves", "show", "kept")["tick"] == 3
+
+
+@needs_dev_full
+@pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&-"])
+def test_a_result_is_printed_without_standard_error(redirection):
+    done = redirected(redirection, "tournament", *MATCH[1:], "--games", "2", "--json")
+    assert done.returncode == 1 and json.loads(done.stdout)
+    assert redirected(redirection, "--no-such-flag").returncode == 2
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("ascii", "Zoe ????"), ("latin-1", "Zoë ????")])
+def test_other_encodings_get_lookalikes_and_exact_json(encoding, name):
+    run_json(*MATCH, "--save", "Zoë 日本")
+    options = {"env": {**os.environ, "PYTHONIOENCODING": encoding}, "encoding": encoding}
+    assert name in run("saves", "list", **options).stdout
+    assert run_json("saves", "list", **options)[0]["name"] == "Zoë 日本"
+
+
+def test_every_sign_on_the_screens_has_a_lookalike():
+    files = (Path(vwtui.__file__).parent / "ui").rglob("*.*")
+    text = "".join(f.read_text(encoding="utf-8") for f in files if f.suffix in (".py", ".md"))
+    signs = {char for char in text if not char.isascii() and not char.isalpha()}
+    assert {sign for sign in signs if lookalike(sign) == "?"} == set()
+
+
+def test_a_lookalike_is_as_wide_as_its_character():
+    text = "⠤e\u0301한ｗ🙂ﬁ…"
+    assert len(text.encode("ascii", LOOKALIKES)) == cell_len(text)

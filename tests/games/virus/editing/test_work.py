@@ -1,0 +1,186 @@
+import codecs
+import json
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.games.virus.editing.drafts import TABLES, duel
+from tests.junk import spoilt
+from vwtui.errors import UserError
+from vwtui.games.virus.campaign import map_files, read_missions
+from vwtui.games.virus.editing import cells, folders
+from vwtui.games.virus.editing.starts import work_on
+from vwtui.games.virus.editing.work import ChangedMeanwhile, Work, unsaved_work
+from vwtui.games.virus.mapfile import read_map
+from vwtui.writing import FileInTheWay
+
+
+@pytest.fixture
+def path(tmp_path):
+    (path := tmp_path / "raid.toml").write_text(TABLES)
+    return path
+
+
+def rename(work, name, run=None):
+    work.edit(lambda draft: draft.with_key("name", name), run)
+
+
+def test_undo_and_redo_take_a_typed_word_at_once(path):
+    work = Work.open(path)
+    for typed in ("S", "So", "Sortie"):
+        rename(work, typed, run="name")
+    work.edit(lambda draft: cells.delete(draft, 2))
+    assert work.undo() and (work.title, len(work.draft.cells)) == ("Sortie", 3)
+    assert work.undo() and not work.is_unsaved and not work.undo()
+    assert work.redo() and work.title == "Sortie"
+    rename(work, "Other")
+    assert not work.redo()
+
+
+def test_undo_after_a_save_brings_the_comments_back(path):
+    work = Work.open(path)
+    work.edit(lambda draft: cells.delete(draft, 0))
+    work.save(path)
+    assert "on the axis" not in path.read_text()
+    work.undo()
+    work.save(path)
+    assert path.read_text() == TABLES
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding", "line_end"),
+    [
+        (codecs.BOM_UTF8, "utf-8", "\r\n"),
+        (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"),
+        (b"", "cp1252", "\n"),
+    ],
+)
+def test_a_file_keeps_its_encoding_and_line_ends(path, mark, encoding, line_end):
+    text = f"# Zoë's\n{TABLES}".replace("\n", line_end)
+    path.write_bytes(mark + text.encode(encoding))
+    work = Work.open(path)
+    rename(work, "Café")
+    work.save(path)
+    assert path.read_bytes() == mark + text.replace("'Raid'", '"Café"').encode(encoding)
+    rename(work, "火")
+    work.save(path)
+    assert read_map(path).name == "火"
+
+
+def test_a_file_that_changed_meanwhile_or_is_anothers_is_not_replaced_unasked(path):
+    work = Work.open(path)
+    rename(work, "Mine")
+    path.write_text(f"{TABLES}# theirs\n")
+    with pytest.raises(ChangedMeanwhile):
+        work.save(path)
+    with pytest.raises(FileInTheWay):
+        Work(duel()).save(path)
+    assert "theirs" in path.read_text() and work.is_unsaved
+    work.save(path, overwrite=True)
+    assert read_map(path).name == "Mine"
+
+
+def test_a_new_file_that_appears_meanwhile_counts_as_changed(tmp_path):
+    work = work_on(path := tmp_path / "new.toml")
+    path.write_text(TABLES)
+    with pytest.raises(ChangedMeanwhile):
+        work.save(path)
+
+
+def test_an_unfinished_map_opens_again_but_a_bad_value_is_named(path):
+    Work(duel().with_key("objective", "survive")).save(path, overwrite=True)
+    assert Work.open(path).draft.objective == "survive"
+    path.write_text(TABLES.replace('"Blue"', '"Bleu"'))
+    with pytest.raises(UserError, match=r"raid.toml: cell 1: unknown colour 'Bleu'"):
+        Work.open(path)
+
+
+def test_kept_work_comes_back_with_its_file_and_goes_once_saved(path):
+    work = Work.open(path)
+    work.edit(lambda draft: cells.add(cells.delete(draft, 1), 5j)[0])
+    work.keep()
+    [found], damaged = unsaved_work()
+    assert (found.draft, found.is_unsaved, damaged) == (work.draft, True, [])
+    found.save(found.path)
+    assert "# on the axis" in path.read_text()
+    assert unsaved_work() == ([], [])
+
+
+def test_a_damaged_copy_hides_no_other(path, config_folder):
+    rename(work := Work.open(path), "Kept")
+    work.keep()
+    (damaged := config_folder / "unsaved/cut.json").write_text('{"editor": [1')
+    assert unsaved_work()[0][0].title == "Kept"
+    assert unsaved_work()[1] == [damaged]
+
+
+@given(data=st.data())
+def test_a_spoilt_copy_is_called_damaged_or_can_be_saved(path, config_folder, data):
+    rename(work := Work.open(path), "Kept")
+    work.keep()
+    (kept,) = (config_folder / "unsaved").iterdir()
+    state = json.loads(kept.read_text()) | {"editor": [1, 0.0]}
+    kept.unlink()  # hypothesis may end an example inside `draw`
+    kept.write_text(json.dumps(data.draw(spoilt(state))))
+    found, damaged = unsaved_work()
+    kept.unlink()
+    assert len(found) + len(damaged) == 1
+    for recovered in found:
+        with suppress(UserError):
+            recovered.save(path.with_name("again.toml"), overwrite=True)
+
+
+def test_another_editors_work_is_offered_only_once_it_has_died(path):
+    code = (
+        "import sys, pathlib; from vwtui.games.virus.editing.work import Work;"
+        "work = Work.open(pathlib.Path(sys.argv[1])); work.edit(lambda d: d.with_key('ticks', 9));"
+        "work.keep(); print(flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code, path], **pipes) as other:
+        other.stdout.readline()
+        while_alive = unsaved_work()
+        other.kill()
+    assert while_alive == ([], [])
+    assert unsaved_work()[0][0].draft.keys["ticks"] == 9
+
+
+def test_a_campaign_is_played_in_the_order_given(path):
+    folder, built_in = folders.new_campaign("My war"), folders.built_in_missions()["Airborne"][0]
+    for source in (path, built_in, path):
+        folders.add_mission(folder, source)
+    assert [*read_missions(folder).missions] == ["raid.toml", built_in.name, "raid-2.toml"]
+    folders.put_in_order(folder, map_files(folder)[0][::-1])
+    assert [*read_missions(folder).missions] == ["raid-2.toml", built_in.name, "raid.toml"]
+    folders.delete_campaign(folder)
+    assert folders.own_campaigns() == []
+    assert [kept.read_text() for kept in folders.own_maps()] == [TABLES]
+
+
+def test_an_order_written_by_hand_may_be_loose(tmp_path):
+    for name in ("a", "b", "c"):
+        (tmp_path / f"{name}.toml").write_text(TABLES)
+    (tmp_path / "order.txt").write_text("\ufeff C \r\n\r\nB.toml\r\nd.toml\r\nc", encoding="utf-8")
+    missions = read_missions(tmp_path)
+    assert [*missions.missions] == ["c.toml", "b.toml", "a.toml"]
+    assert "order.txt names 'd.toml'" in missions.warning
+
+
+@pytest.mark.parametrize("name", ["", "..", "a/b", "airborne", "x" * 61])
+def test_a_campaigns_name_must_suit_a_folder_and_be_new(name):
+    with pytest.raises(UserError):
+        folders.new_campaign(name)
+    assert folders.own_campaigns() == []
+
+
+def test_a_maps_name_never_leads_out_of_the_maps_folder(config_folder):
+    assert folders.path_for("../Tug of War!") == config_folder / "maps/tug-of-war.toml"
+
+
+def test_a_mistyped_folder_is_not_taken_for_a_new_map(tmp_path):
+    with pytest.raises(UserError, match="no such file or folder"):
+        work_on(tmp_path / "my-misions")

@@ -1,0 +1,62 @@
+import pytest
+
+from tests.records.history import result
+from vwtui.games.virus.ladder import LADDER
+from vwtui.match.ladder import quick_match
+from vwtui.records.rating import Rating
+from vwtui.records.summary import Records
+from vwtui.rng import Rng
+
+
+def test_a_win_gains_more_against_a_stronger_level_and_a_draw_pulls_towards_it():
+    start = Rating()
+    assert start.after("loss", 1000).mean < 1000 == start.after("draw", 1000).mean
+    assert 1000 < start.after("win", 800).mean < start.after("win", 1200).mean
+    assert start.after("draw", 800).mean < 1000 < start.after("draw", 1200).mean
+    assert start.after("win", 1000).uncertainty < start.uncertainty
+
+
+def test_a_lead_of_400_wins_ten_games_to_one():
+    sure = Rating(1400, 1)
+    gain, loss = sure.after("win", 1800).mean - 1400, 1400 - sure.after("loss", 1800).mean
+    assert gain / loss == pytest.approx(10, rel=0.05)
+
+
+@pytest.mark.parametrize("level", ["level1", "level5", "level10"])
+def test_quick_match_finds_a_players_level(level):
+    rng, results = Rng(1), []
+    for _ in range(40):
+        rival = Records(results).even_level
+        chance = 1 / (1 + 10 ** ((LADDER.ratings[rival] - LADDER.ratings[level]) / 400))
+        results.append(result("win" if rng.random() < chance else "loss", rival))
+    assert Records(results).rating.mean == pytest.approx(LADDER.ratings[level], abs=200)
+
+
+def test_beating_the_lowest_level_over_and_over_stops_paying_and_costs_nothing():
+    assert Records([result("win", "level1")] * 50).rating.mean == LADDER.ratings["level1"] + 400
+    assert Rating(2000).after("win", LADDER.ratings["level1"]).mean == 2000
+
+
+@pytest.mark.parametrize(
+    ("rating", "level"), [(-50, "level1"), (1000, "level2"), (1600, "level5"), (9000, "level10")]
+)
+def test_a_quick_match_is_against_the_nearest_level_on_terms_that_are_rated(rating, level):
+    setup = quick_match("virus", rating)
+    assert [entrant.bot for entrant in setup.entrants] == [None, level]
+    assert LADDER.objection(setup.settings) is None
+    assert setup.seed != quick_match("virus", rating).seed
+
+
+def test_only_rated_games_move_the_rating_the_streak_and_the_levels_tallies():
+    rated = [result(verdict, "level2") for verdict in ("win", "win", "draw", "loss", "win")]
+    others = [
+        result("loss", "level2", kind="practice"),
+        result("win", "level3", kind="daily"),
+        result("loss", "Ann", "level2", kind="friend"),
+        result("win", "Ann", kind="friend"),
+    ]
+    records = Records([rated[0], *others, *rated[1:]])
+    assert records.curve == Records(rated).curve and len(records.curve) == 6
+    assert (records.streak, records.longest_streak) == (1, 2)
+    assert records.levels["level2"] == {"win": 3, "draw": 1, "loss": 1}
+    assert records.friends == {"Ann": {"win": 1, "loss": 1}, "level2": {"loss": 1}}

@@ -1,0 +1,9 @@
+import pytest
+
+from vwtui.ui.terminal.guard import GuardedScreen
+
+
+@pytest.fixture(autouse=True)
+def no_rest_before_dialogs(monkeypatch):
+    """A pilot answers at once. The real program, on a real terminal, keeps its guard."""
+    monkeypatch.setattr(GuardedScreen, "REST_SECONDS", 0)

@@ -1,0 +1,195 @@
+"""The screens for friends, against a real host or real guests on loopback."""
+
+import pytest
+
+from tests.net.hosting.relay import relay_to
+from tests.net.hosting.table import Table, hosted, own_cell, plan_for
+from tests.net.hosting.table import until as eventually
+from tests.ui.driver import LARGE, SMALL, choose, drawing_done, make_app, screen_text, until
+from vwtui.games.virus.orders import Resign
+from vwtui.net.hosting.host import Host
+from vwtui.net.hosting.messages import Ready
+from vwtui.net.invitation import Invitation
+from vwtui.store.database import Database
+from vwtui.store.saves import list_saves
+from vwtui.store.transfer import export_save, import_file
+from vwtui.ui import places
+from vwtui.ui.friends.lobby import invitation_in_words
+
+both_sizes = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
+
+
+def joining(invitation, name="Ann", **more):
+    return make_app(lambda app: app.go(places.Join(invitation, name, **more)))
+
+
+def hosting(plan):
+    return make_app(lambda app: app.go(places.Host(Host(plan, app.database), "Ann")))
+
+
+async def table_at(pilot, folder):
+    await until(pilot, "vwtui join")
+    return Table(None, pilot.app.screen.party.invitation, folder)
+
+
+async def begin(pilot, *guests):
+    await until(pilot, "Ready")
+    await pilot.press("space")
+    for guest in guests:
+        guest.ask(Ready(ready=True))
+    await until(pilot, lambda: "Tick" in screen_text(pilot.app) and not guests[0].state.countdown)
+
+
+async def test_the_menu_hosts_a_game_and_continue_hosts_it_again(tmp_path):
+    app = make_app()
+    async with app.run_test(size=SMALL) as pilot:
+        await choose(pilot, "friends")
+        await until(pilot, "Your name")
+        await pilot.click("#host")
+        await until(pilot, "this machine")
+        await pilot.press("enter")
+        table = await table_at(pilot, tmp_path)
+        assert table.invitation.host == "127.0.0.1"
+        bob = await table.join("Bob")
+        await begin(pilot, bob)
+        await pilot.press("m")
+        await eventually(lambda: bob.goodbye and not bob.is_connected)
+        await until(pilot, lambda: "Virus Wars, tick" in screen_text(app) and app.screen.is_idle)
+        await choose(pilot, "continue")
+        await until(pilot, lambda: bob.is_connected and "B:Bob " in screen_text(app))
+        await table.leave_all()
+        app.live.close()
+
+
+async def test_the_menu_joins_and_names_what_is_wrong_with_an_invitation(tmp_path):
+    async with hosted(tmp_path) as table, make_app().run_test(size=SMALL) as pilot:
+        await choose(pilot, "friends")
+        await until(pilot, "Your name")
+        await pilot.press(*"oops", "enter")
+        await until(pilot, "'oops' is not an invitation")
+        pilot.app.screen.query_one("#invitation").value = f"vwtui join {table.invitation}"
+        await pilot.press("enter")
+        await until(pilot, "not ready")
+        await pilot.press("n")
+        await until(pilot, "The others see")
+        await pilot.press(*"[red]Z", "enter")
+        await until(pilot, "[red]Z (you)")
+        await pilot.press("escape")
+        await until(pilot, lambda: not table.host.visitors and pilot.app.screen.is_idle)
+        await choose(pilot, "friends")
+        await until(pilot, str(table.invitation))
+
+
+async def test_a_guests_keys_order_their_own_cells_and_help_stops_no_clock(tmp_path):
+    async with hosted(tmp_path, plan_for(speed=8)) as table:
+        bob = await table.join("Bob")
+        async with joining(table.invitation).run_test(size=SMALL) as pilot:
+            await begin(pilot, bob)
+            await pilot.press("tab", "1")
+            await eventually(lambda: any(cell.mood == "Busy" for cell in bob.game.cells))
+            assert own_cell(bob).mood == "Happy"
+            await pilot.press("space", "question_mark")
+            await until(pilot, "Keys in every game")
+            tick = bob.game.tick
+            await eventually(lambda: bob.game.tick > tick + 1)
+
+
+async def test_a_game_that_begins_while_help_is_open_comes_to_the_front(tmp_path):
+    async with hosted(tmp_path) as table, joining(table.invitation).run_test(size=SMALL) as pilot:
+        await until(pilot, "Ready")
+        await pilot.press("space", "question_mark")
+        await until(pilot, "Keys in every game")
+        await table.begin(await table.join("Bob"))
+        await until(pilot, "Tick 0")
+
+
+async def test_a_guest_is_told_of_a_lost_connection(tmp_path):
+    async with hosted(tmp_path) as table, relay_to(table.invitation) as line:
+        bob = await table.join("Bob")
+        async with joining(line.invitation).run_test(size=SMALL) as pilot:
+            await begin(pilot, bob)
+            line.cut(stay_down=True)
+            await until(pilot, "The connection is lost")
+            await pilot.press("tab", "1")
+            await until(pilot, "no connection to the host")
+            line.is_down = False
+            await until(pilot, lambda: "is lost" not in screen_text(pilot.app))
+
+
+async def test_the_end_offers_the_replay_and_a_rematch(tmp_path):
+    async with hosted(tmp_path) as table:
+        bob = await table.join("Bob")
+        async with joining(table.invitation).run_test(size=SMALL) as pilot:
+            await begin(pilot, bob)
+            bob.order([Resign()])
+            await until(pilot, "Victory")
+            await pilot.click("#replay")
+            await until(pilot, "Take over")
+            await pilot.press("escape")
+            bob.ask(Ready(ready=True))
+            await until(pilot, "A rematch is open")
+            await pilot.press("space")
+            await until(pilot, "Victory")
+            await pilot.click("#rematch")
+            await until(
+                pilot, lambda: "Tick 0" in (s := screen_text(pilot.app)) and "OVER" not in s
+            )
+
+
+async def test_whoever_finds_no_seat_may_watch(tmp_path):
+    async with hosted(tmp_path) as table:
+        await table.pair()
+        async with joining(table.invitation, "Cat").run_test(size=SMALL) as pilot:
+            await until(pilot, "No seat")
+            await pilot.press("y")
+            await until(pilot, "1 watching")
+
+
+async def test_an_exported_hosted_game_goes_on_against_a_bot(tmp_path, database):
+    async with hosted(tmp_path) as table:
+        await table.pair()
+    export_save(Database(tmp_path / "host.db"), "party", tmp_path / "party.json")
+    import_file(database, tmp_path / "party.json")
+    app = make_app(lambda app: app.go(places.Resume(list_saves(database)[0].name)))
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Tick 0")
+        assert [entrant.bot for entrant in app.live.setup.entrants] == ["normal", "normal"]
+        app.live.close()
+
+
+@both_sizes
+def test_picture_of_the_forms(snap_compare, size, monkeypatch):
+    monkeypatch.setattr("getpass.getuser", lambda: "ann")
+
+    async def prepare(pilot):
+        await choose(pilot, "friends")
+        await until(pilot, "Your name")
+        pilot.app.screen.query_one("#invitation").cursor_blink = False
+        if size == SMALL:
+            await pilot.press("enter")
+            await until(pilot, "Opponent")
+            pilot.app.screen.query_one("#option-seed Input").value = "3"
+        await drawing_done(pilot)
+
+    assert snap_compare(make_app(), terminal_size=size, run_before=prepare)
+
+
+@both_sizes
+@pytest.mark.parametrize("moment", ["lobby", "waiting"])
+def test_picture(snap_compare, size, moment, tmp_path):
+    async def prepare(pilot):
+        table = await table_at(pilot, tmp_path)
+        bob = await table.join("Bob")
+        if moment == "lobby":
+            bob.ask(Ready(ready=True))
+            await until(pilot, "✓ ready")
+            line = pilot.app.screen.query_one("#invitation")
+            line.update(invitation_in_words(Invitation("192.168.1.20", 7457, "a" * 26)))
+        else:
+            await begin(pilot, bob, await table.join("Cat"))
+            await table.leave(bob)
+            await until(pilot, "Waiting for Bob")
+        await drawing_done(pilot)
+
+    app = hosting(plan_for(3, teams=4, speed=8))
+    assert snap_compare(app, terminal_size=size, run_before=prepare)

@@ -1,0 +1,141 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from tests.records.history import daily, result
+from tests.store.finishing import against, finished, with_friends
+from tests.store.saving import begun_campaign
+from tests.ui.driver import (
+    LARGE,
+    SMALL,
+    choose,
+    game_app,
+    make_app,
+    person_setup,
+    screen_text,
+    settled,
+    step,
+    until,
+)
+from vwtui.games.virus.orders import Resign
+from vwtui.records.daily import DAY, DailyTimes, today
+from vwtui.records.summary import Records
+from vwtui.store.campaigns import list_campaigns
+from vwtui.store.results import list_results
+from vwtui.ui.records.daily import DailyDialog
+from vwtui.ui.records.screen import RecordsScreen
+
+
+def opponent(app):
+    return app.live and app.live.setup.entrants[1].bot
+
+
+async def win(pilot):
+    await settled(pilot)
+    await step(pilot, 2)
+    pilot.app.live.order(1, [Resign()])
+    await until(pilot, "Victory")
+
+
+async def test_quick_match_climbs_after_a_win_and_records_has_it_after_a_restart():
+    async with make_app().run_test(size=SMALL) as pilot:
+        await choose(pilot, "quick")
+        await win(pilot)
+        assert opponent(pilot.app) == "level2"
+        await until(pilot, "Rating 1236 (+236). Your next match is level3.")
+        await pilot.press("enter")
+        await until(pilot, lambda: opponent(pilot.app) == "level3")
+    async with make_app().run_test(size=SMALL) as pilot:
+        await choose(pilot, "records")
+        await until(pilot, "rated 1236 (+236)")
+
+
+async def test_resigning_asks_first_and_is_a_rated_loss(database):
+    async with game_app(against("level2")).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        for answer, then in (("enter", "PAUSED"), ("y", "Rating 764 (-236)")):
+            assert pilot.app.live.game.outcome is None
+            await until(pilot, lambda: pilot.app.screen.is_idle)
+            await pilot.press("ctrl+g")
+            await until(pilot, "Give up")
+            await pilot.press(answer)
+            await until(pilot, lambda: "Give up" not in screen_text(pilot.app))
+            await until(pilot, then)
+        assert "Red resigned." in screen_text(pilot.app)
+    assert [(each.result, each.kind) for each in list_results(database)] == [("loss", "rated")]
+
+
+async def test_a_game_that_cannot_be_resigned_says_so():
+    async with game_app(person_setup("pokemon")).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await pilot.press("ctrl+g")
+        await until(pilot, "cannot be resigned")
+
+
+async def test_a_rewind_warns_and_the_end_says_why_it_was_practice():
+    async with game_app(against(), ticks=12).run_test(size=SMALL, notifications=True) as pilot:
+        await settled(pilot)
+        first = pilot.app.live
+        await pilot.press("r")
+        await until(pilot, "Taking over from here")
+        await until(pilot, "Take over")
+        await pilot.press("b")
+        await until(pilot, lambda: pilot.app.live not in (first, None))
+        await win(pilot)
+        await until(pilot, "Practice: it was rewound")
+
+
+async def test_the_daily_map_keeps_a_time_and_copies_its_line():
+    day = today()
+    async with make_app().run_test(size=SMALL) as pilot:
+        await choose(pilot, "daily")
+        await until(pilot, "Streak: 0 days")
+        await pilot.press("enter")
+        await win(pilot)
+        if today() != day:
+            pytest.skip("it ran over midnight")
+        await until(pilot, "Your best on this daily map is 2 ticks.")
+        await pilot.press("enter")
+        await until(pilot, line := f"vwtui daily {day}: won in 2 ticks, 1-day streak")
+        await pilot.click("#copy")
+        await until(pilot, lambda: pilot.app.clipboard == line)
+        assert isinstance(pilot.app.screen, DailyDialog)
+
+
+async def test_a_friends_name_is_shown_as_text(database):
+    finished(database, with_friends("[b]界\x1b"))
+    async with make_app().run_test(size=SMALL) as pilot:
+        await choose(pilot, "records")
+        await until(pilot, "against [b]界\\x1b.")
+
+
+def showing(screen):
+    async def opening(app):
+        await app.push_screen(screen())
+
+    return make_app(opening)
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
+def test_picture_of_records(snap_compare, database, size):
+    begun_campaign(database)
+    results = [daily(date(2026, 3, 14)), result("win", "Ann", kind="friend")]
+    for letter in "wwlwlwwdllwww":
+        verdict = {"w": "win", "d": "draw", "l": "loss"}[letter]
+        results.append(result(verdict, Records(results).even_level))
+    results.append(replace(results[-1], uid="", kind="practice", why="it was rewound"))
+    app = showing(lambda: RecordsScreen(Records(results, list_campaigns(database))))
+    assert snap_compare(app, terminal_size=size, run_before=lambda p: until(p, "it was rewound"))
+
+
+def test_picture_of_no_records(snap_compare):
+    app = showing(lambda: RecordsScreen(Records([])))
+    assert snap_compare(app, terminal_size=SMALL, run_before=lambda p: until(p, "No game"))
+
+
+def test_picture_of_the_daily_map(snap_compare):
+    day = date(2027, 1, 1)
+    times = DailyTimes(daily(day - back * DAY, 113 + 17 * back) for back in (0, 1, 2, 4))
+    app = showing(lambda: DailyDialog(times, day))
+    assert snap_compare(app, terminal_size=SMALL, run_before=lambda p: until(p, "Copy"))

@@ -1,0 +1,127 @@
+"""Only what the player gives overrules a mission, from the command line and from the forms."""
+
+import click
+import pytest
+from textual.widgets import Input
+
+from tests.ui.driver import SMALL, make_app, person_setup, screen_text, settled, until
+from tests.ui.virus.hands import playing
+from vwtui.cli.common import game_options
+from vwtui.games.virus.campaign import OUTBREAK
+from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.terrain import KINDS
+from vwtui.settings import maps_folder
+from vwtui.ui import places
+
+MISSION = str(OUTBREAK / "06-the-gap.toml")
+FORM = places.NewGame("virus")
+
+
+def app_on(place, size=SMALL):
+    return make_app(lambda app: app.go(place)).run_test(size=size, notifications=True)
+
+
+async def fill_in(pilot, name, *values):
+    await until(pilot, lambda: pilot.app.screen.query(f"#option-{name} Input"))
+    for value in values:
+        pilot.app.screen.query_one(f"#option-{name} Input", Input).value = value
+        await pilot.pause()
+
+
+async def open_map(pilot, path):
+    await until(pilot, "Map file…")
+    await pilot.click("#file")
+    await until(pilot, "always offered")
+    pilot.app.screen.query_one(Input).value = str(path)
+    await pilot.press("enter")
+
+
+@pytest.mark.parametrize(("flags", "bot"), [([], "idle"), (["--opponent", "easy"], "easy")])
+def test_the_default_opponent_counts_only_when_it_is_typed(flags, bot):
+    command = click.command()(game_options(RULES, person=True)(lambda **values: values))
+    values = command(["--map", MISSION, *flags], standalone_mode=False)
+    assert person_setup(**values).entrants[1].bot == bot
+
+
+@pytest.mark.parametrize(("keys", "bot"), [([], "idle"), (["right"], "easy")])
+async def test_the_forms_opponent_counts_only_once_it_is_touched(keys, bot):
+    async with app_on(FORM) as pilot:
+        await open_map(pilot, MISSION)
+        await until(pilot, "against idle")
+        pilot.app.screen.query_one("#option-opponent Chooser").focus()
+        await pilot.press(*keys, "enter")
+        await settled(pilot)
+        assert pilot.app.live.match.setup.entrants[1].bot == bot
+
+
+async def test_the_arena_warns_of_cells_beside_a_map():
+    async with app_on(places.Arena()) as pilot:
+        await fill_in(pilot, "map", MISSION)
+        assert "ignored" not in screen_text(pilot.app)
+        await fill_in(pilot, "cells", "2", "20")
+        await until(pilot, "Cells is ignored")
+
+
+@pytest.mark.parametrize(("ticks", "shown"), [(None, "by tick 1,000"), (5, "5 ticks left")])
+async def test_the_mission_bar_shows_the_real_limit(ticks, shown):
+    setup = person_setup(map=OUTBREAK / "03-mood-swings.toml", ticks=ticks)
+    async with playing(setup, (72, 22)) as (pilot, _):
+        assert shown in screen_text(pilot.app)
+
+
+async def test_the_form_lists_a_maps_mistakes():
+    maps_folder().mkdir(parents=True)
+    (maps_folder() / "m.toml").write_text(
+        'cells = [{x = 0, colour = "Red"}, {y = 0, colour = "Blue"}]'
+    )
+    async with app_on(FORM) as pilot:
+        await until(pilot, "Opponent")
+        await pilot.press("up", "left", "enter")
+        await until(pilot, "cell 1: x is")
+        assert not pilot.app.live
+
+
+@pytest.mark.parametrize(
+    ("named", "keys", "rules"),
+    [
+        (None, [], "swarm"),
+        (None, ["right"], "standard"),
+        ("", [], "standard"),
+        ("classic", [], "classic"),
+        ("classic", ["right"], "swarm"),
+    ],
+)
+async def test_the_form_leads_to_swarm_unless_a_map_or_the_player_decides(
+    tmp_path, named, keys, rules
+):
+    async with app_on(FORM) as pilot:
+        await until(pilot, "Opponent")
+        if named is not None:
+            cells = 'cells = [{x = 0, y = 0, colour = "Red"}, {x = 5, y = 0, colour = "Blue"}]'
+            (tmp_path / "m.toml").write_text(f'rules = "{named}"\n' * bool(named) + cells)
+            await open_map(pilot, tmp_path / "m.toml")
+            await until(pilot, "the map's own")
+        pilot.app.screen.query_one("#option-rules Chooser").focus()
+        await pilot.press(*keys, "enter")
+        await settled(pilot)
+        assert pilot.app.live.setup.settings["rules"] == rules
+
+
+async def test_the_arena_leads_to_swarm_and_the_command_line_does_not():
+    async with app_on(places.Arena()) as pilot:
+        await until(pilot, "Terrain")
+        assert pilot.app.screen.lineup.values()["rules"] == "swarm"
+    assert person_setup().settings["rules"] == "standard"
+
+
+@pytest.mark.parametrize("size", [SMALL, (72, 22)])
+async def test_the_form_explains_each_terrain_and_still_fits(size):
+    async with app_on(FORM, size) as pilot:
+        await until(pilot, "Opponent")
+        pilot.app.screen.query_one("Gallery").focus()
+        for kind in KINDS.values():
+            await pilot.press("right")
+            await pilot.pause()
+            shown = screen_text(pilot.app).replace("│", "")
+            assert kind.summary in " ".join(shown.split())
+            assert "Seed" in shown and "Start" in shown

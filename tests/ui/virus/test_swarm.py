@@ -1,0 +1,253 @@
+"""The swarm rules as a player sees and plays them."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from tests.games.virus.fields import spot
+from tests.ui.driver import LARGE, make_app, person_setup, screen_text, settled, step, until
+from tests.ui.virus.hands import SIEGE, click, keep, map_setup, place_of, playing
+from vwtui.game import Entrant
+from vwtui.games.virus.orders import Attack
+from vwtui.games.virus.terrain import KINDS
+from vwtui.lookalikes import lookalike
+from vwtui.match.setup import Setup
+from vwtui.ui import places
+from vwtui.ui.virus.looks import letter_of, worth_of
+
+
+def siege(**options):
+    return playing(map_setup(*SIEGE, rules="swarm"), **options)
+
+
+async def blue_sends(pilot, board, *sends):
+    for source, target in sends:
+        board.game.apply(1, Attack(source, target))
+    pilot.app.screen.show()
+    await pilot.pause()
+
+
+def find(pilot, text):
+    rows = enumerate(screen_text(pilot.app).splitlines())
+    return next((line.index(text), row) for row, line in rows if text in line)
+
+
+async def click_on(pilot, text):
+    await pilot.click(offset=find(pilot, text))
+    await pilot.pause()
+
+
+def map_text(board):
+    return [board.field.render_line(row).text for row in range(board.field.camera.height)]
+
+
+def in_the_air(board):
+    return [(swarm.source, swarm.target, swarm.viruses) for swarm in board.game.swarms]
+
+
+async def test_a_swarm_moves_with_the_clock_and_an_angry_one_looks_it():
+    async with siege(size=LARGE) as (pilot, board):
+        pilot.app.animation_level = "full"
+        await blue_sends(pilot, board, (3, 1), (5, 2))
+        await step(pilot, 2)
+        seen = []
+        for progress in (0, 0.4, 0.8, 0):
+            board.clock = SimpleNamespace(progress=progress, is_running=False)
+            board.show()
+            seen.append(map_text(board))
+        columns = [m.start() for rows in seen for m in re.finditer(r"(?<!!)b70", "".join(rows))]
+        columns = [column % board.field.size.width for column in columns]
+        assert columns[0] > columns[1] > columns[2] and seen[0] == seen[3]
+        assert ">b30<" in "".join(seen[0])
+
+
+@pytest.mark.parametrize("replayed", [False, True])
+async def test_frames_come_between_ticks_and_stop_in_a_pause(replayed):
+    cells = spot(0, 0, "Red", name="a", supply="b"), spot(9, 0, "Red", name="b"), spot(9, 5, "Blue")
+    keep("line", ticks=40, setup=map_setup(*cells, rules="swarm"))
+    place = places.WatchReplay("line", 5) if replayed else places.Resume("line")
+    async with make_app(lambda app: app.go(place)).run_test() as pilot:
+        await until(pilot, "PAUSED")
+        pilot.app.animation_level = "full"
+        board, pictures = pilot.app.screen.board, set()
+
+        def three_in_one_tick():
+            pictures.add((board.game.tick, tuple(map_text(board))))
+            return sum(tick == board.game.tick for tick, _ in pictures) >= 3
+
+        await pilot.press("space")
+        await until(pilot, three_in_one_tick)
+        await pilot.press("space")
+        await until(pilot, lambda: board.field._frames is None)
+
+
+@pytest.mark.parametrize("hands", ["keys", "tag", "button"])
+async def test_an_attack_is_seen_coming_and_turned(hands):
+    async with siege() as (pilot, board):
+        await blue_sends(pilot, board, (3, 1))
+        await until(pilot, "A cell of yours falls in 8 ticks")
+        if hands == "keys":
+            await pilot.press("d")
+        else:
+            await click_on(pilot, "!b70 8t" if hands == "tag" else "Defend")
+        await until(pilot, "sends 90 from 1 cell: lands in 3 ticks, holds with")
+        await (pilot.press("enter") if hands == "keys" else click(pilot, board, 1))
+        assert board.remember()["deed"] == "defend"
+        assert "b70 8t" in screen_text(pilot.app) and "!b70" not in screen_text(pilot.app)
+        await step(pilot, 8)
+        assert board.game.cells[1].colour == "Red" and not board.game.swarms
+
+
+@pytest.mark.parametrize(("attack", "advice"), [(60, "as Stoic it holds"), (600, "Nothing can")])
+async def test_with_no_help_in_time_stoic_is_offered_only_if_it_holds(attack, advice):
+    cells = spot(0, 0, "Red", viruses=30), spot(3, 0, "Blue", viruses=attack)
+    async with playing(map_setup(*cells, rules="swarm")) as (pilot, board):
+        await blue_sends(pilot, board, (1, 0))
+        await pilot.press("d")
+        await until(pilot, advice)
+        await pilot.press("enter")
+        assert board.game.cells[0].mood == ("Stoic" if "holds" in advice else "Happy")
+        await step(pilot, 3)
+        assert (board.game.cells[0].colour == "Red") == ("holds" in advice)
+
+
+@pytest.mark.parametrize("gesture", ["key", "button", "right click", "shift click"])
+async def test_half_is_sent_once(gesture):
+    async with siege() as (pilot, board):
+        await click(pilot, board, 0)
+        if gesture in ("key", "button"):
+            await (pilot.press("h") if gesture == "key" else click_on(pilot, "Half"))
+        options = {"right click": {"button": 3}, "shift click": {"shift": True}}
+        await click(pilot, board, 2, **options.get(gesture, {}))
+        assert board.remember()["deed"] == "half"
+        await click(pilot, board, 4, 2)
+        assert in_the_air(board) == [(0, 2, 45), (4, 2, 100)]
+
+
+async def test_two_clicks_on_a_target_gather_enough_and_its_capture_bursts():
+    async with siege() as (pilot, board):
+        await click(pilot, board, 6)
+        await until(pilot, "out of range of all your cells")
+        await click(pilot, board, 2, 2)
+        assert in_the_air(board) == [(1, 2, 5), (0, 2, 90)]
+        await step(pilot, 3)
+        assert "*" not in "".join(map_text(board))
+        await step(pilot)
+        await until(pilot, lambda: "*" in "".join(map_text(board)))
+        assert board.game.cells[2].colour == "Red"
+
+
+@pytest.mark.parametrize(
+    ("rules", "lit"), [("standard", {0, 2}), ("classic", {0, 2}), ("swarm", {2})]
+)
+async def test_cells_in_reach_are_marked_without_colour(rules, lit):
+    async with playing(map_setup(*SIEGE, rules=rules), LARGE) as (pilot, board):
+        await click(pilot, board, 1)
+        rows, drawn = map_text(board), board.field.drawn
+        assert {n for n, cell in drawn.items() if rows[cell.row][cell.sides[1]] == "›"} == lit
+
+
+async def test_the_panel_folds_and_stays_folded_in_the_save():
+    async with siege(name="folded") as (pilot, board):
+        await click_on(pilot, "Fold")
+        await until(pilot, lambda: board.field.size.width == 80)
+        await click(pilot, board, 0)
+        await pilot.hover(board.field, place_of(board, 2))
+        await until(pilot, "lands in 4 ticks, captures with 68")
+        await click_on(pilot, "Stoic")
+        assert board.game.cells[0].mood == "Stoic"
+        pilot.app.live.close()
+    async with make_app(lambda app: app.go(places.Resume("folded"))).run_test() as pilot:
+        await settled(pilot)
+        assert "Inspector" not in screen_text(pilot.app) and "wins" in screen_text(pilot.app)
+        await pilot.press("f")
+        await until(pilot, "Inspector")
+
+
+@pytest.mark.parametrize("teams", [2, 3, 4])
+@pytest.mark.parametrize("terrain", KINDS)
+async def test_all_of_forty_cells_can_be_read_at_80x24(terrain, teams):
+    setup = person_setup(opponent="idle", rules="swarm", cells=40, teams=teams, terrain=terrain)
+    async with playing(setup) as (pilot, board):
+        assert "Fold for room" in screen_text(pilot.app)
+        for key in ("0", "f"):
+            await pilot.press(key)
+            await pilot.pause()
+            rows = map_text(board)
+            for cell in board.game.cells:
+                column, row = place_of(board, cell.id)
+                around = "".join(
+                    line[max(0, column - 3) : column + 4] for line in rows[row - 1 :][:1]
+                )
+                label = rows[row][max(0, column - 3) : column + 4]
+                assert f"{letter_of(cell.colour)}{cell.viruses}" in label
+                assert worth_of(cell.size) in around + label
+
+
+@pytest.mark.parametrize("gesture", ["hover", "click", "key"])
+async def test_an_event_points_at_its_cell(gesture):
+    async with siege() as (pilot, board):
+        await click(pilot, board, 0, 0)
+        await pilot.hover(board.field, (0, 0))
+        if gesture == "key":
+            await pilot.press("j")
+        else:
+            await getattr(pilot, gesture)(offset=find(pilot, "Red turned Busy"))
+        await until(pilot, "▼▼▼")
+        assert find(pilot, "▼▼▼")[0] + 1 == place_of(board, 0)[0]
+
+
+async def test_the_rope_is_between_the_two_that_lead_and_says_how_far_behind_you_are():
+    teams = ["Red", "Blue", "Green", "Green", "Green"]
+    setup = map_setup(*(spot(4 * n, 0, team) for n, team in enumerate(teams)), rules="swarm")
+    async with playing(setup) as (pilot, board):
+        board.game.points["Blue"] = 1
+        await step(pilot, 3)
+        await until(pilot, "Green +5 of 200 R -6")
+        assert re.search("B ├─+┼?━*●»»─+┤ G", screen_text(pilot.app))
+
+
+async def test_a_lead_mission_shows_the_rope_to_the_end():
+    settings = map_setup(*SIEGE, rules="swarm").settings
+    settings["map"] |= {"rules": "swarm", "objective": "lead", "lead": 3}
+    setup = Setup("virus", 1, settings, (Entrant("You", person=True), Entrant("idle", "idle")))
+    async with playing(setup) as (pilot, board):
+        await step(pilot, 2)
+        await until(pilot, "Lead by 3: 2 ahead")
+        assert "Red +2 of 3" in screen_text(pilot.app)
+        await step(pilot)
+        await until(pilot, "Victory")
+        assert "Red +3 of 3" in board.summary().plain
+
+
+async def test_a_mission_says_when_only_a_swarm_is_left_of_the_rival():
+    cells = spot(0, 0, "Red", viruses=99), spot(2, 0, "Blue", viruses=5), spot(5, 0, viruses=50)
+    settings = map_setup(*cells, rules="swarm").settings
+    settings["map"] |= {"rules": "swarm", "objective": "eliminate"}
+    setup = Setup("virus", 1, settings, (Entrant("You", person=True), Entrant("idle", "idle")))
+    async with playing(setup) as (pilot, board):
+        board.game.apply(0, Attack(0, 1))
+        await blue_sends(pilot, board, (1, 2))
+        while board.game.cells[1].colour == "Blue":
+            await until(pilot, "1 to go")
+            await step(pilot)
+        await until(pilot, "a swarm to land")
+
+
+@pytest.mark.parametrize("rules", ["swarm", "standard"])
+async def test_a_wall_is_shown_until_it_has_sunk_to_a_moods_defense(rules):
+    setup = map_setup(*SIEGE, spot(3, 3, defense=32), rules=rules)
+    async with playing(setup) as (pilot, board):
+        for shown in (["wall 32"], ["wall 31"], []):
+            assert re.findall(r"wall \d+", "".join(map_text(board))) == shown
+            await step(pilot)
+
+
+async def test_every_character_has_a_plain_stand_in():
+    async with siege() as (pilot, board):
+        await blue_sends(pilot, board, (3, 1), (5, 2))
+        await step(pilot, 2)
+        await pilot.press("d", "h")
+        unknown = {char for char in screen_text(pilot.app) if lookalike(char) == "?" != char}
+        assert not unknown

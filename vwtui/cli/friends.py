@@ -1,0 +1,262 @@
+"""`vwtui host` and `vwtui join`, with a screen or without."""
+
+import asyncio
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from vwtui.cli.common import (
+    PerGame,
+    bot_limits,
+    game_options,
+    json_option,
+    limit_options,
+    seed_option,
+    tell,
+)
+from vwtui.cli.database import database_path
+from vwtui.cli.match import Console, print_match_result
+from vwtui.cli.outputs import check_outputs, may_replace
+from vwtui.cli.signals import run_until_told_to_end
+from vwtui.cli.terminal import run_app
+from vwtui.errors import UserError
+from vwtui.files import naming
+from vwtui.game import AnyRules, Entrant, Json
+from vwtui.games import HEADLINE, rules_of
+from vwtui.live import news
+from vwtui.match.entrants import resolve_entrants
+from vwtui.match.moved_bots import relocate_all
+from vwtui.match.runner import Fault
+from vwtui.match.setup import Setup
+from vwtui.net.hosting.bot_guest import BotGuest
+from vwtui.net.hosting.client import new_guest, visit
+from vwtui.net.hosting.host import MOST_PEOPLE, Host, Plan
+from vwtui.net.hosting.messages import check_player_name
+from vwtui.net.invitation import THIS_MACHINE, Invitation
+from vwtui.settings import LONGEST_NAME, SPEEDS
+from vwtui.shell_quoting import shell_command
+from vwtui.store.database import Database
+from vwtui.store.hosting import Hosting, hosting_of
+from vwtui.store.location import locate
+from vwtui.store.saves import open_save
+from vwtui.text import printable, quoted
+from vwtui.ui import places
+from vwtui.web.extra import require_extra, serve_game
+
+if TYPE_CHECKING:
+    from vwtui.ui.base_app import BaseApp
+
+REMATCH_SECONDS = 30
+"""How long a host with no screen waits for somebody to ask for a rematch."""
+RESULT_SECONDS = 3
+
+_as_option = click.option(
+    "--as",
+    "player",
+    metavar="NAME",
+    help="Your name, as the others see it.",
+    callback=lambda _, __, name: None if name is None else check_player_name(name),
+)
+
+
+def _host_command(rules: AnyRules) -> click.Command:
+    @click.command(rules.name)
+    @click.option(
+        "--people",
+        type=click.IntRange(1, MOST_PEOPLE),
+        metavar="N",
+        help="How many people play. Default: 2. Bots take any other seats.",
+    )
+    @click.option(
+        "--listen", metavar="ADDRESS", help="0.0.0.0 lets your network in. Default: this machine."
+    )
+    @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="0 picks a free one.")
+    @click.option("--headless", is_flag=True, help="Only host: take no seat, and show no screen.")
+    @click.option("--web", is_flag=True, help="Let friends join with only a browser.")
+    @_as_option
+    @click.option("--name", metavar="NAME", help="The name of the save.")
+    @click.option("--resume", metavar="NAME", help="Host this save again, for the same people.")
+    @seed_option
+    @click.option("--paused", is_flag=True, help="Begin paused.")
+    @click.option("--speed", type=click.Choice([f"{s:g}" for s in SPEEDS]), help="Default: 1.")
+    @game_options(rules, person=True, suggesting=True)
+    @json_option
+    def command(
+        listen: str | None,
+        port: int | None,
+        headless: bool,
+        web: bool,
+        player: str | None,
+        resume: str | None,
+        paused: bool,
+        speed: str | None,
+        as_json: bool,
+        **choices: Any,
+    ) -> None:
+        """Host a game for friends. It is played by the swarm rules unless you say otherwise."""
+        if web:
+            require_extra()
+        plan = _new(rules, choices) if resume is None else _resumed(resume, choices, headless)
+        check_outputs(plan.setup, choices)
+        given: dict[str, Any] = {"address": listen, "port": port, "serves_pages": web or None}
+        plan = replace(
+            plan,
+            hosting=replace(plan.hosting, **{k: v for k, v in given.items() if v is not None}),
+            offers_rematch=not as_json,
+            paused=paused,
+            speed=float(speed) if speed else None,
+            limits=bot_limits(),
+        )
+        game = Host(plan, Database(database_path()))
+        if headless:
+            run_until_told_to_end(_host_unseen(game, as_json))
+            return
+        _run_app_at(places.Host(game, player), as_json)
+        if as_json:
+            print_match_result(game.result, as_json)
+
+    return command
+
+
+host = PerGame("host", _host_command, "Host a game for friends.", lambda rules: rules.friends)
+
+
+def _new(rules: AnyRules, choices: dict[str, Any]) -> Plan:
+    seed, name = choices["seed"], choices["name"]
+    options = {option.name: choices[option.name] for option in rules.options}
+    setup = Setup.for_friends(rules.name, seed, options, choices["people"] or 2)
+    replaces = name is not None and may_replace(name)
+    keeps_seed = seed is not None
+    return Plan(setup, Hosting(THIS_MACHINE), None, name, replaces, keeps_seed)
+
+
+def _resumed(name: str, choices: dict[str, Any], headless: bool) -> Plan:
+    if given := [flag for flag, value in choices.items() if value not in (None, name)]:
+        raise UserError(f"--{given[0]} is for a new game, and --resume goes on with a saved one")
+    database = Database(database_path())
+    opened = open_save(database, name)
+    with naming(f"save {quoted(name)}"):
+        if (hosting := hosting_of(database, opened.info)) is None:
+            raise UserError("it was not hosted here; `vwtui resume` goes on with it alone")
+        if headless and opened.setup.person is not None:
+            raise UserError("you have a seat in it, so leave out --headless")
+    if opened.warning:
+        tell(opened.warning)
+    return Plan(_with_consent(opened.setup), hosting, opened, name)
+
+
+def _with_consent(setup: Setup) -> Setup:
+    """A save's programs run only on a yes, even one that was hosted here."""
+    if not setup.outside_bots:
+        return setup
+    located, question = relocate_all(setup)
+    if sys.stdin.isatty() and click.confirm(question, err=True):
+        return located
+    tell(f"The save's outside bots are not run: the built-in {setup.rules.stand_in} plays instead.")
+    return setup.without_outside_bots()
+
+
+async def _host_unseen(game: Host, as_json: bool) -> None:
+    console = Console()
+
+    def report(item: news.News | str) -> None:
+        tell(item) if isinstance(item, str) else console.hear(item)
+
+    game.report = report
+    try:
+        async with serve_game(game, locate(database_path())) as invitation:
+            tell(f"Send this line to your friends:\n  vwtui join {invitation}")
+            if invitation.is_link:
+                tell("Or they open that link in a browser.")
+            while True:
+                await game.changes.until(lambda: game.result)
+                print_match_result(game.result, as_json)
+                game.result = None
+                if not await _is_rematch_agreed(game):
+                    break
+            if invitation.is_link:  # a browser's screen is drawn here, and has the result to show
+                await asyncio.sleep(RESULT_SECONDS)
+    finally:
+        if game.live:
+            with naming("the game was not saved"):
+                game.live.close()
+            _tell_how_to_go_on(game)
+
+
+async def _is_rematch_agreed(game: Host) -> bool:
+    def is_deserted() -> bool:
+        return not any(seat.visitor for seat in game.seating.seats)
+
+    with suppress(TimeoutError):
+        async with asyncio.timeout(REMATCH_SECONDS if game.plan.offers_rematch else 0):
+            await game.changes.until(lambda: game.phase != "over" or is_deserted())
+    await game.changes.until(lambda: game.phase != "lobby" or is_deserted())
+    return game.phase == "playing"
+
+
+def _tell_how_to_go_on(game: Host) -> None:
+    if game.live and game.live.autosave and (name := game.live.autosave.name):
+        again = shell_command("vwtui", "host", game.plan.setup.game, "--headless", "--resume", name)
+        advice = "" if game.live.game.outcome else f" To go on: {again}"
+        tell(f"Saved as {quoted(name, 110)}.{advice}")
+
+
+@click.command()
+@click.argument("invitation", nargs=-1, required=True, metavar="INVITATION")
+@_as_option
+@click.option("--watch", is_flag=True, help="Look on, and take no seat.")
+@click.option("--bot", metavar="BOT", help="Let this bot play the seat, with no screen.")
+@limit_options
+@json_option
+def join(
+    invitation: tuple[str, ...], player: str | None, watch: bool, bot: str | None, as_json: bool
+) -> None:
+    """Join the game that a friend hosts, or come back to your seat in it."""
+    place = places.Join(Invitation.parse(" ".join(invitation)), player, watch)
+    if bot is None:
+        if as_json:
+            raise click.UsageError("--json needs --bot")
+        _run_app_at(place)
+    elif watch:
+        raise click.UsageError("--bot takes a seat, so it cannot go with --watch")
+    else:
+        print_match_result(run_until_told_to_end(_join_as_bot(place, bot)), as_json)
+
+
+async def _join_as_bot(place: places.Join, bot: str) -> Json:
+    (entrant,) = resolve_entrants(rules_of(HEADLINE), [Entrant("", bot)])
+    database = Database(database_path())
+    name = place.name or printable(entrant.name)[:LONGEST_NAME]
+    guest = await new_guest(database, place.invitation, name)
+
+    def report(fault: Fault) -> None:
+        tell(f"{fault.bot} failed at tick {fault.tick}:\n{fault.message}")
+
+    async with visit(guest, place.invitation, database):
+        tell(f"{printable(name)} has joined as {guest.game.seats[guest.seat or 0]}.")
+        player = BotGuest(guest)
+        result = await player.play(entrant, bot_limits(), report)
+        try:
+            tell(f"Saved as {quoted(await player.own_copy(), 110)}.")
+        except UserError as error:
+            tell(f"Warning: {error}")
+    return result
+
+
+def _run_app_at(place: places.Place, as_json: bool = False) -> None:
+    """If the place cannot be reached, the command fails, rather than fall back to the menu."""
+    failures: list[UserError] = []
+
+    async def opening(app: "BaseApp") -> None:
+        try:
+            await app.go(place)
+        except UserError as error:
+            failures.append(error)
+            app.exit()
+
+    run_app(opening, as_json)
+    if failures:
+        raise failures[0]

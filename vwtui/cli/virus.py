@@ -1,0 +1,83 @@
+"""The commands that only Virus Wars has: `campaign`, `edit` and `maps check`."""
+
+import os
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from vwtui.cli.common import json_option, print_json, tell
+from vwtui.cli.terminal import run_app
+from vwtui.errors import UserError
+from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK, read_missions
+from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.mapfile import read_map
+from vwtui.games.virus.mission import Mission
+from vwtui.games.virus.setup import lineup, map_settings, new_battle
+from vwtui.text import counted, printable
+
+
+@click.command()
+@click.argument("folder", required=False, type=click.Path(path_type=Path, readable=False))
+@click.option("--swarm", is_flag=True, help="Play Airborne, the campaign for the swarm rules.")
+def campaign(folder: Path | None, swarm: bool) -> None:
+    """Play a campaign: Outbreak, Airborne, or the missions in FOLDER."""
+    if folder and swarm:
+        raise UserError("give --swarm or a folder, not both: a folder's missions name their rules")
+    # A mistake is reported before the app takes the terminal.
+    missions = read_missions(folder or (AIRBORNE if swarm else OUTBREAK))
+    if missions.warning:
+        tell(missions.warning)
+
+    from vwtui.ui.virus.campaign.places import CampaignOn
+
+    run_app(lambda app: app.go(CampaignOn(missions)))
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+def edit(file: Path | None) -> None:
+    """Make a map, a mission or a campaign. FILE may be new, or a campaign's folder."""
+    from vwtui.games.virus.editing.starts import work_on
+    from vwtui.games.virus.editing.work import unsaved_work
+    from vwtui.ui.places import Editor, Place
+    from vwtui.ui.virus.editor.places import EditCampaign, EditMap
+
+    place: Place = Editor("virus")
+    if file:
+        place = EditCampaign(file) if os.path.isdir(file) else EditMap(work_on(file))  # noqa: PTH112
+    run_app(lambda app: app.go(place))
+    if unsaved_work()[0]:
+        tell("Your unsaved work is kept: `vwtui edit` offers it again.")
+
+
+@click.group()
+def maps() -> None:
+    """Check a map or a mission."""
+
+
+@maps.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@json_option
+def check(file: Path, as_json: bool) -> None:
+    """Validate the Virus Wars map or mission in FILE."""
+
+    game_map = read_map(file)
+    settings = map_settings(game_map)
+    entrants = lineup({}, settings)
+    battle = new_battle(0, settings, [entrant.name for entrant in entrants])
+    if as_json:
+        print_json(game_map.dump() | {"teams": game_map.teams, "cells": battle.describe()["cells"]})
+        return
+    mission = Mission.played_with(settings)
+    held = Counter(cell.colour for cell in battle.cells)
+    shares = [f"{held[team]:,} {team}" for team in battle.seats] + [f"{held[NEUTRAL]:,} neutral"]
+    kind = "mission" if mission else "map"
+    click.echo(f"{printable(game_map.name or file.name)}: a valid {kind}")
+    click.echo(f"  {counted(len(battle.cells), 'cell')}: {', '.join(shares)}")
+    if mission:
+        rivals = zip(battle.seats[1:], entrants[1:], strict=True)
+        click.echo(f"  Objective: {mission.goal}")
+        click.echo(f"  Against: {', '.join(f'{team} ({rival.bot})' for team, rival in rivals)}")
+        click.echo(f"  Three stars: {mission.needed_for(3)}; two: {mission.needed_for(2)}")
+        click.echo(f"  {counted(len(mission.hints), 'hint')}")

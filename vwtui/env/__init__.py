@@ -1,0 +1,28 @@
+"""Environments for reinforcement learning. Importing this registers ours with Gymnasium."""
+
+from typing import Any
+
+from vwtui import checks
+
+try:
+    import gymnasium
+    import pettingzoo
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"vwtui.env needs {error.name}, which comes with the learn extra: "
+        "in vwtui's clone, run: pip install '.[learn]', or: uv sync --extra learn",
+        name=error.name,
+    ) from None
+
+from vwtui.env.virus.parallel import VirusWarsParallelEnv
+
+__all__ = ["parallel_env"]
+
+_PARALLEL = {"virus": VirusWarsParallelEnv}
+
+gymnasium.register("vwtui/VirusWars-v0", "vwtui.env.virus.single:VirusWarsEnv")
+
+
+def parallel_env(game: str = "virus", **options: Any) -> "pettingzoo.ParallelEnv[str, Any, Any]":
+    """A PettingZoo environment in which every team is an agent."""
+    return _PARALLEL[checks.choice(game, "game to learn", _PARALLEL)](**options)

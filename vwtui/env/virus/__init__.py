@@ -1,0 +1,1 @@
+"""Virus Wars as PettingZoo and Gymnasium see it."""

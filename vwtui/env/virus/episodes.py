@@ -1,0 +1,176 @@
+"""One match after another, with actions in and rewards out. Both environments are made of this."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any, NamedTuple, SupportsIndex, cast
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+
+from vwtui import checks
+from vwtui.env.virus.picture import picture
+from vwtui.game import Entrant, Json
+from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.policy import Encoder, Observation
+from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.rulesets import SWARM
+from vwtui.match.entrants import resolve_entrants
+from vwtui.match.runner import Fault, Match
+from vwtui.match.setup import Setup
+
+RENDER_MODES = ["ansi", "human"]
+_OPTIONS = {option.name: option for option in RULES.options}
+
+
+class Feedback(NamedTuple):
+    """What a step tells an agent, beside its observation."""
+
+    reward: float
+    terminated: bool
+    truncated: bool
+    info: Json
+
+
+class Episodes:
+    def __init__(
+        self,
+        options: Mapping[str, Any],
+        shaping: float,
+        render_mode: str | None,
+        only_seat: int | None = None,
+    ) -> None:
+        """Agents play every seat, or else `only_seat`, with bots in the others."""
+        values = dict(_checked(*option) for option in options.items() if option[1] is not None)
+        if "map" not in values:
+            values.setdefault("rules", SWARM.name)
+        for option in RULES.options:
+            if warning := option.warning(values):
+                warnings.warn(warning, stacklevel=3)
+        # Settings for bots, since those always have a tick limit.
+        self._settings = RULES.settings(values, [Entrant("")] * 2)
+        self._shaping = checks.number(plain(shaping), "shaping")
+        self._render_mode = render_mode and checks.choice(render_mode, "render_mode", RENDER_MODES)
+
+        # The teams and the number of cells do not depend on the seed.
+        sample = RULES.new(0, self._settings, [""] * self._settings["teams"])
+        self.teams = list(sample.seats)
+        self.encoder = Encoder(sample.briefing(), len(sample.view(0).cells))
+        entrants = [Entrant(team) for team in self.teams]
+        if only_seat is not None:
+            checks.integer(only_seat, "seat", high=len(entrants) - 1)
+            entrants = list(RULES.lineup(values, self._settings))[1:]
+            entrants.insert(only_seat, Entrant("agent"))
+        self._entrants = resolve_entrants(RULES, entrants)
+        self._match: Match | None = None
+        self.playing: list[int] = []
+        """The seats of the agents whose episode is not over."""
+
+    def observation_space(self) -> spaces.Space[Any]:
+        cells = spaces.Box(-checks.LARGEST, checks.LARGEST, self.encoder.shape, np.float32)
+        mask = spaces.MultiBinary(self.encoder.action_count)
+        return spaces.Dict({"observation": cells, "action_mask": mask})
+
+    def action_space(self) -> spaces.Space[Any]:
+        return spaces.Discrete(self.encoder.action_count)
+
+    @property
+    def _battle(self) -> Battle:
+        if self._match is None:
+            raise ResetNeeded("there is no game: call reset()")
+        return cast(Battle, self._match.game)
+
+    def begin(self, seed: int | None, rng: np.random.Generator) -> Json:
+        """Start the game that `vwtui match --seed` would, or else one that `rng` draws."""
+        self.close()
+        seed = int(rng.integers(2**32, 2**53)) if seed is None else seed
+        setup = Setup(RULES.name, seed, self._settings, self._entrants)
+        self._match = Match(setup, on_fault=_warn, on_tick=self._note_refusals)
+        self.playing = [seat for seat, entrant in enumerate(self._entrants) if not entrant.bot]
+        self._show()
+        return {"seed": seed}
+
+    def observe(self, seat: int) -> Observation:
+        return self.encoder.observe(self._battle.view(seat))
+
+    def observe_all(self) -> list[Observation]:
+        return self.encoder.observe_all(self._battle.view(0))
+
+    def step(self, actions: Mapping[int, SupportsIndex]) -> dict[int, Feedback]:
+        """Play a tick, in which an agent with no action waits."""
+        match, battle = self._match, self._battle
+        if not (match and self.playing):
+            raise ResetNeeded("the episode is over: call reset()")
+        given = {
+            seat: self.encoder.orders(battle.view(seat), actions.get(seat, 0))
+            for seat in self.playing
+        }
+        before = [holding.cells for holding in battle.holdings]
+        match.ask()
+        match.wait()
+        match.step([given.get(seat, orders) for seat, orders in enumerate(match.answers())])
+        feedback = {seat: self._feedback(battle, seat, before) for seat in self.playing}
+        self.playing = [seat for seat, told in feedback.items() if "result" not in told.info]
+        self._show()
+        return feedback
+
+    def _note_refusals(self, orders: object, refusals: Any) -> None:
+        self._refused = {refusal.seat: refusal.why for refusal in refusals}
+
+    def _feedback(self, battle: Battle, seat: int, before: list[int]) -> Feedback:
+        info = {"refused": self._refused[seat]} if seat in self._refused else {}
+        reward, outcome = 0.0, battle.outcome
+        if self._shaping:
+            now = [holding.cells for holding in battle.holdings]
+            reward = self._shaping * (_lead(now, seat) - _lead(before, seat)) / len(battle.cells)
+        if outcome is None and not battle.is_out(seat):
+            return Feedback(reward, False, False, info)
+        if outcome is None or (_stopped_by_limit(battle) and battle.is_out(seat)):
+            reason = f"{self.teams[seat]} has nothing left"
+            return Feedback(reward - 1, True, False, info | {"result": "loss", "reason": reason})
+        score = 0 if outcome.winner is None else 1 if outcome.winner == seat else -1
+        info |= {"result": ("loss", "draw", "win")[score + 1], "reason": outcome.reason}
+        if _stopped_by_limit(battle):  # a learner estimates the rest, so the verdict earns nothing
+            return Feedback(reward, False, True, info)
+        return Feedback(reward + score, True, False, info)
+
+    def render(self) -> str | None:
+        self._show()
+        return picture(self._battle) if self._render_mode == "ansi" else None
+
+    def _show(self) -> None:
+        if self._render_mode == "human":
+            print(picture(self._battle))
+
+    def close(self) -> None:
+        if self._match:
+            self._match.close()
+        self._match, self.playing = None, []
+
+
+def _checked(name: str, value: Any) -> tuple[str, Any]:
+    option = _OPTIONS[checks.choice(name, "option", _OPTIONS)]
+    if option.kind == "integer":
+        return option.name, checks.integer(plain(value), name, option.low, option.high)
+    if option.kind == "choice":
+        return option.name, checks.choice(value, name, option.choices)
+    return option.name, str(value)
+
+
+def plain(value: Any) -> Any:
+    """Python's own number in place of one of numpy's."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _warn(fault: Fault) -> None:
+    warnings.warn(str(fault), stacklevel=1)
+
+
+def _lead(cells: list[int], seat: int) -> int:
+    return cells[seat] - max(cells[:seat] + cells[seat + 1 :])
+
+
+def _stopped_by_limit(battle: Battle) -> bool:
+    """Whether a finished game would have gone on. In a mission, time is part of the objective."""
+    unhurried = battle.standing._replace(at_limit=False)
+    return not battle.objective and not battle.rule_set.verdict(battle.core.cells, unhurried)

@@ -1,0 +1,78 @@
+"""The PettingZoo environment: every team is an agent, named by its colour."""
+
+from collections.abc import Mapping
+from typing import Any, SupportsIndex
+
+import numpy as np
+from gymnasium import Space
+from pettingzoo import ParallelEnv
+
+from vwtui.env.virus.episodes import RENDER_MODES, Episodes
+from vwtui.errors import UserError
+from vwtui.game import Json
+from vwtui.games.virus.policy import Observation
+from vwtui.text import quoted
+
+
+class VirusWarsParallelEnv(ParallelEnv[str, Observation, SupportsIndex]):
+    metadata = {"name": "virus_wars_v0", "render_modes": RENDER_MODES}  # noqa: RUF012
+
+    def __init__(
+        self, *, shaping: float = 0.0, render_mode: str | None = None, **options: Any
+    ) -> None:
+        if "opponent" in options:
+            raise UserError("every team is an agent here; for an opponent, use vwtui/VirusWars-v0")
+        self._episodes = episodes = Episodes(options, shaping, render_mode)
+        self._seats = {team: seat for seat, team in enumerate(episodes.teams)}
+        self._rng = np.random.default_rng()
+        self.render_mode = render_mode
+        self.encoder = episodes.encoder
+        self.possible_agents = list(episodes.teams)
+        self.agents = []
+        self.observation_spaces = {team: episodes.observation_space() for team in episodes.teams}
+        self.action_spaces = {team: episodes.action_space() for team in episodes.teams}
+
+    def observation_space(self, agent: str) -> Space[Observation]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[SupportsIndex]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: Json | None = None
+    ) -> tuple[dict[str, Observation], dict[str, Json]]:
+        if seed is not None:
+            self._rng, seed = np.random.default_rng(seed), int(seed)
+        info = self._episodes.begin(seed, self._rng)
+        self.agents = list(self._seats)
+        observations = dict(zip(self.agents, self._episodes.observe_all(), strict=True))
+        return observations, {agent: dict(info) for agent in self.agents}
+
+    def step(
+        self, actions: Mapping[str, SupportsIndex]
+    ) -> tuple[
+        dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Json]
+    ]:
+        episodes, teams = self._episodes, self._episodes.teams
+        if not isinstance(actions, Mapping):
+            raise UserError(f"give the actions by agent, as in {{'Red': 0}}, not {quoted(actions)}")
+        try:
+            by_seat = {self._seats[agent]: action for agent, action in actions.items()}
+        except KeyError as error:
+            stranger = quoted(error.args[0])
+            raise UserError(f"there is no agent {stranger} (use {', '.join(teams)})") from None
+        feedback = episodes.step(by_seat)
+        seen = episodes.observe_all()
+        observations, rewards, terminations, truncations, infos = {}, {}, {}, {}, {}
+        for seat, told in feedback.items():
+            agent = teams[seat]
+            observations[agent] = seen[seat]
+            rewards[agent], terminations[agent], truncations[agent], infos[agent] = told
+        self.agents = [teams[seat] for seat in episodes.playing]
+        return observations, rewards, terminations, truncations, infos
+
+    def render(self) -> str | None:
+        return self._episodes.render()
+
+    def close(self) -> None:
+        self._episodes.close()

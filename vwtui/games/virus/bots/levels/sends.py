@@ -1,0 +1,195 @@
+"""The sends worth a look, and their ratings: to win or save a cell, or to gather in one."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from vwtui.arithmetic import float_sum
+from vwtui.games.virus.api import NEUTRAL, Attack, Order, Send, Swarm
+from vwtui.games.virus.bots.levels import weights
+from vwtui.games.virus.bots.levels.future import HORIZON, landings_of, play_out
+from vwtui.games.virus.bots.levels.survey import Command, Spot, Survey, squash, strike
+
+WHOLE, HALF = 1, 0.5
+NEARLY_FULL = 0.6
+WORTH_FETCHING = 20
+PATIENCE = 150
+
+
+class Party(NamedTuple):
+    """The cells that send together, the nearest first, and the share that each sends."""
+
+    sources: tuple[Spot, ...]
+    share: float
+
+    def orders(self, target: Spot) -> list[Order]:
+        if self.share == WHOLE:
+            return [Attack(source.id, target.id) for source in self.sources]
+        return [Send(source.id, target.id, self.share) for source in self.sources]
+
+    def amounts(self) -> list[tuple[Spot, int]]:
+        return [(source, int(source.viruses * self.share)) for source in self.sources]
+
+
+def captures(survey: Survey, target: Spot) -> Iterator[Command]:
+    """For a cell that will not be ours unless we send."""
+    sources = _nearest_first(survey, target)
+    for share in (WHOLE, HALF):
+        able = [source for source in sources if int(source.viruses * share) <= source.spare]
+        for party in _enough(survey, target, able, share):
+            if (rating := _rate_capture(survey, target, party)) is not None:
+                yield Command(rating, party.orders(target))
+
+
+def gatherings(survey: Survey, target: Spot) -> Iterator[Command]:
+    """For a cell that will be ours, if it is at the edge of the territory."""
+    at_edge = any(not other.kept and target.reaches(other) for other in target.near)
+    if not at_edge and target.exposure < 0.5:
+        return
+    sources = [
+        source
+        for source in _nearest_first(survey, target)
+        if target.future[source.flight[target]].colour == survey.you
+    ]
+    free = [source for source in sources if source.viruses <= source.spare]
+    behind = [source for source in free if source.rival_distance > target.rival_distance]
+    groups = [
+        free[:1],
+        *([source] for source in free if source is survey.biggest or not source.kept),
+        [source for source in behind if source.viruses >= NEARLY_FULL * source.capacity],
+        [source for source in behind if source.viruses >= WORTH_FETCHING and source.exposure < 1],
+    ]
+    parties = [Party(tuple(group[: survey.skill.sources]), WHOLE) for group in groups if group]
+    if (biggest := survey.biggest) and biggest in sources and biggest.viruses // 2 <= biggest.spare:
+        parties.append(Party((biggest,), HALF))
+    for party in dict.fromkeys(parties):
+        yield Command(_rate_gathering(survey, target, party), party.orders(target))
+
+
+def sieges(survey: Survey) -> Iterator[Command]:
+    """When every cell is full and waiting gains nothing, wear down the weakest cell in reach."""
+    own = [spot for spot in survey.spots if spot.mine]
+    targets = [spot for spot in survey.prospects if spot.in_reach and not spot.mine]
+    if targets and all(spot.viruses >= spot.capacity and not spot.swarms for spot in own):
+        target = min(targets, key=lambda spot: spot.resistance(HORIZON))
+        sources = _nearest_first(survey, target)[: survey.skill.sources]
+        yield Command(weights.SIEGE, Party(tuple(sources), WHOLE).orders(target))
+
+
+def _nearest_first(survey: Survey, target: Spot) -> list[Spot]:
+    sources = [s for s in survey.senders if s is not target and s.flight[target] <= HORIZON]
+    return sorted(sources, key=lambda source: (source.flight[target], source.distance[target]))
+
+
+def _enough(survey: Survey, target: Spot, sources: Sequence[Spot], share: float) -> list[Party]:
+    """The nearest cells that suffice, a few more than that, and one cell that suffices alone."""
+    total = 0
+    counts: list[int] = []
+    loners: list[Spot] = []
+    for count, source in enumerate(sources, 1):
+        flight = source.flight[target]
+        needed = 0 if target.future[flight].colour == survey.you else target.resistance(flight)
+        force = strike(int(source.viruses * share), source.mood)
+        total += force
+        if total > needed and count <= survey.skill.sources:
+            counts.append(count)
+        if force > needed and count > 1 and (not loners or source is survey.biggest):
+            loners.append(source)
+    counts = counts[:2] + counts[3:4] + counts[4:][-1:] if share == WHOLE else counts[:1]
+    groups = [tuple(sources[:count]) for count in counts] + [(loner,) for loner in loners]
+    return [Party(group, share) for group in groups]
+
+
+def _rate_capture(survey: Survey, target: Spot, party: Party) -> float | None:
+    """None if it would fail, even with no reply."""
+    you, tick, unit = survey.you, survey.tick, survey.unit
+    swarms = [
+        Swarm(you, n, s.id, target.id, tick + s.flight[target], tick, s.mood == "Angry")
+        for s, n in party.amounts()
+    ]
+    landings = landings_of(target.swarms + swarms, tick)
+    future = play_out(target.model, landings, max(landings))
+    if future[-1].colour != you:
+        return None
+    delay = max((wait for wait, then in enumerate(future, 1) if then.colour != you), default=0)
+    flight = party.sources[-1].flight[target]
+    colour, viruses, _ = future[flight]
+    left = viruses if colour == you else 0 if colour == NEUTRAL else -viruses
+    sent = sum(swarm.viruses for swarm in swarms)
+    later = min(HORIZON, flight + 3) - 1
+    holding = left * target.armour + max(0, target.backing[later] - sent) - target.menace[later]
+
+    taking = weights.ATTACK if target.lost else weights.EXPAND
+    weight, sending = weights.RESCUE if target.mine else taking
+    return (
+        _rate_sending(survey, target, party, sending, 0, max(0, left))
+        + weight.worth * target.worth
+        + weight.delay * delay / 10
+        + weight.unstoppable * squash((left - target.menace[flight - 1]) / unit)
+        + weight.holds * squash(holding / unit)
+        + weight.garrison * squash(target.future[flight].viruses / 100)
+        + weight.losses * squash((sent - left) / 100)
+        + weight.opens * _opened_by(target)
+        + weight.has_mood * (target.mood != "Happy")
+        + sending.threat * survey.threat(target, max(0, left))
+        + weights.MARK_PULL * target.mark_nearness
+        + _impatience(survey) * (target.lost and not target.mine)
+    )
+
+
+def _impatience(survey: Survey) -> float:
+    """It attacks at ever worse odds, so that a stand-off ends. The leader can wait longer."""
+    return weights.IMPATIENCE * max(0, survey.tick - PATIENCE * (2 if survey.leads else 1))
+
+
+def _opened_by(target: Spot) -> float:
+    beyond = (other for other in target.near if not other.kept and not other.covers)
+    return squash(float_sum(other.worth for other in beyond if target.reaches(other)) / 3)
+
+
+def _rate_gathering(survey: Survey, target: Spot, party: Party) -> float:
+    flight = party.sources[-1].flight[target]
+    sent = sum(amount for _, amount in party.amounts())
+    before = target.future[flight].viruses
+    relief = target.exposure * (survey.danger(target.margin) - survey.danger(target.margin + sent))
+    threat = survey.threat(target, before + sent)
+    weight, sending = weights.GATHER
+    return (
+        _rate_sending(survey, target, party, sending, before, before + sent)
+        + weight.relief * relief * target.worth
+        + weight.quick_relief * relief * 3 / (flight + 1)
+        + weight.delay * flight / 10
+        + weight.into_angry * (target.mood == "Angry") * sent / survey.unit
+        + sending.threat * (threat - survey.threat(target, before))
+    )
+
+
+def _rate_sending(
+    survey: Survey, target: Spot, party: Party, weight: weights.Sending, before: int, after: int
+) -> float:
+    """What it does to move these viruses, which take the target's from `before` to `after`."""
+    rating = weight.base + weight.frontline * target.frontline
+    rating += weight.crowding * (target.breeding(before) - target.breeding(after)) / 50
+    for source, amount in party.amounts():
+        had, left = source.viruses, source.viruses - amount
+        for_each_unit = (
+            weight.amount
+            + weight.flight * source.flight[target] / 10
+            + weight.to_rivals * (target.frontline - source.frontline)
+            + weight.to_neutrals * (target.neutral_nearness - source.neutral_nearness)
+            + weight.to_heat * (target.heat - source.heat)
+            + weights.TO_MARKS * (target.mark_nearness - source.mark_nearness)
+            + weight.from_doomed * (not source.kept)
+        )
+        rating += (
+            for_each_unit * amount / survey.unit
+            + weight.source
+            + weight.happy_source * (source.mood == "Happy")
+            + weight.breeding * (source.breeding(left) - source.breeding(had)) / 50
+            + weight.threat * (survey.threat(source, left) - survey.threat(source, had))
+        )
+        if source.marked and source.kept:
+            weakened = survey.danger(source.margin - amount * source.armour)
+            rating -= (
+                weights.MARK_RISK * source.exposure * (weakened - survey.danger(source.margin))
+            )
+    return rating

@@ -1,0 +1,228 @@
+"""What a bot works out about each cell before it rates any command."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from vwtui.games.virus import swarm as rules
+from vwtui.games.virus.api import NEUTRAL, CellView, Order, Swarm, View, flight_ticks
+from vwtui.games.virus.bots.levels.future import HORIZON, landings_of, play_out
+from vwtui.games.virus.bots.levels.skills import Skill
+
+FAR = 99.0
+SOON = 6
+"""The ticks over which breeding and the balance of forces are judged."""
+HOLD_OUT = 10
+"""The ticks for which a cell should be able to hold out."""
+HOPELESS = 10
+"""A cell is left alone if it takes this many times what all ours hold."""
+MARKED_WORTH = 4
+"""What a mission's mark adds to a cell's size, as a measure of its worth."""
+
+
+class Command(NamedTuple):
+    rating: float
+    """Waiting rates 0."""
+    orders: list[Order]
+
+
+def squash(value: float) -> float:
+    """Keeps the sign and the order, within -1 and 1."""
+    return value / (1 + abs(value))
+
+
+def nearness(distance: float) -> float:
+    """1 for a next-door cell, and less with distance."""
+    return 4 / (2 + distance)
+
+
+def strike(viruses: int, mood: str) -> int:
+    """What a swarm from a cell in this mood counts for against others."""
+    return viruses * rules.ANGRY_PERCENT // 100 if mood == "Angry" else viruses
+
+
+class Spot:
+    """One cell: how it stands, what will become of it, and what lies around it."""
+
+    def __init__(self, cell: CellView, swarms: list[Swarm], view: View, marked: bool) -> None:
+        self.cell, self.id, self.mood, self.viruses = cell, cell.id, cell.mood, cell.viruses
+        self.growth, self.capacity = cell.growth, rules.capacity_of(cell.size)
+        self.marked = marked
+        self.worth = cell.size + MARKED_WORTH * marked
+        self.armour = 100 / rules.STOIC_PERCENT if cell.mood == "Stoic" else 1
+        self.model = cell.to_cell()
+        self.model.moveTo(cell.x, cell.y)  # its walk is left out, for speed
+        self.swarms = swarms
+        self.landings = landings_of(swarms, view.tick)
+        self.future = play_out(self.model, self.landings)
+        fate = self.future[-1].colour
+        self.mine = cell.colour == view.you
+        self.kept = fate == view.you
+        """Ours once all has landed, whoever holds it now. Likewise `lost`, to a rival."""
+        self.lost = fate not in (view.you, NEUTRAL)
+        self.hostile = self.lost or cell.colour not in (view.you, NEUTRAL)
+        self.spare = self._spare(view.you)
+
+        # The survey fills in the rest, which depends on the other cells.
+        self.distance: dict[Spot, float] = {}
+        self.flight: dict[Spot, int] = {}
+        """The ticks that a swarm from here takes to each other cell."""
+        self.near: list[Spot] = []
+        """Within an Angry cell's range."""
+        self.backing = self.menace = [0] * (HORIZON + 1)
+        """What our other cells, and the rivals', could land here by each tick."""
+        self.in_reach = False
+        self.covers = 0
+        """How many of the cells that we keep are this one, or have it in range."""
+        self.rival: Spot | None = None
+        self.rival_distance = FAR
+        self.frontline = self.neutral_nearness = self.mark_nearness = 0.0
+        self.exposure = 0.1
+        """1 in a rival's range, and a half if one need only turn Angry."""
+        self.heat = 0.0
+        """The rivals' share of what could soon be here."""
+        self.margin = 0.0
+        """By how many viruses it would hold if both sides sent all they had."""
+        self.prey: float | None = None
+        """What it would take to capture the weakest rival cell in its range."""
+
+    def _spare(self, you: str) -> int:
+        """What it can send without falling to what is already on its way."""
+        spare = self.viruses
+        for wait, swarms in self.landings.items() if self.kept else ():
+            if any(swarm.colour != you for swarm in swarms):
+                then = self.future[wait]
+                spare = min(spare, then.viruses - 1 if then.colour == you else 0)
+        return spare
+
+    def resistance(self, wait: int) -> float:
+        """The calm viruses that it would take to empty it, so many ticks from now."""
+        _, viruses, defense = self.future[wait]
+        return (viruses + defense) * self.armour
+
+    def breeding(self, viruses: int) -> int:
+        """What it would soon breed, if it held so many."""
+        return max(0, min(self.capacity - viruses, SOON * self.growth))
+
+    def reaches(self, other: "Spot") -> bool:
+        return self.distance[other] <= self.cell.attackRange
+
+
+class Survey:
+    def __init__(
+        self, cells: Sequence[CellView], view: View, skill: Skill, marked: set[int]
+    ) -> None:
+        self.you, self.tick, self.skill = view.you, view.tick, skill
+        bound: dict[int, list[Swarm]] = {cell.id: [] for cell in cells}
+        for swarm in view.swarms:
+            seen_within = HORIZON if swarm.colour == view.you else min(HORIZON, skill.warning)
+            if swarm.target in bound and swarm.arrives - view.tick <= seen_within:
+                bound[swarm.target].append(swarm)
+        self.spots = spots = [Spot(c, bound[c.id], view, c.id in marked) for c in cells]
+        self.wanted = [spot for spot in spots if not spot.kept]
+        self.unclaimed = sum(not spot.lost for spot in self.wanted) / len(spots)
+        fates = Counter(spot.future[-1].colour for spot in spots if spot.kept or spot.lost)
+        self.leads = fates.pop(view.you, 0) > max(fates.values(), default=0)
+
+        held = [cell.viruses for cell in cells if cell.colour != NEUTRAL]
+        flying = sum(swarm.viruses for spot in spots for swarm in spot.swarms)
+        self.unit = 20 + (sum(held) + flying) / len(held)
+        """A usual number of viruses at this stage of the game, by which others are measured."""
+
+        for spot in spots:
+            self._measure(spot)
+        if skill.expects_replies:
+            self._count_forces()
+        self._contested_marks = [s for s in spots if s.marked and (not s.kept or s.exposure >= 0.5)]
+        for spot in spots:
+            self._look_around(spot)
+            self._weigh_forces(spot)
+
+        self.senders = [spot for spot in spots if spot.mine and spot.viruses >= 4]
+        self.biggest = max(self.senders, key=lambda spot: spot.viruses, default=None)
+        beyond = [spot for spot in self.wanted if not spot.covers]
+        gaps = [(own, far) for own in spots if own.mine and own.kept for far in beyond]
+        self.gap = min(gaps, key=lambda ends: ends[0].distance[ends[1]], default=None)
+        """Our cell that is nearest to one out of reach, and that one."""
+        means = HOPELESS * sum(max(own.viruses, own.capacity) for own in spots if own.kept)
+        self.prospects = [s for s in self.wanted if s.covers and s.resistance(HORIZON) < means]
+        """The cells in reach that could be won, in time. With none, the gap must be crossed."""
+
+    def danger(self, margin: float) -> float:
+        """From 0 for a cell that is safe by a wide margin, to 1."""
+        return 0.5 - 0.5 * squash(margin / self.unit)
+
+    def threat(self, spot: Spot, viruses: int) -> float:
+        """From 0 to 1: whether so many in `spot` could take a rival's cell."""
+        return 0 if spot.prey is None else self.danger(spot.prey - strike(viruses, spot.mood))
+
+    def _measure(self, spot: Spot) -> None:
+        distance, mood, reach = spot.cell.distance, spot.mood, spot.cell.attackRange
+        for other in self.spots:
+            spot.distance[other] = apart = distance(other.cell)
+            spot.flight[other] = flight_ticks(apart, mood)
+            if apart <= reach:
+                other.in_reach |= spot.mine
+                other.covers += spot.kept
+                if spot.hostile:
+                    other.exposure = 1
+            if apart <= rules.ANGRY_RANGE and other is not spot:
+                spot.near.append(other)
+                if spot.hostile:
+                    other.exposure = max(other.exposure, 0.5)
+
+    def _count_forces(self) -> None:
+        ours, theirs = {}, {}
+        delay = [0] * HORIZON
+        for spot in self.spots:
+            colours = {moment.colour for moment in spot.future}
+            if self.you in colours:
+                ours[spot] = delay + [n if c == self.you else 0 for c, n, _ in spot.future]
+            if rivals := colours - {self.you, NEUTRAL}:
+                theirs[spot] = delay + [n if c in rivals else 0 for c, n, _ in spot.future]
+        for spot in self.spots:
+            spot.backing = _landed_by_tick(spot, ours) or spot.backing
+            spot.menace = _landed_by_tick(spot, theirs) or spot.menace
+
+    def _look_around(self, spot: Spot) -> None:
+        others = [other for other in self.wanted if other is not spot]
+        spot.rival = min((o for o in others if o.lost), key=spot.distance.__getitem__, default=None)
+        if spot.rival:
+            spot.rival_distance = spot.distance[spot.rival]
+        spot.neutral_nearness = _nearness_of(spot, (o for o in others if not o.lost))
+        spot.mark_nearness = _nearness_of(spot, self._contested_marks)
+        spot.frontline = nearness(spot.rival_distance)
+        in_range = (other for other in spot.near if other.lost and spot.reaches(other))
+        spot.prey = min((_price(other, spot.flight[other]) for other in in_range), default=None)
+
+    def _weigh_forces(self, spot: Spot) -> None:
+        colour, viruses, _ = spot.future[SOON]
+        ours = spot.backing[SOON] + viruses * (colour == self.you)
+        theirs = spot.menace[SOON] + viruses * (colour not in (self.you, NEUTRAL))
+        spot.heat = theirs / (ours + theirs + self.unit)
+        if spot.kept:
+            held = [wait for wait in range(1, HORIZON + 1) if spot.future[wait].colour == self.you]
+            # Help sets out a tick after the attack, since that must first be seen.
+            spot.margin = min(
+                spot.resistance(wait) + spot.backing[wait - 1] - spot.menace[wait]
+                for wait in held
+                if wait <= HOLD_OUT or wait == held[0]
+            )
+
+
+def _landed_by_tick(target: Spot, garrisons: dict[Spot, list[int]]) -> list[int]:
+    """Each of `garrisons` has a cell's viruses tick by tick, after `HORIZON` zeros."""
+    delayed = [
+        viruses[HORIZON - flight : 2 * HORIZON + 1 - flight]
+        for source, viruses in garrisons.items()
+        if (flight := source.flight[target]) <= HORIZON and source is not target
+    ]
+    return list(map(sum, zip(*delayed, strict=True)))
+
+
+def _nearness_of(spot: Spot, others: Iterable[Spot]) -> float:
+    return nearness(min(map(spot.distance.__getitem__, others), default=FAR))
+
+
+def _price(prey: Spot, flight: int) -> float:
+    return prey.resistance(flight) + prey.menace[flight - 1]

@@ -1,0 +1,185 @@
+"""One tick's orders for a side that fights as a whole, in a given style."""
+
+import heapq
+import math
+from collections.abc import Container
+from typing import NamedTuple
+
+from vwtui.arithmetic import hypot
+from vwtui.games.virus.api import MOOD_COST, MOODS, NEUTRAL, Order
+from vwtui.games.virus.bots.army import Army
+from vwtui.games.virus.bots.sandbox import Sandbox
+from vwtui.games.virus.bots.threat import armies, tolls
+from vwtui.games.virus.bots.walking import Shortcut, find_shortcut, find_ways, is_within, walk
+
+ALWAYS = -math.inf
+NEVER = math.inf
+
+POUNCING_LEAD = 20
+LAST_STEP = 0.3
+WALKERS_WATCHED = 10
+# Taking a rival's cell turns its next tick of growth from theirs into ours.
+SWING = 2 * MOODS["Busy"].growth
+
+
+class Style(NamedTuple):
+    """Each of the first four fields is the least lead, in viruses, at which it does that thing."""
+
+    spends: float
+    """Buys neutral cells and moods. The lead counts after paying, plus the rival's `tolls`."""
+    fights: float = ALWAYS
+    breaks_through: float = NEVER
+    """Takes only the neutral cells on the road to the rival. This lead is after paying for them."""
+    stalks: float = NEVER
+    """Saves up, and walks a cell past the neutral ones."""
+    forward: bool = False
+    """Whether it takes the neutral cells nearest the rival first, rather than the safest."""
+    mood: str = "Busy"
+    front_mood: str = "Busy"
+    hops: float = math.inf
+    """How far viruses travel to join an attack."""
+    sweeps: bool = True
+    """Whether it strikes on from the cells that it has just taken, and takes back its losses."""
+    raids: bool = False
+    trusts_toll: bool = True
+    """Whether it counts on neutral cells to keep the rival out."""
+    halts: bool = False
+    """Whether it stops a cell that is about to walk into range of an army that it cannot beat."""
+
+
+def plan(sandbox: Sandbox, colour: str, style: Style) -> list[Order]:
+    """`sandbox` is left as it is."""
+    return _Planner(sandbox.copy(), colour, style).orders()
+
+
+class _Planner:
+    def __init__(self, sandbox: Sandbox, colour: str, style: Style) -> None:
+        self.sandbox, self.rule_set = sandbox, sandbox.rule_set
+        self.colour = colour
+        self.style = style
+        self.army = Army(sandbox, colour, style.hops)
+        own, self.rival_army = armies(sandbox, colour)
+        self.lead = own - self.rival_army
+        self.toll = tolls(sandbox, colour)
+        self.cover = min([self.toll[number] for number in self.army.cells], default=0)
+        """The rival's toll to get at any cell of ours; 0 once it is in range."""
+        self.sighted: set[int] = set()
+        self.neutrals: list[int] = []
+        self.rivals: list[tuple[int, int, int]] = []
+        """A heap: the weakest first, then the latest sighted, which keeps a sweep moving on."""
+
+    def orders(self) -> list[Order]:
+        for number in self.army.cells:
+            self._find_targets_of(number)
+        self._fight()
+        walkers = find_ways(self.sandbox, self.colour).walkers
+        for number, foe in walkers.items():
+            self._make_angry(number)
+            walk(self.sandbox, number, foe)
+        shortcut = self._shortcut()
+        if shortcut:
+            self._stalk(shortcut)
+        for number in self.army.cells:
+            if number not in walkers:
+                self._choose_mood(number)
+        if not shortcut:
+            self._expand()
+        if self.rule_set.reinforces:
+            if self.style.halts and self.cover and self.lead < POUNCING_LEAD:
+                # Walkers have nothing else to do, so they go on unless we are behind.
+                self._halt(sparing=walkers if self.lead >= 0 else ())
+            self._regroup(list(walkers))
+        return self.sandbox.orders
+
+    def _find_targets_of(self, number: int) -> None:
+        for other in self.sandbox.links.reach[number]:
+            cell = self.sandbox.cells[other]
+            if cell.colour != self.colour and other not in self.sighted:
+                self.sighted.add(other)
+                if cell.colour == NEUTRAL:
+                    self.neutrals.append(other)
+                else:
+                    entry = cell.viruses + cell.defense, -len(self.sighted), other
+                    heapq.heappush(self.rivals, entry)
+
+    def _fight(self) -> None:
+        # Holding back pays only where a tour can take losses back.
+        while self.rivals and (self.lead >= self.style.fights or not self.rule_set.reinforces):
+            *_, target = heapq.heappop(self.rivals)
+            self._capture(target, self.sandbox.cells[target].defense - SWING)
+
+    def _expand(self) -> None:
+        sandbox, toll = self.sandbox, self.toll
+        has_road = any(toll[number] < self.cover for number in self.neutrals)
+        breaking = has_road and self.lead - self.cover >= self.style.breaks_through
+        lean = 1 if breaking or self.style.forward else -1
+        while self.neutrals:
+            choices, self.neutrals = self.neutrals, []
+            for number in sorted(choices, key=lambda n: (sandbox.strength(n), lean * toll[n])):
+                if breaking and 0 < self.cover <= toll[number]:
+                    continue
+                cost = sandbox.strength(number) - MOODS[sandbox.cells[number].mood].growth
+                cover = min(self.cover, toll[number])
+                if self._can_afford(cost, cover) and self._capture(number, cost):
+                    self._fight()
+                    self._choose_mood(number)
+
+    def _capture(self, target: int, cost: int) -> bool:
+        if not self.army.capture(target):
+            return False
+        self.lead -= cost
+        self.cover = min(self.cover, self.toll[target])
+        if self.style.sweeps:
+            self._find_targets_of(target)
+        else:
+            self.army.resting.add(target)
+        return True
+
+    def _choose_mood(self, number: int) -> None:
+        if self.sandbox.cells[number].mood == "Happy":
+            mood = self.style.mood if self.toll[number] else self.style.front_mood
+            cost = MOOD_COST - MOODS[mood].growth + MOODS["Happy"].growth
+            if self._can_afford(cost, self.cover) and self.army.set_mood(number, mood):
+                self.lead -= cost
+
+    def _can_afford(self, cost: int, cover: float) -> bool:
+        shelter = cover if self.style.trusts_toll else 0
+        return self.style.spends != NEVER and self.lead - cost + shelter >= self.style.spends
+
+    def _make_angry(self, number: int) -> None:
+        if self.sandbox.cells[number].mood != "Angry" and self.army.set_mood(number, "Angry"):
+            self.lead -= MOOD_COST
+
+    def _shortcut(self) -> Shortcut | None:
+        wanted = self.rule_set.reinforces and self.cover > 0 and self.lead >= self.style.stalks
+        return find_shortcut(self.sandbox, self.colour) if wanted else None
+
+    def _stalk(self, way: Shortcut) -> None:
+        """Wait a step out of range until the rival has spent its viruses on something else."""
+        cell = self.sandbox.cells[way.cell]
+        self._make_angry(way.cell)
+        if way.length < LAST_STEP and self.lead < POUNCING_LEAD:
+            self.sandbox.move(way.cell, cell.x, cell.y)
+        elif hypot(cell.dx - way.x, cell.dy - way.y) > 0.01:
+            self.sandbox.move(way.cell, way.x, way.y)
+
+    def _halt(self, sparing: Container[int]) -> None:
+        cells = ((n, self.sandbox.cells[n]) for n in self.army.cells if n not in sparing)
+        moving = [(n, cell) for n, cell in cells if (cell.x, cell.y) != (cell.dx, cell.dy)]
+        for number, cell in moving[:WALKERS_WATCHED]:
+            if is_within(self.sandbox, number, LAST_STEP):
+                self.sandbox.move(number, cell.x, cell.y)
+
+    def _regroup(self, walkers: list[int]) -> None:
+        sandbox, army = self.sandbox, self.army
+        if army.cells and self.cover < self.rival_army:
+            post = min(army.cells, key=self.toll.__getitem__)
+            army.relay(sandbox.routes(self.colour, [post]))
+            if self.style.sweeps:
+                army.tour(post, raiding=False)
+            if self.style.raids and not self.cover:
+                army.tour(post, raiding=True)
+        elif army.hops < len(army.cells):
+            front = [number for number in army.cells if sandbox.targets(number)]
+            army.relay(sandbox.routes(self.colour, front))
+        army.relay(sandbox.routes(self.colour, walkers))

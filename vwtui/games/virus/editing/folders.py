@@ -1,0 +1,139 @@
+"""The player's own maps and campaigns. A campaign is a folder with its own copy of each mission."""
+
+import re
+from contextlib import suppress
+from itertools import chain, count
+from pathlib import Path
+
+from vwtui import grants
+from vwtui.errors import UserError
+from vwtui.files import MAX_TOML_BYTES, expand_home, naming, read_bytes
+from vwtui.game import MAX_MISSIONS
+from vwtui.games.virus.campaign import ORDER_FILE, TITLES, map_files
+from vwtui.settings import config_folder, maps_folder
+from vwtui.text import printable, quoted
+from vwtui.writing import FileInTheWay, plain_write_errors, write_whole
+
+LONGEST_FILE_NAME = 60
+
+
+def own_maps() -> list[Path]:
+    with suppress(UserError):  # there is no such folder yet
+        return map_files(maps_folder())[0]
+    return []
+
+
+def built_in_missions() -> dict[str, list[Path]]:
+    """By their campaigns' titles."""
+    return {title: map_files(folder)[0] for folder, title in TITLES.items()}
+
+
+def is_path(typed: str) -> bool:
+    """Rather than the name of a map."""
+    return typed.lower().endswith(".toml")
+
+
+def path_for(typed: str) -> Path:
+    """Where to save a map. A name, or a file's name alone, goes among the player's own maps."""
+    if not is_path(typed):
+        stem = "-".join(re.findall(r"\w+", typed.casefold()))[:LONGEST_FILE_NAME]
+        typed = f"{stem or 'map'}.toml"
+    if Path(typed).name != typed:
+        grants.require(grants.Grant.PATHS)
+        return Path(expand_home(typed))
+    return _made(maps_folder()) / typed
+
+
+def _made(folder: Path) -> Path:
+    with naming(folder), plain_write_errors():
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def delete_map(path: Path) -> None:
+    with naming(path), plain_write_errors():
+        grants.require_path(path, writing=True)
+        path.unlink(missing_ok=True)
+
+
+def campaigns_folder() -> Path:
+    return config_folder() / "campaigns"
+
+
+def own_campaigns() -> list[Path]:
+    with suppress(OSError):
+        folders = (p for p in campaigns_folder().iterdir() if p.is_dir() and p.name[0] != ".")
+        return sorted(folders, key=lambda folder: folder.name.casefold())
+    return []
+
+
+def new_campaign(typed: str) -> Path:
+    """Its title is the name of its folder."""
+    title = typed.strip()
+    if not 0 < len(title) <= LONGEST_FILE_NAME:
+        raise UserError(f"a campaign's name has 1 to {LONGEST_FILE_NAME} characters")
+    if re.search(r'[/\\:*?"<>|]|^\.|\.$', title) or printable(title) != title:
+        raise UserError('it names a folder, so it has no dot at either end, and none of /\\:*?"<>|')
+    taken = (*TITLES.values(), *(folder.name for folder in own_campaigns()))
+    if title.casefold() in map(str.casefold, taken):
+        raise UserError(f"there is already a campaign named {quoted(title)}")
+    return _made(campaigns_folder() / title)
+
+
+def delete_campaign(folder: Path) -> None:
+    for mission in map_files(folder)[0]:
+        take_out(mission)
+    delete_map(folder / ORDER_FILE)
+    with naming(folder), plain_write_errors():
+        folder.rmdir()
+
+
+def put_in_order(folder: Path, missions: list[Path]) -> None:
+    """No file is renamed, since a player's stars go by the files' names."""
+    names = "".join(f"{mission.name}\n" for mission in missions)
+    with naming(folder / ORDER_FILE):
+        write_whole(folder / ORDER_FILE, names.encode(errors="replace"))
+
+
+def add_mission(folder: Path, source: Path) -> None:
+    """A copy, as the last mission."""
+    missions = map_files(folder)[0]
+    if len(missions) >= MAX_MISSIONS:
+        raise UserError(f"a campaign has at most {MAX_MISSIONS} missions")
+    put_in_order(folder, [*missions, _copy(source, folder)])
+
+
+def take_out(mission: Path) -> Path | None:
+    """Unless the same file is among the maps, it goes there, and this returns its new path."""
+    others = [path for path in map_files(mission.parent)[0] if path != mission]
+    contents, moved = _contents(mission), None
+    same_size = (
+        p for p in chain(own_maps(), *built_in_missions().values()) if _size(p) == len(contents)
+    )
+    if all(path.samefile(mission) or _contents(path) != contents for path in same_size):
+        moved = _copy(mission, _made(maps_folder()))
+    delete_map(mission)
+    put_in_order(mission.parent, others)
+    return moved
+
+
+def _size(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_size
+    return None
+
+
+def _contents(path: Path) -> bytes:
+    with naming(path):
+        return read_bytes(path, MAX_TOML_BYTES)
+
+
+def _copy(source: Path, folder: Path) -> Path:
+    """Under its own name, or the first like it that is free."""
+    contents = _contents(source)
+    for number in count(1):
+        copy = folder / (source.name if number == 1 else f"{source.stem}-{number}.toml")
+        with suppress(FileInTheWay), naming(copy):
+            write_whole(copy, contents, overwrite=False)
+            break
+    return copy

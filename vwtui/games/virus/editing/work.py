@@ -1,0 +1,181 @@
+"""A map that is open in the editor: its undo history, its file, and a copy against a crash."""
+
+import base64
+import os
+import secrets
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import psutil
+
+from vwtui import checks
+from vwtui.errors import UserError
+from vwtui.files import (
+    MAX_TOML_BYTES,
+    compact_json,
+    naming,
+    parse_json,
+    parse_toml,
+    read_bytes,
+    text_of,
+)
+from vwtui.game import Json
+from vwtui.games.virus.editing.cells import own_mirror
+from vwtui.games.virus.editing.draft import Draft
+from vwtui.games.virus.editing.toml_text import rewritten
+from vwtui.settings import config_folder
+from vwtui.writing import encode_like, plain_write_errors, write_whole
+
+MOST_UNDOS = 1_000
+_MAX_KEPT_BYTES = 10 * MAX_TOML_BYTES
+
+
+class ChangedMeanwhile(UserError):
+    """The file is not as the editor last saw it. Ask the user, then save with `overwrite`."""
+
+
+class Work:
+    def __init__(self, draft: Draft, source: bytes = b"", path: Path | None = None) -> None:
+        self.draft = draft
+        self.path = path and path.absolute()
+        """None until it is first saved."""
+        self.source = source
+        """The file that it began as. Each save edits this anew, so undo brings comments back."""
+        self._on_disk: bytes | None = source if path and source else None
+        self._saved: Json | None = draft.document
+        self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
+        self._future: list[Draft] = []
+        self._run: object = None
+        self._kept = _kept_folder() / f"{secrets.token_hex(6)}.json"
+
+    @classmethod
+    def open(cls, path: Path, *, as_copy: bool = False) -> Self:
+        """`as_copy`: saving will ask for another name."""
+        with naming(path):
+            source = read_bytes(path, MAX_TOML_BYTES)
+            draft = Draft.of(parse_toml(text_of(source)))
+        return cls(replace(draft, mirror=own_mirror(draft)), source, None if as_copy else path)
+
+    @property
+    def title(self) -> str:
+        return str(self.draft.keys.get("name") or (self.path.stem if self.path else "Untitled"))
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.draft.document != self._saved
+
+    def edit(self, change: Callable[[Draft], Draft], run: object = None) -> None:
+        """Changes of one `run`, such as the letters of a name, replace each other: one undo."""
+        goes_on = run is not None and run == self._run
+        before = self._past[-1] if goes_on else self.draft
+        draft = change(before)
+        if draft != self.draft:
+            if not goes_on:
+                self._past.append(before)
+            self.draft, self._run, self._future = draft, run, []
+
+    def end_run(self) -> None:
+        self._run = None
+
+    def cancel_run(self) -> None:
+        if self._run is not None:
+            self.draft, self._run = self._past.pop(), None
+
+    def undo(self) -> bool:
+        if not self._past:
+            return False
+        self._future.append(self.draft)
+        self.draft, self._run = self._past.pop(), None
+        return True
+
+    def redo(self) -> bool:
+        if not self._future:
+            return False
+        self._past.append(self.draft)
+        self.draft, self._run = self._future.pop(), None
+        return True
+
+    def save(self, path: Path, *, overwrite: bool = False) -> None:
+        """Raises `ChangedMeanwhile` for its own file, and `FileInTheWay` for any other."""
+        draft, path = self.draft, path.absolute()
+        with naming(path):
+            data = encode_like(self.source, rewritten(text_of(self.source), draft))
+            if len(data) > MAX_TOML_BYTES:
+                raise UserError(f"it would be too large: the limit is {MAX_TOML_BYTES:,} bytes")
+            if path == self.path and not overwrite and os.path.lexists(path):
+                if read_bytes(path, _MAX_KEPT_BYTES) != (self._on_disk or b""):
+                    raise ChangedMeanwhile("it has changed since the editor read it")
+                overwrite = True
+            write_whole(path, data, overwrite=overwrite)
+        self.path, self._on_disk, self._saved = path, data, draft.document
+        self.discard()
+
+    def keep(self) -> None:
+        """Write what is unsaved where `unsaved_work` finds it, however this program ends."""
+        if not self.is_unsaved:
+            self.discard()
+            return
+        state = {
+            "editor": _identity(os.getpid()),
+            "path": self.path and str(self.path),
+            "source": base64.b64encode(self.source).decode(),
+            "on_disk": base64.b64encode(self._on_disk or b"").decode(),
+            "document": self.draft.document,
+            "ids": [[*self.draft.cells], [*self.draft.hints]],
+            "mirror": self.draft.mirror,
+        }
+        with naming(self._kept.parent):
+            with plain_write_errors():
+                self._kept.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(self._kept, compact_json(state).encode())
+
+    def discard(self) -> None:
+        """Drop the copy that `keep` wrote."""
+        with suppress(OSError):
+            self._kept.unlink()
+
+    @classmethod
+    def _recover(cls, kept: Path) -> Self | None:
+        """None if another editor is at work on it."""
+        state = parse_json(read_bytes(kept, _MAX_KEPT_BYTES))
+        process = checks.integer(state["editor"][0], "editor", 1, 2**31 - 1)
+        if process != os.getpid() and _identity(process) == state["editor"]:
+            return None
+        draft, source = Draft.of(state["document"]), base64.b64decode(state["source"])
+        cells, hints = (
+            dict(zip(map(int, ids), rows.values(), strict=True))
+            for ids, rows in zip(state["ids"], (draft.cells, draft.hints), strict=True)
+        )
+        draft = Draft(draft.keys, cells, hints, checks.integer(state["mirror"], "mirror", 1, 4))
+        work = cls(draft, source, Path(state["path"]) if state["path"] else None)
+        work._on_disk, work._saved, work._kept = base64.b64decode(state["on_disk"]), None, kept
+        return work
+
+
+def unsaved_work() -> tuple[list[Work], list[Path]]:
+    """What editors left unsaved, newest first; and any such copies that are damaged."""
+    found: list[Work] = []
+    damaged = []
+    with suppress(OSError):
+        for kept in sorted(_kept_folder().glob("*.json"), key=os.path.getmtime, reverse=True):
+            try:
+                found += filter(None, [Work._recover(kept)])
+            except (UserError, LookupError, TypeError, ValueError):
+                damaged.append(kept)
+    return found, damaged
+
+
+def _kept_folder() -> Path:
+    return config_folder() / "unsaved"
+
+
+def _identity(process: int) -> list[float] | None:
+    """A process's number is used again, but not with the same time of birth."""
+    with suppress(psutil.Error):
+        if (running := psutil.Process(process)).status() != psutil.STATUS_ZOMBIE:
+            return [process, running.create_time()]
+    return None

@@ -1,0 +1,88 @@
+"""Writes down what happens in a match, and holds it only until it has been saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from vwtui.files import compact_json
+from vwtui.game import Json
+from vwtui.match.history.notes import NoteKeeper
+from vwtui.match.history.records import Moment
+from vwtui.match.runner import Match
+
+# A crowded tick is slow to replay, so a chapter also ends once its log is this long.
+CHAPTER_CHARACTERS = 250_000
+
+
+@dataclass(frozen=True)
+class Chapter:
+    start: Moment
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """All that is not saved yet. It is a copy, so another thread may write it."""
+
+    chapters: tuple[Chapter, ...]
+    present: Moment
+    result: Json | None
+    decided: bool
+    """Whether it is over for `Setup.person`, who may be out while others play on."""
+
+
+class MatchJournal:
+    """Logs a `Match`'s orders and snapshots. For a resumed game, `seq` is its log's length."""
+
+    match: Match
+
+    def __init__(self, seq: int = 0) -> None:
+        self.seq = seq
+        self._chapters: list[Chapter] = []
+        self._keeper = NoteKeeper()
+
+    def began(self, match: Match) -> None:
+        self.match = match
+        self._begin_chapter()
+
+    def ordered(self, seat: int, order: Any) -> None:
+        self._write([seat, self.match.rules.encode_order(order)])
+
+    def stepped(self, orders: Sequence[Sequence[Any]]) -> None:
+        rules = self.match.rules
+        given = [[rules.encode_order(order) for order in seat] for seat in orders]
+        notes = self._keeper.keep(self.match.notes)
+        self._write([*given, notes] if notes else given)
+        if self.match.game.tick - self._chapters[-1].start.tick >= rules.snapshot_every:
+            self._begin_chapter()
+
+    def progress(self, screen: Json | None = None) -> Progress:
+        """Returns what is not saved yet, with `screen`: the speed, selection and zoom."""
+        present = self._now()
+        if screen is not None:
+            present.snapshot["screen"] = screen
+        *closed, current = self._chapters
+        chapters = (*closed, replace(current, lines=list(current.lines)))
+        result, seat = self.match.result(), self.match.setup.person
+        decided = seat is not None and (result is not None or self.match.game.is_out(seat))
+        return Progress(chapters, present, result, decided)
+
+    def forget(self, saved: Progress) -> None:
+        """Drop the chapters that `saved` held in full."""
+        still_open = saved.chapters[-1].start.seq
+        self._chapters = [chapter for chapter in self._chapters if chapter.start.seq >= still_open]
+
+    def _write(self, entry: object) -> None:
+        line = compact_json(entry)
+        self._chapters[-1].lines.append(line)
+        self.seq += 1
+        self._characters += len(line)
+        if self._characters > CHAPTER_CHARACTERS:
+            self._begin_chapter()
+
+    def _begin_chapter(self) -> None:
+        self._chapters.append(Chapter(self._now(), []))
+        self._characters = 0
+
+    def _now(self) -> Moment:
+        return Moment(self.seq, self.match.game.tick, self.match.snapshot())

@@ -1,0 +1,118 @@
+"""Chooses the Python that runs a bot's file."""
+
+import os
+import re
+import shutil
+import site
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from vwtui.errors import UserError
+from vwtui.files import expand_home
+from vwtui.match.processes.bot_file import PYTHON_VARIABLE
+from vwtui.match.processes.imports import bot_files
+from vwtui.text import quoted
+
+_LAUNCHER = Path(__file__).with_name("launcher")
+_OLDEST_PYTHON = (3, 11)
+
+
+def bot_file_command(bot: Path, libraries: Iterable[str]) -> list[str]:
+    python, origin = _choose(bot, libraries)
+    return [python, str(_LAUNCHER), str(bot), origin, sys.implementation.cache_tag, *_libraries()]
+
+
+def named_python() -> str | None:
+    """Returns the Python that $VWTUI_PYTHON names, as a program or as an environment's folder."""
+    if not (named := os.environ.get(PYTHON_VARIABLE)):
+        return None
+    named = expand_home(named)
+    if python := shutil.which(named) or _python_in(Path(named)):
+        return str(Path(python).absolute())
+    raise UserError(f"{PYTHON_VARIABLE} is {quoted(named, 200)}, and there is no Python there")
+
+
+def venv_near(bot: Path) -> Path | None:
+    """The nearest virtual environment beside the bot or above it."""
+    for folder in bot.resolve().parents:
+        for venv in folder / ".venv", folder / "venv":
+            with suppress(OSError):
+                # Anyone can leave an environment in a shared folder such as /tmp.
+                owners = {0, bot.stat().st_uid, os.getuid() if sys.platform != "win32" else 0}
+                if {venv.lstat().st_uid, (venv / "pyvenv.cfg").stat().st_uid} <= owners:
+                    return venv
+    return None
+
+
+def _choose(bot: Path, libraries: Iterable[str]) -> tuple[str, str]:
+    """A Python, and how it was chosen."""
+    if python := named_python():
+        return python, f"named by {PYTHON_VARIABLE}"
+    origin = "vwtui's own"
+    for venv, found_as in _venvs(bot):
+        if objection := _objection(venv, bot, libraries):
+            origin += f"; {venv} {objection}"
+        else:
+            return str(_python_in(venv)), found_as
+    return sys.executable, origin
+
+
+def _venvs(bot: Path) -> Iterator[tuple[Path, str]]:
+    """The environments that could be the bot's, the likeliest first."""
+    with suppress(OSError, ValueError), bot.open("rb") as file:
+        if shebang := re.match(rb"(?:\xef\xbb\xbf)?#!\s*(.+)[/\\]python", file.readline(4_096)):
+            venv = (bot.parent / os.fsdecode(shebang[1])).parent
+            if (venv / "pyvenv.cfg").is_file():
+                yield venv, "named by the bot's #! line"
+    near = venv_near(bot)
+    if beside := near and near.parent == bot.resolve().parent:
+        yield near, "found beside the bot"
+    active = os.environ.get("VIRTUAL_ENV")
+    if active and Path(active).resolve() != Path(sys.prefix).resolve():  # `uv run` sets it to ours
+        yield Path(active).absolute(), "the active environment"
+    if near and not beside:
+        yield near, "found above the bot"
+
+
+def _objection(venv: Path, bot: Path, libraries: Iterable[str]) -> str | None:
+    """Returns a reason to prefer our own Python to this environment, if there is one."""
+    version = _version_of(venv)
+    if not version or not _python_in(venv):
+        return "has no working Python"
+    if version < _OLDEST_PYTHON:
+        return "has Python {}.{}, which is too old".format(*version)
+    if version == sys.version_info[:2]:  # the launcher lends it our libraries
+        return None
+    needed = set(libraries)
+    with suppress(UserError):  # the bot's process will say why a file cannot be read
+        needed = needed.union(*(modules for _, modules in bot_files(bot)))
+    folders = [*venv.glob("lib/*/site-packages"), venv / "Lib" / "site-packages"]
+    theirs, ours = _installed(needed, folders), _installed(needed, _libraries())
+    return f"lacks {', '.join(sorted(ours - theirs))}" if theirs < ours else None
+
+
+def _version_of(venv: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        settings = (venv / "pyvenv.cfg").read_bytes()
+        if found := re.search(rb"(?m)^version\w* *= *(\d+)\.(\d+)", settings):
+            return int(found[1]), int(found[2])
+    return None
+
+
+def _python_in(folder: Path) -> str | None:
+    places = ("bin/python", "Scripts/python.exe", "python.exe")
+    return next(filter(None, (shutil.which(folder.absolute() / place) for place in places)), None)
+
+
+def _installed(modules: set[str], folders: Iterable[Path | str]) -> set[str]:
+    path = [str(folder) for folder in folders]
+    return {module for module in modules if PathFinder.find_spec(module, path)}
+
+
+def _libraries() -> list[str]:
+    """Where this Python's libraries are installed."""
+    places = {*site.getsitepackages(), site.getusersitepackages()}
+    return [folder for folder in sys.path if folder in places]

@@ -1,0 +1,219 @@
+"""A child process that talks in lines, and can neither block this one nor fill its memory."""
+
+import math
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from queue import SimpleQueue
+from subprocess import PIPE, Popen
+from threading import Condition, Lock, Thread
+from typing import IO, Any, NamedTuple
+
+from vwtui.match.processes import clock, reaper
+from vwtui.match.processes.debugging import TERMINAL_VARIABLE, lent_terminal
+from vwtui.match.processes.log_reader import LogReader
+from vwtui.match.processes.streams import fill_closed_streams
+
+_TAIL_BYTES = 4_000
+_BACKLOG_LINES = 1_000
+_BACKLOG_BYTES = 1_000_000
+_CHUNK_BYTES = 65_536
+_EXIT_SECONDS = 3.0
+
+
+class Line(NamedTuple):
+    data: bytes
+    """Without its line end; only the start, if the line was too long."""
+    too_long: bool
+    arrived: float
+    """When it was read, by `clock.now`, which deadlines use too."""
+
+
+def python_module(name: str, *arguments: str) -> list[str]:
+    """The command that runs one of our modules. With -P, a user's `random.py` shadows nothing."""
+    return [sys.executable, "-P", "-m", name, *arguments]
+
+
+class ChildProcess:
+    """Each pipe has its own thread, and all methods are thread-safe. Starting raises `OSError`.
+
+    `on_log` is given the child's standard error as it comes, in one of those threads.
+    """
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        line_bytes: int,
+        on_log: Callable[[bytes], None] | None = None,
+        folder: str | None = None,
+        *,
+        lend_terminal: bool = False,
+    ) -> None:
+        fill_closed_streams()
+        with lent_terminal() if lend_terminal else nullcontext(()) as terminal:
+            self._popen, self._lifeline = _start(command, folder, terminal)
+        self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
+        self._inbox: deque[Line] = deque()
+        self._inbox_bytes = 0
+        self._changed = Condition()
+        self._silent = False
+        self._closing = Lock()
+        self._tail = b""
+        self._killed_because: str | None = None
+        self._on_log = on_log
+        assert self._popen.stderr
+        self._logger = LogReader(self._popen.stderr, self._take_log)
+        self._logger.start()
+        Thread(target=self._write, args=(self._popen.stdin,), daemon=True).start()
+        Thread(target=self._read, args=(self._popen.stdout, line_bytes), daemon=True).start()
+
+    def limit_memory(self, megabytes: int) -> None:
+        from vwtui.match.processes.memory import outgrows
+
+        def watch() -> None:
+            popen, no_reaper = self._popen, self._lifeline is None
+            if outgrows(popen.pid, megabytes * 10**6, lambda: not self._silent, no_reaper):
+                self._killed_because = f"held more than {megabytes:,} MB (--memory-limit)"
+                self._kill()
+
+        Thread(target=watch, daemon=True).start()
+
+    def send(self, line: str) -> None:
+        self._outbox.put(line.encode() + b"\n")
+
+    def end_input(self) -> None:
+        self._outbox.put(None)
+
+    def receive(self, deadline: float) -> Line | None:
+        """The next line, if it arrived by `deadline`. Raises `EOFError` when none can come."""
+        with self._changed:
+            while not self._inbox:
+                if self._silent:
+                    raise EOFError
+                left = deadline - clock.now()
+                if left <= 0:
+                    return None
+                self._changed.wait(None if left == math.inf else min(left, clock.POLL_SECONDS))
+            if self._inbox[0].arrived > deadline:
+                return None
+            line = self._inbox.popleft()
+            self._inbox_bytes -= len(line.data)
+            self._changed.notify_all()
+            return line
+
+    def catch_up_with_log(self) -> None:
+        """Give `on_log` all that the child wrote before the line that was last received."""
+        self._logger.catch_up()
+
+    @property
+    def log_tail(self) -> str:
+        return self._tail.decode(errors="replace").strip("\r\n")
+
+    def how_it_ended(self) -> str:
+        """How the child ended, once `receive` has raised `EOFError`."""
+        if self._killed_because:
+            return f"{self._killed_because}, and was stopped"
+        try:
+            status = self._popen.wait(1.0)
+        except subprocess.TimeoutExpired:
+            return "closed its standard output"
+        if status == reaper.CANNOT_START:
+            return "could not be started"
+        with suppress(ValueError):
+            return f"was killed by {signal.Signals(status - reaper.KILLED_BY_SIGNAL).name}"
+        return f"exited with status {status}"
+
+    def hang_up(self) -> None:
+        """Close the child's input, and discard its output from now on. Never blocks."""
+        self.end_input()
+        with self._changed:
+            self._silent = True
+            self._inbox.clear()
+            self._changed.notify_all()
+
+    def close(self, grace: float = 0.0) -> None:
+        """End the child and all that it started, after `grace` seconds to leave by itself."""
+        self.hang_up()
+        with self._closing:
+            try:
+                self._logger.join(grace)  # the log ends when the child does
+            finally:
+                self._kill()
+            self._logger.join(_EXIT_SECONDS)
+            with suppress(subprocess.TimeoutExpired):
+                self._popen.wait(_EXIT_SECONDS)
+
+    def _kill(self) -> None:
+        if self._lifeline is not None:
+            self._lifeline.close()
+        elif self._popen.poll() is None:
+            reaper.kill_descendants(self._popen.pid)
+            self._popen.kill()
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while (data := self._outbox.get()) is not None:
+                pipe.write(data)
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes], line_bytes: int) -> None:
+        with pipe:
+            for line in _lines(pipe, line_bytes):
+                with self._changed:
+                    self._changed.wait_for(self._has_room)
+                    if not self._silent:
+                        self._inbox.append(line)
+                        self._inbox_bytes += len(line.data)
+                        self._changed.notify_all()
+        with self._changed:
+            self._silent = True
+            self._changed.notify_all()
+
+    def _has_room(self) -> bool:
+        crowded = len(self._inbox) >= _BACKLOG_LINES or self._inbox_bytes >= _BACKLOG_BYTES
+        return self._silent or not crowded
+
+    def _take_log(self, chunk: bytes) -> None:
+        self._tail = (self._tail + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+        if self._on_log:
+            self._on_log(chunk)
+
+
+def _lines(pipe: IO[bytes], limit: int) -> Iterator[Line]:
+    while data := pipe.readline(limit + len(b"\r\n")):
+        text = data.removesuffix(b"\n").removesuffix(b"\r")
+        yield Line(text[:limit], len(text) > limit, clock.now())
+        while data and not data.endswith(b"\n"):
+            data = pipe.readline(_CHUNK_BYTES)
+
+
+def _start(
+    command: Sequence[str], folder: str | None, terminal: Sequence[int]
+) -> tuple[Popen[bytes], IO[bytes] | None]:
+    """Returns the process and, except on Windows, a pipe whose closing makes the reaper kill it."""
+    # With a fixed hash seed, a Python bot that walks a set plays the same game again.
+    env = {"PYTHONHASHSEED": "0", **os.environ}
+    if folder:
+        env["PWD"] = folder
+    if terminal:
+        env[TERMINAL_VARIABLE] = " ".join(map(str, terminal))
+    options: Any = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "cwd": folder, "env": env}
+    if sys.platform == "win32":
+        # Windows looks for the program before it changes folder.
+        program = shutil.which(Path(folder or "", command[0]).absolute()) or command[0]
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        return Popen([program, *command[1:]], creationflags=flags, **options), None
+    reader, writer = os.pipe()
+    lifeline = os.fdopen(writer, "wb")
+    reaped = [sys.executable, "-P", reaper.__file__, str(reader), *command]
+    try:
+        inherited = [reader, *terminal]
+        return Popen(reaped, pass_fds=inherited, start_new_session=True, **options), lifeline
+    finally:
+        os.close(reader)

@@ -1,0 +1,1 @@
+"""Games that are played over a socket."""

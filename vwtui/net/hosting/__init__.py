@@ -1,0 +1,1 @@
+"""Playing with friends: a live game's seats over sockets. Only the host runs the rules."""

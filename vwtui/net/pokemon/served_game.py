@@ -1,0 +1,186 @@
+"""The server's side of one game: it answers each command. From `startGame` on, it is recorded."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import cast
+
+from vwtui import checks
+from vwtui.errors import UserError
+from vwtui.files import compact_json
+from vwtui.game import Entrant
+from vwtui.games.pokemon.chase import Chase
+from vwtui.games.pokemon.orders import Move, Place, Route, Stop, Wait
+from vwtui.games.pokemon.team import placed
+from vwtui.games.pokemon.world import World
+from vwtui.live.autosave import MakeWriter
+from vwtui.live.game import LiveGame
+from vwtui.match.history.records import Moment
+from vwtui.match.setup import Setup
+from vwtui.net.pokemon import messages
+from vwtui.net.pokemon.lenient_json import parse_lenient, whole_number
+from vwtui.net.pokemon.line_socket import WallClock
+from vwtui.net.pokemon.refusals import RefusalLog
+from vwtui.text import counted, quoted
+
+GOODBYE = "good bye"
+Tell = Callable[[str], None]
+
+
+def served_setup(stage: int, maps: str | None, seed: int | None) -> Setup:
+    setup = Setup.for_bots("pokemon", seed, {"stage": stage, "maps": maps}, [])
+    return replace(setup, entrants=(Entrant("client"),))
+
+
+class ServedGame:
+    def __init__(
+        self, setup: Setup, clock: WallClock, tell: Tell, make_writer: MakeWriter | None = None
+    ) -> None:
+        self.live = LiveGame(setup)
+        self.refusals = RefusalLog(tell)
+        self.clock, self.tell = clock, tell
+        self._make_writer = make_writer
+        self._world.agents.clear()  # the client adds its own
+        self._started_at: float | None = None
+        self._login: int | None = None
+        self._awaiting: str | None = None
+        """The command whose argument is due on the next line."""
+        self._commands: dict[str, Callable[[], str]] = {
+            "getGraph": lambda: compact_json(self.chase.graph.dump()),
+            "getPokemons": lambda: messages.write_pokemons(self._world.pokemons),
+            "getAgents": lambda: messages.write_agents(self._world.agents),
+            "getInfo": lambda: messages.write_info(self.chase.stage, self._world, self._login),
+            "isRunning": lambda: compact_json(self.is_running),
+            "timeToEnd": lambda: str(0 if self.is_over else self.chase.view(0).time_left),
+            "addAgent": lambda: "getNode",
+            "chooseNextEdge": lambda: "getAgentAndNode",
+            "login": lambda: "getId",
+            "startGame": self._start,
+            "stopGame": self.stop,
+            "move": self._move,
+            ".": lambda: GOODBYE,
+        }
+        self._with_argument: dict[str, Callable[[str], str]] = {
+            "addAgent": self._add_agent,
+            "chooseNextEdge": self._choose_edge,
+            "login": self._log_in,
+        }
+
+    @property
+    def chase(self) -> Chase:
+        return cast(Chase, self.live.game)
+
+    @property
+    def _world(self) -> World:
+        return self.chase.players[0].world
+
+    @property
+    def has_started(self) -> bool:
+        return self._started_at is not None
+
+    @property
+    def is_over(self) -> bool:
+        return self.chase.outcome is not None
+
+    @property
+    def is_running(self) -> bool:
+        return self.has_started and not self.is_over
+
+    def catch_up(self) -> None:
+        """Advance the game's clock to now. Agents move only when the client calls `move`."""
+        if self._started_at is None:
+            return
+        now = int(self.clock.now() - self._started_at)
+        while self.chase.now < now and not self.is_over:
+            wait = Wait(now - self.chase.now, move=False)
+            self.live.step([[wait] if self.chase.to_move() else []])
+
+    def answer(self, line: str) -> str:
+        self.catch_up()
+        command, self._awaiting = self._awaiting, line if line in self._with_argument else None
+        if line in self._commands:  # even where an argument was due, so a client can recover
+            if command:
+                self._ignore(command, "its argument never came")
+            return self._commands[line]()
+        if command is None:
+            return self.refuse_line(UserError(f"unknown command {quoted(line)}"))
+        try:
+            return self._with_argument[command](line)
+        except UserError as error:
+            self.refusals.add(
+                f"refused {command}, whose argument could not be read",
+                f"Refused {command} {quoted(line)}: {error}.",
+            )
+            return f"error: {error}"
+
+    def refuse_line(self, error: UserError) -> str:
+        """The reply to a line that could not be understood."""
+        self._awaiting = None
+        self.refusals.add("refused a line that is no command", f"Refused a line: {error}.")
+        return f"error: {error}"
+
+    def stop(self) -> str:
+        self.catch_up()
+        if not self.is_over:
+            self.live.order(0, [Stop()])
+        return "stopped"
+
+    def _ignore(self, command: str, reason: str, details: str = "") -> str:
+        self.refusals.add(
+            f"ignored {command}, as {reason}", f"Ignored {command}: {details or reason}."
+        )
+        return f"ignored: {details or reason}"
+
+    def _start(self) -> str:
+        if self._started_at is None:
+            # Adding an agent is no order, so the record begins with the agents in place.
+            placed_agents = Moment(0, 0, self.live.match.snapshot())
+            self.live = LiveGame(self.live.setup, self._make_writer, placed_agents)
+            self._started_at = self.clock.now()
+        else:
+            self._ignore("startGame", "the game has started")
+        return "started"
+
+    def _move(self) -> str:
+        if self.is_running:
+            self.live.order(0, [Move()])
+        else:
+            self._ignore("move", "the game is over" if self.is_over else "the game has not started")
+        return messages.write_agents(self._world.agents)
+
+    def _add_agent(self, line: str) -> str:
+        (node,) = messages.read_request(line, "id")
+        agents, graph = self._world.agents, self.chase.graph
+        if self.has_started:
+            self._ignore("addAgent", "the game has started")
+        elif len(agents) == self.chase.stage.agents:
+            self._ignore("addAgent", f"this stage has only {counted(len(agents), 'agent')}")
+        elif node not in graph.nodes:
+            self._ignore("addAgent", "there is no such node", f"there is no node {node}")
+        else:
+            agents.append(placed(graph, Place(len(agents), node)))
+            return "true"
+        return "false"
+
+    def _choose_edge(self, line: str) -> str:
+        number, node = messages.read_request(line, "agent_id", "next_node_id")
+        ignore = partial(self._ignore, "chooseNextEdge")
+        if self.is_over:
+            return ignore("the game is over")
+        if not 0 <= number < len(self._world.agents):
+            return ignore("there is no such agent", f"there is no agent {number}")
+        agent = self._world.agents[number]
+        if not agent.idle:
+            return ignore(
+                "the agent is moving", f"agent {number} is on its way to node {agent.dest}"
+            )
+        if (agent.src, node) not in self.chase.graph.edges:
+            return ignore(
+                "the node is no neighbour", f"node {node} is not a neighbour of node {agent.src}"
+            )
+        self.live.order(0, [Route(number, (node,))])
+        return "ok"
+
+    def _log_in(self, line: str) -> str:
+        self._login = checks.integer(whole_number(parse_lenient(line or "0"), "the id"), "the id")
+        return "logged in; nothing is uploaded"

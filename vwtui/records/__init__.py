@@ -1,0 +1,1 @@
+"""What the results add up to: a rating, tallies, streaks and the daily map's times."""

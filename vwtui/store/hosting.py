@@ -1,0 +1,94 @@
+"""What is stored for playing with friends: at the host, and at each guest."""
+
+import hmac
+import secrets
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+from sqlmodel import col, delete, select
+
+from vwtui.errors import UserError
+from vwtui.game import Json
+from vwtui.match.history.records import pack_json, reading, unpack_json
+from vwtui.store.database import Database
+from vwtui.store.exportfile import Records
+from vwtui.store.results import record_guest_result
+from vwtui.store.saves import SaveInfo, info_of, recording_of
+from vwtui.store.tables import GameRow, HostingRow, IdentityRow
+from vwtui.store.transfer import add_loaded_game, dump_game, load_game
+
+
+class Claim(NamedTuple):
+    """How a guest is known again: by a key, and the name under which they first came."""
+
+    key: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Hosting:
+    """All that brings the same people back to the same seats."""
+
+    address: str
+    port: int | None = None
+    secret: str | None = None
+    serves_pages: bool = False
+    round: str = ""
+    claims: dict[int, Claim] = field(default_factory=dict)
+
+    def pack(self) -> bytes:
+        return pack_json(asdict(self))
+
+
+def hosting_of(database: Database, save: SaveInfo) -> Hosting | None:
+    """None unless the game was hosted here."""
+    with database.reading() as session, reading("its invitation"):
+        row = session.get(HostingRow, save.id)
+        return TypeAdapter(Hosting).validate_python(unpack_json(row.data)) if row else None
+
+
+def key_for(database: Database, invitation: str, its_secret: str) -> str:
+    """Each invitation gets another key, so that no host can pose as its guest elsewhere."""
+    own = secrets.token_hex(16)
+    # With no database one can still play, and come back for as long as the program runs.
+    with suppress(UserError), database.writing() as session:
+        row = session.exec(select(IdentityRow)).first() or IdentityRow(secret=own)
+        row.last_invitation, own = invitation, row.secret
+        session.add(row)
+    return hmac.new(own.encode(), its_secret.encode(), "sha256").hexdigest()
+
+
+def last_invitation(database: Database) -> str:
+    with suppress(UserError), database.reading() as session:
+        return session.exec(select(IdentityRow.last_invitation)).first() or ""
+    return ""
+
+
+def record_for_guests(database: Database, name: str) -> Json:
+    """The save as an export holds it, less the paths of the host's own bots."""
+    with database.reading() as session:
+        info = replace(info_of(session, name), origin_name=None)
+        recording = recording_of(session, info)
+    recording = replace(recording, setup=recording.setup.without_outside_bots())
+    return dump_game(info, recording, Records(), prints=False)[0]
+
+
+def keep_record(database: Database, round: str, record: Json, seat: int) -> str:
+    """Save a host's record as seen from `seat`, in place of an earlier one. Returns its name."""
+    game = load_game(record, Records())
+    setup = game.recording.setup.without_outside_bots()
+    if seat not in setup.people:
+        raise UserError("it is not the game that you played")
+    entrants = (replace(e, remote=e.person and n != seat) for n, e in enumerate(setup.entrants))
+    setup = replace(setup, entrants=tuple(entrants))
+    game = replace(game, recording=replace(game.recording, setup=setup))
+    uid = f"{round}/{seat}"
+    with database.writing() as session:
+        name = session.exec(select(GameRow.name).where(GameRow.uid == uid)).first()
+        session.exec(delete(GameRow).where(col(GameRow.uid) == uid))
+        row = add_loaded_game(session, game, name or game.name)
+        row.uid, name = uid, row.name
+    record_guest_result(database, name)
+    return name

@@ -1,0 +1,138 @@
+"""The player's results: one for each finished game, and what kind of game it counts as."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple, get_args
+
+from sqlmodel import Session, col, select
+
+from vwtui import checks
+from vwtui.errors import UserError
+from vwtui.files import parse_json
+from vwtui.game import AnyGame
+from vwtui.match.ladder import is_daily_map
+from vwtui.match.setup import Setup
+from vwtui.store.database import Database
+from vwtui.store.saves import open_save
+from vwtui.store.tables import ResultRow
+
+Verdict = Literal["win", "draw", "loss"]
+Kind = Literal["rated", "daily", "friend", "practice"]
+_BROKEN = "it was rewound, copied or imported"
+
+
+@dataclass(frozen=True)
+class Result:
+    """A `ResultRow` that has been found whole."""
+
+    uid: str
+    ended: datetime
+    game: str
+    seed: str
+    opponents: tuple[str, ...]
+    result: Verdict
+    ticks: int
+    kind: Kind
+    why: str | None
+    strength: int | None
+
+    @property
+    def opponent(self) -> str:
+        return ", ".join(self.opponents)
+
+
+class _Standing(NamedTuple):
+    """What a game counts as."""
+
+    kind: Kind
+    opponents: list[str]
+    why: str | None = None
+    strength: int | None = None
+
+
+def verdict_of(setup: Setup, game: AnyGame) -> Verdict | None:
+    """How it ended for `setup.person`. None while they play on, or if they have no opponent."""
+    if setup.person is None or len(setup.entrants) == 1:
+        return None
+    if game.outcome is None:
+        return "loss" if game.is_out(setup.person) else None
+    if game.outcome.winner is None:
+        return "draw"
+    return "win" if game.outcome.winner == setup.person else "loss"
+
+
+def add_result(
+    session: Session, uid: str, setup: Setup, game: AnyGame, begun: datetime | None
+) -> None:
+    """Part of the transaction that writes the game. `uid` and `begun` are its save's."""
+    verdict = verdict_of(setup, game)
+    if verdict is None or session.exec(select(ResultRow.id).where(ResultRow.uid == uid)).first():
+        return
+    kind, opponents, why, strength = _standing(session, setup, begun)
+    row = ResultRow(
+        uid=uid,
+        ended=datetime.now(UTC),
+        game=setup.game,
+        seed=str(setup.seed),
+        opponents=json.dumps(opponents),
+        result=verdict,
+        ticks=game.tick,
+        kind=kind,
+        why=why,
+        strength=strength,
+    )
+    session.add(row)
+
+
+def record_guest_result(database: Database, name: str) -> None:
+    """Count the imported save `name`, which `setup.person` has just played at a friend's.
+
+    An import counts for nothing by itself. A second call for the same save changes nothing.
+    """
+    opened = open_save(database, name)
+    setup = opened.setup
+    if len(setup.people) > 1:  # so that a save which a host made up cannot move the rating
+        game = setup.rules.load(opened.moment.snapshot["game"])
+        with database.writing() as session:
+            add_result(session, opened.info.uid, setup, game, opened.info.updated)
+
+
+def list_results(database: Database) -> list[Result]:
+    """Oldest first. A damaged row is left out."""
+    results = []
+    columns = ResultRow.metadata.tables["results"].c[tuple(Result.__annotations__)]
+    with database.reading() as session:
+        for row in session.connection().execute(select(*columns).order_by(col(ResultRow.id))):
+            with suppress(UserError):
+                names = checks.array(parse_json(row.opponents), "opponents")
+                if row.result in get_args(Verdict) and row.kind in get_args(Kind):
+                    opponents = tuple(checks.string(name, "a name") for name in names)
+                    results.append(Result(**{**row._asdict(), "opponents": opponents}))
+    return results
+
+
+def _standing(session: Session, setup: Setup, begun: datetime | None) -> _Standing:
+    others = [entrant for seat, entrant in enumerate(setup.entrants) if seat != setup.person]
+    if friends := [entrant.name for entrant in others if entrant.person]:
+        return _Standing("friend", friends) if begun else _Standing("practice", friends, _BROKEN)
+    names, ladder = [entrant.name for entrant in others], setup.rules.ladder
+    if ladder is None:
+        return _Standing("practice", names, "this game has no rating")
+    if why := ladder.objection(setup.settings):
+        return _Standing("practice", names, why)
+    if len(others) > 1 or (level := ladder.levels.get(others[0].bot or "")) is None:
+        return _Standing("practice", names, "only a duel with a level is rated")
+    if begun is None:
+        return _Standing("practice", [level], _BROKEN)
+    if is_daily_map(setup, begun.date()):
+        return _Standing("daily", [level])
+    if _has_played(session, setup, level):
+        return _Standing("practice", [level], f"you had played {level} on this seed before")
+    return _Standing("rated", [level], strength=ladder.ratings[level])
+
+
+def _has_played(session: Session, setup: Setup, level: str) -> bool:
+    same = {"game": setup.game, "seed": str(setup.seed), "opponents": json.dumps([level])}
+    return session.exec(select(ResultRow).filter_by(**same)).first() is not None

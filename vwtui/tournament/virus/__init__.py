@@ -1,0 +1,1 @@
+"""What only Virus Wars has many matches for."""

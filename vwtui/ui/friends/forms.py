@@ -1,0 +1,119 @@
+"""The menu's way to play a friend: one form to join their game, and one to host your own."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
+from textual.widgets import Button, Input, Label
+
+from vwtui.errors import UserError
+from vwtui.game import Option
+from vwtui.match.setup import Setup
+from vwtui.net.hosting.host import MOST_PEOPLE, Plan
+from vwtui.net.hosting.messages import check_player_name
+from vwtui.net.invitation import MY_NETWORK, THIS_MACHINE, Invitation
+from vwtui.settings import player_name
+from vwtui.store.hosting import Hosting
+from vwtui.text import printable
+from vwtui.ui import places
+from vwtui.ui.new_game.form import GameForm, Values
+from vwtui.ui.screens.dialogs import Dialog, buttons
+from vwtui.ui.widgets.readout import Readout
+from vwtui.web.extra import has_extra
+
+_ADDRESSES = {"this machine": THIS_MACHINE, "my network": MY_NETWORK}
+_PEOPLE = Option(
+    "people",
+    "choice",
+    "How many play, you among them. Bots play any other teams.",
+    "2",
+    tuple(str(count) for count in range(2, MOST_PEOPLE + 1)),
+)
+_FROM = Option(
+    "from",
+    "choice",
+    "Where friends may join from.",
+    "this machine",
+    tuple(_ADDRESSES),
+    meanings={
+        "this machine": "Friends join from another terminal here, or through an SSH tunnel.",
+        "my network": "Anyone on your network who has the invitation. It is not encrypted.",
+    },
+)
+_WITH = Option(
+    "with",
+    "choice",
+    "What friends need in order to join.",
+    "vwtui",
+    ("vwtui", "a browser too"),
+    meanings={
+        "vwtui": "Friends join from their own vwtui.",
+        "a browser too": "The invitation is also a link. A browser's game runs on this machine.",
+    },
+)
+
+
+class FriendsForm(Dialog[places.Join | str]):
+    """Answers with where to join, or with the name under which to host."""
+
+    DEFAULT_CSS = """
+    FriendsForm {
+        .row { margin-bottom: 1; }
+        .row Label { width: 12; }
+        .row Input { width: 1fr; }
+        #problem { height: 2; color: $text-error; text-wrap: wrap; }
+    }
+    """
+    AUTO_FOCUS = "#invitation"
+
+    def __init__(self, last_invitation: str) -> None:
+        super().__init__("Play a friend")
+        self._player = Input(player_name(), compact=True)
+        hint = "paste your friend's line, or host a game"
+        self._invitation = Input(printable(last_invitation), hint, id="invitation", compact=True)
+        self._problem = Readout(id="problem")
+
+    def compose_body(self) -> ComposeResult:
+        yield HorizontalGroup(Label("Your name"), self._player, classes="row")
+        yield HorizontalGroup(Label("Invitation"), self._invitation, classes="row")
+        yield self._problem
+        yield buttons(join="Join", watch="Watch", host="Host a game", cancel="Cancel")
+
+    @on(Input.Submitted)
+    def _submit(self, event: Input.Submitted) -> None:
+        if event.input is self._player:
+            self._invitation.focus()
+        else:
+            self._choose("join" if event.value.strip() else "host")
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self._choose(event.button.id)
+
+    def _choose(self, choice: str | None) -> None:
+        try:
+            self.answer(None if choice == "cancel" else self._answer_for(choice))
+        except UserError as error:
+            self._problem.show(printable(str(error)))
+
+    def _answer_for(self, choice: str | None) -> places.Join | str:
+        name = check_player_name(self._player.value)
+        if choice == "host":
+            return name
+        if not self._invitation.value.strip():
+            raise UserError("Paste the line that your friend sent, or host a game.")
+        invitation = Invitation.parse(self._invitation.value)
+        return places.Join(invitation, None if name == player_name() else name, choice == "watch")
+
+
+class HostForm(GameForm[Plan]):
+    def __init__(self, game: str) -> None:
+        super().__init__(game, "Host a game", "Host", (_PEOPLE, _FROM, *[_WITH] * has_extra()))
+
+    def make_setup(self, values: Values) -> Setup:
+        options = {option.name: values.get(option.name) for option in self.rules.options}
+        people = int(values["people"] or str(_PEOPLE.default))
+        return Setup.for_friends(self.rules.name, values["seed"], options, people)
+
+    def answer_for(self, setup: Setup, values: Values) -> Plan:
+        address = _ADDRESSES[values["from"] or str(_FROM.default)]
+        hosting = Hosting(address, serves_pages=values.get("with") == _WITH.choices[1])
+        return Plan(setup, hosting, keeps_seed=self.fields["seed"].typed is not None)

@@ -1,0 +1,141 @@
+"""Before a hosted game: the invitation, the map, the seats and who is ready."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Button, Static
+
+from vwtui.games import TITLES
+from vwtui.net.hosting import messages
+from vwtui.net.invitation import Invitation
+from vwtui.text import counted, sentence
+from vwtui.ui.friends.party import COPY, HAND_OVER, Party, style_of
+from vwtui.ui.keys import with_keys
+from vwtui.ui.new_game.pictures import picture_for
+from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.dialogs import AskText
+from vwtui.ui.themes import MUTED
+from vwtui.ui.widgets.key_bar import KeyBar
+from vwtui.ui.widgets.readout import Readout
+
+_STATUSES = {
+    "open": ("open", MUTED),
+    "here": ("not ready", "$text-warning"),
+    "ready": ("✓ ready", "bold $text-success"),
+    "away": ("dropped out", "$text-error"),
+    "handed over": ("a bot will play", MUTED),
+    "bot": ("bot", MUTED),
+}
+
+
+def invitation_in_words(invitation: Invitation) -> Content:
+    who = "Friends on this machine" if invitation.is_for_this_machine else "Friends"
+    how = "open the link in a browser, or type" if invitation.is_link else "type"
+    return Content.assemble(f"{who} {how}:\n", (f"vwtui join {invitation}", "bold $text-accent"))
+
+
+class LobbyScreen(AppScreen):
+    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
+    AUTO_FOCUS = "#ready"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "toggle_ready", "Ready", id="lobby.ready"),
+        COPY,
+        Binding("n", "rename", "Name", id="lobby.rename"),
+        HAND_OVER,
+        Binding("escape", "back", "Leave", id="lobby.leave"),
+        Binding("question_mark", "help", "Help", id="lobby.help"),
+    ]
+
+    def __init__(self, party: Party, *, asks_name: bool = False) -> None:
+        super().__init__()
+        self.party, self.guest = party, party.guest
+        self._asks_name = asks_name
+        self._round = self.guest.state.round
+        self._map = picture_for(self.guest.setup.game)
+        self._seats, self._hint = Readout(id="seats"), Readout(id="hint")
+        self._ready = Button("Ready", id="ready", compact=True)
+
+    @property
+    def is_done(self) -> bool:
+        return self.guest.state.phase != "lobby" or self.guest.state.round != self._round
+
+    def compose(self) -> ComposeResult:
+        yield Static(f"{TITLES[self.guest.setup.game]} with friends", classes="heading")
+        yield Static(invitation_in_words(self.party.invitation), id="invitation")
+        with Horizontal():
+            yield Container(*filter(None, [self._map]), id="map")
+            yield Vertical(self._seats, self._ready, id="who")
+        yield self._hint
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.hear(None))
+        if self._map:
+            self._map.show(self.guest.game)
+        if self._asks_name and self.guest.seat is not None:
+            self.call_after_refresh(self.action_rename)
+
+    def hear(self, message: messages.FromHost | None) -> None:
+        if isinstance(message, messages.Refusal):
+            self.app.complain(sentence(message.why))
+        self._seats.show(*self._seat_lines())
+        self._ready.label = "Not ready" if self.guest.is_ready else "Ready"
+        self._ready.display = self.guest.seat is not None and self.guest.is_connected
+        trouble = self.party.trouble
+        self._hint.show(Content.styled(trouble, "bold $text-error") if trouble else self._advice())
+        self.refresh_bindings()
+
+    def _seat_lines(self) -> list[Content]:
+        guest, lines = self.guest, []
+        for number, side in enumerate(guest.game.seats):
+            status = Content.styled(*_STATUSES[guest.state.seats[number].status])
+            heading = Content.styled(f"● {side:<8}", style_of(side, self.app)) + status
+            lines += [heading, Content(f"  {self.party.name_of(number)}"), Content()]
+        nobody = replace(guest.setup, entrants=())  # the seats above say who plays
+        about = [self._map.describe(nobody, guest.game)] if self._map else []
+        if guest.state.onlookers:
+            about.append(counted(guest.state.onlookers, "onlooker"))
+        return [*lines, *(Content.styled(line, MUTED) for line in about)]
+
+    def _advice(self) -> str:
+        if self.guest.seat is None:
+            return "You are watching. The game begins when everyone is ready."
+        if not self.guest.is_ready:
+            return with_keys("{lobby.ready} says that you are ready.")
+        if self.party.can_hand_over:
+            return with_keys("Waiting for friends. {friends.hand_over} lets bots take their seats.")
+        return "The game begins when everyone is ready."
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "hand_over":
+            return self.party.can_hand_over
+        return action not in ("toggle_ready", "rename") or self.guest.seat is not None
+
+    def on_button_pressed(self) -> None:
+        self.action_toggle_ready()
+
+    def action_toggle_ready(self) -> None:
+        self.guest.ask(messages.Ready(ready=not self.guest.is_ready))
+
+    def action_hand_over(self) -> None:
+        self.guest.ask(messages.HandOver())
+
+    def action_copy_invitation(self) -> None:
+        self.party.copy_invitation(self.app)
+
+    def action_rename(self) -> None:
+        self.run_flow(self._rename())
+
+    async def _rename(self) -> None:
+        present = self.guest.state.seats[self.guest.seat or 0].name
+        typed = await self.app.push_screen_wait(AskText("Your name", "The others see:", present))
+        if typed is not None:
+            self.guest.ask(messages.Rename(name=messages.check_player_name(typed)))
+
+    def action_help(self, game: str | None = None) -> None:
+        super().action_help(self.guest.setup.game)

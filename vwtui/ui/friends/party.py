@@ -1,0 +1,52 @@
+"""What the lobby and the game screen share."""
+
+from dataclasses import dataclass
+
+from textual.binding import Binding
+
+from vwtui.net.hosting.guest import Guest
+from vwtui.net.invitation import Invitation
+from vwtui.text import printable, sentence
+from vwtui.ui.base_app import BaseApp
+from vwtui.ui.themes import palette_of
+
+HAND_OVER = Binding("b", "hand_over", "Bot", id="friends.hand_over")
+COPY = Binding("i", "copy_invitation", "Invitation", id="friends.copy_invitation")
+
+
+@dataclass(frozen=True)
+class Party:
+    guest: Guest
+    invitation: Invitation
+    is_host: bool = False
+
+    @property
+    def trouble(self) -> str | None:
+        """What is wrong with the connection, if anything."""
+        guest = self.guest
+        if guest.goodbye:
+            hope = "" if guest.is_dismissed else " Waiting for them…"
+            return printable(sentence(guest.goodbye.why)) + hope
+        return None if guest.is_connected else "The connection is lost. Trying again…"
+
+    @property
+    def can_hand_over(self) -> bool:
+        guest = self.guest
+        is_missing = any(seat.status in ("open", "away") for seat in guest.state.seats)
+        is_needed = guest.state.waiting_for or (guest.state.phase == "lobby" and is_missing)
+        return bool(is_needed) and guest.may_hand_over and guest.is_connected
+
+    def copy_invitation(self, app: BaseApp) -> None:
+        line = f"{'' if self.invitation.is_link else 'vwtui join '}{self.invitation}"
+        app.copy_to_clipboard(line)
+        advice = "If your terminal does not allow that, hold Shift and drag over it."
+        app.notify(f"{line}\n{advice}", title="Copied", markup=False, timeout=10)
+
+    def name_of(self, seat: int) -> str:
+        return printable(self.guest.state.seats[seat].name) + " (you)" * (seat == self.guest.seat)
+
+
+def style_of(side: str, app: BaseApp) -> str:
+    palette = palette_of(app.current_theme)
+    colours = dict(zip(("Red", "Blue", "Green", "Yellow"), palette.teams, strict=True))
+    return f"bold {colours.get(side, palette.text)}"

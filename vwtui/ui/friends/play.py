@@ -1,0 +1,153 @@
+"""A hosted game on screen. It draws what the host sends, and sends back the player's orders."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from vwtui.errors import UserError
+from vwtui.net.hosting import messages
+from vwtui.text import printable, sentence
+from vwtui.ui import places
+from vwtui.ui.friends.party import COPY, HAND_OVER, Party, style_of
+from vwtui.ui.keys import with_keys
+from vwtui.ui.screens.player import NOT_SAVED, PlayerScreen
+from vwtui.ui.themes import MUTED
+from vwtui.ui.widgets.board import Tone, board_for
+from vwtui.ui.widgets.readout import Readout
+
+_REMARKS = {"away": " (away)", "handed over": " (bot)"}
+
+
+class FriendsScreen(PlayerScreen):
+    DEFAULT_CSS = "FriendsScreen #party { height: 1; padding: 0 1; background: $panel; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        HAND_OVER,
+        COPY,
+        Binding("m", "leave", "Leave", id="play.leave"),
+    ]
+
+    def __init__(self, party: Party) -> None:
+        self.party, self.guest = party, (guest := party.guest)
+        super().__init__(board_for(guest.game, guest.setup, guest), guest.clock, guest)
+        self._state = guest.state
+        """The last of this round, from which the others may have gone on to the next."""
+        self._row = Readout(id="party")
+        self._ending_seen: str | None = None
+        self._wants_rematch = False
+
+    @property
+    def is_done(self) -> bool:
+        """With no outcome here, the game ended while there was no connection."""
+        may_go_on = self._wants_rematch or self.board.game.outcome is None
+        return may_go_on and self.guest.state.round != self._state.round
+
+    def compose_extras(self) -> ComposeResult:
+        yield self._row
+
+    def hear(self, message: messages.FromHost | None) -> None:
+        guest, board = self.guest, self.board
+        if guest.state.round == self._state.round:
+            needs_other_keys = self._state.waiting_for != guest.state.waiting_for
+            self._state, board.game = guest.state, guest.game
+            if needs_other_keys:
+                self.refresh_bindings()
+        if isinstance(message, messages.Refusal) and message.why:
+            board.note_reply(printable(sentence(f"Refused: {message.why}")), "bad")
+        self.show()
+        is_out = board.seat is not None and board.game.is_out(board.seat)
+        ending = "over" if board.game.outcome else "out" if is_out else None
+        if ending and ending != self._ending_seen:
+            self._ending_seen = ending
+            self.announce_end()
+
+    def say(self, text: str, tone: Tone = "plain") -> None:
+        """The board's advice for the start and the end is for somebody who plays alone."""
+        if self.board.game.outcome:
+            text = with_keys("The game is over. {game.pause} shows the result.")
+        elif self.board.game.tick == 0 and not self.clock.paused:
+            text = text.partition(with_keys(" {game.pause} starts"))[0]
+        super().say(text, tone)
+
+    def caption(self) -> Content:
+        live = self.app.live if self.party.is_host else None
+        if live and live.autosave and live.autosave.error:
+            return NOT_SAVED
+        count = self._state.onlookers
+        return Content.styled(f"{count} watching" if count else "", MUTED)
+
+    def show_status(self) -> None:
+        super().show_status()
+        seats = zip(self._state.seats, self.board.game.seats, strict=False)
+        names = Content("  ").join(
+            Content.styled(
+                f"{side[0]}:{self.party.name_of(number)}{_REMARKS.get(seat.status, '')}",
+                style_of(side, self.app),
+            )
+            for number, (seat, side) in enumerate(seats)
+        )
+        words = self._notice()
+        notice = Content.styled(f" {words} ", "bold reverse $warning") if words else Content()
+        room = max(0, self.app.size.width - 2 - notice.cell_length)
+        self._row.show(names.truncate(room, ellipsis=True, pad=True) + notice)
+
+    def _notice(self) -> str | None:
+        state, seat = self._state, self.board.seat
+        if state.phase == "over":
+            wants = self.guest.state.phase == "lobby" and not self.guest.is_dismissed
+            return "A rematch is open" if wants else None
+        if trouble := self.party.trouble:
+            return trouble
+        if state.waiting_for:
+            way_on = with_keys(": {friends.hand_over} lets a bot play") * self.party.can_hand_over
+            return f"Waiting for {printable(' and '.join(state.waiting_for))}{way_on}"
+        if state.clock.paused:
+            return f"Paused by {printable(state.paused_by)}" if state.paused_by else None
+        side = "" if seat is None else f"You are {self.board.game.seats[seat]}. "
+        return f"{side}Go in {state.countdown}" if state.countdown else None
+
+    async def finish(self) -> None:
+        guest, choices = self.guest, {}
+        if self.board.game.outcome is None:
+            choices["watch"] = "Watch on"
+        elif self._state.offers_rematch and not guest.is_dismissed:
+            choices["rematch"] = "Stay" if guest.seat is None else "Rematch"
+        if self.board.game.outcome and (guest.seat is not None or self.party.is_host):
+            choices["replay"] = "Replay"
+        match await self.ask_what_next(self.end_report(**choices, leave="Leave")):
+            case "rematch":
+                await self._ask_for_rematch()
+            case "replay":
+                await self.app.go(places.WatchReplay(await self._save_name()))
+            case "leave":
+                await self.app.go(places.OutOfGame())
+
+    async def _ask_for_rematch(self) -> None:
+        guest = self.guest
+        if guest.seat is not None and guest.state.phase != "playing":
+            guest.ask(messages.Ready(ready=True))
+        if self.party.trouble:
+            raise UserError(self.party.trouble)
+        self._wants_rematch = True
+        guest.tell(None)
+
+    async def _save_name(self) -> str:
+        guest, live = self.guest, self.app.live
+        if self.party.is_host and live and live.autosave and live.autosave.name:
+            return live.autosave.name
+        return await guest.own_copy(self._state.round)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "hand_over":
+            return self.party.can_hand_over
+        return action not in ("step", "speed") or self.guest.seat is not None
+
+    def action_hand_over(self) -> None:
+        self.guest.ask(messages.HandOver())
+
+    def action_copy_invitation(self) -> None:
+        self.party.copy_invitation(self.app)
+
+    def action_leave(self) -> None:
+        self.go(places.OutOfGame())

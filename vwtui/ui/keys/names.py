@@ -1,0 +1,67 @@
+"""Between Textual's names for keys, such as `question_mark`, and people's."""
+
+from rich.cells import cell_len
+from textual.keys import format_key
+
+from vwtui import checks
+from vwtui.errors import UserError
+from vwtui.text import quoted
+from vwtui.ui.terminal.keys import key_for
+
+_WORDS = {
+    "enter": "Enter",
+    "backspace": "Backspace",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+    "kp_begin": "Pad5",
+}
+_NAMED = (
+    *_WORDS,
+    *("space", "tab", "escape", "left", "right", "up", "down", "home", "end", "insert", "delete"),
+    *(f"f{number}" for number in range(1, 25)),
+)
+_MODIFIERS = ("alt", "ctrl", "shift")
+# Most terminals send the same bytes for both.
+_TWINS = {"ctrl+h": "Backspace", "ctrl+i": "Tab", "ctrl+m": "Enter", "ctrl+j": "a line break"}
+
+
+def spell(key: str) -> str:
+    """As a sentence has it: `a`, `?`, `Space`, `Ctrl+P`."""
+    *modifiers, name = key.split("+")
+    word = _WORDS.get(name) or format_key(name)
+    if name not in _WORDS and (len(word) > 1 or "ctrl" in modifiers):
+        word = word.capitalize()
+    return "+".join([*map(str.capitalize, modifiers), word])
+
+
+_SPELLINGS = {
+    **{spell(name).lower(): name for name in _NAMED},
+    **{name: name for name in _NAMED},
+    **{"return": "enter", " ": "space"},
+    **{
+        key_for(sign).key: key_for(sign).key
+        for sign in map(chr, range(33, 127))
+        if not sign.isalnum()
+    },
+}
+
+
+def parse_key(value: object) -> str:
+    """The reverse of `spell`. Letter case counts only in a lone letter."""
+    typed = checks.string(value, "a key").strip() or str(value)
+    head, _, last = typed[:-1].rpartition("+")
+    word = (last + typed[-1:]).strip() or typed
+    modifiers = {part.strip().lower() for part in head.split("+") if head}
+    name = _SPELLINGS.get(word.lower())
+    if name is None and len(word) == cell_len(word) == 1 and word.isprintable():
+        name = key_for(word.lower() if "ctrl" in modifiers else word).key
+    if name is None or not modifiers <= {*_MODIFIERS}:
+        raise UserError(f"{quoted(value)} is not a key (write a, ?, Space, F5, Ctrl+G or the like)")
+    if modifiers == {"shift"} and name not in _NAMED:
+        if not word.isalpha() or len(word) > 1:
+            raise UserError(f"for {quoted(value)}, write the sign that it types")
+        return name.upper()
+    key = "+".join([*sorted(modifiers), name])
+    if key in _TWINS:
+        raise UserError(f"a terminal cannot tell {spell(key)} from {_TWINS[key]}")
+    return key

@@ -1,0 +1,1 @@
+"""The New game form: its map picture and gallery, and what it remembers."""

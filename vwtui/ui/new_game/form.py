@@ -1,0 +1,204 @@
+"""The form for a new game, made from that game's options."""
+
+import asyncio
+from typing import Any, ClassVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Button, Input
+
+from vwtui import grants
+from vwtui.errors import UserError
+from vwtui.game import AnyGame, Option
+from vwtui.games import TITLES, rules_of
+from vwtui.grants import Grant
+from vwtui.match.setup import Setup, seed_for
+from vwtui.settings import maps_folder
+from vwtui.text import printable
+from vwtui.ui.new_game.memory import keep_choices, last_choices
+from vwtui.ui.new_game.own_bots import ask_for_own_bot, own_bots
+from vwtui.ui.new_game.pictures import Gallery, gallery_for, picture_for
+from vwtui.ui.screens.dialogs import Answer, Dialog, ask_until_accepted, buttons
+from vwtui.ui.widgets.fields import SEED, Chooser, OptionField
+from vwtui.ui.widgets.readout import Readout
+
+Values = dict[str, Any]
+
+
+class GameForm(Dialog[Answer]):
+    """Subclasses write `answer_for`. They may add `extra` rows, and change `make_setup`."""
+
+    AUTO_FOCUS = "#start"
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "start", "Start", id="form.start")]
+
+    def __init__(
+        self, game: str, heading: str, start: str = "Start", extra: tuple[Option, ...] = ()
+    ) -> None:
+        super().__init__(f"{heading}: {TITLES[game]}")
+        self.rules, self._start = rules_of(game), start
+        self._seed = seed_for(self.rules, None)
+        """For when none is typed: the game must be the one in the picture."""
+        last, bots = last_choices(game), own_bots(self.rules)
+        self.picture, self.gallery = picture_for(game), gallery_for(game, last)
+        self.set_class(self.gallery is not None, "-pictured")
+        self.fields = {
+            option.name: OptionField(self.rules, option, last.get(option.name), bots)
+            for option in (*extra, *self.rules.options, SEED)
+            if option.name not in (self.gallery.OPTIONS if self.gallery else ())
+            and (option.kind != "path" or grants.allows(Grant.PATHS))
+        }
+        self._caption, self._hint = Readout(id="caption"), Readout(id="meaning")
+        self._problem = ""
+
+    def make_setup(self, values: Values) -> Setup:
+        """From every row's value, by its option's name. It runs in a thread."""
+        options = {option.name: values.get(option.name) for option in self.rules.options}
+        return Setup.for_person(self.rules.name, values["seed"], options)
+
+    def answer_for(self, setup: Setup, values: Values) -> Answer:
+        """It may raise `UserError`, which the form shows."""
+        raise NotImplementedError
+
+    def compose_body(self) -> ComposeResult:
+        labels = {"start": self._start}
+        if self.gallery and self.picture:
+            with Horizontal(id="choices"):
+                yield Vertical(*self.fields.values(), id="fields")
+                yield Vertical(self.picture, self._caption)
+            yield self.gallery
+            labels["shuffle"] = "Shuffle"
+            if grants.allows(Grant.PATHS):
+                labels["file"] = "Map file…"
+        else:
+            yield from self.fields.values()
+        if grants.allows(Grant.PROGRAMS) and self._bot_field:
+            labels["bot"] = "Own bot…"
+        yield self._hint
+        yield buttons(**labels, cancel="Cancel")
+
+    @property
+    def _bot_field(self) -> OptionField | None:
+        return next((field for field in self.fields.values() if field.option.kind == "bot"), None)
+
+    def on_mount(self) -> None:
+        self._fit_fields_to_map()
+
+    def values(self) -> Values:
+        """Raises `UserError`."""
+        values = {name: field.value for name, field in self.fields.items() if not field.disabled}
+        if values["seed"] is None:
+            values["seed"] = self._seed
+        if self.gallery:
+            self.gallery.follow(values["seed"], values)
+            values |= self.gallery.values
+        return values
+
+    def _deal(self, values: Values) -> tuple[Setup, AnyGame]:
+        setup = self.make_setup(values)
+        return setup, self.rules.new(setup.seed, setup.settings, setup.names)
+
+    @on(Gallery.Changed)
+    def _map_chosen(self) -> None:
+        chosen = self.gallery.values if self.gallery else {}
+        for field in self.fields.values():
+            if chosen.get(field.option.suggested_unless or ""):
+                field.reset()  # or a choice from an earlier game would overrule the map's own
+        self._fit_fields_to_map()
+
+    def _fit_fields_to_map(self) -> None:
+        for name, field in self.fields.items():
+            if self.gallery:
+                field.disabled = name in self.gallery.fixed
+                field.beside = self.gallery.values
+            field.consider_others()
+        self._preview()
+
+    @on(Chooser.Changed)
+    @on(Input.Changed)
+    def _preview(self) -> None:
+        self._complain("")
+        if self.picture:
+            self._draw()
+
+    @work(exclusive=True, group="picture")
+    async def _draw(self) -> None:
+        assert self.picture
+        try:
+            setup, game = await asyncio.to_thread(self._deal, self.values())
+        except UserError as error:
+            self.picture.show(None)
+            self._caption.show()
+            self._complain(error)
+        else:
+            self.picture.show(game)
+            self._caption.show(printable(self.picture.describe(setup, game)))
+            if self._bot_field:
+                self._bot_field.yield_to_map([e.bot for e in setup.entrants if e.bot])
+
+    def _complain(self, problem: object) -> None:
+        self._problem = str(problem).replace(":\n  ", ": ").replace("\n  ", "; ")
+        self._explain()
+
+    def on_descendant_focus(self) -> None:
+        self._explain()
+
+    def _explain(self) -> None:
+        """Beside a picture there is room for the meaning of one row only."""
+        field = next((field for field in self.fields.values() if field.entry.has_focus), None)
+        if self._problem:
+            self._hint.show(Content.styled(printable(self._problem), "$text-error"))
+        elif self.gallery:
+            self._hint.show(field.meaning() if field else printable(self.gallery.meaning()))
+        else:
+            self._hint.show()
+
+    @on(Input.Submitted)
+    @on(Button.Pressed, "#start")
+    def action_start(self) -> None:
+        try:
+            values = self.values()
+            answer = self.answer_for(self._deal(values)[0], values)
+        except UserError as error:
+            self._complain(error)
+            return
+        typed = {name: field.typed for name, field in self.fields.items() if name != "seed"}
+        keep_choices(self.rules.name, typed | (self.gallery.values if self.gallery else {}))
+        self.answer(answer)
+
+    @on(Button.Pressed, "#shuffle")
+    def _shuffle(self) -> None:
+        self._seed = seed_for(self.rules, None)
+        self.fields["seed"].reset()
+        self._preview()
+
+    @on(Button.Pressed, "#file")
+    @work
+    async def _ask_for_map(self) -> None:
+        prompt = f"A map or mission in TOML. Those in {maps_folder()} are always offered."
+        if self.gallery and self.is_active:  # a double click asks twice
+            await ask_until_accepted(self.app, "Map file", prompt, self.gallery.add_file)
+            self.query_one("#start").focus()
+
+    @on(Button.Pressed, "#bot")
+    @work
+    async def _ask_for_bot(self) -> None:
+        if self._bot_field and self.is_active:
+            if bot := await ask_for_own_bot(self.app, self.rules):
+                self._bot_field.choose_bot(bot, own_bots(self.rules))
+            self.query_one("#start").focus()
+
+    @on(Button.Pressed, "#cancel")
+    def cancel(self) -> None:
+        self.answer(None)
+
+
+class NewGameScreen(GameForm[Setup]):
+    def __init__(self, game: str) -> None:
+        super().__init__(game, "New game")
+
+    def answer_for(self, setup: Setup, values: Values) -> Setup:
+        return setup

@@ -1,0 +1,1 @@
+"""Records, Quick match and the daily map, on screen."""

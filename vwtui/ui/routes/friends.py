@@ -1,0 +1,125 @@
+"""The routes to a game with friends. The flow that enters one lasts until the player leaves."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from vwtui.errors import UserError
+from vwtui.live import news
+from vwtui.net.hosting.client import new_guest, sit_at_host, visit
+from vwtui.net.hosting.guest import Guest
+from vwtui.net.hosting.host import Host, Plan
+from vwtui.net.hosting.seating import GameIsFull
+from vwtui.net.invitation import Invitation
+from vwtui.settings import player_name
+from vwtui.store.hosting import last_invitation
+from vwtui.text import printable, sentence
+from vwtui.ui import places
+from vwtui.ui.base_app import BaseApp
+from vwtui.ui.friends.forms import FriendsForm, HostForm
+from vwtui.ui.friends.lobby import LobbyScreen
+from vwtui.ui.friends.party import Party
+from vwtui.ui.friends.play import FriendsScreen
+from vwtui.ui.screens.dialogs import Confirm
+from vwtui.web.extra import serve_game
+
+
+async def go(app: BaseApp, place: places.FriendsPlace) -> None:
+    match place:
+        case places.PlayAFriend(game):
+            await _host_or_join(app, game)
+        case places.Host(host, name):
+            await _host(app, host, name)
+        case places.HostAgain(opened, setup, hosting, limits):
+            await _host(app, Host(Plan(setup, hosting, opened, limits=limits), app.database), None)
+        case places.Join():
+            await _join(app, place)
+
+
+async def _host_or_join(app: BaseApp, game: str) -> None:
+    answer = await app.push_screen_wait(FriendsForm(await app.in_store(last_invitation)))
+    if isinstance(answer, places.Join):
+        app.notify(f"Calling {answer.invitation.address}…", markup=False, timeout=2)
+        await _join(app, answer)
+    elif answer and (plan := await app.push_screen_wait(HostForm(game))):
+        await _host(app, Host(plan, app.database), answer)
+
+
+async def _host(app: BaseApp, host: Host, name: str | None) -> None:
+    host.report = partial(_report, app)
+
+    def follow_game(_: object) -> None:
+        if host.live and not host.live.closed:
+            app.live = host.live
+
+    try:
+        async with (
+            serve_game(host, app.database_path) as invitation,
+            sit_at_host(host, name or player_name()) as guest,
+        ):
+            guest.listeners.append(follow_game)
+            follow_game(None)
+            await _attend(app, Party(guest, invitation, is_host=True))
+        if app.live is host.live:
+            app.live = None
+    finally:
+        if host.live and host.live is not app.live:
+            with suppress(UserError):  # the player has been told that it cannot be saved
+                host.live.close()
+
+
+def _report(app: BaseApp, item: news.News | str) -> None:
+    if isinstance(item, news.BotFailed):
+        app.report_fault(item.fault)
+    elif isinstance(item, news.SaveFailed):
+        app.complain(f"{item.error}\nPlay goes on.", "Not saved")
+
+
+async def _join(app: BaseApp, place: places.Join) -> None:
+    invitation = place.invitation
+    guest = await new_guest(app.database, invitation, place.name, watch=place.watch)
+    try:
+        async with visit(guest, invitation, app.database):
+            try:
+                await _attend(app, Party(guest, invitation), asks_name=place.asks_name)
+            finally:
+                _tell_the_way_back(app, guest, invitation)
+    except GameIsFull as full:
+        question = Confirm("No seat", f"{printable(sentence(full))} Watch it?", "Watch")
+        if place.watch or not await app.push_screen_wait(question):
+            raise
+        await _join(app, places.Join(invitation, place.name, watch=True))
+
+
+def _tell_the_way_back(app: BaseApp, guest: Guest, invitation: Invitation) -> None:
+    if guest.seat is not None and guest.state.phase == "playing" and not guest.is_dismissed:
+        app.parting_words = f"Your seat is kept. `vwtui join {invitation}` takes you back."
+        app.notify("Your seat is kept. Play a friend, in the menu, takes you back.")
+
+
+async def _attend(app: BaseApp, party: Party, *, asks_name: bool = False) -> None:
+    """Show each lobby and each game in turn, until the player closes one."""
+    guest, shown = party.guest, None
+    app.party, app.parting_words = asyncio.current_task(), None
+    while shown is None or shown in app.screen_stack:
+        screen: LobbyScreen | FriendsScreen
+        if guest.state.phase == "lobby":
+            screen = LobbyScreen(party, asks_name=asks_name and shown is None)
+        else:
+            screen = FriendsScreen(party)
+        with app.batch_update():
+            while shown and app.screen is not shown:  # help, or a question
+                app.pop_screen()
+            await (app.switch_screen if shown else app.push_screen)(screen)
+        await _follow(app, party, shown := screen)
+
+
+async def _follow(app: BaseApp, party: Party, screen: LobbyScreen | FriendsScreen) -> None:
+    guest = party.guest
+    guest.listeners.append(screen.hear)
+    app.screen_change_signal.subscribe(screen, lambda _: guest.changes.note(), immediate=True)
+    try:
+        screen.hear(None)
+        await guest.changes.until(lambda: screen.is_done or screen not in app.screen_stack)
+    finally:
+        guest.listeners.remove(screen.hear)

@@ -1,0 +1,230 @@
+"""The Settings screen. A change takes effect, and is written to the file, at once."""
+
+from typing import ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option as Row
+
+from vwtui import grants
+from vwtui.errors import UserError
+from vwtui.game import Option
+from vwtui.grants import Grant
+from vwtui.settings import LONGEST_NAME, SPEEDS, THEMES, checked_name, login_name, settings_file
+from vwtui.text import printable
+from vwtui.ui.keys import Keymap, key_of, keys_of, with_keys
+from vwtui.ui.keys.areas import HEADINGS
+from vwtui.ui.keys.catalogue import actions, area_of
+from vwtui.ui.keys.keymap import INTERRUPT, checked_keys, clashes, taken
+from vwtui.ui.keys.names import spell
+from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.dialogs import FORMS_CSS, Confirm, Dialog, buttons
+from vwtui.ui.themes import MUTED, palette_of, text_on
+from vwtui.ui.widgets.fields import Chooser, OptionField
+from vwtui.ui.widgets.key_bar import KeyBar
+from vwtui.ui.widgets.readout import Readout
+
+# For each row: its setting, its meaning, and the value that each choice stands for.
+_ROWS: dict[str, tuple[str, str, dict[str, object]]] = {
+    "name": ("name", "What other players see.", {}),
+    "theme": ("theme", "", {theme: theme for theme in THEMES}),
+    "colours": ("colour_blind", "", {"usual": False, "colour-blind": True}),
+    "speed": ("speed", "How fast a new game runs.", {f"{speed}×": speed for speed in SPEEDS}),
+    "motion": (
+        "less_motion",
+        "With less, nothing glides or bursts.",
+        {"full": False, "less": True},
+    ),
+}
+
+
+class AskKey(Dialog[str]):
+    """Answers with the next key that is pressed."""
+
+    AUTO_FOCUS = ""
+
+    def compose_body(self) -> ComposeResult:
+        yield Static("Press the new key. Esc keeps the old one.")
+        yield buttons(cancel="Cancel")
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        # Where Q has no use it is taken for q, so a letter's own character decides.
+        letter = event.character if len(event.key) == 1 else None
+        self.answer(None if event.key == "escape" else letter or event.key)
+
+    def on_button_pressed(self) -> None:
+        self.answer(None)
+
+
+class KeyList(OptionList):
+    def action_cursor_up(self) -> None:
+        if (self.highlighted or 0) > 1:
+            super().action_cursor_up()
+        else:
+            self.screen.focus_previous()
+
+
+class SettingsScreen(AppScreen):
+    CSS_PATH = FORMS_CSS
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", "Row above", show=False, id="settings.up"),
+        Binding("down", "app.focus_next", "Row below", show=False, id="settings.down"),
+        Binding("a", "add_key", "Add a key", id="settings.add"),
+        Binding("u,delete", "usual_key", "Usual key", id="settings.usual"),
+        Binding("U", "usual_keys", "All usual keys", id="settings.all_usual"),
+        Binding("escape", "back", "Back", id="settings.back"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.app.load_settings()  # the file may have been edited meanwhile
+        self._fields = {row: self._field(row) for row in _ROWS}
+        self._keys, self._hint = KeyList(compact=True), Readout(id="hint")
+        self._problems = Static(id="problems", markup=False)
+
+    def _field(self, row: str) -> OptionField:
+        setting, meaning, choices = _ROWS[row]
+        value = getattr(self.app.settings, setting)
+        shown = next((word for word in choices if choices[word] == value), value)
+        field = OptionField(None, Option(row, "choice", meaning, shown, tuple(choices)))
+        if isinstance(field.entry, Input):
+            field.entry.placeholder, field.entry.max_length = login_name(), LONGEST_NAME
+        return field
+
+    def compose(self) -> ComposeResult:
+        where = f"  {printable(str(settings_file()))}" if grants.allows(Grant.PATHS) else ""
+        yield Static(Content.assemble("Settings", (where, f"not bold {MUTED}")), classes="heading")
+        yield from self._fields.values()
+        self._keys.border_title = "Keys"
+        yield from (self._problems, self._keys, self._hint)
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._show_looks())
+        self._show_looks()
+        self._list_keys()
+
+    def _show_looks(self) -> None:
+        """The command palette can change them too."""
+        for row in ("theme", "colours"):
+            self._fields[row].entry.value = self._field(row).entry.value
+        teams = palette_of(self.app.current_theme).teams
+        swatches = (
+            Content.styled(f" {name} ", f"bold {text_on(colour)} on {colour}")
+            for name, colour in zip(("Red", "Blue", "Green", "Yellow"), teams, strict=True)
+        )
+        self._fields["colours"].illustrate(Content(" ").join(swatches))
+
+    def _list_keys(self) -> None:
+        rows, highlighted, scrolled = [], self._keys.highlighted, self._keys.scroll_y
+        for area in dict.fromkeys([*HEADINGS, *map(area_of, actions())]):
+            heading = Content.styled(HEADINGS.get(area, area.capitalize()), "bold $text-accent")
+            rows.append(Row(heading, disabled=True))
+            rows += [Row(self._key_line(each), each) for each in actions() if area_of(each) == area]
+        self._keys.set_options(rows)
+        self._keys.scroll_to(y=scrolled, animate=False, immediate=True)
+        self._keys.highlighted = highlighted or 1
+        self._show_problems()
+
+    def _key_line(self, binding_id: str) -> Content:
+        changed = " (changed)" if binding_id in self.app.keymap else ""
+        keys = "  ".join(map(spell, keys_of(binding_id)))
+        return Content.assemble(
+            f"  {actions()[binding_id].description:<32} ", (keys, "bold"), (changed, "dim")
+        )
+
+    def _show_problems(self) -> None:
+        problems = self.app.settings_problems
+        self._problems.display = bool(problems)
+        self._problems.update("\n".join(f"Not used: {problem}" for problem in problems))
+
+    @on(Chooser.Changed)
+    @on(Input.Changed)
+    def _change(self, event: Chooser.Changed | Input.Changed) -> None:
+        entry = event.chooser if isinstance(event, Chooser.Changed) else event.input
+        setting, _, choices = next(
+            _ROWS[row] for row, f in self._fields.items() if f.entry is entry
+        )
+        try:
+            value = choices[entry.value] if choices else checked_name(entry.value)
+        except UserError as error:
+            self.app.complain(error)
+            return
+        if value != getattr(self.app.settings, setting):
+            self.app.change_settings({setting: value})
+            self._show_problems()
+
+    @property
+    def _chosen(self) -> str | None:
+        """The id of the action under the cursor."""
+        row = self._keys.highlighted_option
+        return row.id if row and self._keys.has_focus else None
+
+    @on(OptionList.OptionHighlighted)
+    @on(events.DescendantFocus)
+    def _advise(self) -> None:
+        if self._chosen:
+            self._hint.show(f"Enter or a click changes the key. In the file: keys.{self._chosen}")
+        elif isinstance(self.focused, Chooser):
+            self._hint.show(with_keys("{field.previous} and {field.next} change it, at once."))
+        else:
+            self._hint.show(f"Type your name. {key_of('settings.down')} goes to the next row.")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("add_key", "usual_key", "usual_keys") or self._keys.has_focus
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.run_flow(self._ask_for_key(str(event.option.id), ()))
+
+    def action_add_key(self) -> None:
+        if self._chosen:
+            self.run_flow(self._ask_for_key(self._chosen, keys_of(self._chosen)))
+
+    def action_usual_key(self) -> None:
+        if self._chosen:
+            self.run_flow(self._bind(self._chosen, actions()[self._chosen].keys))
+
+    def action_usual_keys(self) -> None:
+        self.run_flow(self._reset_keys())
+
+    async def _reset_keys(self) -> None:
+        question = Confirm("Usual keys", "Undo every change to the keys?", "Undo", asked=True)
+        if await self.app.push_screen_wait(question):
+            self._keep({each: action.keys for each, action in actions().items()})
+
+    async def _ask_for_key(self, binding_id: str, kept: tuple[str, ...]) -> None:
+        if binding_id == INTERRUPT:
+            raise UserError("Ctrl+C always saves and quits.")
+        if key := await self.app.push_screen_wait(AskKey(actions()[binding_id].description)):
+            await self._bind(binding_id, checked_keys(binding_id, [*kept, key]))
+
+    async def _bind(self, binding_id: str, keys: tuple[str, ...]) -> None:
+        """If another action has the key, offer it this one's old keys in exchange."""
+        changes = {binding_id: keys}
+        if clash := self._clash(changes):
+            _, key, other = clash
+            left = [each for each in keys_of(other) if each != key] if other in actions() else []
+            changes[other] = tuple(left or (k for k in keys_of(binding_id) if k not in keys))
+            fixed = other == INTERRUPT or other not in actions()
+            if fixed or not changes[other] or self._clash(changes):
+                raise UserError(f"{taken(key, other)}.")
+            question = (
+                f"{taken(key, other)}. Take it, and leave that with {spell(changes[other][0])}?"
+            )
+            if not await self.app.push_screen_wait(
+                Confirm("Key in use", question, "Take it", asked=True)
+            ):
+                return
+        self._keep(changes)
+
+    def _clash(self, changes: Keymap) -> tuple[str, str, str] | None:
+        others = {each: keys for each, keys in self.app.keymap.items() if each not in changes}
+        return next(clashes({**others, **changes}), None)
+
+    def _keep(self, changes: Keymap) -> None:
+        self.app.change_settings({}, changes)
+        self._list_keys()

@@ -1,0 +1,133 @@
+"""Turns a terminal's bytes into events. What is damaged, cut short or unknown is dropped whole.
+
+Textual's parser sees one whole sequence at a time. Left to itself it raises on some, and takes
+the letters of others for keys.
+"""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+from textual import constants, events
+from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
+from textual._xterm_parser import XTermParser
+from textual.message import Message
+
+from vwtui.ui.terminal import kitty
+from vwtui.ui.terminal.keys import key_for
+
+PASTE_WAIT_SECONDS = 1.0
+LONGEST_PASTE = 10_000
+LONGEST_SEQUENCE = 200
+
+_ESCAPE, _PASTE_START, _PASTE_END = b"\x1b", b"\x1b[200~", b"\x1b[201~"
+_WHOLE = re.compile(
+    rb"""\x1b(?: \[M[^\x1b]{3}                           # an X10 mouse report, in raw bytes
+               | \[\[[A-E] | \t | \[\d+\$                # keys of the Linux console and of rxvt
+               | \[(?!M|\[)[ -?]*[@-~]
+               | O[\d;]*[@-~]
+               | [\]P_^X][^\x00-\x1f]*(?:\x07|\x1b\\)    # a terminal's reply that holds text
+               | [^\[O\]P_^X\x00-\x1f\x80-\xff]          # Alt and a key
+             )""",
+    re.VERBOSE,
+)
+_BEGUN = re.compile(
+    rb"\x1b(?:\[M[^\x1b]{0,2}|\[\[|\[[ -?]*|O[\d;]*|[\]P_^X][^\x00-\x1f]*(?:\x1b\Z)?)?"
+)
+_MOUSE = re.compile(r"\x1b\[(<?)(\d{1,3});(\d{1,4});(\d{1,4})([Mm])")
+_REPORT = re.compile(r"\x1b\[(?:[IO]|\?2026;\d\$y)")  # focus, and support for whole frames
+# In application keypad mode, and the pad's 5 without Num Lock: those that Textual lacks.
+_KEYPAD = {"\x1bOX": "=", "\x1bOl": ",", "\x1bOE": "kp_begin", "\x1b[G": "kp_begin"}
+_OLD_MOUSE_OFFSET, _RELEASE = 32, 3
+
+
+class Reader:
+    """Call `feed` with what arrives, and `give_up` after `patience` seconds of silence."""
+
+    def __init__(self, encoding: str) -> None:
+        self._encoding = encoding
+        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+        self._unread = b""
+        self._mouse = XTermParser()
+        self._button = 0
+
+    @property
+    def patience(self) -> float:
+        pasting = self._unread.startswith(_PASTE_START)
+        return PASTE_WAIT_SECONDS if pasting else constants.ESCAPE_DELAY
+
+    def feed(self, data: bytes) -> Iterator[Message]:
+        self._unread += data
+        while unread := self._unread:
+            text, escape, rest = unread.partition(_ESCAPE)
+            yield from self._typed(text, final=bool(escape))
+            if text:
+                self._unread = escape + rest
+            elif unread.startswith(_PASTE_START):
+                pasted, ended, self._unread = unread.partition(_PASTE_END)
+                if not ended:
+                    self._unread = _shortened(pasted, LONGEST_PASTE)
+                    return
+                yield self._paste(pasted)
+            elif whole := _WHOLE.match(unread):
+                self._unread = unread[whole.end() :]
+                if whole.end() < LONGEST_SEQUENCE:
+                    yield from self._events_of(whole[0].decode("latin-1"))
+            elif begun := _BEGUN.match(unread):
+                if begun.end() == len(unread):
+                    self._unread = _shortened(unread, LONGEST_SEQUENCE)
+                    return
+                self._unread = unread[begun.end() :]
+                if begun[0] == _ESCAPE:
+                    yield events.Key("escape", "\x1b")
+
+    def give_up(self) -> Iterator[Message]:
+        """Stop waiting for the rest of a character, a sequence or a paste."""
+        unread, self._unread = self._unread, b""
+        yield from self._typed(b"", final=True)
+        if unread == _ESCAPE:
+            yield events.Key("escape", "\x1b")
+        elif unread.startswith(_PASTE_START):
+            yield self._paste(unread)
+
+    def _typed(self, data: bytes, *, final: bool) -> Iterator[Message]:
+        return map(key_for, self._decoder.decode(data, final))
+
+    def _paste(self, data: bytes) -> events.Paste:
+        text = data[len(_PASTE_START) : LONGEST_PASTE].decode(self._encoding, "replace")
+        return events.Paste("".join(char for char in text if char >= " " or char in "\t\r\n"))
+
+    def _events_of(self, sequence: str) -> Iterator[Message]:
+        sequence = re.sub(r"^\x1bO[\d;]+", "\x1bO", sequence)  # Num Lock, as a modifier
+        if sequence.startswith("\x1b[M"):
+            button, column, row = (ord(char) - _OLD_MOUSE_OFFSET for char in sequence[3:])
+            yield from self._old_mouse(button, column, row)
+        elif mouse := _MOUSE.fullmatch(sequence):
+            button, column, row = map(int, mouse.group(2, 3, 4))
+            if not mouse[1]:
+                yield from self._old_mouse(button - _OLD_MOUSE_OFFSET, column, row)
+            elif event := self._mouse.parse_mouse_code(sequence):
+                yield event
+        elif sequence in _KEYPAD:
+            name = _KEYPAD[sequence]
+            yield key_for(name) if len(name) == 1 else events.Key(name, None)
+        elif code := kitty.SEQUENCE.fullmatch(sequence):
+            yield from kitty.keys_of(code)
+        elif sequence in ANSI_SEQUENCES_KEYS or _REPORT.fullmatch(sequence):
+            yield from XTermParser().feed(sequence)
+        elif len(sequence) == 2:
+            yield events.Key(f"alt+{key_for(sequence[1]).key}", None)
+
+    def _old_mouse(self, button: int, column: int, row: int) -> Iterator[Message]:
+        """X10 and rxvt do not say which button was let go."""
+        released = button == _RELEASE
+        if 0 <= button < _RELEASE:
+            self._button = button
+        code = f"{self._button};{column};{row}m" if released else f"{button};{column};{row}M"
+        if event := self._mouse.parse_mouse_code(f"\x1b[<{code}"):
+            yield event
+
+
+def _shortened(unfinished: bytes, length: int) -> bytes:
+    """Cut out the middle, so that a sequence which never ends cannot fill the memory."""
+    return unfinished[:length] + unfinished[length:][-len(_PASTE_END) :]

@@ -1,0 +1,110 @@
+"""Finds the saved campaign that a player means, and asks where that is in doubt."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from textual.content import Content
+
+from vwtui.errors import UserError
+from vwtui.games.virus.campaign import AIRBORNE, MissionSet, built_in_named, read_missions
+from vwtui.games.virus.editing.folders import own_campaigns
+from vwtui.games.virus.rules import RULES
+from vwtui.store import campaigns
+from vwtui.store.campaigns import Campaign
+from vwtui.store.database import Database
+from vwtui.text import quoted
+from vwtui.ui.base_app import BaseApp
+from vwtui.ui.screens.dialogs import Report
+from vwtui.ui.virus.campaign.updates import built_in_of, changed_missions, offer_update
+
+
+def begin_campaign(database: Database, name: str | None, wanted: MissionSet) -> Campaign:
+    return campaigns.create_campaign(database, name, RULES.name, wanted.title, wanted.missions)
+
+
+def missions_of(campaign: Campaign) -> MissionSet:
+    return MissionSet(campaign.info.title, {m.key: m.document for m in campaign.missions})
+
+
+async def _opened(app: BaseApp, title: str | None = None) -> AsyncIterator[Campaign]:
+    """Newest first. One that is damaged is reported, and does not bar the way to the others."""
+    for info in await app.in_store(campaigns.list_campaigns):
+        if title in (None, info.title):
+            try:
+                yield await app.in_store(campaigns.open_campaign, info.name)
+            except UserError as error:
+                app.complain(error)
+
+
+def _plays_like(campaign: Campaign, wanted: MissionSet) -> bool:
+    """Whether the missions are the same, apart from their hints."""
+    same_files = [stored.key for stored in campaign.missions] == list(wanted.missions)
+    return same_files and not changed_missions(campaign, wanted)
+
+
+async def latest_campaign(app: BaseApp) -> Campaign:
+    """The one that was played last, or a first one."""
+    if latest := await anext(_opened(app), None):
+        edited = _as_edited(latest)
+        return await (campaign_on(app, edited) if edited else offer_update(app, latest))
+    return await app.in_store(begin_campaign, None, read_missions(AIRBORNE))
+
+
+def _as_edited(campaign: Campaign) -> MissionSet | None:
+    """The missions of a campaign made in the editor, if they have changed and can be played."""
+    for folder in own_campaigns():
+        if folder.name == campaign.info.title:
+            with suppress(UserError):
+                edited = read_missions(folder)
+                return None if _same_missions(campaign, edited) else edited
+    return None
+
+
+def _same_missions(campaign: Campaign, wanted: MissionSet) -> bool:
+    return list(missions_of(campaign).missions.items()) == list(wanted.missions.items())
+
+
+async def campaign_on(app: BaseApp, wanted: MissionSet) -> Campaign:
+    candidates = [campaign async for campaign in _opened(app, wanted.title)]
+    own = next(filter(built_in_of, candidates), None)
+    if own and wanted == built_in_named(wanted.title):
+        return await offer_update(app, own)
+    for campaign in candidates:
+        if _same_missions(campaign, wanted):
+            return campaign
+    # The files were edited, or this is another folder of that name, or the folder was renamed.
+    candidates = candidates or [c async for c in _opened(app) if _plays_like(c, wanted)]
+    if candidates:
+        closest = max(candidates, key=lambda campaign: _likeness(campaign, wanted))
+        answer = await app.push_screen_wait(_ask_which(closest, wanted))
+        if answer == "update":
+            return await app.in_store(campaigns.update_missions, closest.info.name, wanted.missions)
+        if answer != "new":
+            return closest
+    return await app.in_store(begin_campaign, None, wanted)
+
+
+def _likeness(campaign: Campaign, wanted: MissionSet) -> tuple[int, int]:
+    """How many missions are unchanged, and how many still have their file's name."""
+    unchanged = sum(wanted.missions.get(m.key) == m.document for m in campaign.missions)
+    return unchanged, sum(m.key in wanted.missions for m in campaign.missions)
+
+
+def _ask_which(campaign: Campaign, wanted: MissionSet) -> Report:
+    name = quoted(campaign.info.name, 110)
+    if campaign.info.title != wanted.title:
+        question = f"Your campaign {name} has these same missions, from a folder of another name."
+        return Report("The same missions", Content(question), update="Go on", new="New campaign")
+    question = (
+        f"These missions differ from those of your campaign {name}. If this is another folder "
+        "of the same name, begin a new campaign.\n\n"
+        "Update takes them up, and keeps the stars of each file that still has its name."
+    )
+    choices = {"update": "Update", "new": "New campaign", "keep": "Keep the old"}
+    if lost := [
+        quoted(m.key) for m in campaign.missions if m.stars and m.key not in wanted.missions
+    ]:
+        question += f" It drops the stars of {', '.join(lost)}."
+    if lost or not _likeness(campaign, wanted)[0]:
+        choices = {"new": choices["new"], **choices}  # Enter must not cost any stars
+    return Report("The missions have changed", Content(question), "plain", **choices)

@@ -1,0 +1,40 @@
+"""Where the campaign's screens can ask to go."""
+
+from dataclasses import dataclass
+
+from vwtui.games.virus.campaign import MissionSet
+from vwtui.games.virus.rules import RULES
+from vwtui.store.campaigns import Campaign
+from vwtui.ui.places import CampaignPlace
+
+
+class _Own(CampaignPlace):
+    game = RULES.name
+
+
+@dataclass
+class CampaignOn(_Own):
+    """The latest campaign on these missions, or a new one."""
+
+    missions: MissionSet
+
+
+@dataclass
+class Briefing(_Own):
+    campaign: Campaign
+    index: int
+
+
+@dataclass
+class StartMission(_Own):
+    campaign: Campaign
+    index: int
+
+
+@dataclass
+class OutOfMission(_Own):
+    """Back to the path, with this mission chosen."""
+
+    campaign: Campaign
+    index: int
+    briefed: bool = False

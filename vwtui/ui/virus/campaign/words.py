@@ -1,0 +1,46 @@
+"""What the campaign says of a mission: before it, and after."""
+
+from textual.content import Content
+
+from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.mission import Mission
+from vwtui.match.setup import Setup
+from vwtui.text import printable
+from vwtui.ui.themes import MUTED
+from vwtui.ui.virus.looks import MARKS, stars_of
+from vwtui.ui.virus.mission_keys import with_own_keys
+
+GOLD = "$text-warning"
+
+
+def goal_line(mission: Mission) -> Content:
+    goal = mission.goal.replace("marked", MARKS["capture"])
+    keep = f", and keep {MARKS['keep']}" if mission.objective.keep else ""
+    return Content.styled(f"{goal}{keep}.", "bold")
+
+
+def par_line(mission: Mission) -> Content:
+    return Content("   ").join(
+        Content.assemble(("★" * stars, GOLD), f" {mission.needed_for(stars)}")
+        for stars in ((3, 2, 1) if mission.par else (3,))
+    )
+
+
+def briefing(mission: Mission, setup: Setup) -> Content:
+    story = [Content(f"{printable(with_own_keys(mission.briefing))}\n")] if mission.briefing else []
+    rivals = sorted({str(rival.bot) for rival in setup.entrants[1:]} - {"idle"})
+    against = [Content.styled(f"Opponent: {', '.join(rivals)}.", MUTED)] if rivals else []
+    return Content("\n").join([*story, goal_line(mission), par_line(mission), *against])
+
+
+def result(mission: Mission, battle: Battle, reason: str) -> Content:
+    stars = mission.stars(battle)
+    if not stars:
+        advice = "Retry from the start, or rewind and play on from any tick."
+    elif stars < 3:
+        needed = mission.needed_for(stars + 1)
+        advice = f"Won at tick {battle.tick:,}. For another star, win {needed}."
+    else:
+        advice = f"Won at tick {battle.tick:,}: all three stars."
+    shown = Content.styled(" ".join(stars_of(stars)), f"bold {GOLD}")
+    return Content.assemble(shown, f"   {reason}.\n", (advice, MUTED))

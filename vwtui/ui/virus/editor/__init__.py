@@ -1,0 +1,1 @@
+"""The map editor's screens. What they edit is in `games/virus/editing/`."""

@@ -1,0 +1,141 @@
+"""What bots have found by playing the map, as their games come in."""
+
+from dataclasses import dataclass
+
+from textual import work
+from textual.content import Content
+from textual.message import Message
+
+from vwtui.errors import UserError
+from vwtui.games.virus.editing.draft import Draft
+from vwtui.text import counted
+from vwtui.tournament.virus import map_trial
+from vwtui.tournament.virus.map_trial import Findings, MapTrial, Played
+from vwtui.ui.keys import with_keys
+from vwtui.ui.screens.dialogs import Report
+from vwtui.ui.themes import MUTED, palette_of
+from vwtui.ui.virus.campaign.words import GOLD
+from vwtui.ui.virus.looks import colour_of
+from vwtui.ui.widgets.readout import Panel
+
+
+def _as_played(draft: Draft) -> object:
+    """Without what changes no game."""
+    words = dict.fromkeys(("name", "briefing", "hints", "par"))
+    return draft.as_mission().document | words
+
+
+class BotsPanel(Panel):
+    @dataclass
+    class Heard(Message):
+        trial: MapTrial
+        news: Played | UserError
+
+    def __init__(self) -> None:
+        super().__init__("Bots", id="bots")
+        self.trial: MapTrial | None = None
+        self.running = False
+        self._draft = Draft()
+
+    @property
+    def findings(self) -> Findings | None:
+        """Those about the map as it is now."""
+        found = self.trial and self.trial.findings
+        return found if found and _as_played(found.draft) == _as_played(self._draft) else None
+
+    def start(self) -> None:
+        self.stop()
+        self.trial, self.running = MapTrial(self._draft), True
+        self._listen(self.trial)
+
+    def stop(self) -> None:
+        self.running = False
+        if self.trial:
+            self.trial.cancel()
+
+    def on_unmount(self) -> None:
+        self.stop()
+
+    async def on_click(self) -> None:
+        await self.run_action("screen.bots")
+
+    @work(thread=True)
+    def _listen(self, trial: MapTrial) -> None:
+        try:
+            for game in trial.games():
+                self.post_message(self.Heard(trial, game))
+        except UserError as error:
+            self.post_message(self.Heard(trial, error))
+
+    def on_bots_panel_heard(self, event: Heard) -> None:
+        if event.trial is not self.trial:
+            return
+        if isinstance(event.news, UserError):
+            self.stop()
+            self.notify(str(event.news), severity="error", markup=False)
+        else:
+            event.trial.findings.add(event.news)
+            self.running &= event.trial.findings.games < event.trial.total
+        self.follow(self._draft)
+
+    def follow(self, draft: Draft) -> None:
+        self._draft, trial = draft, self.trial
+        if trial is None:
+            offer = with_keys("{editor.bots} has bots play it,\nto see if it is fair.")
+            self.show(Content.styled(offer, MUTED))
+            return
+        found = trial.findings
+        count = f"{found.games} of {trial.total}" if self.running else counted(found.games, "game")
+        self.retitle(f"Bots: {count}" if self.findings else "Bots: before a change")
+        self.show(self._shares(found, short=True), _verdict(found, self.running), _stars(found, 3))
+
+    def _shares(self, found: Findings, *, short: bool) -> Content:
+        palette, teams = palette_of(self.app.current_theme), found.draft.teams
+        initials = short and len(teams) > 2
+        return Content(" " if initials else "  ").join(
+            Content.styled(
+                f"{team[0] if initials else team} {found.wins[team] / (found.decided or 1):.0%}",
+                colour_of(team, palette),
+            )
+            for team in teams
+        )
+
+    def report(self, found: Findings) -> Report:
+        even = (
+            f"The bot {map_trial.even_bot_for(found.draft)} played every seat in "
+            f"{counted(found.wins.total(), 'game')}, with {counted(found.wins[None], 'draw')}. "
+            "Shares of the wins:"
+        )
+        runs = (
+            f"\nThe bot {map_trial.runner_for(found.draft)} played Red against your opponents, "
+            f"and won {len(found.won_runs)} of {len(found.runs)}."
+        )
+        lines = [Content(even), self._shares(found, short=False), _verdict(found, self.running)]
+        lines += [Content(runs), _stars(found, 3), _stars(found, 2)] if found.runs else []
+        choices = {"close": "Close", "stars": "Use for the stars", "again": "Start again"}
+        if self.running:
+            choices["stop"] = "Stop"
+            del choices["again"]
+        if found.par is None:
+            del choices["stars"]
+        return Report("What the bots found", Content("\n").join(lines), **choices)
+
+
+def _verdict(found: Findings, running: bool) -> Content:
+    if found.decided < map_trial.FEWEST_FOR_A_VERDICT:
+        drawn = found.wins[None] > found.decided
+        return Content.styled("Most games are drawn" if drawn else "Too soon to say", MUTED)
+    if team := found.favoured:
+        return Content.styled(f"It favours {team}", "bold $text-warning")
+    if running:
+        return Content.styled("Fair so far", MUTED)
+    return Content.styled("✓ It looks fair", "bold $text-success")
+
+
+def _stars(found: Findings, stars: int) -> Content:
+    if (par := found.par) is None:
+        return Content.styled("Red has won no run" if found.runs and stars == 3 else "", MUTED)
+    figure = par.three if stars == 3 else par.two
+    survive = found.draft.objective == "survive"
+    needed = f"with {counted(figure, 'cell')}" if survive else f"by tick {figure:,}"
+    return Content.assemble(("★" * stars, GOLD), f" {needed}")

@@ -1,0 +1,97 @@
+"""Puts missions in order, to make a campaign. Every change is written at once."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from vwtui.errors import UserError
+from vwtui.games.virus.campaign import map_files, read_missions
+from vwtui.games.virus.editing import folders
+from vwtui.text import printable
+from vwtui.ui.virus.campaign.places import CampaignOn
+from vwtui.ui.virus.editor.shelf import Entry, Shelf, map_entry, under_headings
+
+
+class CampaignEditor(Shelf):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("p", "play", "Play", id="order.play"),
+        Binding("a", "add", "Add", id="order.add"),
+        Binding("k,shift+up", "move(-1)", "Earlier", id="order.earlier"),
+        Binding("j,shift+down", "move(1)", "Later", id="order.later"),
+        Binding("d,delete", "delete", "Take out", id="shelf.delete"),
+        Binding("escape", "back", "Back", id="shelf.back"),
+    ]
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+        self.missions: list[Path] = []
+
+    def listing(self) -> tuple[str, Sequence[Entry | str]]:
+        try:
+            self.missions = map_files(self.folder)[0]
+        except UserError as error:
+            self.missions = []
+            self.app.complain(error)
+        missions = [self._entry(*numbered) for numbered in enumerate(self.missions, 1)]
+        add = Entry("Add a mission…", "One of your maps, or a built-in mission.", choose=self._add)
+        return f"Campaign: {self.folder.resolve().name}", [*missions, add]
+
+    def _entry(self, number: int, path: Path) -> Entry:
+        entry = map_entry(path)
+        detail, take_out = "Enter edits the campaign's own copy.", partial(self._take_out, path)
+        return entry._replace(label=f"{number}. {entry.label}", detail=detail, delete=take_out)
+
+    def action_add(self) -> None:
+        self.run_flow(self._add())
+
+    async def _add(self) -> None:
+        await self.app.push_screen(MissionPicker(self.folder))
+
+    async def _take_out(self, mission: Path) -> None:
+        if moved := folders.take_out(mission):
+            self.notify(f"It is now among your maps, as {printable(moved.name)}.", markup=False)
+        self.relist()
+
+    def action_move(self, step: int) -> None:
+        self.run_flow(self._move(step))
+
+    async def _move(self, step: int) -> None:
+        order, place = self.missions.copy(), self.list.highlighted or 0
+        if place < len(order) and 0 <= place + step < len(order):
+            order.insert(place + step, order.pop(place))
+            folders.put_in_order(self.folder, order)
+            self.relist(step)
+
+    def action_play(self) -> None:
+        self.run_flow(self._play())
+
+    async def _play(self) -> None:
+        if not self.missions:
+            raise UserError("Add a mission first.")
+        await self.app.go(CampaignOn(read_missions(self.folder)))
+
+
+class MissionPicker(Shelf):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "Back", id="shelf.back")]
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+
+    def listing(self) -> tuple[str, Sequence[Entry | str]]:
+        sections = {
+            title: [map_entry(path)._replace(choose=partial(self._add, path)) for path in paths]
+            for title, paths in {
+                "Your maps": folders.own_maps(),
+                **folders.built_in_missions(),
+            }.items()
+        }
+        return "Add a mission", under_headings(sections)
+
+    async def _add(self, path: Path) -> None:
+        folders.add_mission(self.folder, path)
+        await self.go_back()

@@ -1,0 +1,163 @@
+"""The editor's first page: what to start from, or to go on with."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from vwtui import grants
+from vwtui.files import expand_home
+from vwtui.games.virus.core import TEAMS
+from vwtui.games.virus.editing import folders
+from vwtui.games.virus.editing.starts import empty_draft, generated_draft
+from vwtui.games.virus.editing.work import Work, unsaved_work
+from vwtui.games.virus.setup import DEFAULT_CELLS
+from vwtui.games.virus.terrain import KINDS
+from vwtui.rng import fresh_seed
+from vwtui.text import quoted
+from vwtui.ui.screens.dialogs import Confirm, ask_until_accepted
+from vwtui.ui.virus.editor.places import EditCampaign, EditMap
+from vwtui.ui.virus.editor.shelf import Entry, Flow, Shelf, map_entry, under_headings
+
+CELL_COUNTS = (DEFAULT_CELLS, 30, 50, 12)
+
+
+class EditorHome(Shelf):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("o", "open", "Open a file", id="shelf.open"),
+        Binding("d,delete", "delete", "Delete", id="shelf.delete"),
+        Binding("escape", "back", "Menu", id="shelf.back"),
+    ]
+
+    def listing(self) -> tuple[str, Sequence[Entry | str]]:
+        unsaved, damaged = unsaved_work()
+        sections = {
+            "Unsaved work": [*map(self._unsaved, unsaved), *map(self._damaged, damaged)],
+            "New": [
+                Entry("Empty map", "A blank sheet, mirrored for two.", lambda: Work(empty_draft())),
+                Entry("Generated map…", "Start from a random map.", _a_dealt_map, self._generated),
+                Entry("Built-in mission…", "Change a copy of any.", _a_mission, self._built_in),
+                Entry("Campaign…", "Put missions in order, and play them.", choose=self._campaign),
+            ],
+            "Your maps": [*map(self._map, folders.own_maps())],
+            "Your campaigns": [*map(self._own_campaign, folders.own_campaigns())],
+        }
+        return "Editor", under_headings(sections)
+
+    def _unsaved(self, work: Work) -> Entry:
+        question = f"Discard the unsaved changes to {quoted(work.title)} for good?"
+        detail = "Go on with the changes that were not saved."
+        return Entry(work.title, detail, lambda: work, delete=self._asking(question, work.discard))
+
+    def _damaged(self, kept: Path) -> Entry:
+        delete = self._asking("Delete this damaged copy?", partial(folders.delete_map, kept))
+        return Entry("A damaged copy", f"It cannot be read: {kept}", choose=delete, delete=delete)
+
+    def _map(self, path: Path) -> Entry:
+        delete = self._asking(
+            f"Delete {quoted(path.name)} for good?", partial(folders.delete_map, path)
+        )
+        return map_entry(path)._replace(delete=delete)
+
+    def _own_campaign(self, folder: Path) -> Entry:
+        question = f"Delete {quoted(folder.name)}? Missions that only it has go to your maps."
+        return Entry(
+            folder.name,
+            "Order its missions, or play it.",
+            choose=partial(self.app.go, EditCampaign(folder)),
+            delete=self._asking(question, partial(folders.delete_campaign, folder)),
+        )
+
+    def _asking(self, question: str, delete: Callable[[], None]) -> Flow:
+        async def flow() -> None:
+            if await self.app.push_screen_wait(Confirm("Delete", question, "Delete", asked=True)):
+                delete()
+                self.relist()
+
+        return flow
+
+    async def _generated(self) -> None:
+        await self.app.push_screen(GeneratedMaps())
+
+    async def _built_in(self) -> None:
+        await self.app.push_screen(BuiltInMissions())
+
+    async def _campaign(self) -> None:
+        if folder := await ask_until_accepted(
+            self.app, "New campaign", "Its name:", folders.new_campaign, "Not made"
+        ):
+            await self.app.go(EditCampaign(folder))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        may_open = action != "open" or grants.allows(grants.Grant.PATHS)
+        return may_open and super().check_action(action, parameters)
+
+    def action_open(self) -> None:
+        self.run_flow(self._open())
+
+    async def _open(self) -> None:
+        prompt = "The path of a map, or of a campaign's folder:"
+        if place := await ask_until_accepted(
+            self.app, "Open a file", prompt, _place_at, "Not opened"
+        ):
+            await self.app.go(place)
+
+
+def _a_dealt_map() -> Work:
+    return Work(generated_draft(next(iter(KINDS)), DEFAULT_CELLS, teams=2, seed=1))
+
+
+def _a_mission() -> Work:
+    first_campaign, *_ = folders.built_in_missions().values()
+    return Work.open(first_campaign[0], as_copy=True)
+
+
+def _place_at(typed: str) -> EditMap | EditCampaign:
+    grants.require(grants.Grant.PATHS)
+    path = Path(expand_home(typed))
+    return EditCampaign(path) if path.is_dir() else EditMap(Work.open(path))
+
+
+class GeneratedMaps(Shelf):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "shuffle", "Another", id="generated.shuffle"),
+        Binding("t", "teams", "Teams", id="generated.teams"),
+        Binding("c", "cells", "Cells", id="generated.cells"),
+        Binding("escape", "back", "Back", id="shelf.back"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.seed, self.teams, self.count = fresh_seed(), 2, DEFAULT_CELLS
+
+    def listing(self) -> tuple[str, Sequence[Entry | str]]:
+        deal = partial(generated_draft, count=self.count, teams=self.teams, seed=self.seed)
+        return f"Generated maps: {self.teams} teams, up to {self.count} cells", [
+            Entry(name, kind.summary, partial(lambda name: Work(deal(name)), name))
+            for name, kind in KINDS.items()
+        ]
+
+    def action_shuffle(self) -> None:
+        self.seed = fresh_seed()
+        self.relist()
+
+    def action_teams(self) -> None:
+        self.teams = self.teams + 1 if self.teams < len(TEAMS) else 2
+        self.relist()
+
+    def action_cells(self) -> None:
+        self.count = CELL_COUNTS[(CELL_COUNTS.index(self.count) + 1) % len(CELL_COUNTS)]
+        self.relist()
+
+
+class BuiltInMissions(Shelf):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "Back", id="shelf.back")]
+
+    def listing(self) -> tuple[str, Sequence[Entry | str]]:
+        sections = {
+            title: [map_entry(path, as_copy=True) for path in paths]
+            for title, paths in folders.built_in_missions().items()
+        }
+        return "Built-in missions", under_headings(sections)

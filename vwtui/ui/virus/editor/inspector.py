@@ -1,0 +1,93 @@
+"""Every field of the selected cell."""
+
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, Vertical
+from textual.content import Content
+from textual.widgets import Button, Label, Static
+
+from vwtui.errors import UserError
+from vwtui.games.virus.core import DEFAULT_RANGE, MOODS, NEUTRAL, TEAMS
+from vwtui.games.virus.editing import cells
+from vwtui.games.virus.editing.draft import Draft, team_of
+from vwtui.games.virus.maps import MapCell
+from vwtui.games.virus.objective import MARKS
+from vwtui.text import printable
+from vwtui.ui.keys import with_keys
+from vwtui.ui.virus.editor.rows import NONE, Field, Row
+from vwtui.ui.widgets.fields import Chooser
+
+FIELDS = (
+    Field("colour", "Team", "Who holds it at the start. You play Red.", (NONE, *TEAMS)),
+    Field("viruses", "Viruses", "How many it starts with."),
+    Field(
+        "size", "Size", "0.5 to 10. Under the swarm rules it multiplies what it breeds and holds."
+    ),
+    Field("mood", "Mood", "Busy breeds, Angry reaches far, Stoic defends.", tuple(MOODS)),
+    Field("defense", "Defense", "Above the mood's own it is a wall, which sinks by 1 a tick."),
+    Field("attackRange", "Range", "How far it reaches: the ring on the map."),
+    Field("mark", "Mark", "In a mission: ◆ a cell to capture, or ♥ one to keep.", (NONE, *MARKS)),
+    Field("name", "Name", "What hints and supply lines call it.", "text"),
+    Field("x", "X", "Across, from the centre."),
+    Field("y", "Y", "Up, from the centre."),
+)
+_LINES = {"supply": "Supplies", "walk": "Walks to"}
+_GUIDE = """\
+Click the ground, or use the arrows and {sheet.press}, to place a cell.
+
+Dots join the cells that are in range of each other.
+
+{editor.help} lists every key."""
+
+
+def with_field(draft: Draft, number: int, key: str, value: Any) -> Draft:
+    if key == "name":
+        return draft.with_name(number, value)
+    if key == "mark":
+        return draft.with_mark(number, value)
+    if key in ("x", "y") and value is None:
+        raise UserError(f"{key} needs a number")
+    return cells.change(draft, number, **{key: value})
+
+
+class CellInspector(Vertical):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", "Field above", show=False, id="inspector.up"),
+        Binding("down", "app.focus_next", "Field below", show=False, id="inspector.down"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = {field.key: Row(field) for field in FIELDS}
+        self._lines = {
+            mode: Button(action=f"screen.line('{mode}')", compact=True, id=mode) for mode in _LINES
+        }
+
+    def compose(self) -> ComposeResult:
+        yield Static(Content(with_keys(_GUIDE)), id="guide")
+        yield from self.rows.values()
+        for mode, label in _LINES.items():
+            yield HorizontalGroup(Label(label), self._lines[mode])
+
+    def show(self, draft: Draft, number: int | None, typing: str | None = None) -> None:
+        """The field that is being typed in is left as it is."""
+        self.set_class(number is None, "-empty")
+        if number is None:
+            self.border_title = "No cell selected"
+            return
+        cell = draft.cells[number]
+        self.border_title = f"Cell {list(draft.cells).index(number)}"
+        plain = MapCell(0, 0, team_of(cell)).build(draft.rule_set)
+        usual = vars(plain) | {"size": 1, "attackRange": DEFAULT_RANGE}
+        shown = cell | {"colour": None if team_of(cell) == NEUTRAL else team_of(cell)}
+        for key, row in self.rows.items():
+            if key != typing:
+                row.show(shown.get(key), "" if key == "colour" else usual.get(key, ""))
+        if isinstance(teams := self.rows["colour"].entry, Chooser):
+            teams.choices = [NONE, *draft.possible_teams]
+        self._lines["supply"].label = Content(printable(cell.get("supply", "pick…")))
+        self._lines["walk"].label = (
+            "{:.4g}, {:.4g}".format(*cell["to"]) if "to" in cell else "pick…"
+        )

@@ -1,0 +1,140 @@
+"""All of a map but its cells: the rules, and what makes it a mission."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Grid
+from textual.content import Content
+from textual.widgets import Button, Static, TextArea
+
+from vwtui.errors import UserError
+from vwtui.games.virus.bots import BOTS
+from vwtui.games.virus.core import TEAMS
+from vwtui.games.virus.editing.draft import Draft
+from vwtui.games.virus.editing.work import Work
+from vwtui.games.virus.objective import KINDS
+from vwtui.games.virus.rulesets import DEFAULT_TICKS, RULE_SETS
+from vwtui.games.virus.setup import DEFAULT_OPPONENT
+from vwtui.match.entrants import bot_summary
+from vwtui.text import printable, sentence
+from vwtui.ui.base_app import BaseApp
+from vwtui.ui.screens.dialogs import AskText, Choose, Dialog, buttons
+from vwtui.ui.virus.editor.rows import NONE, Field, Row
+
+_OBJECTIVES = {
+    None: "A plain map, with no marks, opponents, stars, briefing or hints.",
+    "eliminate": "Take every rival cell.",
+    "capture": "Hold all the cells marked ◆ at once. Mark them in the inspector.",
+    "survive": "Hold out until the tick limit.",
+    "lead": "Win the tug of war. It needs the swarm rules.",
+}
+_STARS = "The last tick for {} stars; in survive, the fewest cells held."
+# In the order of a grid of two columns.
+_FIELDS = (
+    Field("name", "Name", "The map's title.", "text"),
+    Field("rules", "Rules", "", tuple(RULE_SETS)),
+    Field("lead", "Lead", "Under the swarm rules, the lead in points that wins."),
+    Field("objective", "Objective", "", (NONE, *KINDS)),
+    Field("ticks", "Ticks", "The limit. Reaching it wins survive, and loses the others."),
+    Field("three", "★★★", _STARS.format("three")),
+    Field("two", "★★", _STARS.format("two")),
+    *(Field(team, team, "", tuple(BOTS)) for team in TEAMS[1:]),
+)
+
+
+class MissionForm(Dialog[bool]):
+    """Each change is made at once, and `changed` is told. It answers True to go on to the hints."""
+
+    AUTO_FOCUS = "#row-rules Chooser"
+
+    def __init__(self, work: Work, changed: Callable[[], None]) -> None:
+        super().__init__("Rules and mission")
+        self._work, self._changed = work, changed
+        unused = {*TEAMS} - {*work.draft.teams}
+        self._rows = {field.key: Row(field) for field in _FIELDS if field.key not in unused}
+        self._briefing = TextArea(
+            compact=True, placeholder="The briefing: one paragraph, shown before the start."
+        )
+        self._meaning = Static(id="meaning")
+
+    def compose_body(self) -> ComposeResult:
+        yield Grid(*self._rows.values())
+        yield self._briefing
+        yield self._meaning
+        yield buttons(done="Done", hints=f"Hints ({len(self._work.draft.hints)})")
+
+    def on_mount(self) -> None:
+        self._show()
+
+    def _show(self, typing: str | None = None) -> None:
+        draft = self._work.draft
+        values = draft.keys | draft.keys.get("par", {}) | {"objective": draft.objective}
+        values |= {team: draft.opponent_of(team) for team in TEAMS}
+        usual = dict.fromkeys(TEAMS, DEFAULT_OPPONENT) | {"three": "any win", "two": "any win"}
+        usual |= {"rules": draft.rule_set.name, "ticks": str(DEFAULT_TICKS)}
+        usual["lead"] = str(draft.rule_set.winning_lead(len(draft.cells)) or "")
+        for key, row in self._rows.items():
+            if key != typing:
+                row.show(values.get(key), usual.get(key, ""))
+        if typing != "briefing":
+            with self._briefing.prevent(TextArea.Changed):
+                self._briefing.text = printable(values.get("briefing", ""))
+        self._explain()
+
+    def _explain(self) -> None:
+        draft = self._work.draft
+        row = next((row for row in self._rows.values() if row.entry is self.focused), None)
+        key, meaning = (row.field.key, row.field.meaning) if row else ("", "")
+        if key in TEAMS:
+            bot = BOTS[draft.opponent_of(key) or DEFAULT_OPPONENT]
+            meaning = f"The bot that plays {key}. {bot_summary(bot)}"
+        meanings = {"rules": draft.rule_set.summary, "objective": _OBJECTIVES[draft.objective]}
+        self._meaning.update(Content(meanings.get(key, meaning)))
+
+    def _set(self, key: str, value: Any) -> None:
+        try:
+            self._work.edit(lambda draft: draft.with_key(key, value), run=(self, key))
+        except UserError as error:
+            self._meaning.update(Content.styled(sentence(error), "bold $text-error"))
+        else:
+            self._show(typing=key)
+            self._changed()
+
+    def on_row_changed(self, event: Row.Changed) -> None:
+        self._set(event.key, event.value)
+
+    def on_text_area_changed(self) -> None:
+        self._set("briefing", printable(" ".join(self._briefing.text.split())) or None)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self._show()
+
+    def on_input_submitted(self) -> None:
+        self.focus_next()
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.answer(event.button.id == "hints")
+
+
+async def edit_hints(app: BaseApp, work: Work, changed: Callable[[], None]) -> None:
+    """Their words only. A hint's conditions are kept, and written in the file."""
+    while True:
+        hints = work.draft.hints
+        texts = [" ".join(hint["text"].split()) for hint in hints.values()]
+        listed = [*(f"{n}. {text}" for n, text in enumerate(texts, 1)), "Add a hint…"]
+        picked = await app.push_screen_wait(Choose("Hints", listed))
+        if picked is None:
+            return
+        number, text = [*zip(hints, texts, strict=True), (None, "")][picked]
+        prompt = "What it says. A blank one is deleted."
+        while (typed := await app.push_screen_wait(AskText("Hint", prompt, text))) is not None:
+            try:
+                work.edit(partial(Draft.with_hint, number=number, text=printable(typed)))
+            except UserError as error:
+                prompt, text = sentence(error), typed
+            else:
+                changed()
+                break

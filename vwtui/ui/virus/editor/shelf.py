@@ -1,0 +1,135 @@
+"""A list beside a picture of the map that is highlighted in it."""
+
+import asyncio
+import re
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from textual import work
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from vwtui.errors import UserError
+from vwtui.games.virus.editing.draft import Draft
+from vwtui.games.virus.editing.work import Work
+from vwtui.games.virus.mapfile import mistakes_in
+from vwtui.text import printable
+from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.virus.editor.draft_map import DraftPicture
+from vwtui.ui.virus.editor.places import EditMap
+from vwtui.ui.widgets.key_bar import KeyBar
+from vwtui.ui.widgets.readout import Readout
+
+Flow = Callable[[], Coroutine[Any, Any, None]]
+
+
+class Entry(NamedTuple):
+    label: str
+    detail: str = ""
+    load: Callable[[], Work] | None = None
+    """The map that it stands for."""
+    choose: Flow | None = None
+    """What choosing it does, if not editing that map."""
+    delete: Flow | None = None
+
+
+def under_headings(sections: Mapping[str, Sequence[Entry]]) -> list[Entry | str]:
+    """An empty section is left out."""
+    lines: list[Entry | str] = []
+    for title, entries in sections.items():
+        lines += [title, *entries] if entries else []
+    return lines
+
+
+def map_entry(path: Path, *, as_copy: bool = False) -> Entry:
+    """`03-tug-of-war.toml` is listed as `tug of war`."""
+    label = re.sub(r"^\d+-(?=.)", "", path.stem).replace("-", " ")
+    return Entry(label, load=partial(Work.open, path, as_copy=as_copy))
+
+
+class Shelf(AppScreen):
+    """Subclasses write `listing`. It is listed anew whenever the screen comes back on top."""
+
+    CSS_PATH = Path(__file__).with_name("editor.tcss")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: Sequence[Entry | str] = []
+        self.list = OptionList(compact=True)
+        self._picture = DraftPicture()
+        self._heading, self._hint = Readout(id="status"), Readout(id="hint")
+
+    def listing(self) -> tuple[str, Sequence[Entry | str]]:
+        """The screen's heading, and its entries. A string among those is a heading too."""
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield self._heading
+        yield Horizontal(self.list, self._picture)
+        yield self._hint
+        yield KeyBar()
+
+    def on_screen_resume(self) -> None:
+        self.relist()
+
+    def relist(self, step: int = 0) -> None:
+        highlighted = (self.list.highlighted or 0) + step
+        heading, self.entries = self.listing()
+        self._heading.show(Content.styled(f" {printable(heading)}", "bold"))
+        self.list.set_options(
+            Option(Content.styled(entry, "bold $primary"), disabled=True)
+            if isinstance(entry, str)
+            else Option(Content(f" {printable(entry.label)}"))
+            for entry in self.entries
+        )
+        usable = [n for n, entry in enumerate(self.entries) if isinstance(entry, Entry)]
+        self.list.highlighted = next((n for n in usable if n >= highlighted), usable[-1])
+
+    @property
+    def entry(self) -> Entry | None:
+        found = self.entries[self.list.highlighted or 0] if self.entries else None
+        return found if isinstance(found, Entry) else None
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.refresh_bindings()
+        if self.entry:
+            self._preview(self.entry)
+
+    @work(exclusive=True)
+    async def _preview(self, entry: Entry) -> None:
+        try:
+            draft, words = await asyncio.to_thread(_describe, entry)
+            self._hint.show(printable(words))
+        except UserError:
+            draft = None
+            self._hint.show(Content.styled("It cannot be opened. Enter says why.", "$text-error"))
+        self._picture.draft = draft
+        self._picture.redraw()
+
+    def on_option_list_option_selected(self) -> None:
+        if entry := self.entry:
+            self.run_flow(entry.choose() if entry.choose else self._edit(entry))
+
+    async def _edit(self, entry: Entry) -> None:
+        if entry.load:
+            await self.app.go(EditMap(await asyncio.to_thread(entry.load)))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "delete" or bool(self.entry and self.entry.delete)
+
+    def action_delete(self) -> None:
+        if self.entry and self.entry.delete:
+            self.run_flow(self.entry.delete())
+
+
+def _describe(entry: Entry) -> tuple[Draft | None, str]:
+    if entry.load is None:
+        return None, entry.detail
+    draft = entry.load().draft
+    unfinished = " · it cannot be played yet" if mistakes_in(draft.document) else ""
+    return draft, entry.detail or draft.summary + unfinished

@@ -1,0 +1,53 @@
+"""Playing the map that is being edited. The game is not saved, and leads back to the editor."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from vwtui.games.virus.editing.draft import Draft
+from vwtui.games.virus.mapfile import parse_map
+from vwtui.games.virus.mission import Mission
+from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.setup import map_settings
+from vwtui.match.entrants import resolve_entrants
+from vwtui.match.setup import Setup
+from vwtui.rng import fresh_seed
+from vwtui.ui.places import OutOfGame
+from vwtui.ui.screens.dialogs import Report
+from vwtui.ui.screens.play import PlayScreen
+from vwtui.ui.themes import MUTED
+from vwtui.ui.virus.campaign import words
+from vwtui.ui.virus.editor.places import TryOut
+
+
+class TryOutScreen(PlayScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("m", "leave", "Editor", id="play.leave")]
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(lambda: self.run_flow(self._brief()))
+
+    async def _brief(self) -> None:
+        mission = Mission.played_with(self.live.setup.settings)
+        if mission and mission.briefing:
+            body = words.briefing(mission, self.live.setup)
+            await self.app.push_screen_wait(Report(mission.name, body, start="Start"))
+
+    def caption(self) -> Content:
+        return Content.styled("Trying out", MUTED)
+
+    async def finish(self) -> None:
+        match await self.ask_what_next(self.end_report(edit="Editor", again="Again")):
+            case "edit":
+                await self.app.go(OutOfGame())
+            case "again":
+                await self.app.go(TryOut(self.live.setup))
+
+
+def setup_for(draft: Draft) -> Setup:
+    """A mission is played as in a campaign, and a plain map as New game would play it."""
+    if draft.objective:
+        return Setup.for_mission(RULES.name, draft.document)
+    settings = map_settings(parse_map(draft.document)) | {"ticks": draft.rule_set.person_ticks}
+    entrants = resolve_entrants(RULES, RULES.lineup({}, settings))
+    return Setup(RULES.name, fresh_seed(), settings, entrants)

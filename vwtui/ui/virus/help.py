@@ -1,0 +1,12 @@
+"""The help page's numbers, taken from the rules so that the two cannot differ."""
+
+from string import Template
+
+from vwtui.games.virus import swarm
+from vwtui.games.virus.core import MOODS
+
+
+def fill_in(page: str) -> str:
+    numbers = {name: f"{n:g}" for name, n in swarm.numbers().items() if not isinstance(n, dict)}
+    moods = {name: f"{m.growth} | {m.max_defense} | {m.speed:g}" for name, m in MOODS.items()}
+    return Template(page).substitute(numbers | moods)

@@ -1,0 +1,25 @@
+"""What one visitor, and all of them together, may take of the server."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    at_once: int = 16
+    """Visitors whose app is running."""
+    remembered: int = 1_000
+    """Visitors who have a folder."""
+    message_bytes: int = 16_000
+    messages_a_second: int = 500
+    upload_bytes: int = 8_000_000
+    columns: int = 400
+    rows: int = 150
+    idle_seconds: float = 3_600
+    stalled_seconds: float = 20
+    """How long a tab may leave what is sent to it unread."""
+    absent_seconds: float = 120
+    """How long an app waits for a tab that was closed or is reloading."""
+    memory_bytes: int = 1_000_000_000
+
+
+FILE_BYTES = 200_000_000

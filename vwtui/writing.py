@@ -1,0 +1,191 @@
+"""The one place that writes users' files: whole or not at all, and never over a database."""
+
+import os
+import secrets
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from vwtui import grants
+from vwtui.errors import UserError
+from vwtui.files import decode
+from vwtui.text import quoted
+
+_SQLITE_HEADER = b"SQLite format 3\0"
+_SQLITE_COMPANIONS = ("-journal", "-wal", "-shm")
+
+
+class FileInTheWay(UserError):
+    """Ask the user, then try again with `overwrite=True`."""
+
+
+@contextmanager
+def plain_write_errors() -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError:
+        raise FileInTheWay("the file already exists") from None
+    except IsADirectoryError:
+        raise UserError("cannot write it: it is a folder, not a file") from None
+    except (OSError, ValueError) as error:
+        raise UserError(f"cannot write it: {getattr(error, 'strerror', None) or error}") from None
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Compares through symbolic and hard links, and works for a file that does not exist yet."""
+    with suppress(OSError, ValueError):
+        return os.path.realpath(one) == os.path.realpath(other) or one.samefile(other)
+    return False
+
+
+def refuse_database(path: Path, database: Path) -> None:
+    """Raise if `path` is `database`, a file that SQLite keeps beside it, or any other database."""
+    grants.require_path(path, writing=True)
+    real = os.path.realpath(database)
+    if any(same_file(path, Path(real + suffix)) for suffix in ("", *_SQLITE_COMPANIONS)):
+        raise UserError("that is the database of saves itself; name another file")
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
+                    raise UserError("that is a database; name another file")
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it is a pipe, a device or our own output, which cannot be replaced or read back."""
+    return _own_descriptor(path) is not None or (path.exists() and not path.is_file())
+
+
+def _own_descriptor(path: Path) -> int | None:
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+def _open_stream(path: Path) -> BinaryIO:
+    # Opening /dev/stdout anew would start again at the top of a file that it is redirected to.
+    descriptor = _own_descriptor(path)
+    return open(descriptor or path, "wb", closefd=not descriptor)
+
+
+def write_whole(path: Path, data: bytes, *, overwrite: bool = True) -> None:
+    """If this fails, the file is as it was. Use it under `naming(path)`."""
+    with plain_write_errors(), replacing(path, overwrite=overwrite) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO]:
+    """Yields a temporary file that replaces `path` if no error occurs. Raises `OSError`."""
+    grants.require_path(path, writing=True)
+    if is_stream(path):
+        with _open_stream(path) as stream:
+            yield stream
+        return
+    target = Path(os.path.realpath(path))
+    unfinished = target.with_name(f".vwtui-{secrets.token_hex(6)}.part")
+    try:
+        with unfinished.open("xb") as file:
+            with suppress(FileNotFoundError):
+                _keep_permissions(target, unfinished)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if overwrite:
+            unfinished.replace(target)
+        else:
+            _move_unless_taken(unfinished, target)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def _keep_permissions(old: Path, new: Path) -> None:
+    mode = stat.S_IMODE(old.stat().st_mode)
+    if not os.access(old, os.W_OK):
+        raise UserError("cannot write it: it is read-only")
+    with suppress(OSError):  # most memory sticks have no permissions
+        new.chmod(mode)
+
+
+def _move_unless_taken(source: Path, target: Path) -> None:
+    try:
+        target.hardlink_to(source)  # unlike a rename, this fails on a name that is taken
+    except OSError:  # it is taken, or the file system has no links, as on most memory sticks
+        if target.exists():
+            raise FileExistsError from None
+        source.rename(target)
+
+
+def encode_like(old: bytes, text: str) -> bytes:
+    """With the byte-order mark, line ends and, if it has the letters, the encoding of `old`."""
+    old_text, encoding = decode(old)
+    text = "\ufeff" * old_text.startswith("\ufeff") + text.replace("\n", _line_end_of(old_text))
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError:
+        return text.encode(errors="replace")
+
+
+def _line_end_of(text: str) -> str:
+    return next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
+
+
+class TextLog:
+    """A file to append to, in its own encoding and line ends. Use it under `naming(path)`."""
+
+    def __init__(self, path: Path) -> None:
+        grants.require_path(path, writing=True)
+        self.path = path
+        old = b""
+        with plain_write_errors(), suppress(FileNotFoundError):
+            old = b"" if is_stream(path) else path.read_bytes()
+        text, self._encoding = decode(old)
+        self._line_end = _line_end_of(text)
+
+    def encode(self, text: str, errors: str = "strict") -> bytes:
+        try:
+            return text.replace("\n", self._line_end).encode(self._encoding, errors)
+        except UnicodeEncodeError as error:
+            letters = quoted(error.object[error.start : error.end])
+            raise UserError(
+                f"it is in {self._encoding}, which has no {letters}; save it as UTF-8"
+            ) from None
+
+    def append(self, text: str, errors: str = "strict") -> None:
+        """`text` begins on a line of its own, and is added whole or not at all."""
+        data = self.encode(text, errors)
+        with plain_write_errors():
+            if is_stream(self.path):
+                with _open_stream(self.path) as stream:
+                    stream.write(data)
+                return
+            with self.path.open("a+b", buffering=0) as file:
+                _lock(file)
+                size = file.seek(0, os.SEEK_END)
+                if not self._ends_a_line(file, size):
+                    data = self.encode("\n") + data
+                try:
+                    while data:
+                        data = data[file.write(data) :]
+                except BaseException:
+                    file.truncate(size)
+                    raise
+
+    def _ends_a_line(self, file: BinaryIO, size: int) -> bool:
+        ends = tuple(end.encode(self._encoding) for end in "\n\r")
+        file.seek(max(0, size - len(ends[0])))
+        return not size or file.read() in ends
+
+
+def _lock(file: BinaryIO) -> None:
+    """Lock it until it is closed, so that undoing a failed write cuts off no other program's."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(file, fcntl.LOCK_EX)
