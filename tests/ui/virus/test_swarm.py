@@ -148,6 +148,25 @@ async def test_cells_in_reach_are_marked_without_colour(rules, lit):
         assert {n for n, cell in drawn.items() if rows[cell.row][cell.sides[1]] == "›"} == lit
 
 
+@pytest.mark.parametrize(("gap", "stranded"), [(4, True), (3, False)])
+async def test_with_nothing_in_reach_every_try_says_how_to_cross(gap, stranded):
+    cells = spot(0, 0, "Red"), spot(gap, 0), spot(12, 0, "Blue")
+    async with playing(map_setup(*cells, rules="swarm")) as (pilot, board):
+
+        async def says(words):
+            await until(pilot, words)
+            assert ("or turn Angry." in screen_text(pilot.app)) == stranded
+
+        await says("Nothing in reach" if stranded else "You are Red")
+        await click(pilot, board, 2)
+        await says("Refused: out of range of all your cells")
+        await click(pilot, board, 0)
+        await pilot.hover(board.field, place_of(board, 2))
+        await says("Cannot send there: out of range")
+        await click(pilot, board, 2)
+        await says("Refused: out of range.")
+
+
 async def test_the_panel_folds_and_stays_folded_in_the_save():
     async with siege(name="folded") as (pilot, board):
         await click_on(pilot, "Fold")

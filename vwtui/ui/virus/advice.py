@@ -33,7 +33,8 @@ def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, To
         return f"Supply line: click a cell in range, or {_AIM}. {{virus.cancel}} cancels.", "plain"
     if preview := controls.preview(controls.pointed):
         if not preview.orders:
-            return f"Cannot send there: {preview.words}.", "plain"
+            why = controls.with_remedy(preview.words, controls.pointed)
+            return f"Cannot send there: {why}.", "plain"
         return (
             f"Click or {{virus.send}} sends {send_in_words(preview)}.",
             "good" if preview.good else "plain",
@@ -48,7 +49,7 @@ def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, To
 def _next_step(controls: Controls, *, folded: bool, cramped: bool) -> str:
     if controls.selected and controls.share < 1:
         return f"Half will go: click a lit cell, or {_AIM}. {{virus.half}} sends all again."
-    if controls.battle.rule_set.travels and controls.in_reach() == set(controls.mine):
+    if controls.stranded:
         return "Nothing in reach. Select a cell and click the ground to walk, or turn Angry."
     if controls.selected:
         return (

@@ -103,6 +103,15 @@ class Controls:
             sources = [c for c in self.inspected if self.battle.cells[c].colour != NEUTRAL]
         return cells_in_reach(self.battle, sources) if sources else None
 
+    @property
+    def stranded(self) -> bool:
+        """Whether the player's territory reaches no cell but its own."""
+        return self.battle.rule_set.travels and self.in_reach() == set(self.mine)
+
+    def with_remedy(self, objection: str, target: int | None) -> str:
+        must_cross = self.stranded and not self.owns(target)
+        return f"{objection}. Walk closer, or turn Angry" if must_cross else objection
+
     def owns(self, cell: int | None) -> bool:
         return cell is not None and self.battle.cells[cell].colour == self.colour
 
@@ -162,7 +171,8 @@ class Controls:
         if preview is None:
             return self.set_mood(self._mood_on_pick) if self._mood_on_pick else PAST_SAVING
         if not preview.orders:
-            return refused(preview.words, None if self.reaches(cell) else "out-of-range")
+            why = self.with_remedy(preview.words, cell)
+            return refused(why, None if self.reaches(cell) else "out-of-range")
         words = f"Sent {send_in_words(preview)}."
         tone: Tone = "good" if preview.good else "plain"
         return self._give(words, *preview.orders, tone=tone, action=self._kind_of(preview, cell))
@@ -194,7 +204,8 @@ class Controls:
         if cells := gather(self.battle, self.mine, target, self.share):
             return self.select(cells)
         if not self.battle.reaches(self.mine[0], target):
-            return refused("out of range of all your cells", "out-of-range")
+            why = self.with_remedy("out of range of all your cells", target)
+            return refused(why, "out-of-range")
         words = f"That cell is not yours, and {self.colour} has too few to take it yet."
         return Reply(words, "bad", action="not-yours")
 
