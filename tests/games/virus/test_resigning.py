@@ -7,9 +7,10 @@ from vwtui.game import RESIGNATION
 from vwtui.games import rules_of
 from vwtui.games.virus.orders import Attack, Resign, Supply
 from vwtui.games.virus.rules import RULES
+from vwtui.match.history.commentary import Commentary
 from vwtui.match.processes.protocol import parse_turn
 from vwtui.match.runner import Match
-from vwtui.store.saves import check_save
+from vwtui.store.saves import check_save, read_recording
 
 
 @pytest.mark.parametrize("rules", ["swarm", "standard", "classic"])
@@ -50,6 +51,12 @@ def test_a_resignation_is_in_the_log_and_in_the_replay(database):
     finished(database, name="duel")
     check_save(database, "three")
     check_save(database, "duel")
+
+
+def test_the_replays_remarks_tell_of_a_resignation(database):
+    resign(Sitting.new(database, "three", against(teams=3)).play(2)).play(4).save()
+    remarks = Commentary(read_recording(database, "three")[1]).at(2)
+    assert any(seat == 0 and "resign" in words for seat, _, words in remarks)
 
 
 def test_neither_a_bot_nor_a_person_in_another_game_can_resign():

@@ -79,7 +79,7 @@ class Commentary:
                 if isinstance(entry[0], int):
                     now += _orders(entry[0], [entry[1]])
                     with suppress(Refused):  # a rule may have been mended since
-                        game.apply(entry[0], decode(entry[1]))
+                        game.apply(entry[0], self._rules.decode_persons_order(entry[1]))
                     continue
                 orders, notes = split_tick(entry)
                 refusals = game.step([list(map(decode, given)) for given in orders]) or ()
