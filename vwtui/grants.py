@@ -55,6 +55,8 @@ def require(grant: Grant) -> None:
 
 def require_path(path: str | Path, *, writing: bool = False) -> None:
     """Call it before looking at `path`, so that no message tells whether a file exists."""
+    if allows(Grant.PATHS):
+        return
     folders = [_held.own_folder, None if writing else _PACKAGE]
     if not any(folder and lies_in(path, folder) for folder in folders):
         require(Grant.PATHS)

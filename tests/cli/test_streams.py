@@ -77,3 +77,12 @@ def test_every_sign_on_the_screens_has_a_lookalike():
 def test_a_lookalike_is_as_wide_as_its_character():
     text = "⠤e\u0301한ｗ🙂ﬁ…"
     assert len(text.encode("ascii", LOOKALIKES)) == cell_len(text)
+
+
+@pytest.mark.parametrize("command", ["maps check", "saves import", "zombies standings"])
+def test_a_file_in_a_current_folder_that_was_deleted_is_named(tmp_path, command):
+    (gone := tmp_path / "gone").mkdir()
+    words = ["sh", "-c", 'rmdir "$0" && exec "$@"', gone, *VWTUI, *command.split(), "lost.txt"]
+    done = subprocess.run(words, cwd=gone, capture_output=True, text=True, timeout=120)
+    assert done.returncode != 0 and "Traceback" not in done.stderr
+    assert "lost.txt: cannot read it" in done.stderr
