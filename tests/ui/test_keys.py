@@ -20,6 +20,8 @@ from vwtui.ui.keys.areas import HEADINGS
 from vwtui.ui.keys.catalogue import actions, area_of
 from vwtui.ui.keys.keymap import read_keymap
 from vwtui.ui.keys.names import parse_key, spell
+from vwtui.ui.virus.campaign import updates
+from vwtui.ui.virus.editor import advice, inspector
 from vwtui.ui.virus.mission_keys import with_own_keys
 
 UI = Path(vwtui.ui.__file__).parent
@@ -109,6 +111,21 @@ def test_keys_may_be_swapped_or_shared_between_screens():
 def test_a_change_that_is_taken_back_takes_back_those_that_rested_on_it():
     keymap, problems = read_keymap({"virus": {"select_all": "h", "half": "z"}})
     assert not keymap and len(problems) == 2
+
+
+def test_the_editor_names_the_arrows_only_while_they_are_bound(rebind):
+    texts = advice._MODES["carry"], inspector._GUIDE, (UI / "virus/editor/help.md").read_text()
+    assert all("arrows" in with_keys(text) for text in texts)
+    rebind({"sheet.left": "f13"})
+    assert all("F13" in text and "arrows" not in text for text in map(with_keys, texts))
+
+
+def test_the_offer_of_an_update_names_its_key_as_bound(rebind, monkeypatch):
+    monkeypatch.setattr(updates, "Report", lambda heading, words, **choices: words.plain)
+    campaign = SimpleNamespace(info=SimpleNamespace(name="mine", title="Outbreak"))
+    assert "but u on the path" in updates._question(campaign, [4])
+    rebind({"campaign.update": "f13"})
+    assert "but F13 on the path" in updates._question(campaign, [4])
 
 
 def test_the_built_in_missions_name_no_usual_key_once_all_are_changed(rebind):

@@ -14,6 +14,7 @@ from vwtui.store import campaigns
 from vwtui.store.campaigns import Campaign
 from vwtui.text import quoted
 from vwtui.ui.base_app import BaseApp
+from vwtui.ui.keys import key_of
 from vwtui.ui.screens.dialogs import Report
 from vwtui.writing import write_whole
 
@@ -72,7 +73,8 @@ def _question(campaign: Campaign, changed: list[int]) -> Report:
         f"These missions have changed since you began {quoted(campaign.info.name, 110)}: "
         f"{', '.join(map(str, changed))}.\n\n"
         "An update keeps all your stars, and a game under way goes on as it was. "
-        "If you keep the old ones you are not asked again, but u on the path still updates."
+        "If you keep the old ones you are not asked again, "
+        f"but {key_of('campaign.update')} on the path still updates."
     )
     heading = f"An update for {campaign.info.title}"
     return Report(heading, Content(question), update="Update", keep="Keep the old")

@@ -5,7 +5,8 @@ from vwtui.ui.virus.editor.controls import Controls
 
 _CANCEL = " {editor.back} cancels."
 _MODES = {
-    "carry": "Move it with the arrows or the mouse. {sheet.press} puts it down." + _CANCEL,
+    "carry": "Move it with {sheet.arrows:the arrows} or the mouse. {sheet.press} puts it down."
+    + _CANCEL,
     "supply": "Pick the cell that it supplies, or itself for none." + _CANCEL,
     "walk": "Pick where it walks to, or itself to stay put." + _CANCEL,
 }

@@ -35,7 +35,7 @@ FIELDS = (
 )
 _LINES = {"supply": "Supplies", "walk": "Walks to"}
 _GUIDE = """\
-Click the ground, or use the arrows and {sheet.press}, to place a cell.
+Click the ground, or use {sheet.arrows:the arrows} and {sheet.press}, to place a cell.
 
 Dots join the cells that are in range of each other.
 
