@@ -329,7 +329,10 @@ class Controls:
 
     def point_at_next_target(self, step: int) -> Reply:
         """Cycle through the cells in range of the selection, even those hidden under others."""
-        targets = [c.id for c in self.battle.cells if not self.selected or self.reaches(c.id)]
+        targets = [cell.id for cell in self.battle.cells]
+        if self.selected:
+            itself = set(self.selected) if len(self.selected) == 1 else set()
+            targets = sorted(cells_in_reach(self.battle, self.selected) - itself)
         targets.sort(key=self.owns)
         if not targets:
             words = with_keys(
