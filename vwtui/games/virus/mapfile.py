@@ -9,6 +9,7 @@ from vwtui import checks
 from vwtui.checks import Problems
 from vwtui.errors import UserError
 from vwtui.files import naming, read_toml
+from vwtui.game import Json
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS
 from vwtui.games.virus.hints import ACTIONS, CELL_TESTS, Hint
@@ -22,6 +23,8 @@ MAX_CELLS, MAX_HINTS, MAX_CELLS_IN_A_CONDITION = 2_000, 100, 20
 MAX_COORDINATE, MAX_COUNT = 10_000, 1_000_000
 LONGEST_CELL_NAME, LONGEST_BRIEFING = 40, 500
 LONGEST_HINT = 140  # two lines of the smallest window
+PLAIN_KEYS = ("name", "rules", "lead")
+"""Any other key, beside the cells, makes a map a mission."""
 
 _coordinate = partial(checks.number, low=-MAX_COORDINATE, high=MAX_COORDINATE)
 _count = partial(checks.integer, high=MAX_COUNT)
@@ -99,16 +102,22 @@ def mistakes_in(document: object) -> list[str]:
     return []
 
 
+def read_fields(document: object, problems: Problems) -> tuple[Json, list[Json]]:
+    """A map's keys and its cells, with each value checked on its own."""
+    keys = problems.fields("", checks.table(document, "a map"), "a map", MAP_KEYS)
+    cells = [
+        problems.fields(f"cell {n}", entry, "a cell", CELL_KEYS, ("x", "y"), ALIASES)
+        for n, entry in enumerate(keys.get("cells") or ())
+    ]
+    return keys, cells
+
+
 class _MapReader:
     """A refused value is None here. Checks that depend on it are skipped, to blame it only once."""
 
     def __init__(self, document: object) -> None:
         self.problems = Problems()
-        self.keys = self.problems.fields("", checks.table(document, "a map"), "a map", MAP_KEYS)
-        self.cells = [
-            self.problems.fields(f"cell {n}", entry, "a cell", CELL_KEYS, ("x", "y"), ALIASES)
-            for n, entry in enumerate(self.keys.get("cells") or ())
-        ]
+        self.keys, self.cells = read_fields(document, self.problems)
         self.colours = [cell.get("colour", NEUTRAL) for cell in self.cells]
         self.teams = [team for team in TEAMS if team in self.colours]
         self.teams_known = bool(self.cells) and None not in self.colours
@@ -122,9 +131,7 @@ class _MapReader:
             self.problems.add(f"there is no rival: {present}, and a game needs two teams")
         self._link_cells()
         marked = any("mark" in cell for cell in self.cells)
-        if self.cells and (
-            as_mission or marked or self.keys.keys() - {"name", "rules", "lead", "cells"}
-        ):
+        if self.cells and (as_mission or marked or self.keys.keys() - {*PLAIN_KEYS, "cells"}):
             self._read_mission()
         self.problems.raise_any()
         self.keys["cells"] = tuple(MapCell(**cell) for cell in self.cells)

@@ -11,14 +11,20 @@ from vwtui.game import Json
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.core import NEUTRAL, TEAMS, Cell
 from vwtui.games.virus.hints import CELL_TESTS
-from vwtui.games.virus.mapfile import ALIASES, CELL_KEYS, MAP_KEYS, MAX_COUNT, MAX_HINTS, hint_keys
+from vwtui.games.virus.mapfile import (
+    CELL_KEYS,
+    MAP_KEYS,
+    MAX_COUNT,
+    MAX_HINTS,
+    PLAIN_KEYS,
+    hint_keys,
+    read_fields,
+)
 from vwtui.games.virus.maps import MapCell, Par
 from vwtui.games.virus.objective import PLAYER
 from vwtui.games.virus.rulesets import STANDARD, RuleSet, rule_set_named
 from vwtui.text import counted, quoted
 
-PLAIN_KEYS = ("name", "rules", "lead")
-"""Any other key makes a map a mission."""
 _HINT_KEYS = hint_keys(partial(checks.string, what="a cell's name"))
 _NAMING_KEYS = ("supply", "point", *CELL_TESTS)
 
@@ -57,11 +63,8 @@ class Draft:
     def of(cls, document: object) -> Self:
         """Raises `UserError` for a key or a value that no map can have."""
         problems = checks.Problems()
-        keys = problems.fields("", checks.table(document, "a map"), "a map", MAP_KEYS)
-        cells = [
-            problems.fields(f"cell {n}", entry, "a cell", CELL_KEYS, ("x", "y"), ALIASES)
-            for n, entry in enumerate(keys.pop("cells", None) or ())
-        ]
+        keys, cells = read_fields(document, problems)
+        keys.pop("cells", None)
         hints = keys.pop("hints", None) or ()
         for number, hint in enumerate(hints, 1):
             problems.fields(f"hint {number}", hint, "a hint", _HINT_KEYS, ["text"])
