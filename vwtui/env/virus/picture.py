@@ -18,8 +18,7 @@ def picture(battle: Battle) -> str:
         team = "-" if cell.colour == NEUTRAL else cell.colour
         incoming = ", ".join(
             f"{swarm.colour} {swarm.viruses} in {swarm.arrives - battle.tick}t"
-            for swarm in battle.swarms
-            if swarm.target == cell.id
+            for swarm in battle.incoming(cell.id)
         )
         numbers = f"{cell.viruses:7}  {cell.defense:7}  {cell.size:4g}"
         lines.append(f"{cell.id:4}  {team:6}  {numbers}  {cell.mood:5}  {incoming}".rstrip())

@@ -155,6 +155,9 @@ class Battle:
     def reaches(self, source: int, target: int) -> bool:
         return self.rule_set.reaches(self.core.cells, source, target)
 
+    def incoming(self, cell: int) -> list[Swarm]:
+        return [swarm for swarm in self.swarms if swarm.target == cell]
+
     def _carry_out(self, order: Order) -> None:
         cell = self.core.cells[order.cell]
         if isinstance(order, Attack):

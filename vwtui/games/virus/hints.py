@@ -9,7 +9,7 @@ from vwtui.games.virus.core import MOOD_COST
 from vwtui.games.virus.forecast import forecast
 from vwtui.games.virus.objective import PLAYER
 from vwtui.games.virus.preview import preview_send
-from vwtui.games.virus.swarm import Swarm, capacity_of
+from vwtui.games.virus.swarm import capacity_of
 
 Mistake = Literal["not-yours", "out-of-range", "short", "too-few", "rooted"]
 Send = Literal["capture", "reinforce", "half", "defend"]
@@ -38,12 +38,9 @@ class Situation(NamedTuple):
         attackers = [] if self.mine(target) else self.attackers(target)
         return bool(attackers) and preview_send(self.battle, attackers, target).good
 
-    def incoming(self, cell: int) -> list[Swarm]:
-        return [swarm for swarm in self.battle.swarms if swarm.target == cell]
-
     def secured(self, number: int) -> bool:
         cell = self.battle.core.cells[number]
-        landings = forecast(cell, self.battle.tick, self.incoming(number))
+        landings = forecast(cell, self.battle.tick, self.battle.incoming(number))
         return (landings[-1] if landings else cell).colour == PLAYER
 
     def full(self, number: int) -> bool:
@@ -66,8 +63,8 @@ CELL_TESTS: dict[str, Callable[[Situation, int], bool]] = {
     "reachable": lambda now, cell: bool(now.attackers(cell)),
     "beatable": Situation.beatable,
     "outnumbered": Situation.outnumbered,
-    "targeted": lambda now, cell: any(swarm.colour == PLAYER for swarm in now.incoming(cell)),
-    "threatened": lambda now, cell: any(swarm.colour != PLAYER for swarm in now.incoming(cell)),
+    "targeted": lambda now, cell: any(s.colour == PLAYER for s in now.battle.incoming(cell)),
+    "threatened": lambda now, cell: any(s.colour != PLAYER for s in now.battle.incoming(cell)),
     "secured": Situation.secured,
     "falling": lambda now, cell: now.mine(cell) and not now.secured(cell),
     "full": Situation.full,

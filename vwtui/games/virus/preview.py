@@ -81,12 +81,13 @@ def _in_flight(battle: Battle, colour: str, able: Sequence[Attack], target: int)
     before = cells[target]
     launched = (battle.rule_set.launch(cells[o.cell].copy(), before, o, now) for o in able)
     sent = [swarm for swarm in launched if swarm]
-    flying = [swarm for swarm in battle.swarms if swarm.target == target]
+    flying = battle.incoming(target)
     ticks = max(swarm.arrives for swarm in sent) - now
     landings = forecast(before, now, [*flying, *sent])
     ours = next(landing for landing in landings if landing.tick == now + ticks)
     end = landings[-1]
-    falls = any(landing.colour != colour for landing in forecast(before, now, flying))
+    kept = before.colour == colour and all(landing.colour == colour for landing in landings)
+    saves = kept and any(landing.colour != colour for landing in forecast(before, now, flying))
     if end.colour != colour and ours.colour == colour != before.colour:
         words = "captures, then falls"
     elif end.colour != colour:
@@ -94,13 +95,12 @@ def _in_flight(battle: Battle, colour: str, able: Sequence[Attack], target: int)
         words = f"falls {viruses_to_strike(before, needed)} short"
     elif before.colour != colour:
         words = f"captures with {end.viruses}"
-    elif any(landing.colour != colour for landing in landings):
+    elif not kept:
         words = f"retakes with {end.viruses}"
     else:
-        words = f"holds with {end.viruses}" if falls else f"reinforces to {end.viruses}"
-    kept = before.colour == colour and all(landing.colour == colour for landing in landings)
+        words = f"holds with {end.viruses}" if saves else f"reinforces to {end.viruses}"
     viruses = sum(swarm.viruses for swarm in sent)
-    return Preview(tuple(able), words, end.colour == colour, ticks, viruses, kept and falls)
+    return Preview(tuple(able), words, end.colour == colour, ticks, viruses, saves)
 
 
 def _at_once(battle: Battle, colour: str, able: Sequence[Attack], target: int) -> Preview:
@@ -132,7 +132,7 @@ def holds_in_mood(battle: Battle, number: int, mood: str) -> bool:
         return False
     cell = battle.core.cells[number].copy()
     cell.changeMood(mood)
-    inbound = (swarm for swarm in battle.swarms if swarm.target == number)
+    inbound = battle.incoming(number)
     return all(landing.colour == cell.colour for landing in forecast(cell, battle.tick, inbound))
 
 

@@ -10,6 +10,7 @@ from textual.message import Message
 
 from vwtui.games.virus import swarm
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL
+from vwtui.games.virus.preview import Preview
 from vwtui.games.virus.stats import Event
 from vwtui.games.virus.view import CellView
 from vwtui.text import counted
@@ -74,6 +75,7 @@ class Inspector(Panel):
             )
             return
         cell, travels = battle.cells[subject], battle.rule_set.travels
+        send = controls.preview(subject)
         self.retitle("Inspector" + " · supplying" * (subject in battle.supply_lines))
         who = f"{name_of(cell.colour)} {FACES[cell.mood]} {cell.mood} {worth_of(cell.size)}"
         self.show(
@@ -82,8 +84,8 @@ class Inspector(Panel):
                 Viruses=_population(cell) if travels else f"{cell.viruses} +{cell.growth}/tick"
             ),
             _fields(Defense=_defense(cell)),
-            *(self._in_the_air(controls, cell) if travels else self._on_the_ground(cell)),
-            self._outlook(controls, subject),
+            *(self._in_the_air(controls, cell, send) if travels else self._on_the_ground(cell)),
+            self._outlook(controls, send),
         )
 
     def _on_the_ground(self, cell: CellView) -> list[Content]:
@@ -93,19 +95,21 @@ class Inspector(Panel):
             _fields(To=f"{cell.dx:.1f}, {cell.dy:.1f}"),
         ]
 
-    def _in_the_air(self, controls: Controls, cell: CellView) -> list[Content]:
+    def _in_the_air(
+        self, controls: Controls, cell: CellView, send: Preview | None
+    ) -> list[Content]:
         coming, landing = Content(), Content()
         if threat := controls.threats.get(cell.id):
             tone = "bold $text-warning" if threat.falls else ""
             coming = Content.styled(threat_in_words(threat), tone)
-        if (send := controls.preview(cell.id)) and send.orders:
+        if send and send.orders:
             landing = Content(f"» {send.viruses} land in {counted(send.ticks, 'tick')}")
         return [_fields(Range=f"{cell.attackRange:g}", Size=f"{cell.size:g}"), coming, landing]
 
-    def _outlook(self, controls: Controls, subject: int) -> Content:
-        if preview := controls.preview(subject):
-            tone = "$text-success" if preview.good else "$text-warning"
-            return Content.styled(f"» {preview.words}", f"bold {tone}")
+    def _outlook(self, controls: Controls, send: Preview | None) -> Content:
+        if send:
+            tone = "$text-success" if send.good else "$text-warning"
+            return Content.styled(f"» {send.words}", f"bold {tone}")
         if controls.selected:
             return Content.styled("» selected", MUTED)
         return Content()
