@@ -10,7 +10,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from vwtui import grants
-from vwtui.files import MAX_TOML_BYTES, naming, read_text, read_toml
+from vwtui.files import MAX_TOML_BYTES, naming, parse_toml, read_text
 from vwtui.settings import ALIASES, settings_file
 from vwtui.writing import plain_write_errors, write_whole
 
@@ -26,8 +26,9 @@ def write_settings(values: Mapping[str, object], keys: Keys, if_new: Mapping[str
     grants.require_path(path, writing=True)
     with naming(path), plain_write_errors():
         source, values = (path, values) if path.exists() else (_TEMPLATE, {**if_new, **values})
-        wanted = _changed(read_toml(source), values, keys)  # a file with a slip is not written over
-        text = _edit(read_text(source, MAX_TOML_BYTES), wanted, values, keys)
+        old = read_text(source, MAX_TOML_BYTES)
+        wanted = _changed(parse_toml(old), values, keys)  # a file with a slip is not written over
+        text = _edit(old, wanted, values, keys)
         with suppress(FileExistsError):  # the write then says that the folder is a file
             path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, text.encode())

@@ -45,9 +45,13 @@ def read_missions(folder: Path = OUTBREAK) -> MissionSet:
 
 
 @cache
-def built_in_named(title: str) -> MissionSet | None:
+def built_in(folder: Path) -> MissionSet:
     """Read once, since the path asks each time that it is shown. Callers must not change it."""
-    return next((read_missions(folder) for folder in TITLES if TITLES[folder] == title), None)
+    return read_missions(folder)
+
+
+def built_in_named(title: str) -> MissionSet | None:
+    return next((built_in(folder) for folder in TITLES if TITLES[folder] == title), None)
 
 
 def _mission_files(folder: Path) -> tuple[list[Path], str | None]:

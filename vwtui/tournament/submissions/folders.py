@@ -136,7 +136,9 @@ class _Reader:
                 files = list(files_in(root))
             main, jars = self._main(root, files), list(filter(_is_jar, files))
         if self._kit and is_java(main):
-            code = [main, *(f for f in self._sources(files) if is_java(f) and self._helps(f, main))]
+            needed = files_needed(main)
+            others = filter(is_java, self._sources(files))
+            code = [main, *(f for f in others if f in needed or not _stands_alone(f))]
             data = [f for f in files if f.suffix.lower() not in (".java", ".class", ".jar")]
             return java_command(
                 name, self._kit, code, relative_to(root, data), sorted(jars), self._copies
@@ -146,9 +148,6 @@ class _Reader:
             lend_venv(main, copy)
             main = copy
         return in_folder(main)
-
-    def _helps(self, file: Path, main: Path) -> bool:
-        return file in files_needed(main) or not (looks_like_a_bot(file) or _is_test(file))
 
     def _is_source(self, path: Path) -> bool:
         known = path.suffix.lower() == ".py" or bool(self._kit and is_java(path))
@@ -189,6 +188,10 @@ class _Reader:
     def _is_untouched_starter(self, file: Path) -> bool:
         originals = self._starter.glob("*/*.java") if self._starter else ()
         return any(file.read_bytes() == original.read_bytes() for original in originals)
+
+
+def _stands_alone(path: Path) -> bool:
+    return looks_like_a_bot(path) or _is_test(path)
 
 
 def _is_zip(path: Path) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from textual.content import Content
 
 from vwtui.errors import UserError
-from vwtui.games.virus.campaign import AIRBORNE, MissionSet, built_in_named, read_missions
+from vwtui.games.virus.campaign import AIRBORNE, MissionSet, built_in, built_in_named, read_missions
 from vwtui.games.virus.editing.folders import own_campaigns
 from vwtui.games.virus.rules import RULES
 from vwtui.store import campaigns
@@ -47,7 +47,7 @@ async def latest_campaign(app: BaseApp) -> Campaign:
     if latest := await anext(_opened(app), None):
         edited = _as_edited(latest)
         return await (campaign_on(app, edited) if edited else offer_update(app, latest))
-    return await app.in_store(begin_campaign, None, read_missions(AIRBORNE))
+    return await app.in_store(begin_campaign, None, built_in(AIRBORNE))
 
 
 def _as_edited(campaign: Campaign) -> MissionSet | None:

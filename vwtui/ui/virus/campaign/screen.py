@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.errors import UserError
-from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK, TITLES, read_missions
+from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK, TITLES, built_in
 from vwtui.games.virus.mission import Mission
 from vwtui.games.virus.rules import RULES
 from vwtui.store.campaigns import MAX_STARS, Campaign, StoredMission
@@ -106,10 +106,10 @@ class CampaignScreen(AppScreen):
         return offered.get(action, True) and super().check_action(action, parameters)
 
     def action_airborne(self) -> None:
-        self.go(CampaignOn(read_missions(AIRBORNE)))
+        self.go(CampaignOn(built_in(AIRBORNE)))
 
     def action_outbreak(self) -> None:
-        self.go(CampaignOn(read_missions(OUTBREAK)))
+        self.go(CampaignOn(built_in(OUTBREAK)))
 
     def action_update(self) -> None:
         self.run_flow(self._update())
