@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from vwtui.cli.common import json_option, print_json, tell
+from vwtui.cli.common import FILE, json_option, print_json, tell
 from vwtui.cli.terminal import run_app
 from vwtui.errors import UserError
 from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK, read_missions
@@ -18,7 +18,7 @@ from vwtui.text import counted, printable
 
 
 @click.command()
-@click.argument("folder", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("folder", required=False, type=FILE)
 @click.option("--swarm", is_flag=True, help="Play Airborne, the campaign for the swarm rules.")
 def campaign(folder: Path | None, swarm: bool) -> None:
     """Play a campaign: Outbreak, Airborne, or the missions in FOLDER."""
@@ -35,7 +35,7 @@ def campaign(folder: Path | None, swarm: bool) -> None:
 
 
 @click.command()
-@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("file", required=False, type=FILE)
 def edit(file: Path | None) -> None:
     """Make a map, a mission or a campaign. FILE may be new, or a campaign's folder."""
     from vwtui.games.virus.editing.starts import work_on
@@ -57,7 +57,7 @@ def maps() -> None:
 
 
 @maps.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", type=FILE)
 @json_option
 def check(file: Path, as_json: bool) -> None:
     """Validate the Virus Wars map or mission in FILE."""

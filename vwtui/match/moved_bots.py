@@ -17,11 +17,10 @@ SCRIPTS = (".py", ".js", ".jar", ".java", ".sh", ".rb", ".pl", ".lua")
 def relocate_all(setup: Setup) -> tuple[Setup, str]:
     """Returns the setup with the paths that it would use now, and the question to ask first."""
     entrants, programs = list(setup.entrants), {}
-    for seat, entrant in enumerate(entrants):
-        if entrant.bot in setup.outside_bots:
-            found, remark = relocate(entrant)
-            entrants[seat] = found
-            programs[found.bot, found.folder] = remark
+    for seat in setup.outside_seats:
+        found, remark = relocate(entrants[seat])
+        entrants[seat] = found
+        programs[found.bot, found.folder] = remark
     listed = "\n".join(
         f"  {printable(line)}"
         for (bot, folder), remark in programs.items()

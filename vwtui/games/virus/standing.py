@@ -1,7 +1,7 @@
 """How the teams stand: what each holds, who is still in the game, and the tug of war."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.view import AnyCell
@@ -12,11 +12,6 @@ class Holding(NamedTuple):
 
     cells: int
     viruses: int
-
-    @classmethod
-    def of(cls, team: str, cells: Sequence[AnyCell]) -> Self:
-        held = [cell.viruses for cell in cells if cell.colour == team]
-        return cls(len(held), sum(held))
 
 
 class Standing(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 from vwtui.files import compact_json
 from vwtui.game import Json, Refusal
+from vwtui.match.processes.protocol import encode_refused
 from vwtui.match.runner import Match
 
 
@@ -26,9 +27,7 @@ class Trace:
 
     def tick(self, orders: Sequence[Sequence[Any]], refusals: Sequence[Refusal]) -> None:
         game, encode = self._match.game, self._match.rules.encode_order
-        refused = [
-            {"seat": seat, "order": encode(order), "why": why} for seat, order, why in refusals
-        ]
+        refused = encode_refused(self._match.rules, refusals)
         given = [[encode(order) for order in seat] for seat in orders]
         played = {"view": self._view, "orders": given, "refused": refused}
         self._write({"type": "tick", "tick": game.tick - 1, **played})

@@ -52,11 +52,15 @@ def _settings(message: Json) -> Json:
 def turn_message(rules: AnyRules, tick: int, view: Any, refused: Sequence[Refusal] = ()) -> str:
     message = {"type": "turn", "tick": tick, **rules.encode_view(view)}
     if refused:
-        message["refused"] = [
-            {"seat": seat, "order": rules.encode_order(order), "why": why}
-            for seat, order, why in refused
-        ]
+        message["refused"] = encode_refused(rules, refused)
     return compact_json(message)
+
+
+def encode_refused(rules: AnyRules, refused: Sequence[Refusal]) -> list[Json]:
+    return [
+        {"seat": seat, "order": rules.encode_order(order), "why": why}
+        for seat, order, why in refused
+    ]
 
 
 def read_refused(rules: AnyRules, turn: Json) -> list[Refusal]:

@@ -20,6 +20,4 @@ async def start_new_game(app: BaseApp, game: str) -> None:
         await app.go(places.Play(setup))
         if is_first and goal.exists():
             words = Content(with_keys(goal.read_text(encoding="utf-8").strip()))
-            report = Report(TITLES[game], words, play="Play")
-            report.asked = True
-            await app.push_screen(report)
+            await app.push_screen(Report(TITLES[game], words, play="Play"))

@@ -34,7 +34,6 @@ class DailyDialog(Report):
             lines.append(Content.styled(f"\n{self._line}", "bold"))
             choices = {"play": "Play again", "copy": "Copy the line", "back": "Back"}
         super().__init__(f"Daily map, {day}", Content("\n").join(lines), "plain", **choices)
-        self.asked = True
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "copy" and self._line:

@@ -170,7 +170,7 @@ async def _with_consent(app: BaseApp, setup: Setup) -> Setup:
         return setup.without_outside_bots()
     located, question = relocate_all(setup)
     running = {(each.bot, each.folder) for each in app.live.setup.entrants} if app.live else set()
-    outside = (each for each in located.entrants if each.bot in located.outside_bots)
+    outside = (located.entrants[seat] for seat in located.outside_seats)
     if all((each.bot, each.folder) in running for each in outside):
         return located
     agreed = await app.push_screen_wait(Confirm("Run an outside bot?", question, "Run it", "No"))

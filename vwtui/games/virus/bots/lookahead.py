@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vwtui.games.virus.api import MOODS, NEUTRAL, Order
 from vwtui.games.virus.bots.planner import Style, plan
 from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.standing import Holding
+from vwtui.games.virus.standing import holdings_of
 
 # Work is counted in cells planned for, so that a game is the same on any machine.
 BUDGET = 24_000
@@ -85,7 +85,7 @@ def _play_out(
         if sandbox.rule_set.has_won(you, sandbox.cells):
             return 1 - DELAY_COST * tick
     if final:
-        held, *held_by_others = (Holding.of(side.colour, sandbox.cells) for side in sides)
+        held, *held_by_others = holdings_of([side.colour for side in sides], sandbox.cells)
         return 1 if all(held > other for other in held_by_others) else -1
     own, *others = (_worth(sandbox, side.colour) for side in sides)
     rival = max(others, default=GROWTH_WORTH * len(sandbox.cells))
