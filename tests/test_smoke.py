@@ -1,8 +1,5 @@
 """A short tour of the real program that uses each library. `.ci/lowest` runs it on old ones."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 
 from tests.program import run, run_json
@@ -26,8 +23,7 @@ def test_a_users_bot_plays_a_parallel_tournament_as_a_serial_one():
     assert parallel.stdout == serial.stdout
 
 
-def test_a_released_database_takes_a_game_that_is_played_on_screen(db_path):
-    shutil.copy(Path(__file__).parent / "fixtures/0.1.0/saves.db", db_path)
+def test_a_released_database_takes_a_game_that_is_played_on_screen(released_database):
     with Terminal("play", "zombies", "--name", "tour", "--seed", 1) as terminal:
         terminal.until("Standings")
         terminal.type("q")

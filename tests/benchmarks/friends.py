@@ -119,7 +119,7 @@ async def bot_game(folder, speed, onlookers=0):
         *VWTUI, *hosting, "--speed", str(speed), "--ticks", "200", stdout=quiet, stderr=pipe
     )
     while b"vwtui join" not in (said := await host.stderr.readline()):
-        pass
+        assert said, "the host ended without an invitation"
     table = Table(None, Invitation.parse(said.decode()), Path(folder))
     async with relay_to(table.invitation) as relay:
         eye, samples = await table.join("eye", watch=True), []

@@ -3,12 +3,11 @@
 import json
 import re
 import subprocess
-import time
 from contextlib import ExitStack
 
 import pytest
 
-from tests.match.children import PATIENT_FLAGS
+from tests.match.children import PATIENT_FLAGS, until
 from tests.program import VWTUI, call, call_json, refusal, run_json
 from tests.terminal import Terminal
 
@@ -84,8 +83,7 @@ def test_after_a_kill_resume_brings_the_same_people_back_by_the_same_invitation(
     server, invitation = host(start, "--name", "cup", "--speed", 2, "--ticks", 100, "--json")
     bots = [start("join", invitation, "--bot", bot, "--json") for bot in ("idle", "level5")]
     await_line(server, "begins")
-    while not any(save["tick"] for save in call_json("saves", "list")):
-        time.sleep(0.1)
+    until(lambda: any(save["tick"] for save in call_json("saves", "list")))
     server.kill()
     server.wait()
     server, again = host(start, "--resume", "cup", "--speed", 32, "--json")
