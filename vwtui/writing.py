@@ -1,9 +1,11 @@
 """The one place that writes users' files: whole or not at all, and never over a database."""
 
 import os
+import re
 import secrets
 import stat
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +18,8 @@ from vwtui.text import quoted
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SQLITE_COMPANIONS = ("-journal", "-wal", "-shm")
+_LONGEST_STEM_BYTES = 200  # most systems allow 255, and a number and a suffix may follow
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|com[¹²³]|lpt[¹²³])", re.IGNORECASE)
 
 
 class FileInTheWay(UserError):
@@ -32,6 +36,14 @@ def plain_write_errors() -> Iterator[None]:
         raise UserError("cannot write it: it is a folder, not a file") from None
     except (OSError, ValueError) as error:
         raise UserError(f"cannot write it: {getattr(error, 'strerror', None) or error}") from None
+
+
+def file_name_for(name: str) -> str:
+    """A stem that is legal and visible on every system. Different names may give the same one."""
+    letters = "".join(c if unicodedata.category(c)[0] in "LMN" or c == "_" else " " for c in name)
+    stem = "-".join(unicodedata.normalize("NFC", letters).split())
+    stem = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore") or "untitled"
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
 
 
 def same_file(one: Path, other: Path) -> bool:

@@ -1,10 +1,10 @@
 """Modal dialogs. Escape answers None, and their text is never read as markup."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
-from textual import getters
+from textual import getters, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
@@ -90,37 +90,69 @@ class Confirm(Dialog[bool]):
 
 
 class AskText(Dialog[str]):
-    def __init__(self, heading: str, prompt: str, value: str = "") -> None:
+    """While `check` raises `UserError`, the dialog stays open with the text and the reason.
+
+    `check` may be async, and may ask a question of its own. It must not lead to another screen.
+    """
+
+    def __init__(
+        self, heading: str, prompt: str, value: str = "", check: Callable[[str], object] = str
+    ) -> None:
         super().__init__(heading)
-        self._prompt, self._value = prompt, value
+        self._prompt, self._check, self._checking = prompt, check, False
+        self._input = Input(printable(value), compact=True)
+        self._reason = Static(classes="reason")
 
     def compose_body(self) -> ComposeResult:
         yield Static(Content(printable_lines(self._prompt)))
-        yield Input(printable(self._value), compact=True)
+        yield from (self._input, self._reason)
         yield buttons(ok="OK", cancel="Cancel")
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.answer(event.value)
+    @on(Input.Submitted)
+    @on(Button.Pressed, "#ok")
+    def _submit(self) -> None:
+        if not self._checking:
+            self._checking = True
+            self.run_worker(self._answer_if_accepted(self._input.value))
 
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.answer(self.query_one(Input).value if event.button.id == "ok" else None)
+    async def _answer_if_accepted(self, typed: str) -> None:
+        try:
+            await _awaited(self._check(typed))
+        except UserError as error:
+            self._reason.update(Content(printable_lines(str(error))))
+            self._input.focus()
+            self._checking = False
+        else:
+            self.answer(typed)
+
+    @on(Button.Pressed, "#cancel")
+    def action_cancel(self) -> None:
+        if not self._checking:  # it is too late: the check may already have done the work
+            self.answer(None)
 
 
 async def ask_until_accepted(
     app: BaseApp,
     heading: str,
     prompt: str,
-    accept: Callable[[str], Answer],
-    refusal: str = "Not added",
+    accept: Callable[[str], Awaitable[Answer] | Answer],
+    value: str = "",
 ) -> Answer | None:
-    """Ask again, with the reason, for as long as `accept` raises `UserError`."""
-    typed = ""
-    while answer := await app.push_screen_wait(AskText(heading, prompt, typed)):
-        try:
-            return accept(typed := answer.strip())
-        except UserError as error:
-            prompt = "\n".join(f"{refusal}: {error}".splitlines()[:6])
-    return None
+    """Returns what `accept` makes of the text, or None if cancelled. See `AskText.check`."""
+    accepted = None
+
+    async def check(typed: str) -> None:
+        nonlocal accepted
+        if not typed.strip():
+            raise UserError("it cannot be empty")
+        accepted = await _awaited(accept(typed.strip()))
+
+    await app.push_screen_wait(AskText(heading, prompt, value, check))
+    return accepted
+
+
+async def _awaited(result: Awaitable[Answer] | Answer) -> Answer:
+    return await result if isinstance(result, Awaitable) else result
 
 
 class Choose(Dialog[int]):

@@ -196,7 +196,7 @@ async def test_a_visitor_saves_among_their_own_maps_and_nowhere_else(tmp_path, c
         assert "path" not in screen_text(pilot.app)
         pilot.app.screen.query_one("Input").value = str(tmp_path / "out.toml")
         await pilot.press("enter")
-        await reply(pilot, "a visitor may not name files", *"ok", "enter")
+        await reply(pilot, "a visitor may not name files", "ctrl+u", *"ok", "enter")
         await until(pilot, "Saved to your maps")
     assert [*tmp_path.glob("*.toml")] == [] and len(folders.own_maps()) == 1
 

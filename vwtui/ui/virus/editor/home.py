@@ -86,7 +86,7 @@ class EditorHome(Shelf):
 
     async def _campaign(self) -> None:
         if folder := await ask_until_accepted(
-            self.app, "New campaign", "Its name:", folders.new_campaign, "Not made"
+            self.app, "New campaign", "Its name:", folders.new_campaign
         ):
             await self.app.go(EditCampaign(folder))
 
@@ -99,9 +99,7 @@ class EditorHome(Shelf):
 
     async def _open(self) -> None:
         prompt = "The path of a map, or of a campaign's folder:"
-        if place := await ask_until_accepted(
-            self.app, "Open a file", prompt, _place_at, "Not opened"
-        ):
+        if place := await ask_until_accepted(self.app, "Open a file", prompt, _place_at):
             await self.app.go(place)
 
 

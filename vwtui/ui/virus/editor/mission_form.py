@@ -129,12 +129,10 @@ async def edit_hints(app: BaseApp, work: Work, changed: Callable[[], None]) -> N
         if picked is None:
             return
         number, text = [*zip(hints, texts, strict=True), (None, "")][picked]
-        prompt = "What it says. A blank one is deleted."
-        while (typed := await app.push_screen_wait(AskText("Hint", prompt, text))) is not None:
-            try:
-                work.edit(partial(Draft.with_hint, number=number, text=printable(typed)))
-            except UserError as error:
-                prompt, text = sentence(error), typed
-            else:
-                changed()
-                break
+        prompt, reword = "What it says. A blank one is deleted.", partial(_reword, work, number)
+        await app.push_screen_wait(AskText("Hint", prompt, text, reword))
+        changed()
+
+
+def _reword(work: Work, hint: int | None, text: str) -> None:
+    work.edit(partial(Draft.with_hint, number=hint, text=printable(text)))
