@@ -3,7 +3,7 @@ from vwtui.store.saves import list_saves
 
 
 async def test_a_refused_name_stays_in_its_dialog_to_be_corrected(database):
-    async with game_app(person_setup(), "first").run_test(size=SMALL) as pilot:
+    async with game_app(person_setup(), "first").run_test(size=SMALL, notifications=True) as pilot:
         await settled(pilot)
         await pilot.press("s")
         await until(pilot, "Go on under this name")
@@ -19,7 +19,7 @@ async def test_a_refused_name_stays_in_its_dialog_to_be_corrected(database):
 
 async def test_a_name_in_use_that_is_not_to_be_replaced_can_be_changed(database):
     for name in ("taken", "mine"):
-        async with game_app(person_setup(), name).run_test(size=SMALL) as pilot:
+        async with game_app(person_setup(), name).run_test(size=SMALL, notifications=True) as pilot:
             await settled(pilot)
             if name == "mine":
                 await pilot.press("s")
