@@ -6,7 +6,8 @@ import pytest
 import tomlkit
 from hypothesis import given
 
-from tests.junk import JUNK, spoilt
+from tests.junk import spoilt_table
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.settings import Settings, config_folder, player_name, read_settings, settings_file
 from vwtui.settings_writer import write_settings
@@ -96,14 +97,16 @@ def test_a_change_keeps_comments_however_the_keys_are_laid_out(keys):
 
 EVERY_SETTING = {
     **{"name": "Zoë", "theme": "light", "colour_blind": True, "speed": 2, "less_motion": True},
-    "keys": {"game": {"pause": ["Space", "F5"], "step": "F6"}, "app.help": "F2"},
+    "keys": {"game": {"pause": ["Space", "F5"], "step": "F6"}, "map.fit": "F2"},
 }
 
 
-@given(spoilt(EVERY_SETTING, JUNK.filter(lambda junk: "None" not in repr(junk))))  # TOML has none
+@must_reach(accepted=0.08)
+@given(spoilt_table(EVERY_SETTING))
 def test_whatever_the_file_holds_it_is_read_and_a_setting_can_be_changed(document):
     written(tomlkit.dumps(document))
-    read_keymap(read_settings()[0].keys)
+    settings, problems = read_settings()
+    reached("accepted", not read_keymap(settings.keys)[1] and not problems)
     write_settings({"name": "Ann"}, {"game.pause": ["F9"]}, {})
     settings = read_settings()[0]
     assert settings.name == "Ann"

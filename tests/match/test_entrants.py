@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.junk import mostly
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.game import Entrant
 from vwtui.games import rules_of
@@ -57,11 +59,19 @@ def test_a_mistake_is_named(bots, cause):
         resolve(*bots)
 
 
-@given(st.lists(st.sampled_from(["exec:", "=", "easy", ".py", "~", "'", "\0", "sh "]) | st.text()))
+SCRAPS = st.sampled_from(["exec:", "=", "easy", ".py", "~", "'", "\0", "sh "]) | st.text()
+NONSENSE = st.lists(SCRAPS, max_size=4).map("".join)
+BOTS = st.sampled_from(["easy", "mine.py", "./a=b.py", "exec:./program", "exec:sh script"])
+NAMES = st.just("") | NONSENSE.map("{}=".format)
+
+
+@must_reach(named=0.1)
+@given(st.tuples(NAMES, mostly(BOTS, NONSENSE), mostly(st.just(""), NONSENSE)))
 def test_any_text_is_a_named_bot_or_is_refused(parts):
     try:
         (entrant,) = resolve("".join(parts))
     except UserError:
         return
+    reached("named")
     assert entrant.name
     assert entrant.bot

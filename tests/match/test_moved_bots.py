@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.match.children import PATIENT, PRELUDE, python_bot, take_turn
+from tests.reach import must_reach, reached
 from vwtui.game import Entrant
 from vwtui.match.entrants import as_typed
 from vwtui.match.moved_bots import relocate
@@ -110,6 +111,11 @@ def test_a_stand_in_or_a_person_keeps_no_folder(folders):
 ODD = st.lists(st.sampled_from(["exec:", "/", ".py", "\0", "'", " ", "x" * 300, "\udcff", ".."]))
 
 
-@given(ODD.map("".join), st.none() | ODD.map("".join))
+@must_reach(command=0.1, file=0.12)
+@given(
+    st.builds(str.format, st.sampled_from(["exec:{}", "{}.py", "{}"]), ODD.map("".join)),
+    st.none() | ODD.map("".join),
+)
 def test_whatever_a_save_holds_gets_a_whole_folder(bot, folder):
+    reached("command" if bot.startswith("exec:") else "file")
     assert relocate(Entrant("name", bot, folder=folder))[0].folder.startswith("/")

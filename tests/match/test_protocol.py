@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.junk import mostly, spoilt
+from tests.reach import must_reach, reached
 from vwtui.game import Briefing
 from vwtui.games import TITLES, rules_of
 from vwtui.match.processes import protocol
@@ -21,17 +23,30 @@ VALUES = st.recursive(
 )
 OBJECTS = st.dictionaries(KEYS, VALUES, max_size=3)
 REPLIES = OBJECTS | st.fixed_dictionaries({"orders": st.lists(OBJECTS, max_size=3)})
-LINES = st.binary().map(b"{".__add__) | REPLIES.map(lambda reply: json.dumps(reply).encode())
+NONSENSE = st.binary().map(b"{".__add__) | REPLIES.map(lambda reply: json.dumps(reply).encode())
+ORDERS = {
+    "virus": [
+        *({"cell": 0, "attack": 1, "share": 0.5}, {"cell": 0, "move": [1.5, 2]}),
+        *({"cell": 1, "mood": "Busy"}, {"cell": 1, "supply": 0}),
+    ],
+    "zombies": [{"player": 1, "move": "NORTH"}, {"player": 1, "shoot": 2}],
+    "pokemon": [{"agent": 0, "place": 1}, {"agent": 0, "route": [1, 2]}, {"wait": 7.5}],
+}
 
 
 @pytest.mark.parametrize("game", TITLES)
+@must_reach(ordered=0.12, complained=0.12)
 @settings(max_examples=max(150, settings.default.max_examples))
-@given(line=LINES)
-def test_any_line_gives_sound_orders_or_a_printable_complaint(game, line):
+@given(data=st.data())
+def test_any_line_gives_sound_orders_or_a_printable_complaint(game, data):
+    replies = spoilt({"tick": 3, "orders": ORDERS[game], "error": "Oh"})
+    line = data.draw(mostly(replies.map(lambda reply: json.dumps(reply).encode()), NONSENSE))
     rules, text = rules_of(game), protocol.line_text(line)
     for reply in protocol.parse_turn(text, rules.decode_order), protocol.parse_ready(text):
+        reached("complained", reply.malformed)
         assert not (reply.malformed and (reply.orders or reply.ready))
         for order in reply.orders:
+            reached("ordered")
             assert rules.decode_order(rules.encode_order(order)) == order
         for said in f"{reply.malformed}\n{reply.error}".split("\n"):
             assert printable(said) == said

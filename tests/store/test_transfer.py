@@ -13,8 +13,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.junk import JUNK, paths_into
+from tests.junk import spoilt_export
 from tests.program import refusal, run
+from tests.reach import must_reach, reached
 from tests.store.saving import (
     Sitting,
     begun_campaign,
@@ -307,21 +308,17 @@ def test_nonsense_with_a_true_checksum_is_refused(
     assert cause in refused(database, file, forged(exports[export], path, value))
 
 
-def step_into(node, key):
-    child = node[key]
-    packed = key in ("setup", "data", "document") and isinstance(child, str)
-    return json.loads(inside(child)) if packed else child
-
-
-@given(data=st.data(), junk=JUNK)
-def test_a_forged_file_is_refused_or_fit_to_play(tmp_path_factory, exports, data, junk):
+@must_reach(imported=0.12, played=0.1)
+@given(data=st.data())
+def test_a_forged_file_is_refused_or_fit_to_play(tmp_path_factory, exports, data):
     text = exports[data.draw(st.sampled_from(sorted(exports)))]
-    path = data.draw(paths_into(json.loads(text)["content"], step_into))
+    content = data.draw(spoilt_export(json.loads(text)["content"]))
     folder = tmp_path_factory.mktemp("forged")
     database, file = Database(folder / "saves.db"), folder / "in.json"
-    file.write_text(forged(text, path, junk))
+    file.write_text(forged(text, [], content))
     with suppress(UserError):
         import_file(database, file)
+        reached("imported")
     for campaign in list_campaigns(database):
         check_campaign(database, campaign.name)
     for info in list_saves(database):
@@ -329,6 +326,7 @@ def test_a_forged_file_is_refused_or_fit_to_play(tmp_path_factory, exports, data
         if not open_save(database, info.name).setup.outside_bots:
             Sitting.resume(database, info.name).play(2).save()
             check_save(database, info.name)
+            reached("played")
 
 
 def _many_bombs(text):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from tests.junk import spoilt
 from tests.match.children import PATIENT_FLAGS, PRELUDE, until
 from tests.program import VWTUI, call, call_json, refusal
+from tests.reach import must_reach, reached
 from tests.tournament.classes import GOOD, IDLE, QUICK, hand_in, signing
 from vwtui.errors import UserError
 from vwtui.games import rules_of
@@ -75,6 +76,7 @@ def test_it_goes_on_after_a_kill_with_the_results_of_an_unbroken_run(tmp_path):
     assert "Still to play: 0." in call(*words, *keep).stderr
 
 
+@must_reach(printed=0.12)
 @given(data=st.data(), name=st.sampled_from(["tournament.json", "games.jsonl"]))
 def test_a_spoilt_folder_is_refused_or_gives_every_output(tmp_path_factory, data, name):
     folder = tmp_path_factory.mktemp("spoilt")
@@ -84,6 +86,7 @@ def test_a_spoilt_folder_is_refused_or_gives_every_output(tmp_path_factory, data
     file = folder / "kept" / name
     file.write_text(json.dumps(data.draw(spoilt(json.loads(file.read_text())))))
     again = call(*words)
+    reached("printed", again.returncode == 0 and "Still to play: 0" in again.stderr)
     assert again.stderr if again.returncode else again.stdout
 
 

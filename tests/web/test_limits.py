@@ -10,6 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.junk import mostly, spoilt
+from tests.reach import must_reach, reached
 from tests.web.visiting import calling, serving, until
 from vwtui.errors import UserError
 from vwtui.web.limits import Limits
@@ -123,12 +125,20 @@ _SIZES = st.fixed_dictionaries({"width": _VALUES, "height": st.integers() | _VAL
 _KINDS = st.sampled_from(["stdin", "resize", "ping", "focus"])
 
 
-@given(st.text() | (_VALUES | st.tuples(_KINDS, _SIZES | _VALUES)).map(json.dumps))
+_NONSENSE = st.text() | (_VALUES | st.tuples(_KINDS, _SIZES | _VALUES)).map(json.dumps)
+_RESIZES = spoilt({"width": 80, "height": 24}).map(lambda size: ["resize", size])
+_TYPING = st.text(st.characters()).map(lambda typed: ["stdin", typed])
+
+
+@must_reach(resized=0.05, typed=0.05)
+@given(mostly((_RESIZES | _TYPING).map(json.dumps), _NONSENSE))
 def test_any_message_is_read_or_refused(text):
     try:
         message = read_message(text)
     except UserError:
         return
+    reached("resized", isinstance(message, Size))
+    reached("typed", isinstance(message, bytes))
     if isinstance(message, Size):
         size = message.within(Limits())
         assert size.columns in range(1, 401) and size.rows in range(1, 151)

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.games.pokemon.graphs import agent_at, chase_of, pokemon_on, run_until
+from tests.junk import mostly, spoilt
+from tests.reach import must_reach, reached
 from vwtui.errors import Refused, UserError
 from vwtui.games.pokemon.chase import FRAME, Chase
 from vwtui.games.pokemon.orders import Move, Place, Route, Stop, Wait, decode_order, encode_order
@@ -115,18 +117,37 @@ def test_an_order_survives_json(order):
     assert decode_order(encode_order(order)) == order
 
 
-scalars = st.none() | st.booleans() | st.integers(-2, 12) | st.floats() | st.text(max_size=4)
-values = scalars | st.lists(scalars, max_size=3)
+@st.composite
+def orders_for(draw, view):
+    """In JSON. Most fit the game as it stands, and the rest are spoilt."""
+    agent = draw(st.sampled_from(view.agents))
+    route = [agent.node]
+    for _ in range(draw(st.integers(0, 4))):
+        route.append(draw(st.sampled_from([b for a, b in view.graph.edges if a == route[-1]])))
+    place = Place(agent.id, draw(st.sampled_from(list(view.graph.nodes))))
+    wait = Wait(draw(st.integers(1, 2 * FRAME)), draw(st.booleans()))
+    order = encode_order(draw(st.sampled_from([Route(agent.id, route), place, wait, Move()])))
+    return draw(mostly(st.just(order), spoilt(order) | st.just(encode_order(Stop()))))
 
 
-@given(
-    st.dictionaries(st.sampled_from(["agent", "place", "route", "wait", "move", "call"]), values)
-)
-def test_no_order_breaks_the_game(data):
-    chase = new_game().game
-    with suppress(UserError):
-        chase.step([[decode_order(data)]])
-    assert Chase.load(chase.dump()).dump() == chase.dump()
+@must_reach(stepped=0.3, travelled=0.2, refused=0.15)
+@given(st.sampled_from([0, 5, 11]), st.data())
+def test_no_order_breaks_the_game(stage, data):
+    chase = new_game(stage).game
+    for _ in range(5):
+        orders = []
+        for order in data.draw(st.lists(orders_for(chase.view(0)), min_size=1, max_size=2)):
+            with suppress(UserError):
+                orders.append(decode_order(order))
+        refusals = chase.step([orders])
+        reached("stepped", orders)
+        reached("refused", refusals)
+        reached("travelled", any(not agent.idle for agent in chase.view(0).agents))
+        while not (chase.to_move() or chase.outcome):
+            chase.step([[]])
+        assert Chase.load(chase.dump()).dump() == chase.dump()
+        if chase.outcome:
+            break
 
 
 def places_in(value):

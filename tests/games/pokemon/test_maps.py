@@ -1,11 +1,13 @@
 import json
 import re
+from itertools import permutations
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.games.pokemon.graphs import graph_data, road_data
+from tests.junk import spoilt
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.games.pokemon import own_maps
 from vwtui.games.pokemon.graph import load_graph
@@ -77,18 +79,22 @@ def test_a_bad_graph_is_refused_with_its_cause(tmp_path, data, cause):
         make_settings({"maps": str(tmp_path)}, None)
 
 
-junk = st.none() | st.integers(-1, 3) | st.floats() | st.text("01,.en-", max_size=7)
-entries = st.lists(st.dictionaries(st.sampled_from(["id", "pos", "src", "dest", "w"]), junk))
+TRIANGLE = graph_data(
+    {0: (0.0, 0.0), 1: (0.01, 0.0), 2: (0.0, 0.01)},
+    [(src, dest, 1.5) for src, dest in permutations(range(3), 2)],
+)
 
 
-@given(entries, entries)
-def test_junk_in_a_graph_is_a_message_or_harmless(nodes, edges):
-    data = road_data()
+@must_reach(loaded=0.08)
+@given(spoilt(TRIANGLE))
+def test_junk_in_a_graph_is_a_message_or_harmless(data):
     try:
-        graph = load_graph({"Nodes": data["Nodes"] + nodes, "Edges": data["Edges"] + edges})
+        graph = load_graph(data)
     except UserError:
         return
-    assert graph.distances(0).keys() == graph.nodes.keys()
+    reached("loaded")
+    assert all(graph.distances(node).keys() == graph.nodes.keys() for node in graph.nodes)
+    assert load_graph(graph.dump()).dump() == graph.dump()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

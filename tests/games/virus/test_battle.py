@@ -5,6 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.games.virus.fields import battle_of, spot
+from tests.reach import must_reach, reached
 from vwtui import VirusGame
 from vwtui.errors import Refused, UserError
 from vwtui.games.virus.battle import Battle
@@ -189,6 +190,7 @@ ORDERS = st.one_of(
 TICKS = st.lists(st.tuples(*[st.lists(ORDERS, max_size=4)] * 2), min_size=5, max_size=30)
 
 
+@must_reach(captured=0.2)
 @given(TICKS, st.integers(0, 4), st.sampled_from(["standard", "classic"]))
 @example(  # one line takes a cell whose own line then leads to a friend
     [*[([], [])] * 3, ([Supply(0, 1)], []), ([], [Attack(1, 2), Supply(1, 0)])], 0, "classic"
@@ -204,6 +206,7 @@ def test_no_count_goes_negative_and_a_dump_changes_nothing(ticks, cut, rules):
             game.step(orders)
             assert game.cells == games[0].cells and game.outcome == games[0].outcome
         assert all(cell.viruses >= 0 and cell.defense >= 0 for cell in games[0].cells)
+    reached("captured", [cell.colour for cell in games[0].cells] != colours)
     assert games[0].dump() == games[1].dump()
 
 

@@ -1,12 +1,18 @@
-import contextlib
+import json
 
 import pytest
+import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.junk import mostly, spoilt_table
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
+from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.mapfile import parse_map, read_map
 from vwtui.games.virus.rulesets import STANDARD
+from vwtui.match.runner import Match
+from vwtui.match.setup import Setup
 
 RED = '[[cells]]\nx = -1.0\ny = 0\ncolour = "Red"\nviruses = 40\n'
 BLUE = '[[cells]]\nx = 1\ny = 0\ncolour = "Blue"\n'
@@ -93,14 +99,41 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
         read_map(tmp_path)
 
 
-@given(st.integers(0, len(DUEL)), st.integers(0, 6), st.binary(max_size=4) | st.sampled_from(
-    [b"[]", b"{}", b"\n", b"=", b"1979-05-27", b"true", b"9" * 5000, b'""', b"."]
-))  # fmt: skip
-def test_a_mangled_map_is_refused_or_playable(read, start, length, junk):
-    clean = DUEL.encode()
-    with contextlib.suppress(UserError):
-        cells = build_cells(read(clean[:start] + junk + clean[start + length :]))
-        assert {"Red", "Blue"} <= {cell.colour for cell in cells}
+EVERY_KEY = {
+    **{"name": "Duél", "rules": "swarm", "lead": 50},
+    "cells": [
+        {"x": -1.0, "y": 0.0, "colour": "Red", "viruses": 40, "name": "home", "supply": "fort"},
+        {"x": 1.0, "y": 0.5, "colour": "Blue", "viruses": 30, "mood": "Angry", "to": [0.0, 2.0]},
+        {"x": 0.0, "y": 2.0, "name": "fort", "defense": 5, "attackRange": 4.5, "size": 2.0},
+    ],
+}
+SCRAPS = [b"[]", b"{}", b"\n", b"=", b"1979-05-27", b"true", b"9" * 5000, b'""', b"."]
+
+
+@st.composite
+def cut_and_patched(draw, clean):
+    start, length = draw(st.integers(0, len(clean))), draw(st.integers(0, 6))
+    patch = draw(st.binary(max_size=4) | st.sampled_from(SCRAPS))
+    return clean[:start] + patch + clean[start + length :]
+
+
+@must_reach(played=0.1)
+@given(mostly(spoilt_table(EVERY_KEY).map(tomlkit.dumps), cut_and_patched(DUEL.encode())))
+def test_a_mangled_map_is_refused_or_playable(read, tmp_path, content):
+    try:
+        game_map = read(content)
+        options = {"map": str(tmp_path / "duel.toml"), "ticks": 8}
+        setup = Setup.for_bots("virus", 1, options, ["hard", "normal"])
+    except UserError:
+        return
+    reached("played")
+    assert {"Red", "Blue"} <= {cell.colour for cell in build_cells(game_map)}
+    assert parse_map(game_map.dump()) == game_map
+    match = Match(setup)
+    match.play()
+    assert not any(match.errors)
+    state = json.loads(json.dumps(match.game.dump(), allow_nan=False))
+    assert Battle.load(state).dump() == match.game.dump()
 
 
 def test_every_mistake_is_reported_together_and_once():

@@ -1,6 +1,5 @@
 """The mission format: objectives, stars, hints, folders, and what is refused."""
 
-import copy
 import json
 import re
 import tomllib
@@ -12,6 +11,8 @@ from hypothesis import strategies as st
 
 from tests.games.virus.fields import spot
 from tests.games.virus.missions import DOCUMENTS
+from tests.junk import spoilt
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.campaign import OUTBREAK, read_missions
@@ -224,28 +225,9 @@ def test_a_mistake_is_named(broken, message):
         parse_map(broken)
 
 
-def places_in(value):
-    keys = (
-        range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
-    )
-    for key in keys:
-        yield value, key
-        yield from places_in(value[key])
-
-
-JUNK = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
-    | st.sampled_from(["guard", "Red", "None", "keep", "capture", "survive", "short"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner),
-    max_leaves=4,
-)  # fmt: skip
-
-
-@given(st.data(), JUNK)
-def test_a_mangled_mission_is_refused_or_plays(data, junk):
-    mangled = copy.deepcopy(DOCUMENTS["mood-swings"])
-    parent, key = data.draw(st.sampled_from(list(places_in(mangled))))
-    parent[key] = junk
+@must_reach(played=0.12)
+@given(st.sampled_from(list(DOCUMENTS.values())).flatmap(spoilt))
+def test_a_mangled_mission_is_refused_or_plays(mangled):
     try:
         mission = Mission.of(mangled)
     except UserError:
@@ -253,6 +235,7 @@ def test_a_mangled_mission_is_refused_or_plays(data, junk):
     match = Match(Setup.for_mission("virus", mangled))
     match.play_turn()
     choose_hint(mission.hints, Situation(match.game))
+    reached("played")
     assert parse_map(parse_map(mangled).dump()) == parse_map(mangled)
 
 

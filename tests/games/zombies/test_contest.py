@@ -1,4 +1,3 @@
-import copy
 import json
 import statistics
 
@@ -7,18 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.games.zombies.scenes import drawn, play, scene
+from tests.junk import JUNK, mostly, spoilt
+from tests.reach import must_reach, reached
 from vwtui.errors import Refused, UserError
 from vwtui.games.zombies.contest import Contest
 from vwtui.games.zombies.orders import Fire, Steer, Walk, decode_order, encode_order
 from vwtui.games.zombies.pieces import MOVES, Move
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=4), inner),
-    max_leaves=6,
-)
 
 
 def test_a_game_begins_with_fifty_armed_players_a_team_and_one_spawn():
@@ -109,23 +104,17 @@ def test_reserved_empty_and_repeated_names_are_refused(names):
         Contest.deal(1, names)
 
 
+@must_reach(played=0.1)
 @given(st.data())
 def test_a_damaged_dump_is_refused_or_plays_on(data):
     game = scene("a..b.#..z c")
     game.apply(0, Fire(1, 2))
-    state = holder = copy.deepcopy(game.dump())
-    while True:
-        key = data.draw(
-            st.sampled_from(list(holder if type(holder) is dict else range(len(holder))))
-        )
-        if not (holder[key] and isinstance(holder[key], dict | list) and data.draw(st.booleans())):
-            break
-        holder = holder[key]
-    holder[key] = data.draw(st.integers(-2, 3000) | JSON)
+    state = data.draw(spoilt(game.dump()))
     try:
         loaded = Contest.load(state)
     except UserError:
         return
+    reached("played")
     tick = loaded.tick
     assert Contest.load(play(loaded).dump()).tick == tick + 1
 
@@ -145,10 +134,16 @@ def test_the_protocols_orders_are_read_in_any_letter_case():
     assert decode_order({"player": 8, "shoot": 812}) == Fire(8, 812)
 
 
-@given(st.dictionaries(st.sampled_from(["player", "move", "shoot", "steer"]), JSON))
+ORDERS = [{"player": 1, "move": "NORTH"}, {"player": 1, "shoot": 2}, {"steer": 1}]
+ODD_ORDERS = st.dictionaries(st.sampled_from(["player", "move", "shoot", "steer"]), JUNK)
+
+
+@must_reach(decoded=0.15)
+@given(mostly(st.sampled_from(ORDERS).flatmap(spoilt), ODD_ORDERS))
 def test_any_json_is_an_order_or_a_user_error(data):
     try:
         order = decode_order(data)
     except UserError:
         return
+    reached("decoded")
     assert decode_order(encode_order(order)) == order

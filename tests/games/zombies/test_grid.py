@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.games.zombies.scenes import SIZE, bullets_at, drawn, play, scene
+from tests.reach import must_reach, reached
 from vwtui.games.zombies.grid import FIRST_TEAM, WANDER, ZOMBIE, Grid
 from vwtui.games.zombies.orders import Fire, Walk
 from vwtui.games.zombies.pieces import MOVES, Move, board_side, in_direction
@@ -45,6 +46,7 @@ def test_a_zombie_sees_eight_squares(gap, move):
     assert scene(f"z{'.' * gap}a").board.chase()[1].tolist() == [move]
 
 
+@must_reach(chased=0.2)
 @given(st.sets(st.integers(1, 20 * 20 - 1), min_size=1, max_size=12))
 def test_a_zombie_prefers_the_nearest_then_the_least_dx_then_the_least_dy(players):
     board = Grid(20, ["Ash"])
@@ -53,6 +55,7 @@ def test_a_zombie_prefers_the_nearest_then_the_least_dx_then_the_least_dy(player
         board.place(square, FIRST_TEAM)
     offsets = [board.torus.offset(0, square) for square in players]
     distance, dx, dy = min((max(abs(dx), abs(dy)), dx, dy) for dx, dy in offsets)
+    reached("chased", distance <= 8 and len(players) > 1)
     assert board.chase()[1][0] == (in_direction(dx, dy).ordinal if distance <= 8 else WANDER)
 
 
@@ -113,12 +116,18 @@ def test_a_step_wraps_round_the_board_with_its_bullets():
     assert bullets_at(game, -1, -1) == 3
 
 
-@given(st.dictionaries(st.integers(0, 35), st.sampled_from(MOVES), max_size=30))
+@must_reach(contested=0.15)
+@given(st.dictionaries(st.integers(0, 35), st.sampled_from(MOVES), min_size=10, max_size=30))
 def test_moving_never_loses_a_piece(plan):
     board = Grid(17, ["Ash"])
     squares = [board.torus.square(*divmod(cell, 6)) for cell in plan]
     for square in squares:
         board.place(square, FIRST_TEAM)
+    goals = [
+        board.torus.steps[square, move.ordinal]
+        for square, move in zip(squares, plan.values(), strict=True)
+    ]
+    reached("contested", len(set(goals)) < len(goals))
     board.move(np.array(squares, int), np.array([move.ordinal for move in plan.values()], int))
     assert board.roster.numbers == list(range(1, len(plan) + 1))
 

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.junk import mostly
 from tests.program import refusal, run, run_json
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.games.zombies.results import log_entry, read_standings, standings
 
@@ -36,12 +38,19 @@ def test_a_bad_line_is_named_by_its_number(line):
         standings(LOG.rstrip() + "\n" + line)
 
 
-@given(st.lists(st.sampled_from(LOG.split("\n")) | st.text(max_size=12)))
-def test_any_text_gives_a_table_or_a_user_error(lines):
+NAMES = st.sampled_from(["Ash", "Bé", "a: b", "#1"]) | st.text(max_size=3)
+ENTRIES = st.dictionaries(NAMES, st.integers(0, 2_000), min_size=2, max_size=4).map(log_entry)
+SCRAPS = st.sampled_from(LOG.split("\n")) | st.text(max_size=12)
+
+
+@must_reach(ranked=0.12)
+@given(st.lists(mostly(ENTRIES, SCRAPS), min_size=1, max_size=3))
+def test_any_text_gives_a_table_or_a_user_error(parts):
     try:
-        table = standings("\n".join(lines))
+        table = standings("\n".join(parts))
     except UserError:
         return
+    reached("ranked", len(table) > 1)
     assert [row.median for row in table] == sorted((row.median for row in table), reverse=True)
 
 

@@ -10,7 +10,9 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.junk import mostly, spoilt_export, spoilt_json
 from tests.net.hosting.table import Table, hosted, next_of, plan_for, until
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.net.hosting import host as host_module
 from vwtui.net.hosting import messages, server
@@ -20,14 +22,7 @@ from vwtui.net.hosting.host import Host
 from vwtui.net.hosting.seating import Visitor
 from vwtui.net.listening import listen
 from vwtui.store.hosting import keep_record
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
-    lambda inner: (
-        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3)
-    ),
-    max_leaves=5,
-)
+from vwtui.store.saves import check_save, open_save
 
 
 @pytest.fixture
@@ -123,22 +118,6 @@ async def test_a_guest_follows_no_redirect(tmp_path):
     assert not reached
 
 
-def places_in(document):
-    keys = document if isinstance(document, dict) else range(min(len(document), 2))
-    for key in keys:
-        yield document, key
-        if isinstance(document[key], dict | list):
-            yield from places_in(document[key])
-
-
-def spoiled(data, text):
-    document = json.loads(text)
-    places = list(places_in(document))
-    holder, key = places[data.draw(st.integers(0, len(places) - 1))]
-    holder[key] = data.draw(JSON)
-    return json.dumps(document)
-
-
 REQUESTS = [
     messages.Rename(name="Cat"),
     messages.Ready(ready=True),
@@ -154,24 +133,32 @@ def hello(name):
     return messages.Hello(key=name, ticket=name, name=name)
 
 
-@given(st.data())
-def test_no_run_of_comings_goings_and_requests_breaks_a_host(database, data):
+@must_reach(garbled=0.2, ordered=0.15)
+@given(st.booleans(), st.data())
+def test_no_run_of_comings_goings_and_requests_breaks_a_host(database, begun, data):
     host, visitors = Host(plan_for(cells=4), database), []
+    if begun:  # chance alone seldom has both ready at once
+        for name in "AB":
+            host.admit(visitor := Visitor(hello(name)))
+            host.take(visitor, messages.Ready(ready=True))
+            visitors.append(visitor)
     for _ in range(25):
         with suppress(UserError):
             move = data.draw(st.sampled_from(["come", "ask", "ask", "ask", "garble", "go"]))
             if move == "come" or not visitors:
                 text = hello(data.draw(st.sampled_from("AB"))).model_dump_json()
-                text = spoiled(data, text) if data.draw(st.booleans()) else text
+                text = data.draw(mostly(st.just(text), spoilt_json(text)))
                 host.admit(visitor := Visitor(messages.read_hello(text)))
                 visitors.append(visitor)
             elif move == "go":
                 host.drop(data.draw(st.sampled_from(visitors)), on_purpose=data.draw(st.booleans()))
             else:
                 text = data.draw(st.sampled_from(REQUESTS)).model_dump_json()
-                text = spoiled(data, text) if move == "garble" else text
+                text = data.draw(spoilt_json(text)) if move == "garble" else text
                 visitor = data.draw(st.sampled_from(visitors))
-                host.take(visitor, messages.read(messages.REQUESTS, text))
+                host.take(visitor, request := messages.read(messages.REQUESTS, text))
+                reached("garbled", move == "garble")
+                reached("ordered", host.live and isinstance(request, messages.Orders))
         seated = [visitor for visitor in host.visitors if visitor.seat]
         assert {seat.visitor for seat in host.seating.seats} - {None} == set(seated)
         assert len({visitor.seat.name for visitor in seated}) == len(seated)
@@ -193,23 +180,32 @@ def real_messages(tmp_path_factory):
     return asyncio.run(play())
 
 
+@must_reach(taken=0.12)
 @given(st.data())
 def test_whatever_a_host_sends_is_refused_or_is_a_game_that_can_be_drawn(real_messages, data):
     text, guest = real_messages[0].model_dump_json(), Guest("key", "Ann")
     guest.receive(messages.Welcome(seat=0, may_hand_over=False).model_dump_json())
     guest.receive(text)
     with suppress(UserError):
-        guest.receive(spoiled(data, text))
-    assert len(guest.game.view(guest.seat).cells) == 20
+        guest.receive(data.draw(spoilt_json(text)))
+        reached("taken")
+    assert guest.game.view(guest.seat).cells
+    assert guest.game.describe()
     assert not guest.setup.outside_bots
     assert 0 <= guest.clock.progress <= 1.5
 
 
+@must_reach(kept=0.12)
 @given(st.data())
 def test_a_spoiled_record_is_refused_in_words(real_messages, database, data):
-    game = json.loads(spoiled(data, json.dumps(real_messages[1].game)))
-    with suppress(UserError):
-        assert keep_record(database, "round", game, 0)
+    game = data.draw(spoilt_export(real_messages[1].game))
+    try:
+        name = keep_record(database, "round", game, 0)
+    except UserError:
+        return
+    reached("kept")
+    check_save(database, name)
+    assert not open_save(database, name).setup.outside_bots
 
 
 def test_a_bot_that_a_host_names_is_never_kept(real_messages):

@@ -1,12 +1,13 @@
 import json
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.games.pokemon.graphs import ROAD, graph_data
+from tests.junk import spoilt
 from tests.net.pokemon.peers import Served, bad_network, hang_up, relay
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.game import Entrant
 from vwtui.games.pokemon.rules import RULES
@@ -154,21 +155,17 @@ def test_a_silent_server_is_given_up_on(monkeypatch):
 
 
 KEYS = ["id", "value", "type", "pos", "src", "dest", "speed", "game_level", "agents", "grade"]
-fields = st.dictionaries(
-    st.sampled_from(KEYS), st.none() | st.integers(-2, 6) | st.floats() | st.just("0,0,0")
-)
+ENTRY = dict.fromkeys([*KEYS, "moves"], 1) | {"pos": "0,0,0", "dest": 2, "value": 5.0, "speed": 1.0}
 
 
-@given(fields)
-def test_junk_in_a_reply_is_a_message_or_harmless(junk):
-    good = dict.fromkeys([*KEYS, "moves"], 1) | {"pos": "0,0,0", "dest": 2}
-    entry = good | junk
+@must_reach(read=0.15)
+@given(spoilt(ENTRY))
+def test_junk_in_a_reply_is_a_message_or_harmless(entry):
     line = json.dumps(
         {"GameServer": entry, "Agents": [{"Agent": entry}], "Pokemons": [{"Pokemon": entry}]}
     )
-    try:
+    with suppress(UserError):
         assert messages.read_info(line).agents >= 1
         assert messages.read_pokemons(line)[0].type in (1, -1)
         assert messages.read_agents(line, ROAD)[0].node in ROAD.nodes
-    except UserError:
-        assert junk
+        reached("read")

@@ -1,11 +1,14 @@
 import json
 import socket
+from itertools import chain
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.junk import mostly, spoilt_json
 from tests.net.pokemon.peers import PretendClock, Served, Student
+from tests.reach import must_reach, reached
 from vwtui.net.pokemon.line_socket import HOST
 from vwtui.net.pokemon.served_game import ServedGame, served_setup
 from vwtui.net.pokemon.server import LINGER
@@ -253,10 +256,30 @@ COMMANDS = ["addAgent", "chooseNextEdge", "login", "startGame", "stopGame", "mov
 ARGUMENTS = ['{"id":1}', '{"agent_id":0,"next_node_id":0}', '{"id":"1e999"}', "7", "null"]
 
 
-@given(st.lists(st.sampled_from(COMMANDS + ARGUMENTS) | st.text(max_size=20), max_size=30))
-def test_every_reply_is_one_line(lines):
+REQUESTS = {
+    "addAgent": '{"id":1}',
+    "chooseNextEdge": '{"agent_id":0,"next_node_id":0}',
+}
+SCRAPS = st.sampled_from(COMMANDS + ARGUMENTS) | st.text(max_size=20)
+OPENING = ["addAgent", REQUESTS["addAgent"], "startGame"]
+
+
+@st.composite
+def requests(draw):
+    command, argument = draw(st.sampled_from(list(REQUESTS.items())))
+    return [command, draw(st.just(argument) | spoilt_json(argument))]
+
+
+@must_reach(running=0.25, moving=0.12)
+@given(
+    mostly(st.just(OPENING), st.just([])),
+    st.lists(requests() | st.lists(SCRAPS, max_size=3), min_size=4, max_size=15),
+)
+def test_every_reply_is_one_line(opening, runs):
     clock = PretendClock()
     game = ServedGame(served_setup(0, None, None), clock, print)
-    for line in lines:
+    for line in chain(opening, *runs):
         clock.sleep(1_500)
         assert len(game.answer(line).splitlines()) == 1
+        reached("running", game.is_running)
+        reached("moving", any(not agent.idle for agent in game.chase.view(0).agents))

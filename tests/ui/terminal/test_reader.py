@@ -5,6 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from textual import events
 
+from tests.reach import must_reach, reached
 from vwtui.ui.terminal.reader import LONGEST_PASTE, Reader
 
 
@@ -21,10 +22,12 @@ FRAGMENTS = [bytes([byte]) for byte in b"\x1b\x1b\x1b[[[<;;::uuMm~O]P\\\x07$q012
 FRAGMENTS += [b"\x1b[", b"\x1b[200~", b"\x1b[201~", b"57413", b"55296", b"9" * 30, "й".encode()]
 
 
+@must_reach(sequence=0.15)
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=60))
 @example([b"\xe9", b"\x1b", b"\x1b"])
 def test_any_bytes_are_read_the_same_however_they_are_split(pieces):
     assert keys(*pieces) == keys(b"".join(pieces))
+    reached("sequence", b"\x1b[" in b"".join(pieces))
     reader = Reader("utf-8")
     list(reader.feed(b"".join(pieces)))
     list(reader.give_up())

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.games.virus.bots.duels import dealt, orders_of, played, turns
 from tests.games.virus.fields import battle_of, spot
+from tests.reach import must_reach, reached
 from vwtui.games.virus.api import MOODS, Attack, Move, SetMood
 from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.bots import BOTS
@@ -127,18 +128,22 @@ spots = st.fixed_dictionaries(
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 @pytest.mark.parametrize("level", LEVELS)
+@must_reach(ordered=0.15)
 @given(cells=st.lists(spots, max_size=7))
 def test_on_any_map_its_orders_are_legal_and_spare_its_own_cells(level, rules, cells):
     battle = battle_of(spot(0, 0, "Red", viruses=60), spot(3, 1, "Blue"), *cells, rules=rules)
-    for _ in range(2):
+    for tick in range(12):  # in swarm, the lower levels let their first ticks pass
         trial = Battle.load(battle.dump())
-        for order in orders_of(BOTS[level], battle) if 0 in battle.to_move() else ():
+        orders = orders_of(BOTS[level], battle) if 0 in battle.to_move() else ()
+        for order in orders:
             # A raid is given in the hope that the field will have changed.
             if trial.outcome or (level == "master" and trial.cells[order.cell].colour != "Red"):
                 break
             if rules == "classic" and isinstance(order, Attack):
                 assert trial.cells[order.target].colour != "Red"
             trial.apply(0, order)
+            reached("ordered")
         battle = trial
-        if battle.outcome is None:
-            battle.step([()] * len(battle.seats))
+        if battle.outcome or (tick and (orders or rules != "swarm")):
+            break
+        battle.step([()] * len(battle.seats))

@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.reach import must_reach, reached
 from vwtui import Cell
 from vwtui.games.virus import mapgen
 from vwtui.games.virus.bots.links import SMALLEST_SAMPLE, links_of
@@ -12,12 +13,14 @@ cells = st.builds(
 )
 
 
+@must_reach(linked=0.15)
 @given(st.lists(cells, min_size=1, max_size=40))
 def test_links_agree_with_the_rules_and_list_the_nearest_first(field):
     links = links_of(field)
     for number, cell in enumerate(field):
         others = sorted(range(len(field)), key=lambda n: cell.distance(field[n]))
         others.remove(number)
+        reached("linked", 0 < len(links.reach[number]) < len(others))
         assert links.reach[number] == [n for n in others if cell.reaches(field[n])]
         assert links.reached_by[number] == [n for n in others if field[n].reaches(cell)]
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.games.virus.editing.drafts import duel, edited, edits
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.games.virus.editing import cells
 from vwtui.games.virus.editing.draft import Draft, place_of, team_of
@@ -70,9 +71,11 @@ def test_mirroring_copies_reds_side_over_the_other():
     assert cells.mirrored(lopsided, 4).teams == ["Red", "Blue", "Green", "Yellow"]
 
 
+@must_reach(edited=0.25)
 @given(st.integers(2, 4), edits)
 def test_a_mirrored_map_stays_symmetric(teams, chosen):
     draft = edited(cells.mirrored(duel(), teams), chosen)
+    reached("edited", draft.cells != cells.mirrored(duel(), teams).cells)
     assert cells.is_symmetric(draft, draft.mirror)
 
 

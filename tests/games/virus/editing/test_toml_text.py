@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 
 from tests.games.virus.editing.drafts import INLINE, TABLES, duel, edited, edits
+from tests.reach import must_reach, reached
 from vwtui.games.virus.editing import cells
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.folders import built_in_missions
@@ -86,9 +87,11 @@ def test_cells_and_hints_that_alternate_lose_nothing():
 
 
 @pytest.mark.parametrize("text", [TABLES, f"{INLINE}\n", ""], ids=["tables", "inline", "new"])
+@must_reach(edited=0.15)
 @given(edits)
 def test_any_edits_read_back_and_lose_no_line_of_comment(text, chosen):
     draft = edited(draft_of(text), chosen)
+    reached("edited", draft.document != draft_of(text).document)
     result = _rewrite(text, draft)
     assert draft_of(result).document == draft.document
     comments = [line.strip() for line in text.splitlines() if line.strip().startswith("#")]

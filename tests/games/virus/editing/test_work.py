@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.games.virus.editing.drafts import TABLES, duel
 from tests.junk import spoilt
+from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.games.virus.campaign import map_files, read_missions
 from vwtui.games.virus.editing import cells, folders
@@ -118,6 +119,7 @@ def test_a_damaged_copy_hides_no_other(path, config_folder):
     assert unsaved_work()[1] == [damaged]
 
 
+@must_reach(saved=0.12)
 @given(data=st.data())
 def test_a_spoilt_copy_is_called_damaged_or_can_be_saved(path, config_folder, data):
     rename(work := Work.open(path), "Kept")
@@ -132,6 +134,7 @@ def test_a_spoilt_copy_is_called_damaged_or_can_be_saved(path, config_folder, da
     for recovered in found:
         with suppress(UserError):
             recovered.save(path.with_name("again.toml"), overwrite=True)
+            reached("saved")
 
 
 def test_another_editors_work_is_offered_only_once_it_has_died(path):
