@@ -138,6 +138,8 @@ def test_a_join_that_fails_in_a_terminal_says_why_and_exits(start):
     ("arguments", "cause"),
     [
         ("join nonsense --bot easy", "is not an invitation"),
+        ("join -> Ann: <HOST/abc>! - see you --bot easy", "cannot reach 127.0.0.1"),
+        ("join HOST/abc --wach", "No such option"),
         ("join HOST/abc --bot nobody", "unknown virus bot"),
         ("join HOST/abc --bot easy --as " + "x" * 21, "1 to 20 characters"),
         ("host virus --headless --people 3 --teams 2", "no room for 3 people"),

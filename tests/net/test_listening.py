@@ -25,24 +25,43 @@ async def fetch(url, **headers):
         return reply.status, await reply.text()
 
 
+SECRET = "abcdefghijklm234567nopqrst"
+WORD = f"10.0.0.2:7457/{SECRET}"
+
+
 @pytest.mark.parametrize(
     "typed",
     [
-        "10.0.0.2:7457/abc2",
-        " vwtui join 10.0.0.2:7457/abc2\r\n",
-        "\u201cvwtui join 10.0.0.2:7457/abc2\u201d,",
-        "<http://10.0.0.2:7457/abc2/>",
-        "`vwtui join HTTP://10.0.0.2:7457/ABC2`.",
+        WORD,
+        f"\n\n vwtui join {WORD}\r\n\r\nsee you there",
+        f"\u201cvwtui join {WORD}\u201d,",
+        f"<http://{WORD}/>",
+        f"`vwtui join HTTP://{WORD.upper()}`.",
+        f"> [10:30/11] Ann: join me @{WORD}?! Rules at http://wiki.example:8080/rules",
+        f"<http://{WORD}|{WORD}> or [this](http://{WORD}?from=chat);",
+        f"**_{WORD}_**",
+        f"here...it.is-{WORD}\u2026",
+        f"\u300c\u6765{WORD}\u5427\u300d\u3002",
+        f"{WORD[:9]}\u200b{WORD[9:]}",
+        f"{WORD[:30]}\n{WORD[30:]} thanks",
+        f"https://safe.example/?url=http%3A%2F%2F10.0.0.2%3A7457%2F{SECRET}&data=1",
     ],
 )
-def test_an_invitation_is_read_as_it_is_pasted(typed):
-    assert Invitation.parse(typed).url == "http://10.0.0.2:7457/abc2"
+def test_an_invitation_is_found_in_whatever_it_was_pasted_with(typed):
+    assert Invitation.parse(typed).url == f"http://{WORD}"
 
 
-@pytest.mark.parametrize("typed", ["", "host", "host:1", "host:0/a", "host:99999/a", "a@b:1/c"])
+@pytest.mark.parametrize(
+    "typed", ["", "a.b", "a.b:1", "a.b:0/a", "a.b:99999/a", "a@b:1/c", "at 10:30/11"]
+)
 def test_what_is_no_invitation_is_named(typed):
     with pytest.raises(UserError, match="HOST:PORT/SECRET"):
         Invitation.parse(typed)
+
+
+def test_of_two_invitations_neither_is_guessed():
+    with pytest.raises(UserError, match="2 invitations"):
+        Invitation.parse(f"{WORD} no, wait: 10.0.0.2:7457/{SECRET[::-1]}")
 
 
 @pytest.mark.parametrize("host", ["::1", "my-laptop.local"])

@@ -1,6 +1,7 @@
 """`vwtui host` and `vwtui join`, with a screen or without."""
 
 import asyncio
+import re
 import sys
 from contextlib import suppress
 from dataclasses import replace
@@ -204,7 +205,14 @@ def _tell_how_to_go_on(game: Host) -> None:
         tell(f"Saved as {quoted(name, 110)}.{advice}")
 
 
-@click.command()
+class _TakesChat(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Pasted text may begin with a dash, as in `-> here`. After a space it is no flag."""
+        is_text = re.compile(r"-(?!-$|-?[a-zA-Z][\w-]*(=|$))").match
+        return super().parse_args(ctx, [f" {word}" if is_text(word) else word for word in args])
+
+
+@click.command(cls=_TakesChat)
 @click.argument("invitation", nargs=-1, required=True, metavar="INVITATION")
 @_as_option
 @click.option("--watch", is_flag=True, help="Look on, and take no seat.")

@@ -5,16 +5,24 @@ import re
 import secrets
 from dataclasses import dataclass
 from typing import Self
+from urllib.parse import unquote
 
 from vwtui.errors import UserError
 from vwtui.text import quoted
 
 THIS_MACHINE, MY_NETWORK = "127.0.0.1", "0.0.0.0"
 
+_SECRET_LENGTH = 26
+_LABEL = "[a-z0-9][a-z0-9_-]{0,62}"
 _FORM = re.compile(
-    r"(?P<link>http://)?(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<host>[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*))"
-    r":(?P<port>[0-9]{1,5})/(?P<secret>[a-z0-9]+)/?"
+    rf"""(?P<link>http://)?
+    (?: \[(?P<ipv6>[0-9a-f:.]+)\] | (?<![a-z0-9])(?P<host>{_LABEL}(?:\.{_LABEL}){{0,9}}) )
+    :(?P<port>[0-9]{{1,5}})/(?P<secret>[a-z0-9]+)
+    (?=\s+(?P<next_word>[a-z0-9]+)|)""",
+    re.VERBOSE,
 )
+_NUMBERS = re.compile(r"(?:[0-9]{1,3}\.){3}[0-9]{1,3}$")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 
 
 def fresh_secret() -> str:
@@ -36,13 +44,27 @@ class Invitation:
 
     @classmethod
     def parse(cls, typed: str) -> Self:
-        """Takes it as it is pasted: alone or after `vwtui join`, with quotes or a full stop."""
-        word = "".join(typed.split()[-1:]).strip("<>()'\"`\u2018\u2019\u201c\u201d.,!").lower()
-        found = _FORM.fullmatch(word)
-        if not found or not 0 < int(found["port"]) < 2**16:
+        """Find the one invitation in any text, such as a piece of a chat."""
+        matches = _FORM.finditer(_INVISIBLE.sub("", unquote(typed)).lower())
+        found = [cls._of(match) for match in matches if 0 < int(match["port"]) < 2**16]
+        whole = [each for each in found if len(each.secret) == _SECRET_LENGTH]
+        # One that was cut short is still tried, so that its host can say what is wrong with it.
+        cut = [each for each in found if re.search("[.:]|^localhost$", each.host)]
+        different = list({each.url: each for each in whole or cut}.values())
+        if not different:
             raise UserError(f"{quoted(typed)} is not an invitation, which is HOST:PORT/SECRET")
-        host = found["ipv6"] or found["host"]
-        return cls(host, int(found["port"]), found["secret"], bool(found["link"]))
+        if len(different) > 1:
+            raise UserError(f"there are {len(different)} invitations here: keep only one")
+        return different[0]
+
+    @classmethod
+    def _of(cls, match: re.Match[str]) -> Self:
+        host, secret = match["ipv6"] or match["host"], match["secret"]
+        if match["host"] and (numbers := _NUMBERS.search(host)):  # a word may run into them
+            host = numbers[0]
+        if len(unwrapped := secret + (match["next_word"] or "")) == _SECRET_LENGTH:
+            secret = unwrapped
+        return cls(host, int(match["port"]), secret, bool(match["link"]))
 
     @property
     def address(self) -> str:

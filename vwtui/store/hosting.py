@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete, select, update
 
 from vwtui.errors import UserError
 from vwtui.game import Json
@@ -49,15 +49,20 @@ def hosting_of(database: Database, save: SaveInfo) -> Hosting | None:
         return TypeAdapter(Hosting).validate_python(unpack_json(row.data)) if row else None
 
 
-def key_for(database: Database, invitation: str, its_secret: str) -> str:
+def key_for(database: Database, its_secret: str) -> str:
     """Each invitation gets another key, so that no host can pose as its guest elsewhere."""
     own = secrets.token_hex(16)
     # With no database one can still play, and come back for as long as the program runs.
     with suppress(UserError), database.writing() as session:
         row = session.exec(select(IdentityRow)).first() or IdentityRow(secret=own)
-        row.last_invitation, own = invitation, row.secret
+        own = row.secret
         session.add(row)
     return hmac.new(own.encode(), its_secret.encode(), "sha256").hexdigest()
+
+
+def remember_invitation(database: Database, invitation: str) -> None:
+    with suppress(UserError), database.writing() as session:
+        session.exec(update(IdentityRow).values(last_invitation=invitation))
 
 
 def last_invitation(database: Database) -> str:

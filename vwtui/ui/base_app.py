@@ -14,7 +14,7 @@ from textual.binding import Binding, BindingType
 from textual.driver import Driver
 from textual.reactive import var
 from textual.screen import Screen
-from textual.widgets import Static
+from textual.widgets import Input, Static
 from textual.worker import Worker
 
 from vwtui.errors import UserError
@@ -221,6 +221,8 @@ class BaseApp(App[None]):
                 event = self._keyboard.understand(event)
             if self._is_stray(event):
                 return
+        elif isinstance(event, events.Paste) and isinstance(self.focused, Input):
+            event.text = " ".join(filter(None, event.text.splitlines()))  # it takes only one line
         await super().on_event(event)
 
     def _is_stray(self, event: events.InputEvent) -> bool:

@@ -1,6 +1,7 @@
 """The screens for friends, against a real host or real guests on loopback."""
 
 import pytest
+from textual.events import Paste
 
 from tests.net.hosting.relay import relay_to
 from tests.net.hosting.table import Table, hosted, own_cell, plan_for
@@ -11,6 +12,7 @@ from vwtui.net.hosting.host import Host
 from vwtui.net.hosting.messages import Ready
 from vwtui.net.invitation import Invitation
 from vwtui.store.database import Database
+from vwtui.store.hosting import key_for, last_invitation, remember_invitation
 from vwtui.store.saves import list_saves
 from vwtui.store.transfer import export_save, import_file
 from vwtui.ui import places
@@ -78,6 +80,42 @@ async def test_the_menu_joins_and_names_what_is_wrong_with_an_invitation(tmp_pat
         await until(pilot, lambda: not table.host.visitors and pilot.app.screen.is_idle)
         await choose(pilot, "friends")
         await until(pilot, str(table.invitation))
+
+
+@pytest.mark.parametrize("focus", [[], ["home"], ["shift+tab"], ["tab", "tab", "tab"]])
+async def test_a_paste_is_searched_wherever_it_lands_and_enter_joins(tmp_path, database, focus):
+    key_for(database, "old")
+    remember_invitation(database, f"127.0.0.1:1/{'a' * 26}")
+    async with hosted(tmp_path) as table, make_app().run_test(size=SMALL) as pilot:
+        await choose(pilot, "friends")
+        await until(pilot, "a" * 26)
+        await pilot.press(*focus)
+        pilot.app.post_message(Paste(f"\r\rAnn: come!\r<{table.invitation}>.\rbye\r"))
+        await until(pilot, str(table.invitation))
+        await pilot.press("enter")
+        await until(pilot, "not ready")
+
+
+async def test_the_form_keeps_what_was_typed_and_remembers_no_failed_invitation(
+    database, deaf_address
+):
+    async with make_app().run_test(size=SMALL) as pilot:
+        await choose(pilot, "friends")
+        await until(pilot, "Your name")
+        await pilot.press("enter")
+        await until(pilot, "Paste the line")
+        await pilot.press("shift+tab")
+        pilot.app.post_message(Paste("\nZoë\nB\n"))
+        await until(pilot, "Zoë B")
+        pilot.app.post_message(Paste(f"{deaf_address}/abc"))
+        await until(pilot, "/abc")
+        await pilot.press("enter")
+        await until(pilot, "cannot reach")
+        await pilot.click("#host")
+        await until(pilot, "Opponent")
+        await pilot.press("escape")
+        await until(pilot, lambda: all(t in screen_text(pilot.app) for t in ("Zoë B", "/abc")))
+    assert last_invitation(database) == ""
 
 
 async def test_a_guests_keys_order_their_own_cells_and_help_stops_no_clock(tmp_path):
@@ -166,7 +204,7 @@ def test_picture_of_the_forms(snap_compare, size, monkeypatch):
         await until(pilot, "Your name")
         pilot.app.screen.query_one("#invitation").cursor_blink = False
         if size == SMALL:
-            await pilot.press("enter")
+            await pilot.click("#host")
             await until(pilot, "Opponent")
             pilot.app.screen.query_one("#option-seed Input").value = "3"
         await drawing_done(pilot)

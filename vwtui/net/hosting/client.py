@@ -20,7 +20,7 @@ from vwtui.net.invitation import Invitation
 from vwtui.settings import player_name
 from vwtui.store.database import Database
 from vwtui.store.exportfile import MAX_EXPORT_BYTES
-from vwtui.store.hosting import keep_record, key_for
+from vwtui.store.hosting import keep_record, key_for, remember_invitation
 
 CONNECT_SECONDS = 8
 RETRY_SECONDS = 0.5
@@ -31,7 +31,7 @@ async def new_guest(
     database: Database, invitation: Invitation, name: str | None, *, watch: bool = False
 ) -> Guest:
     """With no `name`, that of the settings, or whichever the player had in this game before."""
-    key = await asyncio.to_thread(key_for, database, str(invitation), invitation.secret)
+    key = await asyncio.to_thread(key_for, database, invitation.secret)
     return Guest(key, name or player_name(), insists=name is not None, watch=watch)
 
 
@@ -52,6 +52,7 @@ async def visit(guest: Guest, invitation: Invitation, database: Database) -> Asy
             raise UserError(f"{invitation.address} does not answer as a host does") from None
         if guest.goodbye and not guest.has_arrived:
             raise (GameIsFull if guest.goodbye.cause == "full" else UserError)(guest.goodbye.why)
+        await asyncio.to_thread(remember_invitation, database, str(invitation))
         yield
 
 

@@ -1,6 +1,8 @@
 """The menu's way to play a friend: one form to join their game, and one to host your own."""
 
-from textual import on
+from contextlib import suppress
+
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.widgets import Button, Input, Label
@@ -8,7 +10,7 @@ from textual.widgets import Button, Input, Label
 from vwtui.errors import UserError
 from vwtui.game import Option
 from vwtui.match.setup import Setup
-from vwtui.net.hosting.host import MOST_PEOPLE, Plan
+from vwtui.net.hosting.host import MOST_PEOPLE, Host, Plan
 from vwtui.net.hosting.messages import check_player_name
 from vwtui.net.invitation import MY_NETWORK, THIS_MACHINE, Invitation
 from vwtui.settings import player_name
@@ -52,6 +54,14 @@ _WITH = Option(
 )
 
 
+class _Field(Input):
+    def on_paste(self, event: events.Paste) -> None:
+        """An invitation goes up to the form, wherever the cursor is."""
+        with suppress(UserError):
+            Invitation.parse(event.text)
+            event.prevent_default()
+
+
 class FriendsForm(Dialog[places.Join | str]):
     """Answers with where to join, or with the name under which to host."""
 
@@ -65,25 +75,32 @@ class FriendsForm(Dialog[places.Join | str]):
     """
     AUTO_FOCUS = "#invitation"
 
-    def __init__(self, last_invitation: str) -> None:
+    def __init__(self, name: str, invitation: str, problem: str = "") -> None:
         super().__init__("Play a friend")
-        self._player = Input(player_name(), compact=True)
-        hint = "paste your friend's line, or host a game"
-        self._invitation = Input(printable(last_invitation), hint, id="invitation", compact=True)
+        self.player = _Field(name, compact=True)
+        hint = "paste what your friend sent"
+        self.invitation = _Field(printable(invitation), hint, id="invitation", compact=True)
         self._problem = Readout(id="problem")
+        self._problem.show(printable(problem))
 
     def compose_body(self) -> ComposeResult:
-        yield HorizontalGroup(Label("Your name"), self._player, classes="row")
-        yield HorizontalGroup(Label("Invitation"), self._invitation, classes="row")
+        yield HorizontalGroup(Label("Your name"), self.player, classes="row")
+        yield HorizontalGroup(Label("Invitation"), self.invitation, classes="row")
         yield self._problem
         yield buttons(join="Join", watch="Watch", host="Host a game", cancel="Cancel")
 
+    def on_paste(self, event: events.Paste) -> None:
+        with suppress(UserError):
+            self.invitation.value = str(Invitation.parse(event.text))
+            self.invitation.focus()
+            self._problem.show()
+
     @on(Input.Submitted)
     def _submit(self, event: Input.Submitted) -> None:
-        if event.input is self._player:
-            self._invitation.focus()
+        if event.input is self.player:
+            self.invitation.focus()
         else:
-            self._choose("join" if event.value.strip() else "host")
+            self._choose("join")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self._choose(event.button.id)
@@ -95,16 +112,16 @@ class FriendsForm(Dialog[places.Join | str]):
             self._problem.show(printable(str(error)))
 
     def _answer_for(self, choice: str | None) -> places.Join | str:
-        name = check_player_name(self._player.value)
+        name = check_player_name(self.player.value)
         if choice == "host":
             return name
-        if not self._invitation.value.strip():
-            raise UserError("Paste the line that your friend sent, or host a game.")
-        invitation = Invitation.parse(self._invitation.value)
+        if not self.invitation.value.strip():
+            raise UserError("Paste the line that your friend sent, or pick Host a game.")
+        invitation = Invitation.parse(self.invitation.value)
         return places.Join(invitation, None if name == player_name() else name, choice == "watch")
 
 
-class HostForm(GameForm[Plan]):
+class HostForm(GameForm[Host]):
     def __init__(self, game: str) -> None:
         super().__init__(game, "Host a game", "Host", (_PEOPLE, _FROM, *[_WITH] * has_extra()))
 
@@ -113,7 +130,8 @@ class HostForm(GameForm[Plan]):
         people = int(values["people"] or str(_PEOPLE.default))
         return Setup.for_friends(self.rules.name, values["seed"], options, people)
 
-    def answer_for(self, setup: Setup, values: Values) -> Plan:
+    def answer_for(self, setup: Setup, values: Values) -> Host:
         address = _ADDRESSES[values["from"] or str(_FROM.default)]
         hosting = Hosting(address, serves_pages=values.get("with") == _WITH.choices[1])
-        return Plan(setup, hosting, keeps_seed=self.fields["seed"].typed is not None)
+        plan = Plan(setup, hosting, keeps_seed=self.fields["seed"].typed is not None)
+        return Host(plan, self.app.database)

@@ -37,12 +37,21 @@ async def go(app: BaseApp, place: places.FriendsPlace) -> None:
 
 
 async def _host_or_join(app: BaseApp, game: str) -> None:
-    answer = await app.push_screen_wait(FriendsForm(await app.in_store(last_invitation)))
-    if isinstance(answer, places.Join):
-        app.notify(f"Calling {answer.invitation.address}…", markup=False, timeout=2)
-        await _join(app, answer)
-    elif answer and (plan := await app.push_screen_wait(HostForm(game))):
-        await _host(app, Host(plan, app.database), answer)
+    """If that comes to nothing, the form is back with what was typed in it."""
+    form = FriendsForm(player_name(), await app.in_store(last_invitation))
+    while answer := await app.push_screen_wait(form):
+        problem = ""
+        try:
+            if isinstance(answer, places.Join):
+                app.notify(f"Calling {answer.invitation.address}…", markup=False, timeout=2)
+                await _join(app, answer)
+                return
+            if host := await app.push_screen_wait(HostForm(game)):
+                await _host(app, host, answer)
+                return
+        except UserError as error:
+            problem = str(error)
+        form = FriendsForm(form.player.value, form.invitation.value, problem)
 
 
 async def _host(app: BaseApp, host: Host, name: str | None) -> None:
