@@ -70,6 +70,8 @@ def test_a_key_is_read_back_as_it_is_spelt():
         ("Shift+a", "A"),
         ("alt++", "alt+plus"),
         ("é", "é"),
+        ("ALT+X", "alt+x"),
+        ("Ctrl+]", "ctrl+right_square_bracket"),
     ],
 )
 def test_keys_as_people_write_them(typed, key):
@@ -91,6 +93,11 @@ def test_keys_as_people_write_them(typed, key):
         ({"game": {"pause": []}}, "it needs a key"),
         ({"game": {"pause": True}}, "a key must be text"),
         ({"game": {"pause": "ctrl+i"}}, "cannot tell Ctrl+I from Tab"),
+        ({"game": {"pause": "Ctrl+["}}, "cannot tell Ctrl+[ from Esc"),
+        *(
+            ({"game": {"pause": key}}, f"most terminals cannot send {key}")
+            for key in ("Ctrl+1", "Ctrl+Shift+G", "Shift+Enter", "Ctrl+Tab", "Alt+[", "Alt+b")
+        ),
         ({"game": {"pause": "shift+1"}}, "write the sign that it types"),
         ({"app": {"interrupt": "F1"}}, "it cannot be changed"),
         ({"app": {"commands": ":"}}, "a key that types nothing"),

@@ -1,12 +1,16 @@
 """Between Textual's names for keys, such as `question_mark`, and people's."""
 
+from functools import cache
+
 from rich.cells import cell_len
+from textual.events import Key
 from textual.keys import format_key
 
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.text import quoted
 from vwtui.ui.terminal.keys import key_for
+from vwtui.ui.terminal.reader import Reader
 
 _WORDS = {
     "enter": "Enter",
@@ -15,14 +19,21 @@ _WORDS = {
     "pagedown": "PgDn",
     "kp_begin": "Pad5",
 }
-_NAMED = (
-    *_WORDS,
-    *("space", "tab", "escape", "left", "right", "up", "down", "home", "end", "insert", "delete"),
+# Terminals send these with any modifiers.
+_FUNCTION_KEYS = (
+    *("left", "right", "up", "down", "home", "end", "pageup", "pagedown", "insert", "delete"),
     *(f"f{number}" for number in range(1, 25)),
 )
+_NAMED = (*_WORDS, "space", "tab", "escape", *_FUNCTION_KEYS)
 _MODIFIERS = ("alt", "ctrl", "shift")
 # Most terminals send the same bytes for both.
-_TWINS = {"ctrl+h": "Backspace", "ctrl+i": "Tab", "ctrl+m": "Enter", "ctrl+j": "a line break"}
+_TWINS = {
+    "ctrl+h": "Backspace",
+    "ctrl+i": "Tab",
+    "ctrl+m": "Enter",
+    "ctrl+j": "a line break",
+    "ctrl+left_square_bracket": "Esc",
+}
 
 
 def spell(key: str) -> str:
@@ -54,7 +65,7 @@ def parse_key(value: object) -> str:
     modifiers = {part.strip().lower() for part in head.split("+") if head}
     name = _SPELLINGS.get(word.lower())
     if name is None and len(word) == cell_len(word) == 1 and word.isprintable():
-        name = key_for(word.lower() if "ctrl" in modifiers else word).key
+        name = key_for(word.lower() if modifiers else word).key
     if name is None or not modifiers <= {*_MODIFIERS}:
         raise UserError(f"{quoted(value)} is not a key (write a, ?, Space, F5, Ctrl+G or the like)")
     if modifiers == {"shift"} and name not in _NAMED:
@@ -64,4 +75,14 @@ def parse_key(value: object) -> str:
     key = "+".join([*sorted(modifiers), name])
     if key in _TWINS:
         raise UserError(f"a terminal cannot tell {spell(key)} from {_TWINS[key]}")
+    if modifiers and name not in _FUNCTION_KEYS and key not in _sendable():
+        raise UserError(f"most terminals cannot send {spell(key)}")
     return key
+
+
+@cache
+def _sendable() -> set[str]:
+    """The keys that a plain terminal's bytes are read as. It sends Alt as an escape before them."""
+    sequences = (escape + bytes([code]) for escape in (b"", b"\x1b") for code in range(128))
+    events = (event for sequence in sequences for event in Reader().feed(sequence))
+    return {event.key for event in events if isinstance(event, Key)}
