@@ -111,7 +111,7 @@ def test_debug_stops_at_a_breakpoint_for_as_long_as_it_takes(tmp_path):
 
 async def test_the_page_plays_scrubs_and_keeps_text_as_text(clumsy_game, browser, tmp_path):
     page = tmp_path / "why.html"
-    assert "--no-prints" in run("replay", "why", "--html", page).stderr
+    run("replay", "why", "--html", page, "--prints")
     tab = await browser.open(page)
     await tab.get_by_text("Tick 0 of 12").wait_for()
     picture = "document.querySelector('#screen').toDataURL()"
@@ -128,7 +128,7 @@ async def test_the_page_plays_scrubs_and_keeps_text_as_text(clumsy_game, browser
     await tab.get_by_text("Tick 12 of 12").wait_for()
     assert await tab.locator("img").count() == 0
 
-    run("replay", "why", "--html", page, "--no-prints", "--every", 5)
+    assert "--prints adds them" in run("replay", "why", "--html", page, "--every", 5).stderr
     await tab.reload()
     await tab.get_by_text("Tick 0 of 12").wait_for()
     assert "heard" not in await tab.inner_text("#remarks")

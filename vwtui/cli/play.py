@@ -56,20 +56,23 @@ def resume(name: str | None) -> None:
 @click.argument("name")
 @output_option("--html", help="Write the game as one web page, instead of showing it.")
 @click.option("--every", type=click.IntRange(1), metavar="N", help="Draw every Nth tick on it.")
-@click.option("--no-prints", is_flag=True, help="Leave out the bots' prints and errors.")
-def replay(name: str, html: Path | None, every: int | None, no_prints: bool) -> None:
+@click.option("--prints", is_flag=True, help="Put the bots' prints and errors on it.")
+def replay(name: str, html: Path | None, every: int | None, prints: bool) -> None:
     """Watch the save NAME with each seat's orders, and take over at any tick."""
     from vwtui.store.database import Database
     from vwtui.store.saves import read_recording
     from vwtui.ui.routes import games
 
-    if every and not html:
-        raise click.UsageError("--every needs --html")
+    if not html and (every or prints):
+        raise click.UsageError(f"{'--every' if every else '--prints'} needs --html")
     save, recording = read_recording(Database(database_path()), name)
-    start = Replay(without_notes(recording) if no_prints else recording)
     if html:
-        _write_page(save.name, start, html, every)
+        shared = recording if prints else without_notes(recording)
+        _write_page(save.name, Replay(shared), html, every)
+        if shared != recording:
+            tell("The bots' prints and errors are left out; --prints adds them.")
     else:
+        start = Replay(recording)
         run_app(lambda app: games.watch_replay(app, save, start, paused=False))
 
 
@@ -87,5 +90,3 @@ def _write_page(name: str, start: Replay, file: Path, every: int | None) -> None
         tell(
             f"The game is long, so one tick in {ticks[1] - ticks[0]} is drawn; --every 1 draws all."
         )
-    if without_notes(start.recording) != start.recording:
-        tell("It holds the bots' prints and errors; --no-prints leaves them out.")
