@@ -29,7 +29,7 @@ def test_the_folder_is_the_named_one_or_the_platforms(monkeypatch, tmp_path):
 def test_the_name_is_the_login_name_until_one_is_set(monkeypatch):
     monkeypatch.setenv("LOGNAME", "ada")
     assert player_name() == "ada"
-    written('\ufeffNAME = " Zoë "\r\nColor_Blind = true\r\n', "utf-16-le")
+    written('\ufeffNAME = " Zoë "\r\nColor_Blind = true\r\n')
     assert player_name() == "Zoë"
     assert read_settings() == (Settings(name="Zoë", colour_blind=True), [])
 

@@ -1,6 +1,5 @@
-"""The one place that reads users' files, however their editors saved them."""
+"""The one place that reads users' files. Text is UTF-8, with or without a byte-order mark."""
 
-import codecs
 import json
 import os
 import re
@@ -16,14 +15,8 @@ from vwtui.text import printable
 
 MAX_NESTING = 32
 MAX_TOML_BYTES = 1_000_000
+NOT_UTF8 = "it is not UTF-8 text; save it as UTF-8"
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 # tomllib takes time and memory quadratic in the length of a dotted key.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _DEEP_KEY = re.compile(
@@ -38,6 +31,7 @@ def naming(place: object) -> Iterator[None]:
     try:
         yield
     except UserError as error:
+        place = grants.shown_path(place) if isinstance(place, Path) else place
         raise type(error)(f"{printable(str(place))}: {error}") from None
 
 
@@ -69,24 +63,13 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
 
 
 def text_of(data: bytes) -> str:
-    text = decode(data)[0].lstrip("\ufeff").removesuffix("\x1a")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError(NOT_UTF8) from None
+    if "\0" in text:  # UTF-16 with no mark passes for UTF-8
+        raise UserError(NOT_UTF8)
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def decode(data: bytes) -> tuple[str, str]:
-    """The text, with its byte-order mark if it has one, and the encoding that it was in."""
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" in text:
-            raise UserError("it is not a text file")
-        return text, encoding
-    raise UserError("it is not a text file, or it is cut short; save it as UTF-8")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -97,6 +80,10 @@ def parse_toml(text: str) -> dict[str, Any]:
     if _DEEP_KEY.search(text):
         raise UserError(_TOO_DEEP)
     return dict(_parse(tomllib.loads, text, "TOML"))
+
+
+def read_json(path: Path, max_bytes: int) -> Any:
+    return parse_json(read_bytes(path, max_bytes))
 
 
 def parse_json(text: str | bytes) -> Any:
@@ -112,6 +99,8 @@ def _parse(loads: Callable[[Any], Any], text: str | bytes, language: str) -> Any
         document = loads(text)
     except RecursionError:
         raise UserError(_TOO_DEEP) from None
+    except UnicodeDecodeError:
+        raise UserError(NOT_UTF8) from None
     except ValueError as error:
         raise UserError(f"it is not valid {language}: {printable(str(error)[:200])}") from None
     level: list[Any] = [document] if isinstance(document, dict | list) else []

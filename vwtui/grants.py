@@ -62,6 +62,11 @@ def require_path(path: str | Path, *, writing: bool = False) -> None:
         require(Grant.PATHS)
 
 
+def shown_path(path: Path) -> Path:
+    """A visitor is told a file's name, and never where the server keeps it."""
+    return path if allows(Grant.PATHS) else Path(path.name)
+
+
 def may_reach(host: str, port: int) -> bool:
     return allows(Grant.NETWORK) or (host, port) == _held.own_host
 

@@ -1,5 +1,6 @@
 """The one place that writes users' files: whole or not at all, and never over a database."""
 
+import codecs
 import os
 import re
 import secrets
@@ -13,8 +14,8 @@ from typing import BinaryIO
 
 from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.files import decode
-from vwtui.text import quoted
+from vwtui.files import text_of
+from vwtui.text import printable, quoted
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SQLITE_COMPANIONS = ("-journal", "-wal", "-shm")
@@ -44,6 +45,29 @@ def file_name_for(name: str) -> str:
     stem = "-".join(unicodedata.normalize("NFC", letters).split())
     stem = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore") or "untitled"
     return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
+
+
+def check_new_name(folder: Path, name: str) -> None:
+    """Refuse a file's or a folder's name that is hidden, or that some system could not keep."""
+    if re.search(r'[/\\:*?"<>|]|^\.|[. ]$', name) or printable(name) != name:
+        raise UserError("a file's name has no dot at either end, and none of /\\:*?\"<>|")
+    if _WINDOWS_DEVICE.fullmatch(name.partition(".")[0].rstrip()):
+        raise UserError(f"on Windows, {quoted(name)} is the name of a device")
+    if len(name.encode()) > _LONGEST_STEM_BYTES:
+        raise UserError(f"a file's name has at most {_LONGEST_STEM_BYTES} bytes")
+    if (twin := namesake(folder / name)) and twin.name != name:
+        raise UserError(f"some systems cannot tell {quoted(name)} from {quoted(twin.name)}")
+
+
+def namesake(path: Path) -> Path | None:
+    """The file that has this name in any letter case, as Windows and macOS would find it."""
+
+    def folded(file: Path) -> str:
+        return unicodedata.normalize("NFC", file.name).casefold()
+
+    with suppress(OSError, ValueError):
+        return next((file for file in path.parent.iterdir() if folded(file) == folded(path)), None)
+    return None
 
 
 def same_file(one: Path, other: Path) -> bool:
@@ -134,21 +158,17 @@ def _move_unless_taken(source: Path, target: Path) -> None:
 
 
 def encode_like(old: bytes, text: str) -> bytes:
-    """With the byte-order mark, line ends and, if it has the letters, the encoding of `old`."""
-    old_text, encoding = decode(old)
-    text = "\ufeff" * old_text.startswith("\ufeff") + text.replace("\n", _line_end_of(old_text))
-    try:
-        return text.encode(encoding)
-    except UnicodeEncodeError:
-        return text.encode(errors="replace")
+    """As UTF-8, with the byte-order mark and the line ends of `old`."""
+    encoding = "utf-8-sig" if old.startswith(codecs.BOM_UTF8) else "utf-8"
+    return text.replace("\n", _line_end_of(old)).encode(encoding, "replace")
 
 
-def _line_end_of(text: str) -> str:
-    return next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
+def _line_end_of(data: bytes) -> str:
+    return next((end for end in ("\r\n", "\n", "\r") if end.encode() in data), "\n")
 
 
 class TextLog:
-    """A file to append to, in its own encoding and line ends. Use it under `naming(path)`."""
+    """A UTF-8 file to append to, with its own line ends. Use it under `naming(path)`."""
 
     def __init__(self, path: Path) -> None:
         grants.require_path(path, writing=True)
@@ -156,21 +176,12 @@ class TextLog:
         old = b""
         with plain_write_errors(), suppress(FileNotFoundError):
             old = b"" if is_stream(path) else path.read_bytes()
-        text, self._encoding = decode(old)
-        self._line_end = _line_end_of(text)
+        text_of(old)  # a file in another encoding is refused
+        self._line_end = _line_end_of(old)
 
-    def encode(self, text: str, errors: str = "strict") -> bytes:
-        try:
-            return text.replace("\n", self._line_end).encode(self._encoding, errors)
-        except UnicodeEncodeError as error:
-            letters = quoted(error.object[error.start : error.end])
-            raise UserError(
-                f"it is in {self._encoding}, which has no {letters}; save it as UTF-8"
-            ) from None
-
-    def append(self, text: str, errors: str = "strict") -> None:
+    def append(self, text: str) -> None:
         """`text` begins on a line of its own, and is added whole or not at all."""
-        data = self.encode(text, errors)
+        data = text.replace("\n", self._line_end).encode()
         with plain_write_errors():
             if is_stream(self.path):
                 with _open_stream(self.path) as stream:
@@ -179,19 +190,15 @@ class TextLog:
             with self.path.open("a+b", buffering=0) as file:
                 _lock(file)
                 size = file.seek(0, os.SEEK_END)
-                if not self._ends_a_line(file, size):
-                    data = self.encode("\n") + data
+                file.seek(max(0, size - 1))
+                if file.read() not in (b"", b"\n", b"\r"):
+                    data = self._line_end.encode() + data
                 try:
                     while data:
                         data = data[file.write(data) :]
                 except BaseException:
                     file.truncate(size)
                     raise
-
-    def _ends_a_line(self, file: BinaryIO, size: int) -> bool:
-        ends = tuple(end.encode(self._encoding) for end in "\n\r")
-        file.seek(max(0, size - len(ends[0])))
-        return not size or file.read() in ends
 
 
 def _lock(file: BinaryIO) -> None:

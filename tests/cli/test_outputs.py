@@ -114,10 +114,8 @@ def test_an_output_may_be_a_stream():
     [
         ("utf-8", "\n", ""),
         ("utf-8-sig", "\r\n", "\n"),
-        ("cp1252", "\r\n", "\n\n"),
-        ("cp1252", "\r\n", "\x1a"),
-        ("utf-16", "\r\n", ""),
-        ("utf-16-be", "\r", "\n"),
+        ("utf-8", "\r\n", "\x1a"),
+        ("utf-8", "\r", "\n\n"),
     ],
 )
 def test_a_log_is_added_to_in_its_own_style(tmp_path, encoding, line_end, tail):
@@ -134,11 +132,12 @@ def test_a_log_is_added_to_in_its_own_style(tmp_path, encoding, line_end, tail):
     }
 
 
-def test_a_name_that_the_logs_encoding_lacks_is_refused_before_any_game(tmp_path):
-    log = tmp_path / "results.log"
-    log.write_text(OLD_LOG, encoding="cp1252")
-    assert "cp1252, which has no '游戏'" in refusal(*FIELD, "游戏=gunner", "--log", log)
-    assert log.read_text(encoding="cp1252") == OLD_LOG
+@pytest.mark.parametrize("flag", ["--log", "--bot-log"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_a_log_that_is_not_utf_8_is_refused_and_not_written_to(tmp_path, flag, encoding):
+    (log := tmp_path / "old.log").write_text("Zoë: 1200\n", encoding=encoding)
+    assert "save it as UTF-8" in refusal(*FIELD, flag, log)
+    assert log.read_text(encoding=encoding) == "Zoë: 1200\n"
 
 
 def test_a_game_is_added_to_a_log_whole_or_not_at_all(tmp_path):

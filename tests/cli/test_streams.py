@@ -6,11 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from rich.cells import cell_len
 
-import vwtui
 from tests.program import VWTUI, run, run_json
-from vwtui.lookalikes import LOOKALIKES, lookalike
 
 MATCH = ["match", "virus", "idle", "idle", "--ticks", "3"]
 needs_dev_full = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
@@ -59,24 +56,12 @@ def test_a_result_is_printed_without_standard_error(redirection):
     assert redirected(redirection, "--no-such-flag").returncode == 2
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("ascii", "Zoe ????"), ("latin-1", "Zoë ????")])
-def test_other_encodings_get_lookalikes_and_exact_json(encoding, name):
+@pytest.mark.parametrize(("encoding", "name"), [("ascii", "Zo? ??"), ("latin-1", "Zoë ??")])
+def test_other_encodings_get_question_marks_and_exact_json(encoding, name):
     run_json(*MATCH, "--save", "Zoë 日本")
     options = {"env": {**os.environ, "PYTHONIOENCODING": encoding}, "encoding": encoding}
     assert name in run("saves", "list", **options).stdout
     assert run_json("saves", "list", **options)[0]["name"] == "Zoë 日本"
-
-
-def test_every_sign_on_the_screens_has_a_lookalike():
-    files = (Path(vwtui.__file__).parent / "ui").rglob("*.*")
-    text = "".join(f.read_text(encoding="utf-8") for f in files if f.suffix in (".py", ".md"))
-    signs = {char for char in text if not char.isascii() and not char.isalpha()}
-    assert {sign for sign in signs if lookalike(sign) == "?"} == set()
-
-
-def test_a_lookalike_is_as_wide_as_its_character():
-    text = "⠤e\u0301한ｗ🙂ﬁ…"
-    assert len(text.encode("ascii", LOOKALIKES)) == cell_len(text)
 
 
 @pytest.mark.parametrize("command", ["maps check", "saves import", "zombies standings"])

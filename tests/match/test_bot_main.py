@@ -95,10 +95,12 @@ class Counter(Base):
     assert "ValueError: slipped" in played.told
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_file_plays_however_it_was_saved(tmp_path, encoding):
+@pytest.mark.parametrize(
+    ("encoding", "top"), [("utf-8-sig", "# café"), ("cp1251", "# coding: cp1251\n# бот")]
+)
+def test_a_file_plays_as_python_would_read_it(tmp_path, encoding, top):
     path = tmp_path / "my bót.PY"
-    path.write_text("# café\n" + ECHO, encoding=encoding, newline="\r\n")
+    path.write_text(f"{top}\n{ECHO}", encoding=encoding, newline="\r\n")
     assert play(str(path)).orders == EVERY_TURN
 
 

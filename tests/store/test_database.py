@@ -34,6 +34,40 @@ def test_any_path_will_do(tmp_path, folder):
     assert open_save(Database(database.path), "game").moment.tick == 30
 
 
+@pytest.fixture
+def lax_umask():
+    before = os.umask(0)
+    yield
+    os.umask(before)
+
+
+def open_to_others(*paths):
+    return [path.name for path in paths if path.stat().st_mode & 0o077]
+
+
+def test_a_new_database_is_its_owners_alone_from_the_start(tmp_path, lax_umask, monkeypatch):
+    monkeypatch.setattr(Database, "_make_private", lambda self: None)
+    database = Database(tmp_path / "data" / "saves.db")
+    with database.writing() as session:
+        session.connection().exec_driver_sql("CREATE TABLE makes_a_journal (x)")
+        files = [*database.path.parent.iterdir()]
+        assert len(files) == 2 and open_to_others(database.path.parent, *files) == []
+
+
+def test_an_old_database_and_its_backups_are_closed_to_others_but_a_foreign_file_is_left(
+    released_database, db_path, lax_umask
+):
+    (earlier := db_path.with_name(f"{db_path.name}.0001.bak")).touch(0o644)
+    db_path.chmod(0o666)
+    list_saves(Database(db_path))
+    files = [*db_path.parent.glob(f"{db_path.name}*")]
+    assert len(files) == 3 and earlier in files and open_to_others(*files) == []
+    sql(foreign := db_path.with_name("foreign.db"), "CREATE TABLE theirs (x)")
+    with pytest.raises(StoreError):
+        list_saves(Database(foreign))
+    assert open_to_others(foreign) == ["foreign.db"]
+
+
 def test_reading_makes_no_file_and_no_folder(tmp_path):
     database = Database(tmp_path / "nowhere" / "saves.db")
     assert list_saves(database) == []

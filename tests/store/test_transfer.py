@@ -253,7 +253,7 @@ def test_a_file_that_an_editor_saved_again_imports_the_same(database, file, expo
         (lambda text: "[1, 2]", "not a vwtui export"),
         (lambda text: "name = 'a map'", "not a vwtui export"),
         (lambda text: "[" * 100_000, "nested more than"),
-        (lambda text: b"SQLite format 3\0", "not a text file"),
+        (lambda text: b"SQLite format 3\0", "not a vwtui export"),
     ],
 )
 def test_a_spoilt_file_is_refused(database, file, exports, spoil, cause):

@@ -19,7 +19,7 @@ from vwtui.match.processes.bot_log import TO_STDERR
 from vwtui.match.setup import Setup
 from vwtui.store.location import locate
 from vwtui.text import quoted
-from vwtui.writing import is_stream, plain_write_errors, refuse_database, same_file
+from vwtui.writing import TextLog, is_stream, plain_write_errors, refuse_database, same_file
 
 _SOURCE_SUFFIXES = (".py", ".java", ".js", ".sh", ".toml")
 # How the files that vwtui reads or writes begin, and the one flag that may write each.
@@ -61,6 +61,8 @@ def check_outputs(
             if kind := _other_kind_of_file(path, flag):
                 raise UserError(f"that is {kind}; name another file, or delete it first")
             _try_writing(path)
+            if flag == "--bot-log":
+                TextLog(path)  # once the game runs, a log that cannot be added to is passed over
         in_use.append((f"also the file for {flag}", path))
 
 

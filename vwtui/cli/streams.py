@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TextIO
 
-from vwtui.lookalikes import LOOKALIKES
 from vwtui.match.processes.streams import fill_closed_streams
 
 
@@ -21,7 +20,7 @@ class Output(io.TextIOBase):
         self.failure: OSError | None = None
         self._stream = stream
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=LOOKALIKES)
+            stream.reconfigure(errors="replace")
 
     @property
     def encoding(self) -> str:  # type: ignore[override]

@@ -1,5 +1,6 @@
 """Starts the Textual app from a command."""
 
+import codecs
 import sys
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,11 @@ def require_terminal(as_json: bool = False) -> None:
         streams.append(sys.stdout)
     if not all(stream.isatty() for stream in streams):
         raise UserError("this needs a terminal, and its input or output is a pipe or a file")
+    if codecs.lookup(sys.stderr.encoding).name != "utf-8":
+        raise UserError(
+            f"the screen needs UTF-8, not {sys.stderr.encoding}: set the terminal to UTF-8, "
+            "and LANG to a locale such as C.UTF-8"
+        )
 
 
 def run_app(opening: "Flow | None" = None, as_json: bool = False) -> None:

@@ -147,13 +147,12 @@ def _play(
 
 
 def _logger(plan: Plan, path: Path | None) -> Callable[[Record], None]:
-    """Returns a function that logs a game. It refuses a bot's name that the log cannot encode."""
+    """Returns a function that logs a game."""
     log_entry = plan.setup.rules.log_entry
     if path is None or log_entry is None:
         return lambda record: None
     with naming(path):
         log = TextLog(path)
-        log.encode(log_entry(dict.fromkeys(plan.setup.names, 0)))
 
     def append(record: Record) -> None:
         with naming(path):

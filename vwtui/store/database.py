@@ -4,9 +4,11 @@ It keeps SQLite's rollback journal rather than WAL. At one write a second that c
 the file can still be read on a full disk, in a read-only folder and on a network home.
 """
 
+import glob
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool
@@ -14,6 +16,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, create_engine
 
 from vwtui.errors import UserError
+from vwtui.grants import shown_path
 from vwtui.store import schema
 from vwtui.store.location import locate
 from vwtui.text import printable
@@ -57,7 +60,7 @@ class Database:
         self._engine = create_engine(
             "sqlite://", creator=lambda: _connect(self.path), poolclass=NullPool
         )
-        self._found_sound = False
+        self._found_sound = self._made_private = False
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -77,7 +80,9 @@ class Database:
             self.check_file()
         with self._plain_errors():
             if not self._exists():
-                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+                with suppress(OSError):  # SQLite gives the cause, unless another program made it
+                    Path(os.path.realpath(self.path)).touch(schema.PRIVATE, exist_ok=False)
             with self._transaction("BEGIN IMMEDIATE") as session:
                 yield session
                 session.flush()
@@ -104,8 +109,17 @@ class Database:
             while not self._begin(connection, begin):
                 connection.rollback()
                 self._migrate()
+            if not self._made_private:
+                self._make_private()
             with Session(connection, expire_on_commit=False) as session:
                 yield session
+
+    def _make_private(self) -> None:
+        """It holds invitations and bots' prints, and a copied or older file may be open to all."""
+        self._made_private = True
+        with suppress(OSError):  # it is somebody else's, or the disk has no such rights
+            for file in (self.path, *self.path.parent.glob(f"{glob.escape(self.path.name)}.*.bak")):
+                file.chmod(file.stat().st_mode & schema.PRIVATE)
 
     def _migrate(self) -> None:
         try:
@@ -149,7 +163,7 @@ class Database:
             raise self._error(error.strerror or str(error)) from error
 
     def _error(self, cause: str) -> StoreError:
-        return StoreError(printable(f"{self.path}: {cause}"))
+        return StoreError(printable(f"{shown_path(self.path)}: {cause}"))
 
 
 def _connect(file: Path | str) -> sqlite3.Connection:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from vwtui import checks
 from vwtui.errors import UserError
-from vwtui.files import parse_json, read_text
+from vwtui.files import parse_json, read_bytes
 from vwtui.game import Json
 from vwtui.match.history.records import Damaged, unpack, within_limits
 from vwtui.writing import write_whole
@@ -59,7 +59,7 @@ def checksum(content: object) -> str:
 
 def read_export(path: Path) -> Json:
     """The content of an export that is whole and unchanged. Use it under `naming(path)`."""
-    document = _parse(within_limits(read_text(path, MAX_IMPORT_BYTES)))
+    document = _parse(within_limits(read_bytes(path, MAX_IMPORT_BYTES)))
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise UserError("it is not a vwtui export")
     if checks.integer(document.get("version"), "its version", low=1) > VERSION:
@@ -69,20 +69,19 @@ def read_export(path: Path) -> Json:
     return checks.table(document.get("content"), "its content")
 
 
-def _parse(text: str) -> object:
-    if not text.strip():
+def _parse(data: bytes) -> object:
+    if not data.strip():
         raise UserError("it is empty")
     try:
-        return parse_json(text)
+        return parse_json(data)
     except UserError as error:
-        verdict = "cut short or damaged" if FORMAT in text[:200] else "not a vwtui export"
-        raise UserError(f"it is {verdict} ({error})") from None
+        raise UserError(f"it is cut short or damaged, or not a vwtui export ({error})") from None
 
 
 def write_export(path: Path, content: Json, *, overwrite: bool) -> None:
     """The file appears whole or not at all. Use it under `naming(path)`."""
     document = {"format": FORMAT, "version": VERSION, "checksum": checksum(content)}
-    text = within_limits(json.dumps({**document, "content": content}, indent=1) + "\n")
-    if len(text) > MAX_EXPORT_BYTES:
+    data = within_limits(json.dumps({**document, "content": content}, indent=1).encode() + b"\n")
+    if len(data) > MAX_EXPORT_BYTES:
         raise UserError(f"it would be larger than the limit of {MAX_EXPORT_BYTES:,} bytes")
-    write_whole(path, text.encode(), overwrite=overwrite)
+    write_whole(path, data, overwrite=overwrite)

@@ -3,6 +3,7 @@
 import filecmp
 import re
 import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from sqlalchemy import Connection, Engine
 from vwtui.store.tables import GameRow
 
 APPLICATION_ID = int.from_bytes(b"vwtu")
+PRIVATE = 0o600
+"""The mode of a database and of its backups."""
 
 # Alembic keeps the migration that is running in a global.
 _MIGRATING = threading.RLock()
@@ -94,6 +97,8 @@ def _back_up(engine: Engine, path: Path, revision: str) -> None:
     unfinished = backup.with_suffix(".part")
     unfinished.unlink(missing_ok=True)
     try:
+        with suppress(OSError):  # SQLite gives the cause
+            unfinished.touch(PRIVATE, exist_ok=False)
         with engine.connect() as reader:
             reader.exec_driver_sql("VACUUM INTO ?", (str(unfinished),))
         copy = 1
@@ -102,6 +107,8 @@ def _back_up(engine: Engine, path: Path, revision: str) -> None:
             backup = path.with_name(f"{path.name}.{revision}-{copy}.bak")
         unfinished.replace(backup)
     except OSError as error:
-        raise OSError(error.errno, f"cannot back it up to {backup}: {error.strerror}") from error
+        raise OSError(
+            error.errno, f"cannot back it up to {backup.name}: {error.strerror}"
+        ) from error
     finally:
         unfinished.unlink(missing_ok=True)

@@ -14,7 +14,7 @@ from typing import Any
 
 from vwtui import checks
 from vwtui.errors import UserError
-from vwtui.files import compact_json, expand_home, naming, parse_json, read_text
+from vwtui.files import compact_json, expand_home, naming, parse_json, read_json
 from vwtui.game import AnyRules, Entrant, Json, Outcome
 from vwtui.match.entrants import EXEC, split_command
 from vwtui.match.runner import Fault
@@ -65,7 +65,7 @@ class Keep:
     def _is_ours_or_empty(self) -> bool:
         """A copy made with `cp DIR/* ...` lacks the hidden mark, and is still ours."""
         with suppress(*_DAMAGE):  # the name alone is no sign: `--json` may have been sent there
-            kept = parse_json(read_text(self._settings_file, _MAX_SETTINGS_BYTES))
+            kept = read_json(self._settings_file, _MAX_SETTINGS_BYTES)
             if {"format", "typed"} <= kept.keys():
                 return True
         return all(map(is_clutter, self.folder.iterdir()))
@@ -92,7 +92,7 @@ class Keep:
             self._begin(rules, seed_for(rules, seed), given)
         with naming(self._settings_file):
             try:
-                kept = parse_json(read_text(self._settings_file, _MAX_SETTINGS_BYTES))
+                kept = read_json(self._settings_file, _MAX_SETTINGS_BYTES)
                 if kept["format"] != FORMAT:
                     raise UserError("a newer version of vwtui wrote it")
                 game, kept_seed, typed = kept["game"], seed_for(rules, kept["seed"]), kept["typed"]

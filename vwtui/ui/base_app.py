@@ -1,7 +1,6 @@
 """The part of the app that screens may use: the settings, the database, the live game and flows."""
 
 import asyncio
-import sys
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -146,9 +145,7 @@ class BaseApp(App[None]):
         return TerminalDriver
 
     def get_key_display(self, binding: Binding) -> str:
-        display = footer_keys(binding) or super().get_key_display(binding)
-        has_symbols = sys.__stderr__ is None or sys.__stderr__.encoding.startswith("utf")
-        return display if has_symbols else display.replace("⏎", "enter")
+        return footer_keys(binding) or super().get_key_display(binding)
 
     @cached_property
     def database(self) -> "Database":

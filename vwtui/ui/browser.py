@@ -53,7 +53,7 @@ class BrowserDriver(WebDriver):
     def run_input_thread(self) -> None:
         """Unlike Textual's, this survives any input, and ends the app when the server has gone."""
         packets, heard = ByteStream(), monotonic()
-        self._reader = Reader("utf-8")
+        self._reader = Reader()
         for data in self._input_reader:
             for kind, payload in packets.feed(data) if data else ():
                 if kind == "M":
@@ -79,7 +79,7 @@ class BrowserDriver(WebDriver):
         app = self._app
         match packet_type:
             case "tab_opened":
-                self._reader = Reader("utf-8")  # the last tab may have stopped inside a paste
+                self._reader = Reader()  # the last tab may have stopped inside a paste
                 app.call_later(self._draw_anew)
             case "tab_closed":
                 for screen in app.screen_stack:

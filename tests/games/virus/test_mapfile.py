@@ -46,15 +46,12 @@ def test_every_key_and_every_default(read):
     "saved",
     [
         DUEL.encode("utf-8-sig"),
-        DUEL.encode("utf-16"),
-        DUEL.encode("utf-16-be"),
-        DUEL.encode("cp1252"),
         DUEL.replace("\n", "\r\n\r\n"),
         DUEL.replace("\n", "\r"),
         DUEL.replace("colour", "Color").replace("Red", " rED").replace("cells", "CELLS"),
         DUEL.replace("40", "40.0"),
     ],
-    ids=range(8),
+    ids=range(5),
 )
 def test_it_reads_the_same_however_it_was_saved(read, saved):
     assert read(saved) == read(DUEL)
@@ -78,7 +75,7 @@ def test_it_reads_the_same_however_it_was_saved(read, saved):
         ("", "it has no cells"),
         ("cells = [1]", "cell 0: a cell must be a table"),
         ("[[cells]\n", "it is not valid TOML"),
-        (b"PK\3\4\0\0", "it is not a text file"),
+        (b"PK\3\4\0\0", "it is not UTF-8 text"),
         (RED * 2001, "cells has 2,001 entries, and the limit is 2,000"),
         ("#" * 1_000_001, "it is too large"),
         ("a = " + "[" * 50_000, "it is nested more than 32 levels deep"),

@@ -250,10 +250,9 @@ def test_a_folder_is_played_in_the_order_that_a_person_would_sort_it(tmp_path):
     assert {m["objective"] for m in missions.values()} == {"eliminate"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_mission_saved_on_windows_reads_the_same(tmp_path, encoding):
+def test_a_mission_saved_on_windows_reads_the_same(tmp_path):
     text = (OUTBREAK / "03-mood-swings.toml").read_text(encoding="utf-8")
-    (tmp_path / "a.toml").write_text(text, encoding=encoding, newline="\r\n")
+    (tmp_path / "a.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert read_missions(tmp_path).missions["a.toml"] == DOCUMENTS["mood-swings"]
 
 
@@ -293,7 +292,7 @@ def test_a_mission_without_ticks_is_lost_when_its_goal_says():
 def test_a_skipped_file_that_looks_like_a_mission_is_named(tmp_path, name):
     path = tmp_path / name / "1.toml" if name == "act 2" else tmp_path / name
     path.parent.mkdir(exist_ok=True)
-    path.write_text(DUEL if name in ("7.txt", "8") else "", encoding="utf-16")
+    path.write_text(DUEL if name in ("7.txt", "8") else "", encoding="utf-8-sig")
     with pytest.raises(UserError, match=re.escape(f"not 0. Skipped '{name}':")):
         read_missions(tmp_path)
     for other in ("1.toml", "README.md", ".1.toml.swp"):

@@ -89,17 +89,10 @@ main()
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "latin-1"])
-def test_a_terminal_without_unicode_shows_one_character_for_one(encoding):
-    screens = []
-    for env in ({}, {"PYTHONIOENCODING": encoding}):
-        with Terminal(*GAME[:6], "--paused", env=env) as terminal:
-            terminal.until("Tick 0")
-            terminal.type("\t")
-            terminal.until("selected")
-            terminal.until(lambda: not terminal.read(0.5))
-            screens.append("".join(terminal.screen.display[1:]))
-    assert b"\\u2" not in terminal.output and "?" not in screens[1][:-80]
-    assert all(full == plain for full, plain in zip(*screens, strict=True) if full.isascii())
+def test_a_terminal_that_is_not_utf_8_is_told_so(encoding, db_path):
+    with Terminal(*GAME, env={"PYTHONIOENCODING": encoding}) as terminal:
+        assert terminal.exit_code() == 1
+    assert b"the screen needs UTF-8" in terminal.output and not db_path.exists()
 
 
 async def test_the_corners_of_the_number_pad_step_diagonally_without_num_lock():

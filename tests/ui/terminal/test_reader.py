@@ -9,13 +9,13 @@ from tests.reach import must_reach, reached
 from vwtui.ui.terminal.reader import LONGEST_PASTE, Reader
 
 
-def read(*pieces, encoding="utf-8"):
-    reader = Reader(encoding)
+def read(*pieces):
+    reader = Reader()
     return [*(event for piece in pieces for event in reader.feed(piece)), *reader.give_up()]
 
 
-def keys(*pieces, **options):
-    return [event.key for event in read(*pieces, **options) if isinstance(event, events.Key)]
+def keys(*pieces):
+    return [event.key for event in read(*pieces) if isinstance(event, events.Key)]
 
 
 FRAGMENTS = [bytes([byte]) for byte in b"\x1b\x1b\x1b[[[<;;::uuMm~O]P\\\x07$q0129\xe9\xff\x00"]
@@ -28,7 +28,7 @@ FRAGMENTS += [b"\x1b[", b"\x1b[200~", b"\x1b[201~", b"57413", b"55296", b"9" * 3
 def test_any_bytes_are_read_the_same_however_they_are_split(pieces):
     assert keys(*pieces) == keys(b"".join(pieces))
     reached("sequence", b"\x1b[" in b"".join(pieces))
-    reader = Reader("utf-8")
+    reader = Reader()
     list(reader.feed(b"".join(pieces)))
     list(reader.give_up())
     assert [event.key for event in reader.feed(b"q")] == ["q"]
@@ -80,8 +80,8 @@ def test_a_paste_is_text_even_if_damaged_endless_or_huge():
     assert len(paste.text) <= LONGEST_PASTE and key.key == "z"
 
 
-def test_text_is_read_in_the_encoding_of_the_terminal():
-    assert keys(b"\xe9", encoding="latin-1") == keys(b"\xc3", b"\xa9") == ["é"]
+def test_a_letter_may_arrive_in_two_pieces():
+    assert keys(b"\xc3", b"\xa9") == ["é"]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from tests.ui.virus.hands import SIEGE, click, keep, map_setup, place_of, playin
 from vwtui.game import Entrant
 from vwtui.games.virus.orders import Attack
 from vwtui.games.virus.terrain import KINDS
-from vwtui.lookalikes import lookalike
 from vwtui.match.setup import Setup
 from vwtui.ui import places
 from vwtui.ui.virus.looks import letter_of, worth_of
@@ -261,12 +260,3 @@ async def test_a_wall_is_shown_until_it_has_sunk_to_a_moods_defense(rules):
         for shown in (["wall 32"], ["wall 31"], []):
             assert re.findall(r"wall \d+", "".join(map_text(board))) == shown
             await step(pilot)
-
-
-async def test_every_character_has_a_plain_stand_in():
-    async with siege() as (pilot, board):
-        await blue_sends(pilot, board, (3, 1), (5, 2))
-        await step(pilot, 2)
-        await pilot.press("d", "h")
-        unknown = {char for char in screen_text(pilot.app) if lookalike(char) == "?" != char}
-        assert not unknown

@@ -6,7 +6,7 @@ from typing import Any
 
 from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.files import expand_home, naming, parse_json, read_text
+from vwtui.files import expand_home, naming, read_json
 from vwtui.game import Entrant, Json, Option
 from vwtui.games.pokemon import own_maps
 from vwtui.games.pokemon.chase import MAX_SEATS, Chase, Racer
@@ -66,7 +66,7 @@ def _map_in(folder: Path, name: str) -> Path | None:
 
 def read_graph(path: Path) -> Graph:
     with naming(path):
-        return load_graph(parse_json(read_text(path, MAX_MAP_BYTES)))
+        return load_graph(read_json(path, MAX_MAP_BYTES))
 
 
 def notice(settings: Json) -> str:

@@ -44,7 +44,7 @@ def pack(text: str) -> bytes:
     """Compress text. It has `unpack`'s limits, so all that is stored can be read back."""
     if len(text) > MAX_UNPACKED_BYTES:
         raise UserError(f"it is too large to store: the limit is {MAX_UNPACKED_BYTES:,} bytes")
-    return zlib.compress(within_limits(text).encode())
+    return zlib.compress(within_limits(text.encode()))
 
 
 def unpack(data: bytes) -> str:
@@ -59,14 +59,14 @@ def unpack(data: bytes) -> str:
         raise UserError(too_large if len(text) == MAX_UNPACKED_BYTES else "it is cut short")
     if not text.isascii():
         raise UserError("it is not a record")
-    return within_limits(text.decode())
+    return within_limits(text).decode()
 
 
-def within_limits(text: str) -> str:
+def within_limits(data: bytes) -> bytes:
     """Refuse JSON with too many values: parsing one takes 30 times its length in memory."""
-    if sum(map(text.count, ",[{\n")) > MAX_VALUES:
+    if sum(map(data.count, b",[{\n")) > MAX_VALUES:
         raise UserError(f"it holds more than the limit of {MAX_VALUES:,} values")
-    return text
+    return data
 
 
 def pack_json(document: Json) -> bytes:

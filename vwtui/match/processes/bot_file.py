@@ -6,17 +6,17 @@ import contextlib
 import inspect
 import linecache
 import sys
-import tokenize
 import traceback
 from collections.abc import Callable, Iterable
 from importlib.machinery import SourceFileLoader
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import vwtui
 from vwtui.errors import UserError
-from vwtui.files import naming, read_text
+from vwtui.files import NOT_UTF8, naming, read_bytes
 from vwtui.game import AnyBot, Bot
 from vwtui.games import TITLES
 
@@ -60,14 +60,13 @@ def load_bot(path: Path, game: str) -> AnyBot:
 
 
 def read_source(path: Path) -> str:
-    """Read a script in the encoding of its `# coding:` line, or else like any text file."""
-    with contextlib.suppress(OSError, SyntaxError, ValueError, LookupError):
-        if path.stat().st_size <= MAX_BOT_BYTES:
-            with tokenize.open(path) as file:
-                if not file.encoding.startswith("utf-8"):
-                    return file.read().removesuffix("\x1a")
+    """In the encoding that Python reads it in: that of its `# coding:` line, or UTF-8."""
     with naming(path):
-        return read_text(path, MAX_BOT_BYTES)
+        data = read_bytes(path, MAX_BOT_BYTES)
+        with contextlib.suppress(SyntaxError, ValueError, LookupError):
+            if "\0" not in (source := decode_source(data)):
+                return source
+        raise UserError(f"{NOT_UTF8}, or name its encoding in a `# coding:` line")
 
 
 def _run(path: Path) -> ModuleType:

@@ -66,7 +66,7 @@ class BotLog:
         with suppress(OSError, ValueError, UserError):
             if self._file != TO_STDERR:
                 self._log = self._log or TextLog(Path(self._file))
-                self._log.append(text, errors="backslashreplace")
+                self._log.append(text)
             elif sys.stderr:  # None if it was closed when this process began
                 sys.stderr.write(text)
 

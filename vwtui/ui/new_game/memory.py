@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from vwtui import checks
 from vwtui.errors import UserError
-from vwtui.files import MAX_TOML_BYTES, parse_json, read_text
+from vwtui.files import MAX_TOML_BYTES, read_json
 from vwtui.settings import config_folder
 from vwtui.writing import plain_write_errors, write_whole
 
@@ -21,7 +21,7 @@ def _file(game: str) -> Path:
 
 def _read(game: str) -> dict[str, Any]:
     with suppress(UserError):
-        return checks.table(parse_json(read_text(_file(game), MAX_TOML_BYTES)), "it")
+        return checks.table(read_json(_file(game), MAX_TOML_BYTES), "it")
     return {}
 
 

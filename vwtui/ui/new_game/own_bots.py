@@ -5,11 +5,11 @@ from pathlib import Path
 
 from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.files import MAX_TOML_BYTES, read_text
 from vwtui.game import AnyRules, Entrant
 from vwtui.games import TITLES
 from vwtui.grants import Grant
 from vwtui.match.entrants import as_typed, resolve_entrants
+from vwtui.match.processes.bot_file import read_source
 from vwtui.settings import bots_folder
 from vwtui.ui.base_app import BaseApp
 from vwtui.ui.new_game.memory import keep_recent, recent
@@ -39,7 +39,7 @@ def _is_for(game: str, path: Path) -> bool:
     """A bot says which game it plays by what it imports. One that does not say may play any."""
     with suppress(UserError):
         if path.suffix.lower() == ".py" and path.is_file() and path.name[0] not in "._":
-            source = read_text(path, MAX_TOML_BYTES)
+            source = read_source(path)
             named = [name for name in TITLES if f"vwtui.games.{name}" in source]
             return game in named or not named
     return False

@@ -1,4 +1,4 @@
-"""Textual's driver for POSIX terminals, reading with `Reader` and writing in any encoding."""
+"""Textual's driver for POSIX terminals, which reads with `Reader` and outlives the terminal."""
 
 import io
 import os
@@ -13,7 +13,6 @@ from typing import Any
 from textual import constants
 from textual.drivers.linux_driver import LinuxDriver
 
-from vwtui.lookalikes import LOOKALIKES
 from vwtui.ui.terminal import kitty
 from vwtui.ui.terminal.reader import Reader
 
@@ -42,9 +41,8 @@ class TerminalDriver(LinuxDriver):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         assert sys.__stderr__
-        self._encoding = sys.__stderr__.encoding
         binary = os.fdopen(sys.__stderr__.fileno(), "wb", closefd=False)
-        self._file = _Display(binary, self._encoding, LOOKALIKES)
+        self._file = _Display(binary, "utf-8", "replace")
 
     def start_application_mode(self) -> None:
         super().start_application_mode()  # type: ignore[no-untyped-call]
@@ -54,7 +52,7 @@ class TerminalDriver(LinuxDriver):
 
     def _run_input_thread(self) -> None:
         """Unlike Textual's, this lets a crash reach `threading.excepthook`."""
-        reader, heard = Reader(self._encoding), monotonic()
+        reader, heard = Reader(), monotonic()
         while not self.exit_event.is_set():
             if select.select([self.fileno], [], [], _POLL_SECONDS)[0]:
                 data = self._read()

@@ -44,9 +44,8 @@ _OLD_MOUSE_OFFSET, _RELEASE = 32, 3
 class Reader:
     """Call `feed` with what arrives, and `give_up` after `patience` seconds of silence."""
 
-    def __init__(self, encoding: str) -> None:
-        self._encoding = encoding
-        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._unread = b""
         self._mouse = XTermParser()
         self._button = 0
@@ -94,7 +93,7 @@ class Reader:
         return map(key_for, self._decoder.decode(data, final))
 
     def _paste(self, data: bytes) -> events.Paste:
-        text = data[len(_PASTE_START) : LONGEST_PASTE].decode(self._encoding, "replace")
+        text = data[len(_PASTE_START) : LONGEST_PASTE].decode(errors="replace")
         return events.Paste("".join(char for char in text if char >= " " or char in "\t\r\n"))
 
     def _events_of(self, sequence: str) -> Iterator[Message]:

@@ -15,6 +15,7 @@ from vwtui.errors import UserError
 from vwtui.files import expand_home
 from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.editing.folders import own_maps, titled
 from vwtui.games.virus.mapfile import read_map
 from vwtui.games.virus.rules import RULES
 from vwtui.games.virus.rulesets import SWARM, rule_set_named
@@ -23,8 +24,7 @@ from vwtui.games.virus.terrain import KINDS
 from vwtui.games.virus.view import CellView
 from vwtui.grants import Grant
 from vwtui.match.setup import Setup
-from vwtui.settings import maps_folder
-from vwtui.text import counted
+from vwtui.text import counted, quoted, shortened
 from vwtui.ui.new_game.memory import keep_recent, recent
 from vwtui.ui.new_game.pictures import Gallery, MapPicture
 from vwtui.ui.themes import blend, text_on
@@ -60,25 +60,19 @@ class Tile(NamedTuple):
     terrain: str | None = None
     map: str | None = None
 
-    @property
-    def label(self) -> str:
-        name = Path(self.map).stem if self.map else self.terrain or "any"
-        return "".join(c if c.isprintable() and cell_len(c) == 1 else "?" for c in name)
 
-
-def _own_maps() -> list[Tile]:
-    files: list[Path] = []
-    with suppress(OSError):
-        files = sorted(maps_folder().iterdir(), key=lambda path: path.name.casefold())
-    paths = [str(f) for f in files if f.suffix.lower() == ".toml" and not f.name.startswith(".")]
+def _own_maps() -> dict[Tile, str]:
+    """With their titles."""
+    paths = own_maps()
     if grants.allows(Grant.PATHS):
-        paths += recent(RULES.name, "maps")
-    return [Tile(map=path) for path in dict.fromkeys(paths) if _is_file(path)]
+        paths += map(Path, recent(RULES.name, "maps"))
+    titles = titled(dict.fromkeys(filter(_is_file, paths)))
+    return {Tile(map=str(path)): title for path, title in titles.items()}
 
 
-def _is_file(path: str) -> bool:
+def _is_file(path: Path) -> bool:
     with suppress(OSError):
-        return Path(path).is_file()
+        return path.is_file()
     return False
 
 
@@ -123,7 +117,8 @@ class MapGallery(Gallery):
 
     def meaning(self) -> str:
         if self.chosen.map:
-            return f"Your own map: {self.chosen.map}"
+            file = grants.shown_path(Path(self.chosen.map))
+            return f"Your own map {quoted(self._own[self.chosen])}: {file}"
         if self.chosen.terrain:
             return KINDS[self.chosen.terrain].summary
         return "The seed picks the map, and Shuffle picks another seed."
@@ -144,7 +139,7 @@ class MapGallery(Gallery):
         read_map(path)
         keep_recent(RULES.name, "maps", str(path))
         tile = Tile(map=str(path))
-        self._own = list(dict.fromkeys([*self._own, tile]))
+        self._own[tile] = titled([path])[path]
         self._sketches.pop(tile, None)
         self.choose(tile)
         return str(path)
@@ -217,7 +212,9 @@ class MapGallery(Gallery):
         )
         for row in range(height):
             canvas.write(left, row, " " * width, palette.muted, ground)
-        label = tile.label if len(tile.label) <= width - 2 else f"{tile.label[: width - 3]}…"
+        title = self._own.get(tile) or tile.terrain or "any"
+        narrow = "".join(c if c.isprintable() and cell_len(c) == 1 else "?" for c in title)
+        label = shortened(narrow, width - 2)
         if chosen:
             lit = palette.accent if self.has_focus else ground
             ink = text_on(lit) if self.has_focus else palette.text

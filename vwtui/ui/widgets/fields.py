@@ -1,5 +1,6 @@
 """Form fields, one line each, made from a game's options."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -23,6 +24,7 @@ from vwtui.match.setup import MAX_SEED
 from vwtui.text import printable, quoted
 
 SEED = Option("seed", "integer", "The same seed, the same game.", low=-MAX_SEED, high=MAX_SEED)
+_IN_THOUSANDS = re.compile(r"-?\d{1,3}(,\d{3})+")
 
 
 class Chooser(Widget, can_focus=True):
@@ -185,7 +187,7 @@ class OptionField(HorizontalGroup):
         if typed is None or option.kind != "integer":
             return typed
         try:
-            number = int(typed.replace(",", ""))
+            number = int(typed.replace(",", "") if _IN_THOUSANDS.fullmatch(typed) else typed)
         except ValueError:
             raise UserError(f"{option.name} must be a whole number, not {quoted(typed)}") from None
         return checks.integer(number, option.name, option.low, option.high)

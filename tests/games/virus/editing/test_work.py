@@ -1,8 +1,11 @@
 import codecs
 import json
+import re
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
+from pathlib import PureWindowsPath
 
 import pytest
 from hypothesis import given
@@ -52,24 +55,31 @@ def test_undo_after_a_save_brings_the_comments_back(path):
     assert path.read_text() == TABLES
 
 
-@pytest.mark.parametrize(
-    ("mark", "encoding", "line_end"),
-    [
-        (codecs.BOM_UTF8, "utf-8", "\r\n"),
-        (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"),
-        (b"", "cp1252", "\n"),
-    ],
-)
-def test_a_file_keeps_its_encoding_and_line_ends(path, mark, encoding, line_end):
+@pytest.mark.parametrize(("mark", "line_end"), [(codecs.BOM_UTF8, "\r\n"), (b"", "\n")])
+def test_a_file_keeps_its_mark_and_line_ends(path, mark, line_end):
     text = f"# Zoë's\n{TABLES}".replace("\n", line_end)
-    path.write_bytes(mark + text.encode(encoding))
+    path.write_bytes(mark + text.encode())
     work = Work.open(path)
-    rename(work, "Café")
-    work.save(path)
-    assert path.read_bytes() == mark + text.replace("'Raid'", '"Café"').encode(encoding)
     rename(work, "火")
     work.save(path)
-    assert read_map(path).name == "火"
+    assert path.read_bytes() == mark + text.replace("'Raid'", '"火"').encode()
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_a_file_in_another_encoding_is_neither_opened_nor_written_over(path, encoding):
+    path.write_bytes(before := f"# Zoë's\n{TABLES}".encode(encoding))
+    for attempt in (Work.open, partial(Work(duel()).save, overwrite=True)):
+        with pytest.raises(UserError, match=r"raid.toml: .* save it as UTF-8"):
+            attempt(path)
+    assert path.read_bytes() == before
+
+
+def test_refused_text_leaves_none_of_its_first_letters(path):
+    work = Work.open(path)
+    work.type_in(lambda draft: cells.change(draft, 0, size=2), "size")
+    with pytest.raises(UserError):
+        work.type_in(lambda draft: cells.change(draft, 0, size=25), "size")
+    assert not work.is_unsaved and not work.undo()
 
 
 def test_a_file_that_changed_meanwhile_or_is_anothers_is_not_replaced_unasked(path):
@@ -173,15 +183,34 @@ def test_an_order_written_by_hand_may_be_loose(tmp_path):
     assert "order.txt names 'd.toml'" in missions.warning
 
 
-@pytest.mark.parametrize("name", ["", "..", "a/b", "airborne", "x" * 61])
+@pytest.mark.parametrize("name", ["", "..", ".war", "a/b", "airborne", "x" * 61, "con", "Nul.x"])
 def test_a_campaigns_name_must_suit_a_folder_and_be_new(name):
     with pytest.raises(UserError):
         folders.new_campaign(name)
     assert folders.own_campaigns() == []
 
 
-def test_a_maps_name_never_leads_out_of_the_maps_folder(config_folder):
-    assert folders.path_for("../Tug of War!") == config_folder / "maps/tug-of-war.toml"
+def test_every_name_gets_a_file_of_its_own_that_is_listed_and_legal_everywhere(config_folder):
+    names = ["Raid", "Raid+", "raid", "RAID!", "raid-2", "?", "!!", ".secret", "../Tug of War"]
+    names += ["CON", "com1", "a:b", "Straße", "STRASSE", "火" * 40, "火" * 39 + "山", "🙂", "🙃"]
+    for name in names:
+        Work(duel()).save(folders.path_for(name), name=name)
+    maps = folders.own_maps()
+    assert sorted(folders.titled(maps).values()) == sorted(names)
+    assert len({file.name.casefold() for file in maps}) == len(names)
+    for file in maps:
+        assert file.parent == config_folder / "maps" and len(file.name.encode()) < 255
+        assert not PureWindowsPath(file.name).is_reserved()
+        assert not {*file.name} & {*'<>:"/\\|?*'}
+        assert folders.path_for(read_map(file).name) == file
+
+
+@pytest.mark.parametrize("name", [".secret.toml", "aux.toml", "a?.toml", "RAID.toml"])
+def test_a_new_file_is_refused_if_it_would_be_hidden_or_illegal_somewhere(path, name):
+    for attempt in (work_on, Work(duel()).save):
+        with pytest.raises(UserError, match=re.escape(name)):
+            attempt(path.with_name(name))
+    assert [*path.parent.glob("*.toml")] == [path]
 
 
 def test_a_mistyped_folder_is_not_taken_for_a_new_map(tmp_path):

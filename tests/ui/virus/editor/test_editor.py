@@ -89,6 +89,51 @@ async def test_the_inspector_sets_fields_and_names_a_bad_value():
         assert screen.problems == []
 
 
+async def test_a_refused_value_stays_in_its_field_and_out_of_the_map():
+    async with editing(duel()) as (pilot, screen):
+        await fill(pilot, "size", "3", "enter")
+        await fill(pilot, "size", "ctrl+u", "2", "5", "enter")
+        await until(pilot, "Size must be")
+        assert pilot.app.focused.value == "25" and screen.work.draft.cells[-1]["size"] == 3
+        await pilot.press("escape", "r")
+        await until(pilot, "Objective")
+        await fill(pilot, "ticks", *"6x", "tab")
+        await pilot.click("#done")
+        await until(pilot, "Ticks must be")
+        assert pilot.app.focused.value == "6x" and "ticks" not in screen.work.draft.keys
+        await pilot.press("end", "backspace", "0")
+        await until(pilot, lambda: screen.work.draft.keys.get("ticks") == 60)
+        await pilot.click("#done")
+        await in_editor(pilot)
+
+
+async def test_save_as_replaces_a_map_only_under_its_own_name_and_when_told_to():
+    async def save_as(*keys):
+        await pilot.press("plus", "a")
+        await reply(pilot, "Its name", "ctrl+u", *keys, "enter")
+
+    def viruses():
+        return {m.name: m.cells[0].viruses for m in map(read_map, folders.own_maps())}
+
+    async with editing(duel()) as (pilot, _):
+        for name in ("Raid", "Raid+"):
+            await save_as(*name)
+            await until(pilot, f"Saved to your maps, as '{name}'")
+        await save_as(*"Raid")
+        await reply(pilot, "Replace it for good?", "escape")
+        await until(pilot, "Its name")
+        assert viruses() == {"Raid": 35, "Raid+": 40}
+        for refused, why in (("x" * 200, "at most"), ("", "cannot be empty")):
+            pilot.app.screen.query_one("Input").value = refused
+            await pilot.press("enter")
+            await until(pilot, why)
+            assert pilot.app.screen.query_one("Input").value == refused
+        await pilot.press(*"Raid", "enter")
+        await reply(pilot, "Replace it for good?", "left", "enter")
+        await until(pilot, "Saved to your maps, as 'Raid'")
+        assert viruses() == {"Raid": 45, "Raid+": 40}
+
+
 async def test_the_form_makes_a_mission(path):
     async with editing(Work(duel(), path=path.with_name("new.toml"))) as (pilot, screen):
         await pilot.press("r")
@@ -154,7 +199,7 @@ async def test_it_asks_before_replacing_a_file_that_changed(path):
 async def test_work_left_for_later_is_on_the_first_page():
     async with make_app(lambda app: app.go(Editor("virus"))).run_test(size=SMALL) as pilot:
         await pick(pilot, "Built-in mission…")
-        await pick(pilot, "incoming")
+        await pick(pilot, "Incoming!")
         work = (await in_editor(pilot)).work
         assert work.path is None
         await pilot.press("minus", "escape")
@@ -173,14 +218,14 @@ async def test_a_campaign_is_put_in_order_and_played_from_the_menu():
         await choose(pilot, "editor")
         await pick(pilot, "Campaign…")
         await reply(pilot, "Its name", *"War", "enter")
-        for mission in ("triangle", "mine"):
+        for mission in ("Triangle", "Mine"):
             await pick(pilot, "Add a mission…")
             await pick(pilot, mission)
-        await reply(pilot, "2. mine", "k")
-        await reply(pilot, "1. mine", "p")
+        await reply(pilot, "2. Mine", "k")
+        await reply(pilot, "1. Mine", "p")
         await reply(pilot, "0 of 2 won", "escape")
         await reply(pilot, "Campaign: War", "j")
-        await reply(pilot, "2. mine", "escape")
+        await reply(pilot, "2. Mine", "escape")
         await reply(pilot, "Your campaigns", "escape")
         await choose(pilot, "campaign")
         await reply(pilot, "The missions have changed", "enter")

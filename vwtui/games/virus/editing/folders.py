@@ -1,20 +1,22 @@
 """The player's own maps and campaigns. A campaign is a folder with its own copy of each mission."""
 
-import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
 from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.files import MAX_TOML_BYTES, expand_home, naming, read_bytes
+from vwtui.files import MAX_TOML_BYTES, naming, read_bytes, read_toml
 from vwtui.game import MAX_MISSIONS
 from vwtui.games.virus.campaign import ORDER_FILE, TITLES, map_files
 from vwtui.settings import config_folder, maps_folder
-from vwtui.text import printable, quoted
-from vwtui.writing import FileInTheWay, plain_write_errors, write_whole
+from vwtui.text import quoted
+from vwtui.writing import check_new_name, file_name_for, namesake, plain_write_errors, write_whole
 
-LONGEST_FILE_NAME = 60
+LONGEST_CAMPAIGN_NAME = 60
 
 
 def own_maps() -> list[Path]:
@@ -28,20 +30,31 @@ def built_in_missions() -> dict[str, list[Path]]:
     return {title: map_files(folder)[0] for folder, title in TITLES.items()}
 
 
-def is_path(typed: str) -> bool:
-    """Rather than the name of a map."""
-    return typed.lower().endswith(".toml")
+def titled(paths: Iterable[Path]) -> dict[Path, str]:
+    """What to list each map as. Those that have one name between them show their files too."""
+    names = {path: _name_of(path) for path in paths}
+    shared = {name for name, maps in Counter(names.values()).items() if maps > 1}
+    return {p: f"{name} ({p.name})" if name in shared else name for p, name in names.items()}
 
 
-def path_for(typed: str) -> Path:
-    """Where to save a map. A name, or a file's name alone, goes among the player's own maps."""
-    if not is_path(typed):
-        stem = "-".join(re.findall(r"\w+", typed.casefold()))[:LONGEST_FILE_NAME]
-        typed = f"{stem or 'map'}.toml"
-    if Path(typed).name != typed:
-        grants.require(grants.Grant.PATHS)
-        return Path(expand_home(typed))
-    return _made(maps_folder()) / typed
+def _name_of(path: Path) -> str:
+    with suppress(UserError):
+        keys = {key.strip().casefold(): value for key, value in read_toml(path).items()}
+        if isinstance(name := keys.get("name"), str) and name.strip():
+            return unicodedata.normalize("NFC", name.strip())
+    return path.stem
+
+
+def path_for(name: str) -> Path:
+    """The file of the player's own map of this name; if there is none, a file that is free."""
+    named = (path for path in own_maps() if _name_of(path) == unicodedata.normalize("NFC", name))
+    return next(named, None) or _free_path(_made(maps_folder()), name.lower())
+
+
+def _free_path(folder: Path, name: str) -> Path:
+    stem = file_name_for(name)
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.toml" for number in count(1))
+    return next(path for path in paths if not namesake(path))
 
 
 def _made(folder: Path) -> Path:
@@ -70,13 +83,12 @@ def own_campaigns() -> list[Path]:
 def new_campaign(typed: str) -> Path:
     """Its title is the name of its folder."""
     title = typed.strip()
-    if not 0 < len(title) <= LONGEST_FILE_NAME:
-        raise UserError(f"a campaign's name has 1 to {LONGEST_FILE_NAME} characters")
-    if re.search(r'[/\\:*?"<>|]|^\.|\.$', title) or printable(title) != title:
-        raise UserError('it names a folder, so it has no dot at either end, and none of /\\:*?"<>|')
+    if not 0 < len(title) <= LONGEST_CAMPAIGN_NAME:
+        raise UserError(f"a campaign's name has 1 to {LONGEST_CAMPAIGN_NAME} characters")
     taken = (*TITLES.values(), *(folder.name for folder in own_campaigns()))
     if title.casefold() in map(str.casefold, taken):
         raise UserError(f"there is already a campaign named {quoted(title)}")
+    check_new_name(campaigns_folder(), title)
     return _made(campaigns_folder() / title)
 
 
@@ -130,10 +142,6 @@ def _contents(path: Path) -> bytes:
 
 def _copy(source: Path, folder: Path) -> Path:
     """Under its own name, or the first like it that is free."""
-    contents = _contents(source)
-    for number in count(1):
-        copy = folder / (source.name if number == 1 else f"{source.stem}-{number}.toml")
-        with suppress(FileInTheWay), naming(copy):
-            write_whole(copy, contents, overwrite=False)
-            break
+    with naming(copy := _free_path(folder, source.stem)):
+        write_whole(copy, _contents(source), overwrite=False)
     return copy

@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from vwtui.errors import UserError
+from vwtui.files import naming
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.editing.cells import coordinates, own_mirror
 from vwtui.games.virus.editing.draft import Draft, changed
 from vwtui.games.virus.editing.work import Work
 from vwtui.games.virus.rulesets import SWARM
 from vwtui.text import printable
+from vwtui.writing import check_new_name
 
 
 def empty_draft() -> Draft:
@@ -42,4 +44,6 @@ def work_on(path: Path) -> Work:
     if path.suffix.lower() != ".toml":  # a mistyped folder, or a map that no campaign would find
         problem = "there is no such file or folder, and a new map's name ends in .toml"
         raise UserError(f"{printable(str(path))}: {problem}")
+    with naming(path):
+        check_new_name(path.parent, path.name)
     return Work(empty_draft(), path=path)

@@ -28,7 +28,7 @@ from vwtui.games.virus.editing.cells import own_mirror
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.toml_text import rewritten
 from vwtui.settings import config_folder
-from vwtui.writing import encode_like, plain_write_errors, write_whole
+from vwtui.writing import check_new_name, encode_like, plain_write_errors, write_whole
 
 MOST_UNDOS = 1_000
 _MAX_KEPT_BYTES = 10 * MAX_TOML_BYTES
@@ -50,7 +50,8 @@ class Work:
         self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
         self._future: list[Draft] = []
         self._run: object = None
-        self._kept = _kept_folder() / f"{secrets.token_hex(6)}.json"
+        self.kept = _kept_folder() / f"{secrets.token_hex(6)}.json"
+        """Where `keep` writes."""
 
     @classmethod
     def open(cls, path: Path, *, as_copy: bool = False) -> Self:
@@ -78,6 +79,15 @@ class Work:
                 self._past.append(before)
             self.draft, self._run, self._future = draft, run, []
 
+    def type_in(self, change: Callable[[Draft], Draft], field: object) -> None:
+        """A field's text so far. If that is refused, so are the letters that led up to it."""
+        try:
+            self.edit(change, run=field)
+        except UserError:
+            if self._run == field:
+                self.cancel_run()
+            raise
+
     def end_run(self) -> None:
         self._run = None
 
@@ -99,18 +109,28 @@ class Work:
         self.draft, self._run = self._future.pop(), None
         return True
 
-    def save(self, path: Path, *, overwrite: bool = False) -> None:
-        """Raises `ChangedMeanwhile` for its own file, and `FileInTheWay` for any other."""
-        draft, path = self.draft, path.absolute()
+    def save(self, path: Path, *, name: str | None = None, overwrite: bool = False) -> None:
+        """Raises `ChangedMeanwhile` for its own file, and `FileInTheWay` for any other.
+
+        The map takes the `name` only if it is saved.
+        """
+        draft = self.draft if name is None else self.draft.with_key("name", name)
+        path = path.absolute()
         with naming(path):
             data = encode_like(self.source, rewritten(text_of(self.source), draft))
             if len(data) > MAX_TOML_BYTES:
                 raise UserError(f"it would be too large: the limit is {MAX_TOML_BYTES:,} bytes")
-            if path == self.path and not overwrite and os.path.lexists(path):
-                if read_bytes(path, _MAX_KEPT_BYTES) != (self._on_disk or b""):
-                    raise ChangedMeanwhile("it has changed since the editor read it")
-                overwrite = True
+            if not os.path.lexists(path):
+                check_new_name(path.parent, path.name)
+            elif os.path.isfile(path):  # noqa: PTH113 - `Path.is_file` may raise
+                text_of(on_disk := read_bytes(path, _MAX_KEPT_BYTES))  # only UTF-8 is written over
+                if path == self.path and not overwrite:
+                    if on_disk != (self._on_disk or b""):
+                        raise ChangedMeanwhile("it has changed since the editor read it")
+                    overwrite = True
             write_whole(path, data, overwrite=overwrite)
+        if name is not None:
+            self.edit(lambda now: now.with_key("name", name))
         self.path, self._on_disk, self._saved = path, data, draft.document
         self.discard()
 
@@ -128,31 +148,36 @@ class Work:
             "ids": [[*self.draft.cells], [*self.draft.hints]],
             "mirror": self.draft.mirror,
         }
-        with naming(self._kept.parent):
+        with naming(self.kept.parent):
             with plain_write_errors():
-                self._kept.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(self._kept, compact_json(state).encode())
+                self.kept.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(self.kept, compact_json(state).encode())
 
     def discard(self) -> None:
         """Drop the copy that `keep` wrote."""
         with suppress(OSError):
-            self._kept.unlink()
+            self.kept.unlink()
 
     @classmethod
     def _recover(cls, kept: Path) -> Self | None:
         """None if another editor is at work on it."""
         state = parse_json(read_bytes(kept, _MAX_KEPT_BYTES))
-        process = checks.integer(state["editor"][0], "editor", 1, 2**31 - 1)
-        if process != os.getpid() and _identity(process) == state["editor"]:
-            return None
+        if editor := state["editor"]:  # a visitor's process cannot look itself up, and is alone
+            process = checks.integer(editor[0], "editor", 1, 2**31 - 1)
+            if process != os.getpid() and _identity(process) == editor:
+                return None
         draft, source = Draft.of(state["document"]), base64.b64decode(state["source"])
+        try:
+            text_of(source)
+        except UserError:  # its file is in another encoding, and keeps its comments to itself
+            source = b""
         cells, hints = (
             dict(zip(map(int, ids), rows.values(), strict=True))
             for ids, rows in zip(state["ids"], (draft.cells, draft.hints), strict=True)
         )
         draft = Draft(draft.keys, cells, hints, checks.integer(state["mirror"], "mirror", 1, 4))
         work = cls(draft, source, Path(state["path"]) if state["path"] else None)
-        work._on_disk, work._saved, work._kept = base64.b64decode(state["on_disk"]), None, kept
+        work._on_disk, work._saved, work.kept = base64.b64decode(state["on_disk"]), None, kept
         return work
 
 

@@ -12,7 +12,7 @@ from vwtui.games.virus.campaign import map_files, read_missions
 from vwtui.games.virus.editing import folders
 from vwtui.text import printable
 from vwtui.ui.virus.campaign.places import CampaignOn
-from vwtui.ui.virus.editor.shelf import Entry, Shelf, map_entry, under_headings
+from vwtui.ui.virus.editor.shelf import Entry, Shelf, map_entries, under_headings
 
 
 class CampaignEditor(Shelf):
@@ -36,14 +36,16 @@ class CampaignEditor(Shelf):
         except UserError as error:
             self.missions = []
             self.app.complain(error)
-        missions = [self._entry(*numbered) for numbered in enumerate(self.missions, 1)]
+        missions = [
+            entry._replace(
+                label=f"{number}. {entry.label}",
+                detail="Enter edits the campaign's own copy.",
+                delete=partial(self._take_out, path),
+            )
+            for number, (path, entry) in enumerate(map_entries(self.missions).items(), 1)
+        ]
         add = Entry("Add a mission…", "One of your maps, or a built-in mission.", choose=self._add)
         return f"Campaign: {self.folder.resolve().name}", [*missions, add]
-
-    def _entry(self, number: int, path: Path) -> Entry:
-        entry = map_entry(path)
-        detail, take_out = "Enter edits the campaign's own copy.", partial(self._take_out, path)
-        return entry._replace(label=f"{number}. {entry.label}", detail=detail, delete=take_out)
 
     def action_add(self) -> None:
         self.run_flow(self._add())
@@ -64,7 +66,7 @@ class CampaignEditor(Shelf):
         if place < len(order) and 0 <= place + step < len(order):
             order.insert(place + step, order.pop(place))
             folders.put_in_order(self.folder, order)
-            self.relist(step)
+            self.relist()
 
     def action_play(self) -> None:
         self.run_flow(self._play())
@@ -83,12 +85,10 @@ class MissionPicker(Shelf):
         self.folder = folder
 
     def listing(self) -> tuple[str, Sequence[Entry | str]]:
+        shelves = {"Your maps": folders.own_maps(), **folders.built_in_missions()}
         sections = {
-            title: [map_entry(path)._replace(choose=partial(self._add, path)) for path in paths]
-            for title, paths in {
-                "Your maps": folders.own_maps(),
-                **folders.built_in_missions(),
-            }.items()
+            title: [e._replace(choose=partial(self._add, p)) for p, e in map_entries(paths).items()]
+            for title, paths in shelves.items()
         }
         return "Add a mission", under_headings(sections)
 

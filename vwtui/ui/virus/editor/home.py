@@ -19,7 +19,7 @@ from vwtui.rng import fresh_seed
 from vwtui.text import quoted
 from vwtui.ui.screens.dialogs import Confirm, ask_until_accepted
 from vwtui.ui.virus.editor.places import EditCampaign, EditMap
-from vwtui.ui.virus.editor.shelf import Entry, Flow, Shelf, map_entry, under_headings
+from vwtui.ui.virus.editor.shelf import Entry, Flow, Shelf, map_entries, under_headings
 
 CELL_COUNTS = (DEFAULT_CELLS, 30, 50, 12)
 
@@ -41,7 +41,7 @@ class EditorHome(Shelf):
                 Entry("Built-in mission…", "Change a copy of any.", _a_mission, self._built_in),
                 Entry("Campaign…", "Put missions in order, and play them.", choose=self._campaign),
             ],
-            "Your maps": [*map(self._map, folders.own_maps())],
+            "Your maps": [self._map(*each) for each in map_entries(folders.own_maps()).items()],
             "Your campaigns": [*map(self._own_campaign, folders.own_campaigns())],
         }
         return "Editor", under_headings(sections)
@@ -49,17 +49,17 @@ class EditorHome(Shelf):
     def _unsaved(self, work: Work) -> Entry:
         question = f"Discard the unsaved changes to {quoted(work.title)} for good?"
         detail = "Go on with the changes that were not saved."
-        return Entry(work.title, detail, lambda: work, delete=self._asking(question, work.discard))
+        delete = self._asking(question, work.discard)
+        return Entry(work.title, detail, lambda: work, delete=delete, file=work.kept)
 
     def _damaged(self, kept: Path) -> Entry:
         delete = self._asking("Delete this damaged copy?", partial(folders.delete_map, kept))
-        return Entry("A damaged copy", f"It cannot be read: {kept}", choose=delete, delete=delete)
+        detail = f"It cannot be read: {grants.shown_path(kept)}"
+        return Entry("A damaged copy", detail, choose=delete, delete=delete, file=kept)
 
-    def _map(self, path: Path) -> Entry:
-        delete = self._asking(
-            f"Delete {quoted(path.name)} for good?", partial(folders.delete_map, path)
-        )
-        return map_entry(path)._replace(delete=delete)
+    def _map(self, path: Path, entry: Entry) -> Entry:
+        question = f"Delete {quoted(entry.label)} for good?"
+        return entry._replace(delete=self._asking(question, partial(folders.delete_map, path)))
 
     def _own_campaign(self, folder: Path) -> Entry:
         question = f"Delete {quoted(folder.name)}? Missions that only it has go to your maps."
@@ -68,6 +68,7 @@ class EditorHome(Shelf):
             "Order its missions, or play it.",
             choose=partial(self.app.go, EditCampaign(folder)),
             delete=self._asking(question, partial(folders.delete_campaign, folder)),
+            file=folder,
         )
 
     def _asking(self, question: str, delete: Callable[[], None]) -> Flow:
@@ -155,7 +156,7 @@ class BuiltInMissions(Shelf):
 
     def listing(self) -> tuple[str, Sequence[Entry | str]]:
         sections = {
-            title: [map_entry(path, as_copy=True) for path in paths]
+            title: [*map_entries(paths, as_copy=True).values()]
             for title, paths in folders.built_in_missions().items()
         }
         return "Built-in missions", under_headings(sections)

@@ -59,6 +59,8 @@ class MissionForm(Dialog[bool]):
             compact=True, placeholder="The briefing: one paragraph, shown before the start."
         )
         self._meaning = Static(id="meaning")
+        self._refused: dict[str, UserError] = {}
+        """The fields whose text is not in the map. It stays on screen, to be corrected."""
 
     def compose_body(self) -> ComposeResult:
         yield Grid(*self._rows.values())
@@ -77,9 +79,9 @@ class MissionForm(Dialog[bool]):
         usual |= {"rules": draft.rule_set.name, "ticks": str(DEFAULT_TICKS)}
         usual["lead"] = str(draft.rule_set.winning_lead(len(draft.cells)) or "")
         for key, row in self._rows.items():
-            if key != typing:
+            if key != typing and key not in self._refused:
                 row.show(values.get(key), usual.get(key, ""))
-        if typing != "briefing":
+        if typing != "briefing" and "briefing" not in self._refused:
             with self._briefing.prevent(TextArea.Changed):
                 self._briefing.text = printable(values.get("briefing", ""))
         self._explain()
@@ -92,16 +94,21 @@ class MissionForm(Dialog[bool]):
             bot = BOTS[draft.opponent_of(key) or DEFAULT_OPPONENT]
             meaning = f"The bot that plays {key}. {bot_summary(bot)}"
         meanings = {"rules": draft.rule_set.summary, "objective": _OBJECTIVES[draft.objective]}
-        self._meaning.update(Content(meanings.get(key, meaning)))
+        if refusal := self._refused.get(key) or next(iter(self._refused.values()), None):
+            self._meaning.update(Content.styled(sentence(refusal), "bold $text-error"))
+        else:
+            self._meaning.update(Content(meanings.get(key, meaning)))
 
     def _set(self, key: str, value: Any) -> None:
+        # A briefing that grows too long keeps its beginning: that is work, as half a number is not.
+        edit = self._work.edit if key == "briefing" else self._work.type_in
+        self._refused.pop(key, None)
         try:
-            self._work.edit(lambda draft: draft.with_key(key, value), run=(self, key))
+            edit(lambda draft: draft.with_key(key, value), (self, key))
         except UserError as error:
-            self._meaning.update(Content.styled(sentence(error), "bold $text-error"))
-        else:
-            self._show(typing=key)
-            self._changed()
+            self._refused[key] = error
+        self._show(typing=key)
+        self._changed()
 
     def on_row_changed(self, event: Row.Changed) -> None:
         self._set(event.key, event.value)
@@ -110,13 +117,22 @@ class MissionForm(Dialog[bool]):
         self._set("briefing", printable(" ".join(self._briefing.text.split())) or None)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self._work.end_run()
         self._show()
 
     def on_input_submitted(self) -> None:
-        self.focus_next()
+        if not self._back_to_refused():
+            self.focus_next()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.answer(event.button.id == "hints")
+        if not self._back_to_refused():
+            self.answer(event.button.id == "hints")
+
+    def _back_to_refused(self) -> bool:
+        """Returns whether there is a refused field."""
+        if key := next(iter(self._refused), None):
+            self.set_focus(self._rows[key].entry if key in self._rows else self._briefing)
+        return bool(key)
 
 
 async def edit_hints(app: BaseApp, work: Work, changed: Callable[[], None]) -> None:

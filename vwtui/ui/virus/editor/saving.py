@@ -1,65 +1,72 @@
 """The questions that come with saving a map, and with leaving one that is unsaved."""
 
 import asyncio
-from functools import partial
 from pathlib import Path
 
 from textual.content import Content
 
 from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.games.virus.editing.draft import Draft
-from vwtui.games.virus.editing.folders import is_path, path_for
+from vwtui.files import expand_home
+from vwtui.games.virus.editing.folders import path_for
 from vwtui.games.virus.editing.work import ChangedMeanwhile, Work
-from vwtui.text import printable, quoted
+from vwtui.text import printable, quoted, sentence
 from vwtui.ui.base_app import BaseApp
-from vwtui.ui.screens.dialogs import AskText, Confirm, Report
+from vwtui.ui.screens.dialogs import Confirm, Report, ask_until_accepted
 from vwtui.writing import FileInTheWay, refuse_database
 
 
 async def save(app: BaseApp, work: Work) -> bool:
     """Returns whether it was saved."""
-    return await (_write(app, work, work.path) if work.path else save_as(app, work))
-
-
-async def save_as(app: BaseApp, work: Work) -> bool:
-    prompt = "Its name. It goes among your maps, which New game offers."
-    if grants.allows(grants.Grant.PATHS):
-        prompt += "\nFor another place, give a path that ends in .toml."
-    typed, trouble = str(work.draft.keys.get("name", "")), ""
-    while answer := await app.push_screen_wait(AskText("Save as", prompt + trouble, typed)):
-        typed = printable(answer.strip())
-        try:
-            if not is_path(typed):
-                work.edit(partial(Draft.with_key, key="name", value=typed), run=save_as)
-            if await _write(app, work, path_for(typed)):
-                work.end_run()
-                return True
-        except UserError as error:
-            trouble = f"\n\nNot saved: {error}"
-    work.cancel_run()
-    return False
-
-
-async def _write(app: BaseApp, work: Work, path: Path) -> bool:
-    refuse_database(path, app.database_path)
-    name = quoted(path.name)
+    if work.path is None:
+        return await save_as(app, work)
+    refuse_database(work.path, app.database_path)
     try:
-        await asyncio.to_thread(work.save, path)
+        await asyncio.to_thread(work.save, work.path)
     except ChangedMeanwhile:
+        name = quoted(work.path.name)
         text = f"{name} has changed since you opened it. Replacing it loses those changes."
         choices = {"elsewhere": "Save as…", "replace": "Replace it", "cancel": "Cancel"}
         answer = await app.push_screen_wait(Report("Changed meanwhile", Content(text), **choices))
         if answer != "replace":
             return answer == "elsewhere" and await save_as(app, work)
-    except FileInTheWay:
-        question = f"There is already a file named {name}. Replace it for good?"
-        if not await app.push_screen_wait(Confirm("Name in use", question, "Replace", asked=True)):
-            return False
-    else:
-        return True
-    await asyncio.to_thread(work.save, path, overwrite=True)
+        await asyncio.to_thread(work.save, work.path, overwrite=True)
+    except UserError as error:
+        return await save_as(app, work, f"Not saved: {error}\n\n")
     return True
+
+
+async def save_as(app: BaseApp, work: Work, why: str = "") -> bool:
+    prompt = f"{why}Its name. It goes among your maps, which New game offers."
+    if grants.allows(grants.Grant.PATHS):
+        prompt += "\nFor another place, give a path that ends in .toml, such as ./raid.toml."
+
+    async def accept(typed: str) -> bool:
+        path, name = _destination(printable(typed))
+        refuse_database(path, app.database_path)
+        try:
+            await asyncio.to_thread(work.save, path, name=name)
+        except (FileInTheWay, ChangedMeanwhile):
+            taken = f"there is already a map named {quoted(name or path.name)}"
+            question = f"{sentence(taken)} Replace it for good?"
+            confirm = Confirm("Name in use", question, "Replace", asked=True)
+            if not await app.push_screen_wait(confirm):
+                raise UserError(taken) from None
+            await asyncio.to_thread(work.save, path, name=name, overwrite=True)
+        return True
+
+    present = str(work.draft.keys.get("name", ""))
+    saved: bool | None = await ask_until_accepted(app, "Save as", prompt, accept, present)
+    return bool(saved)
+
+
+def _destination(typed: str) -> tuple[Path, str | None]:
+    """The file, and the map's new name. A path has a folder in it, and ends in .toml."""
+    name = typed[: -len(".toml")].strip() if typed.lower().endswith(".toml") else typed
+    if name != typed and Path(typed).name != typed:
+        grants.require(grants.Grant.PATHS)
+        return Path(expand_home(typed)), None
+    return path_for(name or typed), name or typed
 
 
 async def may_leave(app: BaseApp, work: Work) -> bool:

@@ -10,13 +10,14 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.types import CSSPathType
 
+from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.games.virus.editing.cells import mirrored
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.problems import Problem, problems_of
 from vwtui.games.virus.editing.work import Work
 from vwtui.settings import maps_folder
-from vwtui.text import counted, printable, sentence
+from vwtui.text import counted, printable, quoted, sentence
 from vwtui.ui.base_app import BaseApp
 from vwtui.ui.keys import with_keys
 from vwtui.ui.places import Quit
@@ -87,6 +88,11 @@ class EditorScreen(AppScreen):
         self._kept: Draft | None = None
         self._keeping_failed = False
         self._last_problem = -1
+        self._refusal: UserError | None = None
+        self.bots.display = grants.allows(grants.Grant.PROGRAMS)  # they play in other processes
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return (action != "bots" or self.bots.display) and super().check_action(action, parameters)
 
     def compose(self) -> ComposeResult:
         yield self._status
@@ -101,7 +107,7 @@ class EditorScreen(AppScreen):
 
     def show(self, refusal: UserError | None = None, typing: str | None = None) -> None:
         controls, draft = self.controls, self.work.draft
-        carrying = controls.mode == "carry"
+        carrying, self._refusal = controls.mode == "carry", refusal
         if not carrying:
             self._keep()
         if draft is not self._checked and not (
@@ -166,14 +172,15 @@ class EditorScreen(AppScreen):
         key, value, refusal = event.key, event.value, None
         try:
             cell = self.controls.chosen
-            self.work.edit(lambda draft: with_field(draft, cell, key, value), run=(cell, key))
+            self.work.type_in(lambda draft: with_field(draft, cell, key, value), (cell, key))
         except UserError as error:
             refusal = error
         self.controls.select(self.controls.selected)
         self.show(refusal, typing=key)
 
     def on_input_submitted(self) -> None:
-        self.action_cancel()
+        if not self._refusal:  # refused text stays, to be corrected
+            self.action_cancel()
 
     def action_line(self, mode: Literal["supply", "walk"]) -> None:
         self.set_focus(self.sheet)
@@ -273,7 +280,8 @@ class EditorScreen(AppScreen):
         self._kept = None  # it may have been edited while it was written
         self.show()
         if saved and path:
-            place = f"your maps, as {path.name}" if path.parent == maps_folder() else path
+            own = path.parent == maps_folder()
+            place = f"your maps, as {quoted(self.work.title)}" if own else grants.shown_path(path)
             fatal = any(problem.fatal for problem in self.problems)
             self.say(f"Saved to {place}.{' It cannot be played yet.' * fatal}", "$text-success")
 

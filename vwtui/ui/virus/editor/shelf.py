@@ -1,8 +1,7 @@
 """A list beside a picture of the map that is highlighted in it."""
 
 import asyncio
-import re
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from textual.widgets.option_list import Option
 
 from vwtui.errors import UserError
 from vwtui.games.virus.editing.draft import Draft
+from vwtui.games.virus.editing.folders import titled
 from vwtui.games.virus.editing.work import Work
 from vwtui.games.virus.mapfile import mistakes_in
 from vwtui.text import printable
@@ -36,6 +36,12 @@ class Entry(NamedTuple):
     choose: Flow | None = None
     """What choosing it does, if not editing that map."""
     delete: Flow | None = None
+    file: Path | None = None
+
+    @property
+    def identity(self) -> object:
+        """What stays the same when the list changes around it."""
+        return self.file or self.label
 
 
 def under_headings(sections: Mapping[str, Sequence[Entry]]) -> list[Entry | str]:
@@ -46,10 +52,11 @@ def under_headings(sections: Mapping[str, Sequence[Entry]]) -> list[Entry | str]
     return lines
 
 
-def map_entry(path: Path, *, as_copy: bool = False) -> Entry:
-    """`03-tug-of-war.toml` is listed as `tug of war`."""
-    label = re.sub(r"^\d+-(?=.)", "", path.stem).replace("-", " ")
-    return Entry(label, load=partial(Work.open, path, as_copy=as_copy))
+def map_entries(paths: Iterable[Path], *, as_copy: bool = False) -> dict[Path, Entry]:
+    return {
+        path: Entry(title, load=partial(Work.open, path, as_copy=as_copy), file=path)
+        for path, title in titled(paths).items()
+    }
 
 
 class Shelf(AppScreen):
@@ -77,8 +84,10 @@ class Shelf(AppScreen):
     def on_screen_resume(self) -> None:
         self.relist()
 
-    def relist(self, step: int = 0) -> None:
-        highlighted = (self.list.highlighted or 0) + step
+    def relist(self) -> None:
+        """The highlight goes to a new entry, else stays with its own, else stays in its place."""
+        place, chosen = self.list.highlighted or 0, self.entry and self.entry.identity
+        known = {entry.identity for entry in self.entries if isinstance(entry, Entry)}
         heading, self.entries = self.listing()
         self._heading.show(Content.styled(f" {printable(heading)}", "bold"))
         self.list.set_options(
@@ -87,8 +96,13 @@ class Shelf(AppScreen):
             else Option(Content(f" {printable(entry.label)}"))
             for entry in self.entries
         )
-        usable = [n for n, entry in enumerate(self.entries) if isinstance(entry, Entry)]
-        self.list.highlighted = next((n for n in usable if n >= highlighted), usable[-1])
+        usable = {n: e.identity for n, e in enumerate(self.entries) if isinstance(e, Entry)}
+        self.list.highlighted = [
+            *(n for n in usable if usable[n] not in known),
+            *(n for n in usable if usable[n] == chosen),
+            *(n for n in usable if n >= place),
+            max(usable),
+        ][0]
 
     @property
     def entry(self) -> Entry | None:
