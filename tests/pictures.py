@@ -11,8 +11,8 @@ from types import SimpleNamespace
 from tests.screen_svg import capture, to_svg
 from tests.ui.driver import make_app, person_setup, settled
 from vwtui.game import Briefing
+from vwtui.games.virus.forecast import threats
 from vwtui.games.virus.preview import gather, preview_send
-from vwtui.games.virus.threats import threats
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.setup import Setup
@@ -62,7 +62,7 @@ class Duel:
 
     def falling(self):
         own = [cell.id for cell in self.battle.view(0).mine]
-        return [t for t in threats(self.battle).values() if t.falls and t.cell in own]
+        return [t for t in threats(self.battle).values() if t.fall and t.cell in own]
 
 
 def attacks_to_turn():

@@ -85,7 +85,7 @@ class SwarmNewcomer(Newcomer):
         for cell in sorted(view.mine, key=target.distance):
             wait = self.LAG + flight_ticks(cell.distance(target), cell.mood)
             bred = 0 if target.colour == NEUTRAL else wait * target.growth
-            needed = viruses_to_strike(target, target.strength + bred)
+            needed = viruses_to_strike(target.mood, target.viruses + target.defense + bred)
             if cell.viruses + self.LAG * cell.growth > needed:
                 return Attack(cell.id, target.id)
         return None

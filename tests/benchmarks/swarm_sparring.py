@@ -7,9 +7,18 @@ import copy
 
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack, SetMood, VirusBot, flight_ticks
 from vwtui.games.virus.core import CHOOSABLE_MOODS
-from vwtui.games.virus.forecast import forecast
 from vwtui.games.virus.rulesets import RULE_SETS
 from vwtui.games.virus.swarm import land, viruses_to_strike
+
+
+def after_each_landing(cell, tick, swarms):
+    """The tick of each landing on `cell`, and a copy of it just afterwards."""
+    cell = cell.copy()
+    for now in range(tick + 1, max(swarm.arrives for swarm in swarms) + 1):
+        cell.tick()
+        if arriving := [swarm for swarm in swarms if swarm.arrives == now]:
+            land(cell, arriving)
+            yield now, cell.copy()
 
 
 class Trial:
@@ -71,7 +80,7 @@ class Trial:
         cell = self.cells[target]
         bred = 0 if cell.colour == NEUTRAL else wait * cell.growth
         viruses = max(cell.viruses, min(cell.capacity, cell.viruses + bred))
-        return viruses_to_strike(cell, viruses + cell.defense + 1)
+        return viruses_to_strike(cell.mood, viruses + cell.defense + 1)
 
     def capture(self, colour, target, margin=1):
         """From the nearest cells that suffice."""
@@ -87,19 +96,21 @@ class Trial:
         cell, swarms = self.cells[target], self.inbound[target]
         if all(swarm.colour == colour for swarm in swarms):
             return []
-        fall = next((f for f in forecast(cell, self.tick, swarms) if f.colour != colour), None)
+        landings = after_each_landing(cell, self.tick, swarms)
+        falls_at, fall = next((each for each in landings if each[1].colour != colour), (0, None))
         orders, total = [], 0
         for source, wait in self.sources(colour, target) if fall else ():
-            if self.tick + wait <= fall.tick:
+            if self.tick + wait <= falls_at:
                 orders.append(Attack(source, target))
                 total += self.cells[source].viruses
-                if total >= viruses_to_strike(cell, fall.viruses + 1):
+                if total >= viruses_to_strike(cell.mood, fall.viruses + 1):
                     return orders
         return []
 
     def is_won(self, colour, target):
         swarms = self.inbound[target]
-        return swarms and forecast(self.cells[target], self.tick, swarms)[-1].colour == colour
+        landings = swarms and list(after_each_landing(self.cells[target], self.tick, swarms))
+        return landings and landings[-1][1].colour == colour
 
     def greedy(self, colour):
         """Save a cell that would fall; else turn a Happy one Busy; else take the cheapest."""

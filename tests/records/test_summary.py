@@ -1,3 +1,7 @@
+import re
+from pathlib import Path
+from statistics import fmean
+
 import pytest
 
 from tests.records.history import result
@@ -16,7 +20,7 @@ def test_a_win_gains_more_against_a_stronger_level_and_a_draw_pulls_towards_it()
     assert start.after("win", 1000).uncertainty < start.uncertainty
 
 
-def test_a_lead_of_400_wins_ten_games_to_one():
+def test_between_certain_ratings_a_lead_of_400_wins_ten_games_to_one():
     sure = Rating(1400, 1)
     gain, loss = sure.after("win", 1800).mean - 1400, 1400 - sure.after("loss", 1800).mean
     assert gain / loss == pytest.approx(10, rel=0.05)
@@ -60,3 +64,23 @@ def test_only_rated_games_move_the_rating_the_streak_and_the_levels_tallies():
     assert (records.streak, records.longest_streak) == (1, 2)
     assert records.levels["level2"] == {"win": 3, "draw": 1, "loss": 1}
     assert records.friends == {"Ann": {"win": 1, "loss": 1}, "level2": {"loss": 1}}
+
+
+def test_a_rating_settles_where_the_manual_says():
+    manual = Path(__file__).parents[2].joinpath("docs", "records.md").read_text(encoding="utf-8")
+    shares = re.findall(r"\| (\d+) in (\d+) ", manual)
+    gaps = re.search(r"\| you settle, from its rating \|(.*)\|", manual)[1].split("|")
+    for (wins, games), gap in zip(shares, gaps, strict=True):
+        ratings = [Rating(2000)]
+        for game in range(4 * 132):
+            verdict = "win" if game % int(games) < int(wins) else "loss"
+            ratings.append(ratings[-1].after(verdict, 2000))
+        assert fmean(rating.mean for rating in ratings[-132:]) == pytest.approx(
+            2000 + int(gap), abs=2
+        )
+        if not int(gap):
+            even = ratings[-1]
+            gain = even.after("win", even.shown).mean - even.mean
+            assert (
+                f"± {even.uncertainty:.0f}, where an even game is worth about {gain:.0f}" in manual
+            )

@@ -1,4 +1,4 @@
-"""The player's rating: openskill's Bradley-Terry model, on the scale of Elo."""
+"""The player's rating: openskill's Bradley-Terry model, near the scale of Elo."""
 
 import math
 from typing import NamedTuple, Self
@@ -7,8 +7,8 @@ from openskill.models import BradleyTerryFull
 
 from vwtui.store.results import Verdict
 
-# This `beta` makes a lead of 400 points win ten games to one. `tau` keeps a veteran's rating from
-# setting, so that it follows a player who gets better.
+# With this `beta` a lead of 400 points wins ten games to one, between ratings that are certain.
+# `tau` keeps a veteran's rating from setting, so that it follows a player who gets better.
 _MODEL = BradleyTerryFull(beta=400 / math.log(10) / math.sqrt(2), tau=20)
 _LEVEL_UNCERTAINTY = 1
 MOST_LEAD = 400

@@ -23,7 +23,7 @@ def apart(cell, other):
 
 def price(battle, cell):
     strike = cell.viruses + cell.defense + 1
-    return viruses_to_strike(cell, strike) if battle.rule_set.travels else strike
+    return viruses_to_strike(cell.mood, strike) if battle.rule_set.travels else strike
 
 
 def goals_of(battle):

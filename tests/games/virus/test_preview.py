@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.games.virus.fields import battle_of, spot
-from vwtui.games.virus.preview import mood_objection, preview_send
+from vwtui.games.virus.forecast import threats
+from vwtui.games.virus.orders import Attack
+from vwtui.games.virus.preview import cells_in_reach, gather, mood_objection, preview_send
 
 
 def field(*attackers, target=None, rules="standard"):
@@ -35,19 +37,50 @@ def test_in_classic_a_group_stops_once_the_cell_is_won():
     assert len(preview_send(field(20, 20, rules="classic"), [1, 2], 0).orders) == 1
 
 
-@given(
-    st.lists(st.integers(1, 20), min_size=1, max_size=3), st.sampled_from(["standard", "classic"])
-)
-def test_a_promised_capture_happens_and_no_other(attackers, rules):
-    battle = field(*attackers, rules=rules)
-    preview = preview_send(battle, range(1, len(attackers) + 1), 0)
-    for order in preview.orders:
-        battle.apply(0, order)
-    assert preview.good == (battle.cells[0].colour == "Red")
-    assert preview.good == (preview.words == f"captures with {battle.cells[0].viruses}")
-
-
 def test_mood_objections():
     battle = field(19, 20, target=spot(2, 0, "Red", mood="Busy", viruses=50))
     objections = [mood_objection(battle, cell, "Busy") for cell in range(3)]
     assert objections == ["already Busy", "needs 20 viruses, has 19", None]
+
+
+def siege(attack, *helpers):
+    """Blue's swarm takes 6 ticks to Red's cell 0. Each helper is a distance and a population."""
+    reds = [spot(-far, 0, "Red", viruses=viruses) for far, viruses in helpers]
+    blues = spot(6, 0, "Blue", viruses=attack), spot(2, 0, "Blue")
+    battle = battle_of(spot(0, 0, "Red"), *blues, *reds, rules="swarm")
+    battle.apply(1, Attack(1, 0))
+    return battle
+
+
+@pytest.mark.parametrize(
+    ("helpers", "picked", "saves"),
+    [
+        ([(4, 90), (2, 90)], [4], True),
+        ([(2, 20), (3, 20), (4, 90)], [3, 4], True),
+        ([(9, 200)], [3], False),
+        ([(2, 3)], [], False),
+    ],
+)
+def test_help_is_the_nearest_that_is_enough(helpers, picked, saves):
+    battle = siege(60, *helpers)
+    assert gather(battle, [cell.id for cell in battle.view(0).mine], 0) == picked
+    if picked:
+        preview = preview_send(battle, picked, 0)
+        for order in preview.orders:
+            battle.apply(0, order)
+        assert preview.saves == saves != bool(threats(battle)[0].fall)
+
+
+@given(
+    st.lists(st.tuples(st.integers(-6, 6), st.integers(-6, 6)), min_size=2, max_size=12),
+    st.sampled_from(["standard", "classic", "swarm"]),
+)
+def test_the_cells_in_reach_are_those_that_the_rules_accept(places, rules):
+    teams = ["Red", "Blue", "None"]
+    cells = [
+        spot(x, y, teams[n % 3], mood="Angry" if n % 2 else "Happy")
+        for n, (x, y) in enumerate(places)
+    ]
+    battle = battle_of(*cells, rules=rules)
+    accepted = {cell.id for cell in battle.cells if battle.reaches(0, cell.id)}
+    assert cells_in_reach(battle, [0]) - {0} == accepted

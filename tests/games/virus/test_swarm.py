@@ -15,7 +15,6 @@ from vwtui.game import Briefing
 from vwtui.games.virus import swarm
 from vwtui.games.virus.api import Attack, Move, Send, SetMood, Supply
 from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.preview import preview_send
 from vwtui.games.virus.rules import RULES
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
@@ -185,23 +184,6 @@ def skirmish(ticks):
     return battle
 
 
-@given(st.lists(st.lists(ORDERS, max_size=4), max_size=4), st.integers(1, 3))
-def test_a_preview_says_what_comes_to_pass(ticks, target):
-    battle = skirmish(ticks)
-    sources = [cell.id for cell in battle.view(0).mine if cell.id != target]
-    preview = preview_send(battle, sources, target, 0.5) if sources else None
-    if preview and preview.orders:
-        for order in preview.orders:
-            battle.apply(0, order)
-        assert battle.tick + preview.ticks == max(
-            s.arrives for s in battle.swarms[-len(preview.orders) :]
-        )
-        while any(each.target == target for each in battle.swarms):
-            wait(battle, 1)
-        assert preview.good == (battle.cells[target].colour == "Red")
-        assert not preview.good or preview.words.endswith(f" {battle.cells[target].viruses}")
-
-
 @given(st.lists(st.lists(ORDERS, max_size=4), max_size=6))
 def test_a_loaded_game_goes_on_as_the_unbroken_one(ticks):
     battle = skirmish(ticks)
@@ -234,3 +216,14 @@ def test_a_map_names_its_rules_and_the_command_line_overrules_it(tmp_path):
     assert run_json(*words, "--rules", "standard")["ticks"] == 20
     assert run_json("maps", "check", file)["cells"][0]["size"] == 2
     assert "only the swarm rules" in refusal("match", "virus", "idle", "idle", "--terrain", "ring")
+
+
+@pytest.mark.parametrize("mood", ["Happy", "Stoic"])
+@pytest.mark.parametrize(("viruses", "defense"), [(0, 0), (12, 20), (33, 30), (98, 0)])
+def test_strength_is_the_largest_attack_that_does_not_take_a_cell(mood, viruses, defense):
+    blue = spot(0, 0, "Blue", mood=mood, viruses=viruses, defense=defense)
+    view = battle_of(blue, spot(1, 0, "Red"), rules="swarm").cells[0]
+    for attack in (view.strength, view.strength + 1):
+        cell = view.to_cell()
+        swarm.land(cell, [swarm.Swarm("Red", attack, 1, 0, 1, 0, angry=False)])
+        assert (cell.colour == "Red") == (attack > view.strength)

@@ -9,7 +9,7 @@ from tests.games.virus.fields import spot
 from tests.ui.driver import LARGE, make_app, person_setup, screen_text, settled, step, until
 from tests.ui.virus.hands import SIEGE, click, keep, map_setup, place_of, playing
 from vwtui.game import Entrant
-from vwtui.games.virus.orders import Attack
+from vwtui.games.virus.orders import Attack, Resign, Supply
 from vwtui.games.virus.terrain import KINDS
 from vwtui.match.setup import Setup
 from vwtui.ui import places
@@ -98,7 +98,7 @@ async def test_an_attack_is_seen_coming_and_turned(hands):
         assert board.game.cells[1].colour == "Red" and not board.game.swarms
 
 
-@pytest.mark.parametrize(("attack", "advice"), [(60, "as Stoic it holds"), (600, "Nothing can")])
+@pytest.mark.parametrize(("attack", "advice"), [(60, "as Stoic it holds"), (600, "No help that")])
 async def test_with_no_help_in_time_stoic_is_offered_only_if_it_holds(attack, advice):
     cells = spot(0, 0, "Red", viruses=30), spot(3, 0, "Blue", viruses=attack)
     async with playing(map_setup(*cells, rules="swarm")) as (pilot, board):
@@ -109,6 +109,35 @@ async def test_with_no_help_in_time_stoic_is_offered_only_if_it_holds(attack, ad
         assert board.game.cells[0].mood == ("Stoic" if "holds" in advice else "Happy")
         await step(pilot, 3)
         assert (board.game.cells[0].colour == "Red") == ("holds" in advice)
+
+
+async def test_a_cell_that_its_own_line_drains_is_defended_by_cutting_the_line():
+    cells = spot(0, 0, "Red", viruses=50), spot(3, 0, "Blue", viruses=30), spot(-9, 0, "Red")
+    async with playing(map_setup(*cells, rules="swarm")) as (pilot, board):
+        board.game.apply(0, Supply(0, 2))
+        await blue_sends(pilot, board, (1, 0))
+        await until(pilot, "A cell of yours falls in 3 ticks")
+        await pilot.press("d")
+        await until(pilot, "Without its supply line it holds")
+        await pilot.press("enter")
+        await step(pilot, 3)
+        assert (board.game.cells[0].colour, board.game.cells[0].mood) == ("Red", "Happy")
+
+
+async def test_a_click_that_misses_a_button_is_no_order_to_walk():
+    async with siege() as (pilot, board):
+        await click(pilot, board, 0, (1, board.field.camera.height))
+        cell = board.game.cells[0]
+        assert board.controls.selected == [0] and (cell.dx, cell.dy) == (cell.x, cell.y)
+
+
+async def test_the_end_table_and_the_top_line_count_the_same_viruses():
+    async with siege(size=LARGE) as (pilot, board):
+        await click(pilot, board, 0, 2)
+        board.player.order([Resign()])
+        await until(pilot, "Red resigned")
+        assert "Red 3 cells, 195 viruses" in board.standing(100).plain
+        assert re.search(r"Red \(You\) +3 +195 ", screen_text(pilot.app))
 
 
 @pytest.mark.parametrize("gesture", ["key", "button", "right click", "shift click"])

@@ -124,10 +124,14 @@ class Battle:
                 self.supply_lines.pop(number, None)
 
     def step(self, orders: Sequence[Sequence[Order]]) -> list[Refusal]:
-        refusals = []
         # With a fixed order of seats, one of them wins only 20 to 40% of games.
         turn_orders = _TURN_ORDERS[len(self.seats)]
-        for seat in turn_orders[self.rng.next64() % len(turn_orders)]:
+        return self.play_tick(turn_orders[self.rng.next64() % len(turn_orders)], orders)
+
+    def play_tick(self, seats: Sequence[int], orders: Sequence[Sequence[Order]]) -> list[Refusal]:
+        """One tick, in which the seats take their turns in the order given."""
+        refusals = []
+        for seat in seats:
             colour = self.seats[seat]
             for order in orders[seat]:
                 if why := self.refusal(colour, order):
@@ -136,7 +140,7 @@ class Battle:
                     self._carry_out(order)
             if self.supply_lines:
                 self._run_supply_lines(colour)
-        self.rule_set.tick(self.core.cells)
+        self._tick_cells()
         self.tick += 1
         if self.swarms:
             self._land_swarms()
@@ -144,6 +148,12 @@ class Battle:
         if self.tick % self.stats.stride == 0:
             self.stats.note_balance(self.forces)
         return refusals
+
+    def _tick_cells(self) -> None:
+        self.rule_set.tick(self.core.cells)
+
+    def _count_holdings(self) -> list[Holding]:
+        return holdings_of(self.seats, self.core.cells)
 
     def refusal(self, colour: str, order: Order) -> str | None:
         """Why `colour` cannot give this order now, or None if it can."""
@@ -191,11 +201,14 @@ class Battle:
                 arriving.setdefault(swarm.target, []).append(swarm)
         self.swarms = flying
         for target, swarms in arriving.items():
-            cell = self.core.cells[target]
-            victim = cell.colour
-            kind, colour, amount = land(cell, swarms)
-            if kind != "reinforce":  # most landings are, and the swarm itself has shown it
-                self._note(Event(self.tick, kind, colour, swarms[0].source, target, amount, victim))
+            self._land(target, swarms)
+
+    def _land(self, target: int, swarms: Sequence[Swarm]) -> None:
+        cell = self.core.cells[target]
+        victim = cell.colour
+        kind, colour, amount = land(cell, swarms)
+        if kind != "reinforce":  # most landings are, and the swarm itself has shown it
+            self._note(Event(self.tick, kind, colour, swarms[0].source, target, amount, victim))
 
     def _note(self, landing: Event) -> None:
         self.stats.note(landing)
@@ -215,7 +228,7 @@ class Battle:
 
     def _update_standing(self, *, scoring: bool = False) -> None:
         self._cell_views = None
-        self.holdings = holdings_of(self.seats, self.core.cells)
+        self.holdings = self._count_holdings()
         if scoring and self.points:
             seat, gained = points_gained(self.holdings)
             self.points[self.seats[seat]] += gained

@@ -32,16 +32,17 @@ class Situation(NamedTuple):
 
     def beatable(self, target: int) -> bool:
         tries = (preview_send(self.battle, [cell], target) for cell in self.attackers(target))
-        return not self.mine(target) and any(each.good for each in tries)
+        return not self.mine(target) and any(each.captures for each in tries)
 
     def outnumbered(self, target: int) -> bool:
         attackers = [] if self.mine(target) else self.attackers(target)
-        return bool(attackers) and preview_send(self.battle, attackers, target).good
+        return bool(attackers) and preview_send(self.battle, attackers, target).captures
 
     def secured(self, number: int) -> bool:
-        cell = self.battle.core.cells[number]
-        landings = forecast(cell, self.battle.tick, self.battle.incoming(number))
-        return (landings[-1] if landings else cell).colour == PLAYER
+        return forecast(self.battle, [number]).states[number][-1].colour == PLAYER
+
+    def falling(self, number: int) -> bool:
+        return self.mine(number) and bool(forecast(self.battle, [number]).changes(number))
 
     def full(self, number: int) -> bool:
         cell = self.battle.core.cells[number]
@@ -66,7 +67,7 @@ CELL_TESTS: dict[str, Callable[[Situation, int], bool]] = {
     "targeted": lambda now, cell: any(s.colour == PLAYER for s in now.battle.incoming(cell)),
     "threatened": lambda now, cell: any(s.colour != PLAYER for s in now.battle.incoming(cell)),
     "secured": Situation.secured,
-    "falling": lambda now, cell: now.mine(cell) and not now.secured(cell),
+    "falling": Situation.falling,
     "full": Situation.full,
     "busy": lambda now, cell: now.battle.cells[cell].mood == "Busy",
     "angry": lambda now, cell: now.battle.cells[cell].mood == "Angry",

@@ -143,6 +143,8 @@ class RuleSet:
             return None, "Nobody had won at the tick limit"
         seat = ranks.index(best)
         measure = "points" if best[1] > second[1] else "cells" if best[2] > second[2] else "viruses"
+        if measure == "viruses" and self.travels:  # the figure on screen counts swarms too
+            measure = "viruses in cells"
         return seat, f"{teams[seat]} has the most {measure} at the tick limit"
 
     def view_cells(self, cells: Sequence[Cell]) -> tuple[CellView, ...]:

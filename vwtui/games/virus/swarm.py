@@ -141,6 +141,6 @@ def land(cell: Cell, swarms: Sequence[Swarm]) -> tuple[str, str, int]:
     return cell.take_strike(attacker, strike), attacker, strike
 
 
-def viruses_to_strike(cell: Cell, strike: int) -> int:
-    """How many calm viruses it takes for a strike on `cell` to count this much."""
-    return math.ceil(strike * 100 / STOIC_PERCENT) if cell.mood == "Stoic" else strike
+def viruses_to_strike(mood: str, strike: int) -> int:
+    """How many calm viruses it takes for a strike on a cell in this mood to count this much."""
+    return math.ceil(strike * 100 / STOIC_PERCENT) if mood == "Stoic" else strike

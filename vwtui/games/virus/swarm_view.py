@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from vwtui.game import Json
-from vwtui.games.virus.swarm import Swarm, SwarmCell, growth_of
+from vwtui.games.virus.swarm import Swarm, SwarmCell, growth_of, viruses_to_strike
 from vwtui.games.virus.view import CellView, View, copy_state
 
 
@@ -18,6 +18,11 @@ class SwarmCellView(CellView):
     def growth(self) -> int:
         """While a team holds it, and it is below its capacity."""
         return growth_of(self.mood, self.size)
+
+    @property
+    def strength(self) -> int:
+        """The largest attack that does not take this cell now, from a cell that is not Angry."""
+        return viruses_to_strike(self.mood, super().strength + 1) - 1
 
     def to_cell(self) -> SwarmCell:
         cell = SwarmCell(self.x, self.y, self.colour, self.attackRange, self.size)

@@ -35,7 +35,7 @@ class CellView(NamedTuple):
 
     @property
     def strength(self) -> int:
-        """An attack captures this cell if it is larger than this."""
+        """The largest attack that does not take this cell now."""
         return self.viruses + self.defense
 
     def distance(self, other: "CellView") -> float:

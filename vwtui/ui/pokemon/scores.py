@@ -21,8 +21,7 @@ def leaders(chase: Chase, shown: int, count: int) -> list[int]:
 
 
 def standing(chase: Chase, shown: int, palette: Palette) -> Content:
-    seconds = -((chase.now - chase.stage.duration) // 1000)
-    line = Content.styled(f"{seconds:>2} s left  ", "bold")
+    line = Content.styled(f"{chase.view(shown).time_left / 1000:>4.1f} s left  ", "bold")
     for seat in leaders(chase, shown, 3):
         grade = f" {chase.players[seat].world.grade:,}  "
         name = Content(printable(chase.seats[seat])).truncate(12, ellipsis=True)

@@ -1,6 +1,7 @@
 """The line under the map: what a send would do, what is urgent, or what to do next."""
 
-from vwtui.games.virus.threats import Threat
+from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.forecast import Threat
 from vwtui.text import counted
 from vwtui.ui.keys import with_keys
 from vwtui.ui.virus.controls import Controls, send_in_words
@@ -35,14 +36,13 @@ def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, To
         if not preview.orders:
             why = controls.with_remedy(preview.words, controls.pointed)
             return f"Cannot send there: {why}.", "plain"
-        return (
-            f"Click or {{virus.send}} sends {send_in_words(preview)}.",
-            "good" if preview.good else "plain",
-        )
+        words = send_in_words(preview, with_keys("Click or {virus.send} sends"), "Would send")
+        return words, "good" if preview.good else "plain"
     if controls.falling and not controls.selected:
-        ticks = counted(controls.threats[controls.falling[0]].ticks, "tick")
-        remedy = "Press {virus.defend}, or click its tag, to pick help."
-        return f"A cell of yours falls in {ticks}! {remedy}", "bad"
+        threat = controls.threats[controls.falling[0]]
+        falls, ticks = "may fall" if threat.is_open else "falls", counted(threat.ticks, "tick")
+        remedy = "Press {virus.defend}, or click its tag, for help."
+        return f"A cell of yours {falls} in {ticks}! {remedy}", "bad"
     return _next_step(controls, folded=folded, cramped=cramped), "plain"
 
 
@@ -79,5 +79,14 @@ def _about_pointed(controls: Controls) -> str:
 
 
 def threat_in_words(threat: Threat) -> str:
-    fate = "falls" if threat.falls else "holds"
-    return f"{threat.viruses} {threat.colour} in {threat.ticks}t: {fate}"
+    fall = threat.fall
+    if fall is None:
+        fate = "holds" if threat.holds_for is None else f"holds for {threat.holds_for}t"
+    elif threat.is_open:
+        fate = "open to chance"
+    elif fall.colour == NEUTRAL:
+        fate = "wiped"
+    else:
+        fate = "falls" if fall.viruses is None else f"falls with {fall.viruses} left"
+    coming = f"{threat.viruses} {threat.colour}" if threat.viruses else f"{threat.colour}'s line"
+    return f"{coming} in {threat.ticks}t: {fate}"

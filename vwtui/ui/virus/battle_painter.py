@@ -4,7 +4,7 @@ import math
 from functools import cached_property
 
 from vwtui.games.virus.core import MOODS, NEUTRAL
-from vwtui.games.virus.threats import Threat
+from vwtui.games.virus.forecast import MOST_WORK, Threat
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.controls import Controls
 from vwtui.ui.virus.figures import Detail
@@ -111,13 +111,19 @@ class BattlePainter(Painter):
             self._bracket(controls.pointed, "▶◀", palette.accent)
 
     def _light(self, reach: set[int]) -> None:
-        """Brackets for the targets in reach, with a ✓ where the selection would capture."""
+        """Brackets for the targets in reach, with a ✓ where the selection would capture and keep.
+
+        In a very large fight only the nearest are judged, so as not to slow a click.
+        """
         controls = self.controls
         all_own = controls.battle.rule_set.travels  # then it would be no news
         lit = [n for n in self.drawn if n in reach and not (all_own and controls.owns(n))]
         judged = controls.mode == "send" and len(lit) * len(controls.selected) <= MOST_PREVIEWS
-        for cell in lit:
-            preview = controls.preview(cell) if judged and not controls.owns(cell) else None
+        first, work = self.cells[controls.selected[0]], 0
+        for cell in sorted(lit, key=lambda n: self.cells[n].distance(first)):
+            is_judged = judged and work < MOST_WORK // 2 and not controls.owns(cell)
+            preview = controls.preview(cell) if is_judged else None
+            work += preview.work if preview else 0
             self._bracket(cell, "✓›" if preview and preview.good else "‹›", self.palette.accent)
 
     def _badge(self, cell: int, char: str) -> None:
@@ -141,16 +147,18 @@ class BattlePainter(Painter):
     def _urgency(self, threat: Threat) -> tuple[bool, bool, bool]:
         """The most urgent have the first pick of the room."""
         neutral = self.cells[threat.cell].colour == NEUTRAL
-        return not self.controls.owns(threat.cell), neutral, not threat.falls
+        return not self.controls.owns(threat.cell), neutral, not threat.fall
 
     def _threat(self, threat: Threat) -> None:
-        """`!b42 3t`: 42 of Blue's land in 3 ticks, and it falls. `✓` if it falls to the player."""
+        """`!b42 3t`: it falls to 42 of Blue's in 3 ticks. `✓`: to the player. `?`: it may."""
         drawn, controls, palette = self.drawn.get(threat.cell), self.controls, self.palette
-        alarm = threat.falls and controls.owns(threat.cell)
+        alarm = threat.fall is not None and controls.owns(threat.cell)
         if drawn is None or (self.detail == Detail.LETTER and not alarm):
             return
-        fate = "" if not threat.falls else "✓" if threat.colour == controls.colour else "!"
-        coming = letter_of(threat.colour).lower() + short_count(threat.viruses)
+        fate = ""
+        if threat.fall:
+            fate = "?" if threat.is_open else "✓" if threat.fall.colour == controls.colour else "!"
+        coming = letter_of(threat.colour).lower() + short_count(threat.viruses).removeprefix("0")
         ground = palette.alarm if alarm else blend(palette.ground, palette.muted, 0.18)
         ink = text_on(ground) if alarm else colour_of(threat.colour, palette)
         for text in (f"{fate}{coming} {threat.ticks}t", f"{fate}{threat.ticks}t"):

@@ -172,7 +172,7 @@ class VirusBoard(Board[Battle]):
     async def on_map_view_clicked(self, event: MapView.Clicked) -> None:
         if action := self.field.tool_at(event.at):
             await self.run_action(action)
-        else:
+        elif event.at.y < self.field.camera.height:  # a button that is missed is not the ground
             self._click(event.at, adding=event.adding)
 
     def _click(self, at: Offset, *, adding: bool) -> None:
@@ -264,6 +264,7 @@ class VirusBoard(Board[Battle]):
 
     def action_pick(self) -> None:
         controls = self.controls
+        controls.catch_up(self.game)  # the game may have moved on since it was drawn
         if controls.pointed is None and controls.mode != "move":
             ways = "{virus.next_cell}, {virus.next_target}, or {virus.arrows:the arrow keys}"
             self._answer(Reply(f"Point at a cell first: {with_keys(ways)}.", "bad"))

@@ -1,21 +1,23 @@
 """Turns a player's clicks and keys into orders. It knows no widget and no rule."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.forecast import Threat, threats
 from vwtui.games.virus.hints import Action
 from vwtui.games.virus.orders import Move, Order, SetMood, Supply
 from vwtui.games.virus.preview import (
     Preview,
     cells_in_reach,
     gather,
-    holds_in_mood,
+    holds_after,
     mood_objection,
     preview_send,
 )
-from vwtui.games.virus.threats import Threat, threats
+from vwtui.games.virus.view import CellView
 from vwtui.text import counted
 from vwtui.ui.keys import with_keys
 from vwtui.ui.widgets.board import Tone
@@ -23,6 +25,8 @@ from vwtui.ui.widgets.cursor import next_toward
 
 Point = tuple[float, float]
 HALF = 0.5
+LINE_WIDTH = 78
+"""Of the line under the map, in the smallest window."""
 
 
 class Reply(NamedTuple):
@@ -39,9 +43,14 @@ def refused(why: str, action: Action | None = None) -> Reply:
     return Reply(f"Refused: {why}.", "bad", action=action)
 
 
-def send_in_words(send: Preview) -> str:
+def send_in_words(send: Preview, opening: str, short_opening: str) -> str:
+    """A long forecast has the room, and what leads up to it is shortened."""
     when = f"lands in {counted(send.ticks, 'tick')}, " if send.ticks else ""
-    return f"{send.viruses} from {counted(len(send.orders), 'cell')}: {when}{send.words}"
+    line = f"{opening} {send.viruses} from {counted(len(send.orders), 'cell')}: {when}{send.words}."
+    if len(line) <= LINE_WIDTH:
+        return line
+    when = f"lands in {send.ticks}t, " if send.ticks else ""
+    return f"{short_opening} {send.viruses}: {when}{send.words}."
 
 
 def select_first() -> Reply:
@@ -50,7 +59,7 @@ def select_first() -> Reply:
     )
 
 
-PAST_SAVING = Reply("Nothing can save it. Send its viruses to another cell.", "bad")
+NO_HELP = Reply("No help that you can spare is enough. Its viruses can still be sent away.", "bad")
 
 
 @dataclass
@@ -76,9 +85,14 @@ class Controls:
     share: float = 1
     """How much of each cell the next send takes."""
     threats: dict[int, Threat] = field(default_factory=dict)
+    _position: tuple[CellView, ...] = ()
+    """The battle's cells when `threats` was forecast. It makes new ones at every change."""
+    _previews: dict[tuple[float, ...], Preview] = field(default_factory=dict)
     _last_selected: int | None = None
-    _mood_on_pick: str | None = "Busy"
-    """What picking the selected cell itself turns it to. A defence must not weaken it."""
+    _defence: Callable[[], Reply] | None = None
+    """What picking the selected cell itself does after Defend, in place of turning it Busy."""
+    _is_cycling: bool = False
+    """Whether Next target has been used since the selection changed."""
 
     @property
     def mine(self) -> list[int]:
@@ -93,8 +107,10 @@ class Controls:
 
     @property
     def falling(self) -> list[int]:
-        """The player's cells that will be lost unless something is done, the soonest first."""
-        return [cell for cell, threat in self.threats.items() if threat.falls and self.owns(cell)]
+        """The player's cells that will or may be lost: any to keep, and then the soonest."""
+        kept = self.battle.objective.keep if self.battle.objective else ()
+        found = [cell for cell, threat in self.threats.items() if threat.fall and self.owns(cell)]
+        return sorted(found, key=lambda cell: cell not in kept)
 
     def in_reach(self) -> set[int] | None:
         """Of the selection, or else of the whole territory if that has the range. Or None."""
@@ -116,15 +132,19 @@ class Controls:
         return cell is not None and self.battle.cells[cell].colour == self.colour
 
     def catch_up(self, battle: Battle) -> None:
-        """With the game as it is now."""
-        self.battle, self.threats = battle, threats(battle)
+        self.battle = battle
+        if self._position is not battle.cells:
+            others = [cell.id for cell in self._position if cell.colour != self.colour]
+            if self.selected and self.owns(self.pointed) and self.pointed in others:
+                self.pointed = None  # an attack that is being aimed must not become a reinforcement
+            self._position, self.threats, self._previews = battle.cells, threats(battle), {}
         self.selected = [cell for cell in self.selected if self.owns(cell)]
         if not self.selected:
             self.mode = "send"
 
     def select(self, cells: list[int]) -> Reply:
         self.selected, self.mode = [cell for cell in cells if self.owns(cell)], "send"
-        self._mood_on_pick = "Busy"
+        self._defence, self._is_cycling = None, False
         if self.selected:
             self._last_selected = self.selected[-1]
         return Reply(action="select")
@@ -150,7 +170,10 @@ class Controls:
         sources = [cell for cell in self.selected if cell != target]
         if target is None or not sources:
             return None
-        return preview_send(self.battle, sources, target, self.share)
+        send = (*sources, target, self.share)
+        if send not in self._previews or self._position is not self.battle.cells:
+            self._previews[send] = preview_send(self.battle, sources, target, self.share)
+        return self._previews[send]
 
     def pick(self, cell: int | None, point: Point) -> Reply:
         """A click, or Enter, on a cell or on the ground at `point`."""
@@ -169,11 +192,11 @@ class Controls:
             return self._move(point)
         preview = self.preview(cell)
         if preview is None:
-            return self.set_mood(self._mood_on_pick) if self._mood_on_pick else PAST_SAVING
+            return self._defence() if self._defence else self.set_mood("Busy")
         if not preview.orders:
             why = self.with_remedy(preview.words, cell)
             return refused(why, None if self.reaches(cell) else "out-of-range")
-        words = f"Sent {send_in_words(preview)}."
+        words = send_in_words(preview, "Sent", "Sent")
         tone: Tone = "good" if preview.good else "plain"
         return self._give(words, *preview.orders, tone=tone, action=self._kind_of(preview, cell))
 
@@ -206,7 +229,7 @@ class Controls:
         if not self.battle.reaches(self.mine[0], target):
             why = self.with_remedy("out of range of all your cells", target)
             return refused(why, "out-of-range")
-        words = f"That cell is not yours, and {self.colour} has too few to take it yet."
+        words = f"That cell is not yours, and {self.colour} has too few to spare for it yet."
         return Reply(words, "bad", action="not-yours")
 
     def defend(self, cell: int | None = None) -> Reply:
@@ -216,23 +239,24 @@ class Controls:
         if cell is None:
             again = self.selected and self.pointed in falling
             cell = falling[(falling.index(self.pointed or 0) + 1) % len(falling) if again else 0]
-        self.pointed, safe = cell, [other for other in self.mine if other not in falling]
-        helpers = gather(self.battle, safe, cell, self.share)
-        in_time = helpers and preview_send(self.battle, helpers, cell, self.share).saves
-        if not in_time and holds_in_mood(self.battle, cell, "Stoic"):
-            self.select([cell])
-            self._mood_on_pick = "Stoic"
-            return Reply(
-                with_keys(
-                    "No help can be in time, but as Stoic it holds: click it, or {virus.send}."
-                ),
-                "good",
-            )
+        battle, self.pointed = self.battle, cell
+        if holds_after(battle, Supply(cell, None)):
+            return self._offer(cell, "Without its supply line it holds", self.cut_lines)
+        helpers = gather(battle, self.mine, cell, self.share)
+        in_time = helpers and preview_send(battle, helpers, cell, self.share).saves
+        if not in_time and holds_after(battle, SetMood(cell, "Stoic")):
+            words = "No help can be in time, but as Stoic it holds"
+            return self._offer(cell, words, lambda: self.set_mood("Stoic"))
         if helpers:
             return self.select(helpers)
         self.select([cell])
-        self._mood_on_pick = None
-        return PAST_SAVING
+        self._defence = lambda: NO_HELP
+        return NO_HELP
+
+    def _offer(self, cell: int, words: str, defence: Callable[[], Reply]) -> Reply:
+        self.select([cell])
+        self._defence = defence
+        return Reply(with_keys(f"{words}: click it, or {{virus.send}}."), "good")
 
     def reaches(self, target: int) -> bool:
         return any(self.battle.reaches(cell, target) for cell in self.selected)
@@ -281,7 +305,7 @@ class Controls:
     def begin_supply(self) -> Reply:
         if not self.selected:
             return select_first()
-        self.mode = "supply"
+        self.mode, self.share = "supply", 1
         return Reply()
 
     def supply(self, target: int | None) -> Reply:
@@ -328,17 +352,21 @@ class Controls:
         self.pointed = next_toward(places, self.pointed, across, up)
 
     def point_at_next_target(self, step: int) -> Reply:
-        """Cycle through the cells in range of the selection, even those hidden under others."""
-        targets = [cell.id for cell in self.battle.cells]
-        if self.selected:
-            itself = set(self.selected) if len(self.selected) == 1 else set()
-            targets = sorted(cells_in_reach(self.battle, self.selected) - itself)
-        targets.sort(key=self.owns)
+        """Cycle through the cells in reach, even those hidden under others.
+
+        The first step is always to a cell to attack. Only further ones lead on to the player's own.
+        """
+        reach = self.in_reach() if self.colour else None
+        targets = sorted(range(len(self.battle.cells)) if reach is None else reach)
+        own = [cell for cell in targets if self.owns(cell) and cell not in self.selected]
+        targets = [cell for cell in targets if not self.owns(cell)]
+        if self._is_cycling and self.battle.rule_set.reinforces:
+            targets += own
+        self._is_cycling = bool(self.selected)
         if not targets:
-            words = with_keys(
-                "Nothing is in range: press {virus.move}, or click the ground, to move."
-            )
-            return Reply(words, "bad", action="out-of-range")
+            self.pointed = None  # or a send that follows would go to whatever was pointed at
+            words = "No target is in range: press {virus.move}, or click the ground, to move."
+            return Reply(with_keys(words), "bad", action="out-of-range")
         place = targets.index(self.pointed) + step if self.pointed in targets else min(step, 0)
         self.pointed = targets[place % len(targets)]
         return Reply()

@@ -1,5 +1,6 @@
 """The panels beside the map: the cell inspector, the moods and the event log."""
 
+import textwrap
 from dataclasses import dataclass
 
 from textual import events
@@ -22,6 +23,8 @@ from vwtui.ui.virus.figures import is_full
 from vwtui.ui.virus.looks import FACES, FULL, name_of, text_style, worth_of
 from vwtui.ui.widgets.readout import Panel, Readout
 
+OUTLOOK_ROWS, NARROWEST = 4, 25
+"""The inspector's last rows, in which a forecast displaces a cell's details; and their width."""
 _LEGEND = {
     "b42": "a Blue swarm",
     ">b42<": "an Angry swarm",
@@ -40,6 +43,11 @@ def _fields(**fields: object) -> Content:
     return Content("  ").join(
         Content.assemble((f"{label} ", MUTED), str(value)) for label, value in fields.items()
     )
+
+
+def _wrapped(words: str, style: str) -> list[Content]:
+    lines = textwrap.wrap(words, NARROWEST, subsequent_indent="  ")
+    return [Content.styled(line, style) for line in lines]
 
 
 def _population(cell: CellView) -> str:
@@ -78,14 +86,16 @@ class Inspector(Panel):
         send = controls.preview(subject)
         self.retitle("Inspector" + " · supplying" * (subject in battle.supply_lines))
         who = f"{name_of(cell.colour)} {FACES[cell.mood]} {cell.mood} {worth_of(cell.size)}"
+        details = self._in_the_air(cell) if travels else self._on_the_ground(cell)
+        outlook = self._outlook(controls, cell, send)[:OUTLOOK_ROWS]
         self.show(
             Content.styled(who, f"bold {text_style(cell.colour, palette)}"),
             _fields(
                 Viruses=_population(cell) if travels else f"{cell.viruses} +{cell.growth}/tick"
             ),
             _fields(Defense=_defense(cell)),
-            *(self._in_the_air(controls, cell, send) if travels else self._on_the_ground(cell)),
-            self._outlook(controls, send),
+            *details[: OUTLOOK_ROWS - len(outlook)],
+            *outlook,
         )
 
     def _on_the_ground(self, cell: CellView) -> list[Content]:
@@ -95,24 +105,22 @@ class Inspector(Panel):
             _fields(To=f"{cell.dx:.1f}, {cell.dy:.1f}"),
         ]
 
-    def _in_the_air(
-        self, controls: Controls, cell: CellView, send: Preview | None
-    ) -> list[Content]:
-        coming, landing = Content(), Content()
-        if threat := controls.threats.get(cell.id):
-            tone = "bold $text-warning" if threat.falls else ""
-            coming = Content.styled(threat_in_words(threat), tone)
-        if send and send.orders:
-            landing = Content(f"» {send.viruses} land in {counted(send.ticks, 'tick')}")
-        return [_fields(Range=f"{cell.attackRange:g}", Size=f"{cell.size:g}"), coming, landing]
+    def _in_the_air(self, cell: CellView) -> list[Content]:
+        return [_fields(Range=f"{cell.attackRange:g}", Size=f"{cell.size:g}"), Content(), Content()]
 
-    def _outlook(self, controls: Controls, send: Preview | None) -> Content:
+    def _outlook(self, controls: Controls, cell: CellView, send: Preview | None) -> list[Content]:
+        """What comes of the cell as things stand, and then what the send would make of it."""
+        coming, sent = [], []
+        if threat := controls.threats.get(cell.id):
+            coming = _wrapped(threat_in_words(threat), "bold $text-warning" if threat.fall else "")
         if send:
+            if send.ticks:
+                sent = [Content(f"» {send.viruses} land in {counted(send.ticks, 'tick')}")]
             tone = "$text-success" if send.good else "$text-warning"
-            return Content.styled(f"» {send.words}", f"bold {tone}")
-        if controls.selected:
-            return Content.styled("» selected", MUTED)
-        return Content()
+            sent += _wrapped(f"» {send.words}", f"bold {tone}")
+        elif controls.selected:
+            sent = [Content.styled("» selected", MUTED)]
+        return sent if len(coming + sent) > OUTLOOK_ROWS else coming + sent or [Content()]
 
 
 class MoodButton(Readout):

@@ -53,9 +53,10 @@ def balance_chart(
 def summary(battle: Battle, names: Sequence[str], seat: int, palette: Palette) -> Content:
     stats = battle.stats
     lines = [Content.styled(f"{'':22}{'Cells':>7}{'Viruses':>10}{'Taken':>9}{'Lost':>8}", "bold")]
-    for team, name, held in zip(battle.seats, names, battle.holdings, strict=True):
+    teams = zip(battle.seats, names, battle.holdings, battle.forces, strict=True)
+    for team, name, (cells, _), viruses in teams:
         who = Content.styled(f"{team} ({printable(name)})", colour_of(team, palette))
-        figures = f"{held.cells:>7}{held.viruses:>10,}{stats.captures[team]:>9}"
+        figures = f"{cells:>7}{viruses:>10,}{stats.captures[team]:>9}"
         who = who.truncate(22, ellipsis=True, pad=True)
         lines.append(who + f"{figures}{stats.losses[team]:>8}")
     if tug_of_war.decides(battle):

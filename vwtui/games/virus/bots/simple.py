@@ -15,7 +15,7 @@ class Idle(VirusBot):
 
 
 class Random(VirusBot):
-    """Sends viruses about at random, but makes no attack that must fail."""
+    """Sends viruses about at random, but attacks only a cell that it outnumbers."""
 
     MOOD_CHANGE_SHARE = 0.12
     LATE_GAME_TICK = 500
@@ -31,5 +31,5 @@ class Random(VirusBot):
         other = self.rng.choice(near or view.cells)
         if not near:
             yield Move(cell.id, other.x, other.y)
-        elif other.colour == view.you or cell.viruses > other.strength:
+        elif other.colour == view.you or cell.viruses > other.viruses + other.defense:
             yield Attack(cell.id, other.id)
