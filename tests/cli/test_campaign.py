@@ -3,6 +3,7 @@
 import pytest
 
 from tests.program import call, call_json, refusal
+from tests.store.saving import begun_campaign
 from tests.terminal import Terminal
 from vwtui.games.virus.campaign import OUTBREAK
 from vwtui.games.virus.view import CellView
@@ -81,3 +82,11 @@ def test_maps_check_lists_every_mistake(tmp_path):
     assert [line.split(" must")[0] for line in lines] == [
         "vwtui: m.toml: 2 problems:", "  cell 0: y", "  cell 1: y"
     ]  # fmt: skip
+
+
+def test_resume_opens_a_campaign_by_its_name(database):
+    begun_campaign(database)
+    with Terminal("resume", "Tour") as terminal:
+        terminal.until("Under way at tick 7")
+        terminal.type("q")
+        assert terminal.exit_code() == 0

@@ -7,10 +7,19 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.program import call, call_json, refusal, run
-from tests.store.saving import Sitting, begun_campaign, saved, sql, strongest_beside_a_person
+from tests.store.saving import (
+    MISSIONS,
+    Sitting,
+    begun_campaign,
+    replayed,
+    saved,
+    sql,
+    strongest_beside_a_person,
+)
 from vwtui.cli import main
 from vwtui.games import TITLES
 from vwtui.match.setup import Setup
+from vwtui.store.campaigns import create_campaign, list_campaigns
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves
 
@@ -146,6 +155,29 @@ def test_rename_asks_before_it_replaces(saves, database):
     assert answering("y\n", "rename", "d", "b").returncode == 0
     saves("rename", "b", "c", "--yes")
     assert names(database) == ["c"]
+
+
+@pytest.mark.parametrize("command", ["copy", "rename"])
+def test_a_campaign_takes_a_name_in_use_only_on_a_yes(saves, database, command):
+    begun_campaign(database)
+    create_campaign(database, "Ann", "virus", "", MISSIONS)
+    assert "already a campaign named 'Ann'. Replace it?" in saves(command, "Tour", "Ann", code=1)
+    assert saves("show", "Ann", "--json")["stars"] == 0
+    assert saves(command, "Tour", "Ann", "-y", "--json") == {"kind": "campaign", "name": "Ann"}
+    assert saves("show", "Ann", "--json")["stars"] == 2
+    assert "under way at tick 7" in saves("show", "Ann")
+    assert len(list_campaigns(database)) == {"copy": 2, "rename": 1}[command]
+
+
+def test_a_game_is_copied_with_its_history_and_its_result(saves, database):
+    begun_campaign(database)
+    assert "a name of its own" in saves("copy", "first", "first ", "--yes", code=1)
+    assert "already a save named 'second'" in saves("copy", "first", "second", code=1)
+    saves("copy", "first", "kept")
+    kept = saves("show", "kept", "--json")
+    assert (kept["result"], kept["origin"]) == ("Won", {"name": "first", "tick": 4})
+    assert replayed(database, "kept") == replayed(database, "first")
+    assert names(database) == ["first", "kept", "second"]
 
 
 def test_check_names_each_damaged_save_and_changes_nothing(saves, database):

@@ -14,7 +14,7 @@ from vwtui.match.history.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store import schema
-from vwtui.store.campaigns import Attempt, create_campaign
+from vwtui.store.campaigns import Attempt, create_campaign, open_campaign
 from vwtui.store.saves import info_of, open_save, read_recording
 from vwtui.store.tables import GameRow
 from vwtui.store.writer import SaveWriter
@@ -161,3 +161,13 @@ def at_old_schema(source, path, revision="0001"):
 def find_save(database, name):
     with database.reading() as session:
         return info_of(session, name)
+
+
+def try_mission(database, key, ticks, name="Tour"):
+    attempt = Attempt(open_campaign(database, name).info.id, key)
+    return saved(database, f"try-{key}", ticks, attempt=attempt)
+
+
+def tries(database, name="Tour"):
+    """The missions under way with their ticks, the latest first."""
+    return [(each.key, each.tick) for each in open_campaign(database, name).info.under_way]

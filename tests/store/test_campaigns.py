@@ -6,8 +6,11 @@ from tests.store.saving import (
     begun_campaign,
     find_save,
     mission_worth,
+    replayed,
     saved,
     sql,
+    tries,
+    try_mission,
 )
 from vwtui.errors import UserError
 from vwtui.match.history.records import Damaged
@@ -23,8 +26,10 @@ from vwtui.store.campaigns import (
     rename_campaign,
     update_missions,
 )
+from vwtui.store.catalogue import Catalogue
 from vwtui.store.names import NameInUse, NoSuchName
-from vwtui.store.saves import check_save, delete_save, open_save, rename_save
+from vwtui.store.saves import check_save, delete_save, open_save, rename_save, to_resume
+from vwtui.store.transfer import copy_campaign
 
 
 def standing(database, name="Tour"):
@@ -33,7 +38,7 @@ def standing(database, name="Tour"):
 
 
 def under_way(database):
-    return open_campaign(database, "Tour").info.under_way
+    return open_campaign(database, "Tour").info.left_at
 
 
 def finish(database, key, ticks, stars):
@@ -47,7 +52,7 @@ def test_a_new_campaign_holds_its_missions_and_unlocks_the_first(database):
     assert created == open_campaign(database, "Tour")
     assert {mission.key: mission.document for mission in created.missions} == MISSIONS
     assert [mission.unlocked for mission in created.missions] == [True, False, False]
-    assert (created.info.mission_count, created.info.won, created.info.under_way) == (3, 0, None)
+    assert (created.info.mission_count, created.info.won, created.info.under_way) == (3, 0, ())
 
 
 def test_names_are_unique(database):
@@ -80,7 +85,7 @@ def test_a_win_unlocks_the_next_and_the_best_figures_stay(database):
     finish(database, "first", 1, stars=0)
     assert standing(database) == [("first", 3, 3, True), *expected[1:]]
     [info] = list_campaigns(database)
-    assert (info.won, info.stars, info.under_way) == (1, 3, None)
+    assert (info.won, info.stars, info.left_at) == (1, 3, None)
 
 
 def test_unrated_a_win_is_one_star_and_a_loss_none(database):
@@ -191,3 +196,64 @@ def test_a_campaign_that_is_opened_as_a_game_is_called_a_campaign(database):
     create_campaign(database, "Tour", "virus", "The tour", MISSIONS)
     with pytest.raises(NoSuchName, match="'Tour' is a campaign"):
         open_save(database, "Tour")
+
+
+def test_each_mission_keeps_its_latest_try_until_that_is_over(database):
+    begun_campaign(database)
+    try_mission(database, "first", 2)
+    assert tries(database) == [("first", 2), ("second", 7)]
+    try_mission(database, "first", 1)
+    assert tries(database) == [("first", 1), ("second", 7)]
+    finish(database, "first", 3, stars=3)
+    assert tries(database) == [("second", 7)]
+
+
+def test_a_copy_has_the_stars_and_the_tries_and_then_goes_its_own_way(database):
+    playing = begun_campaign(database)
+    try_mission(database, "first", 2)
+    original = open_campaign(database, "Tour")
+    copy = copy_campaign(database, original, "Ann")
+    assert copy.missions == original.missions and tries(database, "Ann") == tries(database)
+    second = copy.info.try_at("second").save_name
+    assert replayed(database, second) == playing.states
+    Sitting.resume(database, second).play(2).save()
+    saved(database, "won", 4, mission_worth(3, 4), attempt=Attempt(copy.info.id, "first"))
+    assert open_campaign(database, "Tour") == original
+    delete_campaign(database, "Tour")
+    delete_save(database, "second")
+    assert (standing(database, "Ann")[0][1], tries(database, "Ann")) == (3, [("second", 9)])
+    assert Catalogue(database).check()[1] == []
+
+
+def test_a_copy_opens_where_the_original_would(database):
+    begun_campaign(database)
+    try_mission(database, "third", 2)
+    delete_save(database, "second")
+    finish(database, "first", 3, stars=3)
+    copy = copy_campaign(database, open_campaign(database, "Tour"), "Ann")
+    assert (copy.next_to_play, to_resume(database, None)) == (1, copy.info)
+    assert tries(database, "Ann") == [("third", 2)]
+
+
+def test_a_copy_that_fails_leaves_the_campaign_that_it_would_replace(database):
+    begun_campaign(database)
+    other = create_campaign(database, "Ann", "virus", "", MISSIONS)
+    sql(database.path, "UPDATE games SET setup = x'00' WHERE name = 'second'")
+    with pytest.raises(Damaged, match="save 'second'"):
+        copy_campaign(database, open_campaign(database, "Tour"), "Ann", replace=True)
+    assert open_campaign(database, "Ann") == other
+
+
+def test_only_playing_or_saving_under_a_name_changes_the_order(database):
+    begun_campaign(database)
+    saved(database, None, 3)
+    saved(database, "latest", 3)
+    before = Catalogue(database).rows()
+    for name in ("first", "second", "virus-1"):
+        Sitting.resume(database, name).save({"zoom": 2})
+    update_missions(database, "Tour", MISSIONS)
+    assert Catalogue(database).rows() == before
+    Sitting.resume(database, "virus-1").save_as("kept")
+    assert to_resume(database, None).name == "kept"
+    Sitting.resume(database, "second").play(1).save()
+    assert to_resume(database, None).name == "second"

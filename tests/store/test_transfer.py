@@ -25,6 +25,8 @@ from tests.store.saving import (
     saved,
     sql,
     strongest_beside_a_person,
+    tries,
+    try_mission,
 )
 from vwtui.errors import UserError
 from vwtui.games import TITLES
@@ -57,6 +59,7 @@ def exports(tmp_path_factory):
         Sitting.new(database, game, strongest_beside_a_person(game)).play(30, orders=True).save()
         export_save(database, game, folder / game)
     begun_campaign(database)
+    try_mission(database, "first", 2)
     export_campaign(database, "Tour", folder / "campaign")
     files = {name: folder / name for name in (*TITLES, "campaign")}
     released = Path(__file__).parents[1] / "fixtures/0.2.0"
@@ -122,8 +125,9 @@ def test_a_branch_and_a_result_arrive_as_they_were(database, elsewhere, file):
     assert (there.origin_name, there.result) == ("game", "Lost")
 
 
-def test_a_campaign_arrives_with_its_mission_under_way(database, elsewhere, file):
+def test_a_campaign_arrives_with_its_missions_under_way(database, elsewhere, file):
     playing = begun_campaign(database)
+    try_mission(database, "first", 2)
     export_campaign(database, "Tour", file)
     assert import_file(elsewhere, file).kind == "campaign"
     here, there = open_campaign(database, "Tour"), open_campaign(elsewhere, "Tour")
@@ -132,13 +136,22 @@ def test_a_campaign_arrives_with_its_mission_under_way(database, elsewhere, file
     assert replayed(elsewhere, "second") == playing.states
 
 
+def test_a_ruined_try_does_not_hold_back_its_campaign(database, elsewhere, file):
+    begun_campaign(database)
+    try_mission(database, "first", 2)
+    sql(database.path, "UPDATE games SET setup = x'00' WHERE name = 'try-first'")
+    assert "'first': Its try is left out" in export_campaign(database, "Tour", file)
+    import_file(elsewhere, file)
+    assert (list_campaigns(elsewhere)[0].stars, tries(elsewhere)) == (2, [("second", 7)])
+
+
 def test_an_import_never_overwrites(database, file):
     begun_campaign(database)
     export_campaign(database, "Tour", file)
     before = open_campaign(database, "Tour")
     imported = import_file(database, file)
     assert (imported.name, imported.wanted) == ("Tour-2", "Tour")
-    assert open_campaign(database, "Tour-2").info.under_way.save_name == "second-2"
+    assert open_campaign(database, "Tour-2").info.left_at.save_name == "second-2"
     assert open_campaign(database, "Tour") == before
 
     export_save(database, "second", file, overwrite=True)
@@ -299,6 +312,12 @@ def test_a_spoilt_file_is_refused(database, file, exports, spoil, cause):
         ("campaign", ["missions", 1, "key"], "first", "twice"),
         ("campaign", ["missions", 0, "document"], record(b"[]"), "must be a table"),
         ("campaign", ["under_way", "mission"], "none", "not one of its missions"),
+        ("campaign", ["also_under_way"], {}, "also_under_way must be"),
+        ("campaign", ["also_under_way"], [{}] * 201, "200"),
+        ("campaign", ["also_under_way", 0], None, "damaged"),
+        ("campaign", ["also_under_way", 0, "mission"], "first", "two games under way"),
+        ("campaign", ["also_under_way", 0, "game"], "zombies", "not one of its missions"),
+        ("campaign", ["also_under_way", 0, "snapshots"], [], "no snapshot"),
         ("campaign", ["under_way", "snapshots", 0, "log"], record(b"?"), "log after tick 0"),
     ],
 )

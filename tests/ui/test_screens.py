@@ -26,7 +26,6 @@ from tests.ui.driver import (
 from tests.ui.virus.hands import click, keep, map_setup, playing
 from vwtui.games import TITLES
 from vwtui.match.setup import Setup
-from vwtui.store.campaigns import list_campaigns
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves, open_save
 from vwtui.store.writer import SaveWriter
@@ -267,14 +266,15 @@ async def test_scrubbing_a_replay_of_bots_and_taking_over_a_seat():
     assert open_save(Database(), "bots") == original
 
 
-async def test_an_impatient_enter_begins_one_campaign():
+async def test_an_impatient_enter_opens_one_campaign():
     async with running() as pilot:
         menu = pilot.app.screen.query_one("OptionList")
         for _ in range(3):
             menu.action_select()
         await until(pilot, "Airborne")
         await pilot.app.workers.wait_for_complete()
-    assert len(list_campaigns(Database())) == 1
+        await pilot.press("escape")
+        await until(pilot, "Saved games")
 
 
 async def test_the_theme_is_kept():

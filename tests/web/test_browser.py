@@ -22,7 +22,7 @@ def export_with_a_command(database, folder):
     command = f"exec:{sys.executable} -c \"open('ran', 'w')\""
     setup = replace(plain, entrants=(you, replace(rival, bot=command, folder=str(folder))))
     SaveWriter(database, setup, "siege").write(journaled(plain).journal.progress())
-    transfer.export_save(database, "siege", folder / "siege.json")
+    transfer.export_save(database, "siege", folder / "siege.json", prints=True)
     return folder / "siege.json"
 
 

@@ -42,12 +42,18 @@ play = PerGame("play", _play_command, help="Start a new game.")
 @click.argument("name", required=False)
 @limit_options
 def resume(name: str | None) -> None:
-    """Go on with the save NAME, or with the latest."""
+    """Go on with the game or the campaign NAME, or with the latest."""
+    from vwtui.store.campaigns import CampaignInfo
     from vwtui.store.database import Database
-    from vwtui.store.saves import open_save
+    from vwtui.store.saves import open_save, to_resume
+    from vwtui.ui.places import Resume
     from vwtui.ui.routes import games
 
-    opened, limits = open_save(Database(database_path()), name), bot_limits()
+    database = Database(database_path())
+    if isinstance(to_resume(database, name), CampaignInfo):
+        run_app(lambda app: app.go(Resume(name)))
+        return
+    opened, limits = open_save(database, name), bot_limits()
     check_outputs(opened.setup, {})
     run_app(lambda app: games.resume(app, opened, limits))
 

@@ -1,7 +1,9 @@
 """`vwtui saves`: saved games and campaigns, without a screen."""
 
 import sys
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,12 +15,13 @@ from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.store.location import locate
 from vwtui.store.names import NameInUse
-from vwtui.text import counted, printable, quoted
+from vwtui.text import counted, printable, quoted, sentence
 from vwtui.writing import FileInTheWay
 
 if TYPE_CHECKING:
     from vwtui.store.catalogue import Catalogue
 
+_REPLACE_HELP = "Replace what has the new name without asking."
 
 campaign_option = click.option(
     "--campaign", is_flag=True, help="NAME is the campaign, where a game has that name too."
@@ -74,11 +77,12 @@ def show(name: str, campaign: bool, as_json: bool) -> None:
         players = [(p["seat"], p["name"], _played_by(p)) for p in details["players"]]
         print_table(("seat", "name", "played by"), players)
     else:
-        missions = [
-            (m["key"], m["stars"], m["best_ticks"] or "", "" if m["unlocked"] else "locked")
-            for m in details["view"]["missions"]
-        ]
-        print_table(("mission", "stars", "best ticks", ""), missions)
+        missions = details["view"]["missions"]
+        notes = {m["key"]: "" if m["unlocked"] else "locked" for m in missions}
+        for each in details["view"]["under_way"]:
+            notes[each["mission"]] = f"under way at tick {each['tick']:,}"
+        rows = [(m["key"], m["stars"], m["best_ticks"] or "", notes[m["key"]]) for m in missions]
+        print_table(("mission", "stars", "best ticks", ""), rows)
 
 
 @saves.command(params=[_yes_option("Do not ask.")])
@@ -95,7 +99,7 @@ def delete(name: str, campaign: bool, yes: bool, as_json: bool) -> None:
     print_result(as_json, {"kind": kind, "name": name}, f"Deleted the {kind} {quoted(name, 120)}.")
 
 
-@saves.command(params=[_yes_option("Replace a game of the new name without asking.")])
+@saves.command(params=[_yes_option(_REPLACE_HELP)])
 @click.argument("name")
 @click.argument("new_name")
 @campaign_option
@@ -104,14 +108,22 @@ def rename(name: str, new_name: str, campaign: bool, yes: bool, as_json: bool) -
     """Give a game or a campaign another name."""
     catalogue = _catalogue()
     kind = catalogue.kind_of(name, campaign=campaign)
-    try:
-        new_name = catalogue.rename(kind, name, new_name, replace=yes)
-    except NameInUse:
-        if kind == "campaign":
-            raise
-        _ask(f"There is already a save named {quoted(new_name, 120)}. Replace it?")
-        new_name = catalogue.rename(kind, name, new_name, replace=True)
+    new_name = _replace_on_a_yes(partial(catalogue.rename, kind, name, new_name), yes)
     done = f"The {kind} is now named {quoted(new_name, 120)}."
+    print_result(as_json, {"kind": kind, "name": new_name}, done)
+
+
+@saves.command(params=[_yes_option(_REPLACE_HELP)])
+@click.argument("name")
+@click.argument("new_name")
+@campaign_option
+@json_option
+def copy(name: str, new_name: str, campaign: bool, yes: bool, as_json: bool) -> None:
+    """Save a game or a campaign under a second name."""
+    catalogue = _catalogue()
+    kind = catalogue.kind_of(name, campaign=campaign)
+    new_name = _replace_on_a_yes(partial(catalogue.copy, kind, name, new_name), yes)
+    done = f"Copied the {kind} to {quoted(new_name, 120)}."
     print_result(as_json, {"kind": kind, "name": new_name}, done)
 
 
@@ -140,7 +152,9 @@ def path(as_json: bool) -> None:
 @click.argument("name")
 @click.argument("file", type=FILE)
 @campaign_option
-@click.option("--prints", is_flag=True, help="Include what the bots printed, and their errors.")
+@click.option(
+    "--prints", is_flag=True, help="Include the bots' prints, errors, paths and commands."
+)
 @json_option
 def export(name: str, file: Path, campaign: bool, prints: bool, yes: bool, as_json: bool) -> None:
     """Write a game or a campaign to one JSON file."""
@@ -163,16 +177,17 @@ def export(name: str, file: Path, campaign: bool, prints: bool, yes: bool, as_js
 @json_option
 def import_(file: Path, name: str | None, as_json: bool) -> None:
     """Add an exported game or campaign. It never replaces a save, and runs no bot."""
+    from vwtui.store.sharing import WITHHELD
     from vwtui.store.transfer import import_file
 
     added = import_file(_catalogue().database, file, name)
-    done = f"Imported the {added.kind} {quoted(added.name, 120)}"
-    if added.name != added.wanted:
-        done += f", since the name {quoted(added.wanted, 120)} is in use"
     for bot in added.outside_bots:
-        tell(f"It names the bot {quoted(bot, 200)}, which will not be run unless you say yes.")
+        if bot == WITHHELD:
+            tell("A bot's command was left out of it, so only a built-in bot can play on for it.")
+        else:
+            tell(f"It names the bot {quoted(bot, 200)}, which will not be run unless you say yes.")
     document = {"kind": added.kind, "name": added.name, "game": added.game}
-    print_result(as_json, document | {"renamed": added.name != added.wanted}, done + ".")
+    print_result(as_json, document | {"renamed": added.name != added.wanted}, added.in_words)
 
 
 def _catalogue() -> "Catalogue":
@@ -181,6 +196,14 @@ def _catalogue() -> "Catalogue":
     from vwtui.store.database import Database
 
     return Catalogue(Database(database_path()))
+
+
+def _replace_on_a_yes(save: Callable[..., str], yes: bool) -> str:
+    try:
+        return save(replace=yes)
+    except NameInUse as error:
+        _ask(f"{sentence(error)} Replace it?")
+        return save(replace=True)
 
 
 def _ask(question: str) -> None:

@@ -1,5 +1,6 @@
 """Campaigns in progress, for any game. A mission is a document that only its game understands."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -21,6 +22,8 @@ from vwtui.text import printable, quoted
 
 MAX_STARS = 3
 LONGEST_KEY = 255
+NOT_BEGUN = 0
+"""The id of a campaign that is only being looked at, and is not in the database."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,13 @@ class Attempt:
 
 @dataclass(frozen=True)
 class UnderWay:
+    """A mission's latest try, while it is not over."""
+
     key: str
     save_name: str
     tick: int
+    played_last: bool = True
+    """Whether nothing else in the campaign has been played since."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,20 @@ class CampaignInfo:
     mission_count: int
     won: int
     stars: int
-    under_way: UnderWay | None
+    under_way: tuple[UnderWay, ...]
+    """One for each mission at most, the latest first."""
+
+    @property
+    def standing(self) -> str:
+        return f"{self.won} of {self.mission_count} won"
+
+    @property
+    def left_at(self) -> UnderWay | None:
+        """The try that was played last, unless it is over."""
+        return next((each for each in self.under_way if each.played_last), None)
+
+    def try_at(self, key: str) -> UnderWay | None:
+        return next((each for each in self.under_way if each.key == key), None)
 
 
 @dataclass(frozen=True)
@@ -67,16 +87,35 @@ class Campaign:
     info: CampaignInfo
     missions: tuple[StoredMission, ...]
 
+    @property
+    def documents(self) -> dict[str, Json]:
+        return {mission.key: mission.document for mission in self.missions}
+
     def index_of(self, key: str) -> int:
         return [mission.key for mission in self.missions].index(key)
 
     @property
     def next_to_play(self) -> int:
-        """The mission under way, else the first with the fewest stars."""
-        if self.info.under_way:
-            return self.index_of(self.info.under_way.key)
+        """The mission that was just left unfinished, else the first with the fewest stars."""
+        if self.info.left_at:
+            return self.index_of(self.info.left_at.key)
         stars = [mission.stars for mission in self.missions]
         return stars.index(min(stars))
+
+
+def not_begun(game: str, title: str, missions: Mapping[str, Json]) -> Campaign:
+    """A campaign to look at. It has no row until it is played or saved."""
+    now = datetime.now(UTC)
+    info = CampaignInfo(NOT_BEGUN, name_for(title), game, title, now, 0, len(missions), 0, 0, ())
+    stored = (
+        StoredMission(key, document, 0, None, unlocked=position == 0)
+        for position, (key, document) in enumerate(missions.items())
+    )
+    return Campaign(info, tuple(stored))
+
+
+def name_for(title: str) -> str:
+    return title[:LONGEST_NAME].strip() or "campaign"
 
 
 def create_campaign(
@@ -85,7 +124,7 @@ def create_campaign(
     """`missions` are documents by key, in order. With no `name`, one is made from the title."""
     with database.writing() as session:
         if name is None:
-            name = fresh_campaign_name(session, title[:LONGEST_NAME].strip() or "campaign")
+            name = fresh_campaign_name(session, name_for(title))
         return campaign_of(session, add_campaign(session, name, game, title, missions))
 
 
@@ -93,7 +132,7 @@ def add_campaign(
     session: Session, name: str, game: str, title: str, missions: Mapping[str, Json]
 ) -> CampaignInfo:
     row = CampaignRow(
-        name=_unused(session, name),
+        name=free_name(session, name),
         game=checks.choice(game, "game", TITLES),
         title=checks.string(title, "a campaign's title"),
         updated=datetime.now(UTC),
@@ -108,9 +147,7 @@ def add_campaign(
 def update_missions(database: Database, name: str, missions: Mapping[str, Json]) -> Campaign:
     """Take up changed mission files. A key that remains keeps its stars and its saved games."""
     with database.writing() as session:
-        row = session.get_one(CampaignRow, campaign_info(session, name).id)
-        _set_missions(session, row.id, missions)
-        mark_latest(session, row)
+        _set_missions(session, campaign_info(session, name).id, missions)
         return campaign_of(session, campaign_info(session, name))
 
 
@@ -125,6 +162,19 @@ def open_campaign(database: Database, name: str) -> Campaign:
         return campaign_of(session, campaign_info(session, name))
 
 
+def reopen_campaign(database: Database, campaign: Campaign) -> Campaign | None:
+    """The campaign as it is now, under whatever name. None if it has been deleted."""
+    if campaign.info.id == NOT_BEGUN:
+        return campaign
+    with database.reading() as session:
+        return campaign_by_id(session, campaign.info.id)
+
+
+def campaign_by_id(session: Session, campaign_id: int) -> Campaign | None:
+    infos = _infos(session, col(CampaignRow.id) == campaign_id)
+    return campaign_of(session, infos[0]) if infos else None
+
+
 def check_campaign(database: Database, name: str) -> None:
     """Raise unless every mission can be played."""
     campaign = open_campaign(database, name)
@@ -137,18 +187,17 @@ def mission_of(database: Database, save_id: int) -> tuple[Campaign, StoredMissio
     """The campaign and the mission that a saved game belongs to, if any."""
     with database.reading() as session:
         attempt = attempt_of(session, save_id)
-        infos = _infos(session, col(CampaignRow.id) == attempt.campaign_id) if attempt else []
-        if attempt is None or not infos:
-            return None
-        campaign = campaign_of(session, infos[0])
+        campaign = attempt and campaign_by_id(session, attempt.campaign_id)
+    if not (attempt and campaign):
+        return None
     return next(((campaign, m) for m in campaign.missions if m.key == attempt.key), None)
 
 
-def rename_campaign(database: Database, name: str, new_name: str) -> None:
+def rename_campaign(database: Database, name: str, new_name: str, *, replace: bool = False) -> None:
     with database.writing() as session:
         row = session.get_one(CampaignRow, campaign_info(session, name).id)
         if check_name(new_name) != row.name:
-            row.name = _unused(session, new_name)
+            row.name = free_name(session, new_name, replace=replace)
 
 
 def delete_campaign(database: Database, name: str) -> None:
@@ -172,10 +221,7 @@ def record_attempt(
     session.merge(AttemptRow(game_id=game_id, campaign_id=attempt.campaign_id, key=attempt.key))
     campaign = session.get_one(CampaignRow, attempt.campaign_id)
     mark_latest(session, campaign)
-    if stars is None:
-        campaign.under_way = game_id
-    elif campaign.under_way == game_id:
-        campaign.under_way = None
+    campaign.under_way = game_id if stars is None else None
     if stars:
         record_win(session, attempt, stars, ticks)
 
@@ -223,10 +269,13 @@ def fresh_campaign_name(session: Session, wanted: str) -> str:
     return fresh(check_name(wanted), set(session.exec(select(CampaignRow.name))))
 
 
-def _unused(session: Session, name: str) -> str:
+def free_name(session: Session, name: str, *, replace: bool = False) -> str:
+    """Raises `NameInUse` if a campaign has the name, unless that one is to be deleted."""
     name = check_name(name)
-    if is_campaign(session, name):
-        raise NameInUse(f"there is already a campaign named {quoted(name)}")
+    if replace:
+        session.exec(delete(CampaignRow).where(col(CampaignRow.name) == name))
+    elif is_campaign(session, name):
+        raise NameInUse(f"there is already a campaign named {quoted(name, 110)}")
     return name
 
 
@@ -254,20 +303,36 @@ def _infos(session: Session, *conditions: ColumnElement[bool]) -> list[CampaignI
         .add_columns(
             col(CampaignRow.updated),
             col(CampaignRow.written),
-            func.count(stars),
-            func.count(stars).filter(stars > 0),
-            func.coalesce(func.sum(stars), 0),
-            *(col(GameRow.id), col(AttemptRow.key), col(GameRow.name), col(GameRow.tick)),
+            func.count(stars).label("mission_count"),
+            func.count(stars).filter(stars > 0).label("won"),
+            func.coalesce(func.sum(stars), 0).label("stars"),
         )
         .outerjoin(MissionRow, col(MissionRow.campaign_id) == campaign)
-        .outerjoin(AttemptRow, col(AttemptRow.game_id) == col(CampaignRow.under_way))
-        .outerjoin(GameRow, col(GameRow.id) == col(AttemptRow.game_id))
         .where(*conditions)
         .group_by(campaign)
         .order_by(col(CampaignRow.written).desc())
     )
-    infos = []
-    for *fields, game_id, key, save_name, tick in session.connection().execute(query):
-        fields.append(None if game_id is None else UnderWay(key, save_name, tick))
-        infos.append(CampaignInfo(*fields))
-    return infos
+    under_way = _under_way(session, *conditions)
+    return [
+        CampaignInfo(**row._asdict(), under_way=tuple(under_way[row.id]))
+        for row in session.connection().execute(query)
+    ]
+
+
+def _under_way(session: Session, *conditions: ColumnElement[bool]) -> dict[int, list[UnderWay]]:
+    """By campaign. A later try at a mission, finished or not, supersedes the earlier ones."""
+    played_last = col(GameRow.id).is_not_distinct_from(col(CampaignRow.under_way))
+    tries = (
+        select(AttemptRow.campaign_id, AttemptRow.key, GameRow.name, GameRow.tick)
+        .add_columns(col(GameRow.result), played_last)
+        .join(GameRow, col(GameRow.id) == col(AttemptRow.game_id))
+        .join(CampaignRow, col(CampaignRow.id) == col(AttemptRow.campaign_id))
+        .where(*conditions)
+        .order_by(played_last.desc(), col(GameRow.written).desc())
+    )
+    found, seen = defaultdict(list), set()
+    for campaign_id, key, name, tick, result, is_last in session.connection().execute(tries):
+        if result is None and (campaign_id, key) not in seen:
+            found[campaign_id].append(UnderWay(key, name, tick, is_last))
+        seen.add((campaign_id, key))
+    return found

@@ -1,8 +1,8 @@
-"""Games and campaigns as one collection, in the JSON that `vwtui saves` prints."""
+"""Games and campaigns as one collection, and the JSON that `vwtui saves` prints."""
 
 from collections.abc import Callable
 from functools import partial
-from operator import itemgetter
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
@@ -15,19 +15,32 @@ from vwtui.store.names import NoSuchName, check_name
 from vwtui.store.saves import SaveInfo
 
 Kind = Literal["game", "campaign"]
+Entry = SaveInfo | CampaignInfo
+
+
+def kind_of(entry: Entry) -> Kind:
+    return "campaign" if isinstance(entry, CampaignInfo) else "game"
 
 
 class Catalogue:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    def rows(self) -> list[Json]:
+    def entries(self) -> list[Entry]:
         """Newest first."""
-        started = campaigns.list_campaigns(self.database)
-        names = {info.id: info.name for info in started}
-        rows = [(info.written, _game_row(info, names)) for info in saves.list_saves(self.database)]
-        rows += [(info.written, _campaign_row(info)) for info in started]
-        return [row for _, row in sorted(rows, key=itemgetter(0), reverse=True)]
+        entries: list[Entry] = [
+            *saves.list_saves(self.database),
+            *campaigns.list_campaigns(self.database),
+        ]
+        return sorted(entries, key=attrgetter("written"), reverse=True)
+
+    def rows(self) -> list[Json]:
+        entries = self.entries()
+        names = {info.id: info.name for info in entries if isinstance(info, CampaignInfo)}
+        return [
+            _campaign_row(info) if isinstance(info, CampaignInfo) else _game_row(info, names)
+            for info in entries
+        ]
 
     def kind_of(self, name: str, *, campaign: bool) -> Kind:
         """If a game and a campaign share the name, the game is meant unless `campaign` is set."""
@@ -51,17 +64,33 @@ class Catalogue:
             {"key": m.key, "stars": m.stars, "best_ticks": m.best_ticks, "unlocked": m.unlocked}
             for m in opened.missions
         ]
-        return {**_campaign_row(opened.info), "view": {"missions": missions}}
+        under_way = [
+            {"mission": each.key, "save": each.save_name, "tick": each.tick}
+            for each in opened.info.under_way
+        ]
+        return {
+            **_campaign_row(opened.info),
+            "view": {"missions": missions, "under_way": under_way},
+        }
 
     def delete(self, kind: Kind, name: str) -> None:
         (saves.delete_save if kind == "game" else campaigns.delete_campaign)(self.database, name)
 
-    def rename(self, kind: Kind, name: str, new_name: str, *, replace: bool) -> str:
-        """Returns the new name as it is stored. A campaign is never replaced."""
+    def rename(self, kind: Kind, name: str, new_name: str, *, replace: bool = False) -> str:
+        """Returns the new name as it is stored."""
+        rename = saves.rename_save if kind == "game" else campaigns.rename_campaign
+        rename(self.database, name, new_name, replace=replace)
+        return check_name(new_name)
+
+    def copy(self, kind: Kind, name: str, new_name: str, *, replace: bool = False) -> str:
+        """Returns the copy's name as it is stored."""
+        if check_name(new_name) == check_name(name):
+            raise UserError("a copy needs a name of its own")
         if kind == "game":
-            saves.rename_save(self.database, name, new_name, replace=replace)
+            transfer.copy_save(self.database, name, new_name, replace=replace)
         else:
-            campaigns.rename_campaign(self.database, name, new_name)
+            campaign = campaigns.open_campaign(self.database, name)
+            transfer.copy_campaign(self.database, campaign, new_name, replace=replace)
         return check_name(new_name)
 
     def export(
@@ -129,7 +158,7 @@ def _game_row(info: SaveInfo, campaign_names: dict[int, str]) -> Json:
 
 
 def _campaign_row(info: CampaignInfo) -> Json:
-    playing = info.under_way
+    playing = next(iter(info.under_way), None)
     return {
         "name": info.name,
         "game": info.game,

@@ -17,7 +17,7 @@ from vwtui.match.history.records import (
     unpack_json,
 )
 from vwtui.match.setup import Setup
-from vwtui.store.campaigns import Attempt, is_campaign
+from vwtui.store.campaigns import Attempt, CampaignInfo, is_campaign, list_campaigns
 from vwtui.store.database import Database
 from vwtui.store.names import NameInUse, NoSuchName, check_name, stem_of
 from vwtui.store.tables import GameRow, OrdersRow
@@ -50,6 +50,10 @@ class SaveInfo:
     attempt: Attempt | None = None
     """Set when the game is a try at a campaign's mission."""
 
+    @property
+    def standing(self) -> str:
+        return self.result or f"tick {self.tick}"
+
 
 @dataclass(frozen=True)
 class OpenedSave:
@@ -64,6 +68,25 @@ def list_saves(database: Database, limit: int | None = None) -> list[SaveInfo]:
     """Newest first."""
     with database.reading() as session:
         return _infos(session, None, limit)
+
+
+def to_resume(database: Database, name: str | None) -> SaveInfo | CampaignInfo | None:
+    """The game of this name, else the campaign; with no name, whichever was written last.
+
+    Playing a mission writes its campaign too, and then it is the mission that goes on.
+    """
+    name = None if name is None else check_name(name)
+    with database.reading() as session:
+        save = next(iter(_infos(session, name, 1)), None)
+    if save and name:
+        return save
+    campaign = next((info for info in list_campaigns(database) if name in (None, info.name)), None)
+    if not (save and campaign):
+        return save or campaign
+    is_its_mission = save.attempt and save.attempt.campaign_id == campaign.id
+    is_played_last = save.result or campaign.left_at
+    in_the_game = save.written > campaign.written or (is_its_mission and is_played_last)
+    return save if in_the_game else campaign
 
 
 def is_taken(database: Database, name: str) -> bool:
@@ -145,7 +168,7 @@ def rename(session: Session, game_id: int, new_name: str, *, replace: bool) -> N
     if new_name == row.name:
         return
     if not replace and _infos(session, new_name, 1):
-        raise NameInUse(f"there is already a save named {quoted(new_name)}")
+        raise NameInUse(f"there is already a save named {quoted(new_name, 110)}")
     session.exec(delete(GameRow).where(col(GameRow.name) == new_name))
     # Only later saves are its branches; older ones came from another save that had this name.
     branches = col(GameRow.origin_name) == row.name, col(GameRow.id) > game_id
@@ -176,7 +199,7 @@ def info_of(session: Session, name: str | None) -> SaveInfo:
     if name is None:
         raise NoSuchName("there is no saved game yet; `vwtui` starts one")
     if is_campaign(session, name):
-        raise NoSuchName(f"{quoted(name)} is a campaign, not a game; `vwtui campaign` plays it")
+        raise NoSuchName(f"{quoted(name)} is a campaign, not a game; `vwtui resume` opens it")
     raise NoSuchName(f"there is no save named {quoted(name)}; `vwtui saves list` shows them")
 
 

@@ -67,6 +67,7 @@ class CampaignRow(SQLModel, table=True):
     updated: datetime = Field(sa_type=Time)
     written: int = Field(default=0, sa_type=Count)
     under_way: int | None = Field(default=None, foreign_key="games.id", ondelete="SET NULL")
+    """The try that was played last, unless it is over."""
 
 
 class MissionRow(SQLModel, table=True):

@@ -1,4 +1,4 @@
-"""Moves a game or a campaign between databases, by way of an export file."""
+"""Copies a game or a campaign: to an export file and back, or under a second name."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,6 @@ from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import MAX_MISSIONS, Json
 from vwtui.games import TITLES
-from vwtui.match.history.notes import without_notes
 from vwtui.match.history.records import (
     Damaged,
     PackedMoment,
@@ -22,19 +21,19 @@ from vwtui.match.history.records import (
 )
 from vwtui.match.setup import Setup
 from vwtui.store import campaigns
-from vwtui.store.campaigns import MAX_STARS, Attempt
+from vwtui.store.campaigns import MAX_STARS, Attempt, Campaign
 from vwtui.store.database import Database
 from vwtui.store.exportfile import Records, read_export, write_export
 from vwtui.store.names import LONGEST_NAME, check_name, fresh
-from vwtui.store.saves import SaveInfo, info_of, names_like, recording_of
-from vwtui.store.tables import GameRow
+from vwtui.store.saves import SaveInfo, info_of, names_like, read_recording, recording_of, rename
+from vwtui.store.sharing import for_others
+from vwtui.store.tables import CampaignRow, GameRow
 from vwtui.store.verify import LARGEST_IMPORTED, check_mission, check_recording, last_whole_part
 from vwtui.store.writer import add_game, put_moments, result_words
 from vwtui.text import quoted
 from vwtui.writing import refuse_database
 
 MAX_SNAPSHOTS = 50_000
-_NOTES_LEFT_OUT = "The bots' prints and errors are left out; `saves export --prints` adds them."
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,12 @@ class Imported:
     game: str
     outside_bots: list[str]
     """The programs that it names. None has been run."""
+
+    @property
+    def in_words(self) -> str:
+        done = f"Imported the {self.kind} {quoted(self.name, 120)}"
+        in_use = f", since the name {quoted(self.wanted, 120)} is in use"
+        return f"{done}{in_use if self.name != self.wanted else ''}."
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,10 @@ class _Campaign:
     documents: dict[str, Json]
     wins: dict[str, tuple[int, int]]
     """Stars and ticks, by mission."""
-    under_way: tuple[str, LoadedGame] | None
+    under_way: dict[str, LoadedGame]
+    """By mission, the latest first."""
+    played_last: bool
+    """Whether the first of them is where the player left the campaign."""
 
 
 def export_save(
@@ -74,12 +82,9 @@ def export_save(
     """Raises `FileInTheWay` rather than write over a file unasked.
 
     A damaged save is exported from its last whole part, and a warning is returned that says so.
-    What the bots printed, and their errors, go along only with `prints`.
+    The bots' prints, errors, paths and commands go along only with `prints`.
     """
-    with database.reading() as session:
-        info = info_of(session, name)
-        recording = recording_of(session, info)
-    game, warning = dump_game(info, recording, Records(), prints)
+    game, warning = dump_game(*read_recording(database, name), Records(), prints)
     _write(database, path, {"kind": "game", **game}, overwrite)
     return warning
 
@@ -87,12 +92,16 @@ def export_save(
 def export_campaign(
     database: Database, name: str, path: Path, *, overwrite: bool = False, prints: bool = False
 ) -> str | None:
-    """Like `export_save`, for a campaign's missions, its stars and its game under way."""
-    with database.reading() as session:
-        campaign = campaigns.campaign_of(session, campaigns.campaign_info(session, name))
-        info, records = campaign.info, Records()
-        save = info.under_way and info_of(session, info.under_way.save_name)
-        recording = save and recording_of(session, save)
+    """Like `export_save`, for a campaign's missions, its stars and its games under way."""
+    campaign = campaigns.open_campaign(database, name)
+    info, records, games, warnings = campaign.info, Records(), {}, []
+    for each in info.under_way:
+        try:
+            game, warning = dump_game(*read_recording(database, each.save_name), records, prints)
+            games[each.key] = {"mission": each.key, **game}
+        except Damaged as damage:  # the stars can still be rescued
+            warning = f"Its try is left out: {damage}"
+        warnings += [f"Mission {quoted(each.key)}: {warning}"] if warning else []
     missions = [
         {
             "key": mission.key,
@@ -103,13 +112,40 @@ def export_campaign(
         for mission in campaign.missions
     ]
     content: Json = {"kind": "campaign", "name": info.name, "game": info.game, "title": info.title}
-    content |= {"missions": missions, "under_way": None}
-    warning = None
-    if info.under_way and save and recording:
-        game, warning = dump_game(save, recording, records, prints)
-        content["under_way"] = {"mission": info.under_way.key, **game}
+    left_at = games.pop(info.left_at.key, None) if info.left_at else None
+    content |= {"missions": missions, "under_way": left_at, "also_under_way": [*games.values()]}
     _write(database, path, content, overwrite)
-    return warning
+    return "\n".join(warnings) or None
+
+
+def copy_save(database: Database, name: str, new_name: str, *, replace: bool = False) -> None:
+    """The copy is a branch from the last tick, and belongs to no campaign. Raises `NameInUse`."""
+    with database.writing() as session:
+        row = add_loaded_game(session, _branch(session, name), check_name(name))
+        row.result = info_of(session, name).result
+        rename(session, row.id, new_name, replace=replace)
+
+
+def copy_campaign(
+    database: Database, campaign: Campaign, name: str, *, replace: bool = False
+) -> Campaign:
+    """The copy has the same stars, and games under way of its own. Raises `NameInUse`."""
+    with database.writing() as session:
+        stored = campaigns.campaign_by_id(session, campaign.info.id)
+        if stored and stored.info.name == check_name(name):
+            return stored
+        campaign, name = stored or campaign, campaigns.free_name(session, name, replace=replace)
+        info, documents = campaign.info, campaign.documents
+        wins = {m.key: (m.stars, m.best_ticks or 0) for m in campaign.missions if m.stars}
+        games = {each.key: _branch(session, each.save_name) for each in info.under_way}
+        copy = _Campaign(name, info.game, info.title, documents, wins, games, bool(info.left_at))
+        _add_campaign(session, copy, name)
+        return campaigns.campaign_of(session, campaigns.campaign_info(session, name))
+
+
+def _branch(session: Session, name: str) -> LoadedGame:
+    save = info_of(session, name)
+    return LoadedGame(save.name, save.name, save.tick, recording_of(session, save), None)
 
 
 def import_file(database: Database, path: Path, name: str | None = None) -> Imported:
@@ -145,8 +181,9 @@ def dump_game(
             check_recording(recording)  # better refused here than on the other machine
             first, last = recording.moments[0].tick, recording.moments[-1].tick
             warning = f"Only ticks {first:,} to {last:,} are exported, since {damage}."
-        if not prints and (bare := without_notes(recording)) != recording:
-            recording, warning = bare, f"{warning or ''} {_NOTES_LEFT_OUT}".lstrip()
+        if not prints:
+            recording, left_out = for_others(recording)
+            warning = " ".join(filter(None, [warning, left_out])) or None
         checks.array(list(recording.moments), "its list of snapshots", MAX_SNAPSHOTS)
         origin = {"name": info.origin_name, "tick": info.origin_tick or 0}
         game = {
@@ -209,11 +246,15 @@ def _load_campaign(content: Json, records: Records) -> _Campaign:
                 wins[key] = stars, checks.integer(mission["best_ticks"], "best_ticks")
         if not documents:
             raise UserError("it has no missions")
-        playing = content["under_way"]
-        if playing is not None and (playing["mission"] not in documents or playing["game"] != game):
-            raise UserError("the game under way is not one of its missions")
-    under_way = None if playing is None else (playing["mission"], load_game(playing, records))
-    return _Campaign(name, game, title, documents, wins, under_way)
+        played_last = content["under_way"] is not None
+        tries = [content["under_way"]] * played_last
+        tries += checks.array(content.get("also_under_way", []), "also_under_way", MAX_MISSIONS)
+        if any(each["mission"] not in documents or each["game"] != game for each in tries):
+            raise UserError("a game under way is not one of its missions")
+        if len({each["mission"] for each in tries}) < len(tries):
+            raise UserError("it has two games under way in one mission")
+    under_way = {each["mission"]: load_game(each, records) for each in tries}
+    return _Campaign(name, game, title, documents, wins, under_way, played_last)
 
 
 def _known(value: object, what: str, choices: tuple[str, ...]) -> str:
@@ -242,9 +283,10 @@ def _add_campaign(session: Session, campaign: _Campaign, wanted: str) -> Importe
     for key, (stars, ticks) in campaign.wins.items():
         campaigns.record_win(session, Attempt(info.id, key), stars, ticks)
     outside_bots = []
-    if campaign.under_way:
-        key, game = campaign.under_way
+    for key, game in reversed(campaign.under_way.items()):
         row = add_loaded_game(session, game, game.name)
         campaigns.record_attempt(session, Attempt(info.id, key), row.id, row.tick, None)
-        outside_bots = game.recording.setup.outside_bots
+        outside_bots += game.recording.setup.outside_bots
+    if not campaign.played_last:
+        session.get_one(CampaignRow, info.id).under_way = None
     return Imported("campaign", name, wanted, campaign.game, outside_bots)

@@ -110,6 +110,7 @@ class SaveWriter:
                 row = self._new_row(session, progress)
             # Only now, since the save that gives up its name may have held this one's history.
             rename(session, row.id, name, replace=replace)
+            mark_latest(session, row)  # even if nothing has been played since it was opened
             self._store(session, row, progress, moments)
         self._remember(row, progress)
 
@@ -150,7 +151,7 @@ class SaveWriter:
         self, session: Session, row: GameRow, progress: Progress, moments: list[PackedMoment]
     ) -> None:
         present = progress.present
-        only_opened = self._save and (row.uid, row.seq) == (self._save.uid, present.seq)
+        only_opened = self._save and (self._save.uid, self._own_seq) == (row.uid, present.seq)
         if row.seq > self._own_seq:  # drop what came after the snapshot that we resumed from
             for table in (SnapshotRow, OrdersRow):
                 later = col(table.game_id) == row.id, col(table.seq) > self._own_seq
@@ -159,10 +160,11 @@ class SaveWriter:
         _drop_stale_snapshots(session, row.id)
         if self.hosting:
             session.merge(HostingRow(game_id=row.id, data=self.hosting))
-        mark_latest(session, row)
+        if not only_opened:
+            mark_latest(session, row)
         row.tick, row.seq = present.tick, present.seq
         row.game, row.result = self.setup.game, result_words(self.setup, progress.result)
-        if self._attempt and not only_opened:  # another try may be under way by now
+        if self._attempt and not only_opened:
             record_attempt(session, self._attempt, row.id, present.tick, self._stars(progress))
         if progress.decided and not (self._decided or self._attempt):
             game = self.setup.rules.load(present.snapshot["game"])

@@ -77,7 +77,7 @@ class Play(Place):
 @dataclass
 class Resume(Place):
     name: str | None
-    """None for the latest save."""
+    """Of a game, or else a campaign. None for the latest."""
 
 
 @dataclass
@@ -150,6 +150,12 @@ class CampaignPlace(Place):
 @dataclass
 class LatestCampaign(CampaignPlace):
     game: str
+
+
+@dataclass
+class SavedCampaign(CampaignPlace):
+    game: str
+    name: str
 
 
 @dataclass

@@ -43,14 +43,14 @@ _SCREENS = [
         for rest in ({"play", "mission"}, {"play", "friends"}, {"replay"})
     ),
     {"dialog", "form", "field", LISTS},
-    {"dialog", "campaigns", LISTS},
+    {"saves", "campaigns", LISTS},
     {"lobby", "friends"},
     {"editor", "sheet", "map"},
     {"editor", "inspector", "field", LISTS},
     *({"shelf", area, LISTS} for area in ("generated", "order")),
     {"arena", "field", LISTS},
     {"settings", "field", LISTS},
-    *({area, LISTS} for area in ("menu", "saves", "tournament", "records", "help")),
+    *({area, LISTS} for area in ("menu", "tournament", "records", "help")),
 ]
 
 

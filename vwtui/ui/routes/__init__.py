@@ -5,6 +5,8 @@ Screens are imported as they are first needed, so that the first draws without t
 
 from importlib import import_module
 
+from vwtui.errors import UserError
+from vwtui.games import rules_of
 from vwtui.ui import places
 from vwtui.ui.base_app import BaseApp
 
@@ -48,6 +50,8 @@ async def go(app: BaseApp, place: places.Place) -> None:
 
             await records.go(app, place)
         case places.CampaignPlace():
+            if rules_of(place.game).missions is None:  # only a damaged campaign names such a game
+                raise UserError(f"{place.game} has no campaigns")
             await import_module(f"vwtui.ui.{place.game}.campaign.routes").go(app, place)
         case places.EditorPlace():
             await import_module(f"vwtui.ui.{place.game}.editor.routes").go(app, place)

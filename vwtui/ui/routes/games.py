@@ -1,6 +1,7 @@
 """The routes that start, resume and leave a game. What the first frame can lack loads late."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -30,9 +31,13 @@ async def go(app: BaseApp, place: places.Place) -> None:
             make_writer = new_save(app.database_path, setup) if saved else None
             await play(app, LiveGame(setup, make_writer, limits=limits, paused=paused))
         case places.Resume(name):
-            from vwtui.store.saves import open_save
+            from vwtui.store.campaigns import CampaignInfo
+            from vwtui.store.saves import open_save, to_resume
 
-            await resume(app, await app.in_store(open_save, name))
+            if isinstance(found := await app.in_store(to_resume, name), CampaignInfo):
+                await app.go(places.SavedCampaign(found.game, found.name))
+            else:
+                await resume(app, await app.in_store(open_save, name))
         case places.WatchReplay(name, tick):
             from vwtui.store.saves import read_recording
 
@@ -165,9 +170,18 @@ async def _take_over(app: BaseApp, parent: "SaveInfo", replay: Replay) -> None:
 
 async def _with_consent(app: BaseApp, setup: Setup) -> Setup:
     """A save may come from anyone, so the programs that it names run only on a yes."""
+    from vwtui.store.sharing import WITHHELD
+
     if setup.outside_bots and not grants.allows(Grant.PROGRAMS):
         app.notify(f"Outside bots do not run here: the built-in {setup.rules.stand_in} plays.")
         return setup.without_outside_bots()
+    if WITHHELD in setup.outside_bots:
+        stand_in = setup.rules.stand_in
+        question = f"A bot's command was left out of this export. Let the built-in {stand_in} play?"
+        if not await app.push_screen_wait(Confirm("No command", question, "Go on")):
+            raise UserError("An export that is made with --prints keeps its bots' commands.")
+        entrants = (replace(e, bot=stand_in) if e.bot == WITHHELD else e for e in setup.entrants)
+        setup = replace(setup, entrants=tuple(entrants))
     located, question = relocate_all(setup)
     running = {(each.bot, each.folder) for each in app.live.setup.entrants} if app.live else set()
     outside = (located.entrants[seat] for seat in located.outside_seats)

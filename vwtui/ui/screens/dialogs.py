@@ -12,7 +12,8 @@ from textual.content import Content
 from textual.widgets import Button, Input, OptionList, Static
 
 from vwtui.errors import UserError
-from vwtui.text import printable, printable_lines, quoted
+from vwtui.store.names import NameInUse
+from vwtui.text import printable, printable_lines, sentence
 from vwtui.ui.base_app import BaseApp
 from vwtui.ui.keys import key_of
 from vwtui.ui.terminal.guard import GuardedScreen
@@ -151,6 +152,23 @@ async def ask_until_accepted(
     return accepted
 
 
+async def ask_for_name(
+    app: BaseApp, heading: str, prompt: str, value: str, save: Callable[..., Awaitable[Answer]]
+) -> Answer | None:
+    """Calls `save(name)`. If the name is in use, a yes calls `save(name, replace=True)`."""
+
+    async def accept(name: str) -> Answer:
+        try:
+            return await save(name)
+        except NameInUse as error:
+            question = f"{sentence(error)} Replace it for good?"
+            if await app.push_screen_wait(Confirm("Name in use", question, "Replace", asked=True)):
+                return await save(name, replace=True)
+            raise
+
+    return await ask_until_accepted(app, heading, prompt, accept, value)
+
+
 async def _awaited(result: Awaitable[Answer] | Answer) -> Answer:
     return await result if isinstance(result, Awaitable) else result
 
@@ -185,8 +203,3 @@ class Report(Dialog[str]):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.answer(event.button.id)
-
-
-def confirm_replace(name: str) -> Confirm:
-    question = f"There is already a save named {quoted(name, 110)}. Replace it for good?"
-    return Confirm("Name in use", question, "Replace", asked=True)

@@ -22,6 +22,7 @@ from vwtui.ui.widgets.banner import Banner
 from vwtui.ui.widgets.key_bar import KeyBar
 
 if TYPE_CHECKING:
+    from vwtui.store.campaigns import CampaignInfo
     from vwtui.store.saves import SaveInfo
 
 
@@ -107,31 +108,33 @@ class MenuScreen(AppScreen):
     def _list_entries(self, highlighted: str | None = None) -> None:
         entries = self._entries
         self._choices.set_options(Option(entry.prompt, id=name) for name, entry in entries.items())
-        self._choices.highlighted = list(entries).index(highlighted) if highlighted else 0
+        self._choices.highlighted = (
+            list(entries).index(highlighted) if highlighted in entries else 0
+        )
 
     @work(exclusive=True)
     async def _look_for_save(self) -> None:
-        latest: list[SaveInfo] = []
+        latest = None
         if self._has_database():
             saves = await asyncio.to_thread(import_module, "vwtui.store.saves")
             try:
-                latest = await self.app.in_store(saves.list_saves, 1)
+                latest = await self.app.in_store(saves.to_resume, None)
             except UserError as error:
                 self.app.complain(error, "Saves cannot be opened")
-        self._offer_to_continue(latest[0] if latest else None)
+        self._offer_to_continue(latest)
 
-    def _offer_to_continue(self, save: "SaveInfo | None") -> None:
+    def _offer_to_continue(self, save: "SaveInfo | CampaignInfo | None") -> None:
         was_offered, self._continue = self._continue, None
         if save:
-            state = save.result or f"tick {save.tick}"
-            detail = f"{TITLES.get(save.game, save.game)}, {state}: {save.name}"
+            detail = f"{TITLES.get(save.game, save.game)}, {save.standing}: {save.name}"
             self._continue = _CONTINUE._replace(detail=detail)
         if self._on_second_page:
             return
         if was_offered and self._continue:
             self._choices.replace_option_prompt("continue", self._continue.prompt)
         elif was_offered or self._continue:
-            self._list_entries()
+            highlighted = self._choices.highlighted_option
+            self._list_entries(highlighted.id if highlighted else None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "turn_page" or self._on_second_page

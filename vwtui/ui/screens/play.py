@@ -12,11 +12,10 @@ from vwtui.game import Json
 from vwtui.live import news
 from vwtui.live.game import LiveGame
 from vwtui.rng import fresh_seed
-from vwtui.store.names import NameInUse
 from vwtui.text import printable, quoted
 from vwtui.ui import places
 from vwtui.ui.records.counting import how_it_counted, warn_of_practice
-from vwtui.ui.screens.dialogs import ask_until_accepted, confirm_replace
+from vwtui.ui.screens.dialogs import ask_for_name
 from vwtui.ui.screens.player import NOT_SAVED, PlayerScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import board_for
@@ -119,15 +118,5 @@ class PlayScreen(PlayerScreen):
         live, app = self.live, self.app
         prompt = "The game saves itself as you play. Go on under this name:"
         present = (live.autosave and live.autosave.name) or ""
-
-        async def accept(typed: str) -> str:
-            try:
-                return await live.save_as(typed)
-            except NameInUse:
-                if not await app.push_screen_wait(confirm_replace(typed)):
-                    raise
-                return await live.save_as(typed, replace=True)
-
-        name: str | None = await ask_until_accepted(app, "Save as", prompt, accept, present)
-        if name:
+        if name := await ask_for_name(app, "Save as", prompt, present, live.save_as):
             self.notify(f"Saved as {quoted(name, 110)}.", markup=False)

@@ -1,7 +1,8 @@
-"""The saved games: load, replay, rename, delete, export and import."""
+"""The saved games and campaigns: load, replay, rename, delete, export and import."""
 
-import re
-from collections.abc import Callable, Coroutine
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,17 +16,18 @@ from vwtui import grants
 from vwtui.files import expand_home
 from vwtui.games import TITLES
 from vwtui.grants import Grant
-from vwtui.store import saves, transfer
-from vwtui.store.names import NameInUse
+from vwtui.store import transfer
+from vwtui.store.campaigns import CampaignInfo
+from vwtui.store.catalogue import Catalogue, Entry, Kind, kind_of
 from vwtui.store.saves import SaveInfo
-from vwtui.text import printable, quoted
+from vwtui.text import counted, printable, printable_lines, quoted
 from vwtui.ui import places
 from vwtui.ui.browser import Uploaded, ask_for_upload, download
 from vwtui.ui.screens.base import AppScreen
-from vwtui.ui.screens.dialogs import AskText, Confirm, confirm_replace
+from vwtui.ui.screens.dialogs import Confirm, ask_for_name, ask_until_accepted
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
-from vwtui.writing import FileInTheWay
+from vwtui.writing import FileInTheWay, file_name_for
 
 COLUMNS = {"Game": 10, "Tick": 6, "Result": 14, "Saved": 12}
 # Rows are added as the cursor nears the end, so a thousand saves open as fast as ten.
@@ -33,6 +35,8 @@ PAGE = 100
 
 
 class SavesScreen(AppScreen):
+    HEADING = "Saved games"
+    WHEN_EMPTY = "Nothing is saved yet. Every game that you start saves itself here."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "load", "Load", priority=True, id="saves.load"),
         Binding("w", "replay", "Watch", id="saves.watch"),
@@ -43,31 +47,51 @@ class SavesScreen(AppScreen):
         Binding("escape,m", "back", "Back", id="saves.back"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, highlighted: Entry | None = None) -> None:
         super().__init__()
-        self._saves: list[SaveInfo] = []
+        self.entries: list[Entry] = []
+        self._first_highlighted = highlighted
+        self._campaign_names: dict[int, str] = {}
+        self._reloading = asyncio.Lock()
         self._table = DataTable[Text](cursor_type="row", zebra_stripes=True)
         self._detail = Readout(id="hint")
 
     def compose(self) -> ComposeResult:
-        yield Label("Saved games", classes="heading")
+        yield Label(self.HEADING, classes="heading")
         yield self._table
         yield self._detail
         yield KeyBar()
+
+    def lists(self, entry: Entry) -> bool:
+        return True
 
     def on_screen_resume(self) -> None:
         self.app.run_flow(self._reload())
 
     def on_resize(self) -> None:
-        self._fill()
+        if self._table.columns:  # until the list has been read, it must not be called empty
+            self._fill(self._table.cursor_row)
 
-    async def _reload(self) -> None:
-        self._saves = await self.app.in_store(saves.list_saves)
-        if self.is_attached:
-            self._fill()
+    async def _reload(self, go_to: tuple[Kind, str] | None = None) -> None:
+        """The highlight stays on its entry, unless `go_to` gives the kind and name of another."""
+        async with self._reloading:  # or a slow reload could put an older list back
+            entries = await asyncio.to_thread(Catalogue(self.app.database).entries)
+            if not self.is_attached:
+                return
+            was = self._chosen or self._first_highlighted
+            self.entries = list(filter(self.lists, entries))
+            self._campaign_names = {e.id: e.name for e in entries if isinstance(e, CampaignInfo)}
+            by_name = {(kind_of(e), e.name): row for row, e in enumerate(self.entries)}
+            by_id = {(kind_of(e), e.id): row for row, e in enumerate(self.entries)}
+            row = self._table.cursor_row
+            if go_to in by_name:
+                row = by_name[go_to]
+            elif was:
+                row = by_id.get((kind_of(was), was.id), row)
+            self._fill(row)
 
-    def _fill(self) -> None:
-        table, row = self._table, self._table.cursor_row
+    def _fill(self, row: int) -> None:
+        table = self._table
         table.clear(columns=True)
         others = sum(width + 2 for width in COLUMNS.values())
         table.add_column("Name", width=max(10, min(70, self.size.width - others - 4)))
@@ -78,47 +102,71 @@ class SavesScreen(AppScreen):
         self._describe()
 
     def _add_rows(self, up_to: int) -> None:
-        for save in self._saves[self._table.row_count : up_to]:
-            name = _cell(save.name)
-            if save.origin_name:
-                name.append(printable(f" ↳ {save.origin_name} @{save.origin_tick}"), "dim")
-            self._table.add_row(
-                name,
-                _cell(TITLES.get(save.game, save.game)),
-                _cell(save.tick),
-                _cell(save.result or ""),
-                _cell(f"{save.updated.astimezone():%d %b %H:%M}"),
-            )
+        for entry in self.entries[self._table.row_count : up_to]:
+            name = _cell(entry.name)
+            if isinstance(entry, CampaignInfo):
+                tick = entry.under_way[0].tick if entry.under_way else ""
+                about = "Campaign", tick, f"{entry.won}/{entry.mission_count} won ★{entry.stars}"
+            else:
+                about = TITLES.get(entry.game, entry.game), entry.tick, entry.result or ""
+                if campaign := self._campaign_of(entry):
+                    name.append(printable(f" · {campaign}"), "dim")
+                if entry.origin_name:
+                    name.append(printable(f" ↳ {entry.origin_name} @{entry.origin_tick}"), "dim")
+            saved = f"{entry.updated.astimezone():%d %b %H:%M}"
+            self._table.add_row(name, *map(_cell, about), _cell(saved))
+
+    def _campaign_of(self, save: SaveInfo) -> str | None:
+        return self._campaign_names.get(save.attempt.campaign_id) if save.attempt else None
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         self._add_rows(event.cursor_row + PAGE)
         self._describe()
 
     def _describe(self) -> None:
-        save = self._chosen
-        if save is None:
-            self._detail.show("Nothing is saved yet. Every game that you start saves itself here.")
-        elif save.origin_name:
-            branch = f"Branched from {quoted(save.origin_name)} at tick {save.origin_tick}."
-            self._detail.show(branch)
+        self.refresh_bindings()
+        if (entry := self._chosen) is None:
+            self._detail.show(self.WHEN_EMPTY)
+            return
+        notes = []
+        if isinstance(entry, CampaignInfo):
+            notes += [entry.title] * (entry.title != entry.name)
+            if entry.under_way:
+                notes.append(f"{counted(len(entry.under_way), 'mission')} under way")
         else:
-            self._detail.show(printable(save.name))
+            if campaign := self._campaign_of(entry):
+                notes.append(f"a try in the campaign {quoted(campaign)}")
+            if entry.origin_name:
+                notes.append(
+                    f"branched from {quoted(entry.origin_name)} at tick {entry.origin_tick}"
+                )
+        self._detail.show(printable(" · ".join([entry.name, *notes])))
 
     @property
-    def _chosen(self) -> SaveInfo | None:
+    def _chosen(self) -> Entry | None:
         row = self._table.cursor_row
-        return self._saves[row] if 0 <= row < len(self._saves) else None
+        return self.entries[row] if 0 <= row < len(self.entries) else None
 
-    def _with_chosen(self, flow: Callable[[str], Coroutine[Any, Any, None]]) -> None:
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        has_files = self.app.is_web or grants.allows(Grant.PATHS)
+        offered = {
+            **dict.fromkeys(("load", "rename", "delete"), self._chosen is not None),
+            "replay": isinstance(self._chosen, SaveInfo),
+            "export": has_files and self._chosen is not None,
+            "import": has_files,
+        }
+        return offered.get(action, True)
+
+    def _with_chosen(self, flow: Callable[[Entry], Coroutine[Any, Any, None]]) -> None:
         if self._chosen:
-            self.run_flow(flow(self._chosen.name))
+            self.run_flow(flow(self._chosen))
 
     @on(DataTable.RowSelected)
     def action_load(self) -> None:
-        self._with_chosen(lambda name: self.app.go(places.Resume(name)))
+        self._with_chosen(self._load)
 
     def action_replay(self) -> None:
-        self._with_chosen(lambda name: self.app.go(places.WatchReplay(name)))
+        self._with_chosen(lambda entry: self.app.go(places.WatchReplay(entry.name)))
 
     def action_rename(self) -> None:
         self._with_chosen(self._rename)
@@ -133,61 +181,73 @@ class SavesScreen(AppScreen):
         if self.app.is_web:
             ask_for_upload(self.app, "Choose the exported game or campaign to import:")
         else:
-            self.run_flow(self._import())
+            prompt = "The exported game or campaign to read:"
+            self.run_flow(self._ask_path("Import", prompt, self._import))
 
     def on_uploaded(self, event: Uploaded) -> None:
         self.run_flow(self._import(event.path))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("export", "import") or self.app.is_web or grants.allows(Grant.PATHS)
+    async def _load(self, entry: Entry) -> None:
+        if isinstance(entry, CampaignInfo):
+            await self.app.go(places.SavedCampaign(entry.game, entry.name))
+        else:
+            await self.app.go(places.Resume(entry.name))
 
-    async def _ask_path(self, heading: str, prompt: str, value: str = "") -> Path | None:
-        typed = await self.app.push_screen_wait(AskText(heading, prompt, value))
-        # A file that is dropped on a terminal arrives in quotes.
-        return Path(expand_home(typed.strip(" '\""))) if typed else None
+    async def _ask_path(
+        self, heading: str, prompt: str, use: Callable[[Path], Awaitable[None]], value: str = ""
+    ) -> None:
+        def accept(typed: str) -> object:
+            # A file that is dropped on a terminal arrives in quotes.
+            return use(Path(expand_home(typed.strip(" '\""))))
 
-    async def _export(self, name: str) -> None:
-        app, suggestion = self.app, re.sub(r"\W+", "-", name) + ".json"
-        if app.is_web:
-            with download(app, suggestion) as file:
-                if warning := await app.in_store(transfer.export_save, name, file):
-                    app.complain(warning)
-        elif path := await self._ask_path("Export", "The file to write:", suggestion):
+        await ask_until_accepted(self.app, heading, prompt, accept, value)
+
+    async def _export(self, entry: Entry) -> None:
+        app, suggestion = self.app, f"{file_name_for(entry.name)}.json"
+
+        async def export(path: Path, *, overwrite: bool) -> None:
+            write = partial(Catalogue(app.database).export, kind_of(entry), entry.name)
+            if warning := await asyncio.to_thread(write, path, overwrite=overwrite):
+                self.notify(printable_lines(warning), severity="warning", timeout=10, markup=False)
+
+        async def export_with_leave(path: Path) -> None:
             try:
-                warning = await app.in_store(transfer.export_save, name, path)
+                await export(path, overwrite=False)
             except FileInTheWay:
                 question = f"{printable(str(path))} exists. Write over it?"
                 if not await app.push_screen_wait(
                     Confirm("Export", question, "Write over", asked=True)
                 ):
-                    return
-                warning = await app.in_store(transfer.export_save, name, path, overwrite=True)
-            if warning:
-                app.complain(warning)
+                    raise
+                await export(path, overwrite=True)
             self.notify(printable(f"Exported to {path.absolute()}"), markup=False)
 
-    async def _import(self, path: Path | None = None) -> None:
-        if path := path or await self._ask_path("Import", "The exported game or campaign to read:"):
-            imported = await self.app.in_store(transfer.import_file, path)
-            self.notify(f"Imported the {imported.kind} {quoted(imported.name)}.", markup=False)
-            await self._reload()
+        if app.is_web:
+            with download(app, suggestion) as file:
+                await export(file, overwrite=False)
+        else:
+            await self._ask_path("Export", "The file to write:", export_with_leave, suggestion)
 
-    async def _rename(self, name: str) -> None:
-        app = self.app
-        new_name = await app.push_screen_wait(AskText("Rename", "The save's new name:", name))
-        if new_name is None:
-            return
-        try:
-            await app.in_store(saves.rename_save, name, new_name)
-        except NameInUse:
-            if await app.push_screen_wait(confirm_replace(new_name)):
-                await app.in_store(saves.rename_save, name, new_name, replace=True)
-        await self._reload()
+    async def _import(self, path: Path) -> None:
+        imported = await self.app.in_store(transfer.import_file, path)
+        self.notify(imported.in_words, markup=False)
+        await self._reload((imported.kind, imported.name))
 
-    async def _delete(self, name: str) -> None:
-        question = f"Delete {quoted(name, 110)} for good?"
+    async def _rename(self, entry: Entry) -> None:
+        kind, catalogue = kind_of(entry), Catalogue(self.app.database)
+
+        async def rename(name: str, *, replace: bool = False) -> None:
+            await asyncio.to_thread(catalogue.rename, kind, entry.name, name, replace=replace)
+
+        await ask_for_name(self.app, "Rename", f"The {kind}'s new name:", entry.name, rename)
+
+    async def _delete(self, entry: Entry) -> None:
+        kind, name = kind_of(entry), quoted(entry.name, 110)
+        question = f"Delete {name} for good?"
+        if kind == "campaign":
+            question = f"Delete {name} and its stars for good? Its saved games stay."
         if await self.app.push_screen_wait(Confirm("Delete", question, "Delete", asked=True)):
-            await self.app.in_store(saves.delete_save, name)
+            await asyncio.to_thread(Catalogue(self.app.database).delete, kind, entry.name)
             await self._reload()
 
 

@@ -72,14 +72,13 @@ async def test_each_built_in_campaign_leads_to_the_other_and_the_list_begins_eit
         await answer(pilot, "a Try Airborne", "a")
         await answer(pilot, "0 of 18 won", "o")
         await answer(pilot, "1 of 15 won", "c")
-        for keys, title in ((["enter"], "Airborne"), (["down", "enter"], "Outbreak")):
-            await answer(pilot, "New (n)", "n")
+        for keys in (["enter"], ["down", "enter"]):
+            await answer(pilot, "n New", "n")
             await answer(pilot, "Which missions?", *keys)
             await answer(pilot, "Its name", "enter")
-            await until(pilot, f"{title}-2")
-            await until(pilot, lambda: pilot.app.screen is screen)
+            assert await on_path(pilot) is screen
             await pilot.press("c")
-    assert names() == ["Outbreak-2", "Airborne-2", "Airborne", "Outbreak"]
+    assert names() == ["Outbreak-2", "Airborne", "Outbreak"]
 
 
 async def test_the_whole_of_airborne_is_on_the_path_at_80_by_24():
@@ -180,7 +179,7 @@ async def test_a_mission_under_way_goes_on_from_the_path_and_from_the_saves():
         await pilot.press("m")
         await on_path(pilot)
     async with opened(open_saves) as pilot:
-        await answer(pilot, "Alpha", "enter")
+        await answer(pilot, "Alpha · Drills", "down", "enter")
         await in_mission(pilot)
         await pilot.press(*WIN)
         await answer(pilot, "Mission complete", "escape", "m")
@@ -267,28 +266,22 @@ async def test_campaigns_are_begun_renamed_loaded_and_deleted():
     async with opened() as pilot:
         screen = await on_path(pilot)
         await pilot.press("c")
-        await answer(pilot, "New (n)", "n")
+        await answer(pilot, "n New", "n")
         await answer(pilot, "Which missions?", "down", "down", "enter")
         await answer(pilot, "Its name", "enter")
-        await until(pilot, "0 of 2 won")
-        await pilot.press("c")
-        await answer(pilot, "Rename (r)", "r")
-        await answer(pilot, "new name", *"Drills", "enter")
-        await until(pilot, "already a campaign")
-        await answer(pilot, "Rename (r)", "r")
+        await answer(pilot, "0 of 2 won", "c")
+        await answer(pilot, "r Rename", "r")
         await answer(pilot, "new name", *"Ann", "enter")
-        await answer(pilot, "Rename (r)", "down", "enter")
-        await until(pilot, lambda: screen.campaign.info.name == "Drills")
-        await pilot.press("c")
+        await answer(pilot, " Ann · Drills", "down", "enter")
+        await answer(pilot, "1 of 2 won", "c")
+        assert screen.campaign.info.name == "Drills"
         for reply, left in (("enter", ["Ann", "Drills"]), ("y", ["Ann"])):
-            await answer(pilot, "Delete (d)", "d")
-            await answer(pilot, "Delete 'Drills'", reply)
-            await until(pilot, "Delete (d)")
-            assert names() == left
-        assert screen.campaign.info.name == "Ann"
-        await pilot.press("d")
-        await answer(pilot, "Delete 'Ann'", "y")
-        await until(pilot, "Saved games")
+            await answer(pilot, "d Delete", "d")
+            await answer(pilot, "Delete 'Drills' and its stars", reply)
+            await until(pilot, lambda left=left: names() == left)
+        await answer(pilot, " Ann · Drills", "escape")
+        await until(pilot, "'Drills' was deleted")
+        await until(pilot, "Quick match")
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def begin_campaign(database: Database, name: str | None, wanted: MissionSet) -> 
 
 
 def missions_of(campaign: Campaign) -> MissionSet:
-    return MissionSet(campaign.info.title, {m.key: m.document for m in campaign.missions})
+    return MissionSet(campaign.info.title, campaign.documents)
 
 
 async def _opened(app: BaseApp, title: str | None = None) -> AsyncIterator[Campaign]:
@@ -42,12 +42,22 @@ def _plays_like(campaign: Campaign, wanted: MissionSet) -> bool:
     return same_files and not changed_missions(campaign, wanted)
 
 
+def _not_begun(wanted: MissionSet) -> Campaign:
+    return campaigns.not_begun(RULES.name, wanted.title, wanted.missions)
+
+
 async def latest_campaign(app: BaseApp) -> Campaign:
     """The one that was played last, or a first one."""
-    if latest := await anext(_opened(app), None):
-        edited = _as_edited(latest)
-        return await (campaign_on(app, edited) if edited else offer_update(app, latest))
-    return await app.in_store(begin_campaign, None, built_in(AIRBORNE))
+    latest = await anext(_opened(app), None)
+    return await brought_up_to_date(app, latest) if latest else _not_begun(built_in(AIRBORNE))
+
+
+async def brought_up_to_date(app: BaseApp, campaign: Campaign) -> Campaign:
+    """Asks first, if its missions have changed in the editor or in a new release."""
+    edited = _as_edited(campaign)
+    return await (
+        _update_or_begin(app, campaign, edited) if edited else offer_update(app, campaign)
+    )
 
 
 def _as_edited(campaign: Campaign) -> MissionSet | None:
@@ -61,7 +71,7 @@ def _as_edited(campaign: Campaign) -> MissionSet | None:
 
 
 def _same_missions(campaign: Campaign, wanted: MissionSet) -> bool:
-    return list(missions_of(campaign).missions.items()) == list(wanted.missions.items())
+    return list(campaign.documents.items()) == list(wanted.missions.items())
 
 
 async def campaign_on(app: BaseApp, wanted: MissionSet) -> Campaign:
@@ -74,14 +84,21 @@ async def campaign_on(app: BaseApp, wanted: MissionSet) -> Campaign:
             return campaign
     # The files were edited, or this is another folder of that name, or the folder was renamed.
     candidates = candidates or [c async for c in _opened(app) if _plays_like(c, wanted)]
-    if candidates:
-        closest = max(candidates, key=lambda campaign: _likeness(campaign, wanted))
-        answer = await app.push_screen_wait(_ask_which(closest, wanted))
-        if answer == "update":
-            return await app.in_store(campaigns.update_missions, closest.info.name, wanted.missions)
-        if answer != "new":
-            return closest
-    return await app.in_store(begin_campaign, None, wanted)
+    if not candidates:
+        return _not_begun(wanted)
+    closest = max(candidates, key=lambda campaign: _likeness(campaign, wanted))
+    return await _update_or_begin(app, closest, wanted)
+
+
+async def _update_or_begin(app: BaseApp, campaign: Campaign, wanted: MissionSet) -> Campaign:
+    match await app.push_screen_wait(_ask_which(campaign, wanted)):
+        case "update":
+            return await app.in_store(
+                campaigns.update_missions, campaign.info.name, wanted.missions
+            )
+        case "new":
+            return await app.in_store(begin_campaign, None, wanted)
+    return campaign
 
 
 def _likeness(campaign: Campaign, wanted: MissionSet) -> tuple[int, int]:

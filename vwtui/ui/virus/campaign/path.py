@@ -58,7 +58,13 @@ class CampaignPath(CanvasView, can_focus=True):
     def choose(self, index: int) -> None:
         self.chosen = max(0, min(index, len(self.stops) - 1))
         self.redraw()
+        self.refresh_bindings()
         self.post_message(self.Moved())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """On a locked mission Play is dimmed, so that the other keys keep their places."""
+        locked = action == "pick" and self.stops and not self.stops[self.chosen].unlocked
+        return None if locked else True
 
     def action_walk(self, steps: int) -> None:
         self.choose(self.chosen + steps)

@@ -32,8 +32,16 @@ class StartMission(_Own):
 
 
 @dataclass
-class OutOfMission(_Own):
-    """Back to the path, with this mission chosen."""
+class Campaigns(_Own):
+    """The list of campaigns, from the path of this one, where this mission is chosen."""
+
+    campaign: Campaign
+    index: int
+
+
+@dataclass
+class BackToPath(_Own):
+    """Out of a mission or the list of campaigns, with this mission chosen."""
 
     campaign: Campaign
     index: int

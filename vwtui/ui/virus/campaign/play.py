@@ -12,7 +12,7 @@ from vwtui.store.campaigns import Campaign
 from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.screens.play import PlayScreen
 from vwtui.ui.virus.campaign import words
-from vwtui.ui.virus.campaign.places import OutOfMission, StartMission
+from vwtui.ui.virus.campaign.places import BackToPath, StartMission
 
 
 class MissionScreen(PlayScreen):
@@ -43,7 +43,7 @@ class MissionScreen(PlayScreen):
         body = Content("\n\n").join([verdict, self.board.summary()])
         match await self.ask_what_next(Report(heading, body, tone, **choices)):
             case "next":
-                await app.go(OutOfMission(self.campaign, self.index + 1, briefed=True))
+                await app.go(BackToPath(self.campaign, self.index + 1, briefed=True))
             case "retry":
                 await app.go(StartMission(self.campaign, self.index))
             case "rewind":
@@ -51,10 +51,10 @@ class MissionScreen(PlayScreen):
             case "replay":
                 await self.open_replay(None)
             case "path":
-                await app.go(OutOfMission(self.campaign, self.index))
+                await app.go(BackToPath(self.campaign, self.index))
 
     def action_leave(self) -> None:
-        self.go(OutOfMission(self.campaign, self.index))
+        self.go(BackToPath(self.campaign, self.index))
 
     def action_briefing(self) -> None:
         self.run_flow(self._brief_again())

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.games.virus.mission import Mission
 from vwtui.games.virus.rules import RULES
@@ -10,17 +9,24 @@ from vwtui.live.game import LiveGame
 from vwtui.match.history.records import reading
 from vwtui.match.setup import Setup
 from vwtui.store import campaigns
-from vwtui.store.campaigns import Attempt, Campaign, CampaignInfo, StoredMission
+from vwtui.store.campaigns import NOT_BEGUN, Attempt, Campaign, StoredMission
 from vwtui.store.names import stem_of
 from vwtui.store.writer import SaveWriter
 from vwtui.text import printable, quoted
 from vwtui.ui.base_app import BaseApp
-from vwtui.ui.places import CampaignPlace, LatestCampaign, Resume, ResumeMission
+from vwtui.ui.places import CampaignPlace, LatestCampaign, Resume, ResumeMission, SavedCampaign
 from vwtui.ui.routes import games
 from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.virus.campaign import words
-from vwtui.ui.virus.campaign.finding import campaign_on, latest_campaign
-from vwtui.ui.virus.campaign.places import Briefing, CampaignOn, OutOfMission, StartMission
+from vwtui.ui.virus.campaign.campaign_list import CampaignList
+from vwtui.ui.virus.campaign.finding import (
+    begin_campaign,
+    brought_up_to_date,
+    campaign_on,
+    latest_campaign,
+    missions_of,
+)
+from vwtui.ui.virus.campaign.places import BackToPath, Briefing, CampaignOn, Campaigns, StartMission
 from vwtui.ui.virus.campaign.play import MissionScreen
 from vwtui.ui.virus.campaign.screen import CampaignScreen
 
@@ -29,6 +35,11 @@ async def go(app: BaseApp, place: CampaignPlace) -> None:
     match place:
         case LatestCampaign():
             await _show_path(app, await latest_campaign(app))
+        case SavedCampaign(name=name):
+            campaign = await app.in_store(campaigns.open_campaign, name)
+            await _show_path(app, await brought_up_to_date(app, campaign))
+        case Campaigns(campaign, index):
+            await app.push_screen(CampaignList(campaign, index))
         case CampaignOn(missions):
             await _show_path(app, await campaign_on(app, missions))
             if missions.warning:
@@ -39,24 +50,26 @@ async def go(app: BaseApp, place: CampaignPlace) -> None:
             await _start(app, campaign, index)
         case ResumeMission():
             await _resume(app, place)
-        case OutOfMission(campaign, index, briefed) if await games.leave_game(app):
-            await _back_to_path(app, campaign.info, index, briefed=briefed)
+        case BackToPath(campaign, index, briefed) if await games.leave_game(app):
+            await _back_to_path(app, campaign, index, briefed=briefed)
 
 
-async def _back_to_path(app: BaseApp, was: CampaignInfo, index: int, *, briefed: bool) -> None:
-    """Another terminal may have renamed or deleted the campaign meanwhile."""
-    names = {info.id: info.name for info in await app.in_store(campaigns.list_campaigns)}
-    if was.id not in names:
-        if isinstance(app.screen, CampaignScreen):
-            app.pop_screen()
-        raise UserError(f"The campaign {quoted(was.name)} was deleted. Your game is in the saves.")
-    campaign = await app.in_store(campaigns.open_campaign, names[was.id])
-    await _show_path(app, campaign, index)
-    if briefed and any(stored.unlocked for stored in campaign.missions[index : index + 1]):
-        await _brief(app, campaign, index)
+async def _back_to_path(app: BaseApp, was: Campaign, index: int, *, briefed: bool) -> None:
+    """The campaign may have been renamed or deleted meanwhile, here or in another terminal."""
+    if campaign := await app.in_store(campaigns.reopen_campaign, was):
+        await _show_path(app, campaign, index)
+        if briefed and any(stored.unlocked for stored in campaign.missions[index : index + 1]):
+            await _brief(app, campaign, index)
+        return
+    while isinstance(app.screen, CampaignScreen | CampaignList):
+        app.pop_screen()
+    gone = f"The campaign {quoted(was.info.name)} was deleted. Its games are in Saved games."
+    app.notify(gone, markup=False)
 
 
 async def _show_path(app: BaseApp, campaign: Campaign, chosen: int | None = None) -> None:
+    if isinstance(app.screen, CampaignList):
+        app.pop_screen()
     if isinstance(app.screen, CampaignScreen):
         app.screen.show(campaign, chosen)
     else:
@@ -69,10 +82,10 @@ def _playable(stored: StoredMission) -> tuple[Mission, Setup]:
 
 
 async def _brief(app: BaseApp, campaign: Campaign, index: int) -> None:
-    stored, under_way = campaign.missions[index], campaign.info.under_way
+    stored = campaign.missions[index]
     mission, setup = _playable(stored)
     choices = {"start": "Start", "back": "Back"}
-    if under_way and under_way.key == stored.key:
+    if under_way := campaign.info.try_at(stored.key):
         choices = {"resume": f"Go on from tick {under_way.tick:,}", **choices, "start": "Restart"}
     report = Report(
         f"{index + 1}. {mission.name}", words.briefing(mission, setup), "plain", **choices
@@ -88,6 +101,8 @@ async def _start(app: BaseApp, campaign: Campaign, index: int) -> None:
     """Each try is a save of its own, so an earlier one can still be replayed."""
     stored = campaign.missions[index]
     mission, setup = _playable(stored)
+    if campaign.info.id == NOT_BEGUN:
+        campaign = await app.in_store(begin_campaign, None, missions_of(campaign))
     name = stem_of(printable(mission.name).strip()) or campaign.info.name
     attempt = Attempt(campaign.info.id, stored.key)
     live = LiveGame(setup, partial(SaveWriter, app.database, setup, name, attempt=attempt))

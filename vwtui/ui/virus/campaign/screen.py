@@ -12,14 +12,15 @@ from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK, TITLES, built_in
 from vwtui.games.virus.mission import Mission
 from vwtui.games.virus.rules import RULES
 from vwtui.store.campaigns import MAX_STARS, Campaign, StoredMission
-from vwtui.text import printable
+from vwtui.store.transfer import copy_campaign
+from vwtui.text import printable, quoted
 from vwtui.ui.keys import key_of
 from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.dialogs import ask_for_name
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.campaign import words
-from vwtui.ui.virus.campaign.campaign_list import browse
 from vwtui.ui.virus.campaign.path import CampaignPath, Stop
-from vwtui.ui.virus.campaign.places import Briefing, CampaignOn
+from vwtui.ui.virus.campaign.places import Briefing, CampaignOn, Campaigns
 from vwtui.ui.virus.campaign.updates import can_update, offer_update
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Panel, Readout
@@ -32,12 +33,13 @@ def _name_of(stored: StoredMission) -> str:
 class CampaignScreen(AppScreen):
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "save_as", "Save as", id="campaign.save_as"),
         Binding("c", "campaigns", "Campaigns", id="campaign.campaigns"),
         Binding("a", "airborne", "Try Airborne", id="campaign.airborne"),
         Binding("o", "outbreak", "Outbreak", id="campaign.outbreak"),
         Binding("u", "update", "Update", id="campaign.update"),
         Binding("question_mark", f"help('{RULES.name}')", "Help", id="campaign.help"),
-        Binding("escape,m", "back", "Menu", id="campaign.back"),
+        Binding("escape,m", "back", "Back", id="campaign.back"),
     ]
 
     def __init__(self, campaign: Campaign, chosen: int | None) -> None:
@@ -64,7 +66,7 @@ class CampaignScreen(AppScreen):
         self._heading.show(Content.assemble((printable(info.name), "bold"), (title, MUTED)))
         self._tally.show(
             Content.assemble(
-                f"{info.won} of {info.mission_count} won  ",
+                f"{info.standing}  ",
                 (f"★ {info.stars}/{info.mission_count * MAX_STARS}", f"bold {words.GOLD}"),
             )
         )
@@ -73,7 +75,7 @@ class CampaignScreen(AppScreen):
 
     def on_campaign_path_moved(self) -> None:
         index, missions = self.path.chosen, self.campaign.missions
-        stored, under_way = missions[index], self.campaign.info.under_way
+        stored = missions[index]
         self._detail.retitle(f"{index + 1}. {printable(_name_of(stored))}")
         if not stored.unlocked:
             before = printable(_name_of(missions[index - 1]))
@@ -85,7 +87,7 @@ class CampaignScreen(AppScreen):
             self._detail.show(Content.styled(f"It cannot be played: {error}", "$text-error"))
             return
         play = key_of("campaign.play")
-        if under_way and under_way.key == stored.key:
+        if under_way := self.campaign.info.try_at(stored.key):
             state = f"Under way at tick {under_way.tick:,}. {play} goes on."
         elif stored.stars:
             best = "" if mission.objective.kind == "survive" else f" at tick {stored.best_ticks}"
@@ -118,8 +120,18 @@ class CampaignScreen(AppScreen):
         self.show(await offer_update(self.app, self.campaign, again=True), self.path.chosen)
 
     def action_campaigns(self) -> None:
-        self.run_flow(self._browse())
+        self.go(Campaigns(self.campaign, self.path.chosen))
 
-    async def _browse(self) -> None:
-        if not await browse(self.app, self.campaign.info, self.show):
-            await self.go_back()
+    def action_save_as(self) -> None:
+        self.run_flow(self._save_as())
+
+    async def _save_as(self) -> None:
+        app, campaign = self.app, self.campaign
+        prompt = "The campaign saves itself as you play. Go on in a copy, under this name:"
+
+        async def save(name: str, *, replace: bool = False) -> Campaign:
+            return await app.in_store(copy_campaign, campaign, name, replace=replace)
+
+        if copy := await ask_for_name(app, "Save as", prompt, campaign.info.name, save):
+            self.show(copy, self.path.chosen)
+            self.notify(f"Saved as {quoted(copy.info.name, 110)}.", markup=False)

@@ -33,7 +33,7 @@ def _as_played(document: Json) -> Json:
 
 def changed_missions(campaign: Campaign, wanted: MissionSet) -> list[int]:
     """The numbers of those that are new or play differently."""
-    stored: dict[str, Json] = {mission.key: mission.document for mission in campaign.missions}
+    stored = campaign.documents
     return [
         number
         for number, (key, document) in enumerate(wanted.missions.items(), 1)
