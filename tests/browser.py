@@ -11,8 +11,11 @@ from urllib.parse import urlsplit
 import pytest
 
 CHROMIUM = shutil.which("chromium")
+OTHER_NAME = "friend.test"
+"""For 127.0.0.1. A page that is loaded from it is not trusted as one from localhost is."""
 # Chromium's own calls home, and a page's to any name, fail before they leave the machine.
-_FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+_RULES = f"MAP {OTHER_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+_FLAGS = [f"--host-resolver-rules={_RULES}", "--no-proxy-server"]
 _FLAGS += ["--disable-quic", "--disable-sync", "--disable-component-update"]
 _FLAGS += ["--disable-gpu"]  # an imitated one is slower than none
 

@@ -120,11 +120,28 @@ def test_two_terminals_play_and_one_is_closed_and_comes_back(tmp_path):
             ann.until(lambda: "Tick 1" in ann.text and "Paused by Bob" in ann.text)
             ann.type("q")
             assert ann.exit_code() == 0
-            bob.until("The host has saved the game and left")
+            bob.until("The host has left")
             bob.type("q")
             assert bob.exit_code() == 0
             assert f"vwtui join {invitation}".encode() in bob.output
     assert ann.output.count(b"Saved as")
+
+
+def test_a_closed_window_and_an_end_in_absence_cost_no_name_seat_or_result(start, tmp_path):
+    server, invitation = host(start, "--port", 0, "--speed", 64, "--ticks", 5, "--json")
+    bobs = "--db", tmp_path / "bob.db"
+    with Terminal(*bobs, "join", invitation, "--as", "Bob") as bob:
+        bob.until("Bob (you)")
+        bob.hang_up()
+        await_line(server, "Bob has joined")
+        assert await_line(server, "Bob has") == "Bob has dropped out.\n"
+    with Terminal("join", invitation, "--as", "Ann") as ann:
+        ann.until("dropped out")
+        ann.type("b ")
+        ann.until("Replay")
+        assert result_of(start(*bobs, "join", invitation, "--as", "Bob", "--bot", "idle", "--json"))
+    assert list(result_of(server)["scores"]) == ["Bob", "Ann"]
+    assert [save["tick"] for save in call_json(*bobs, "saves", "list")] == [5]
 
 
 def test_a_join_that_fails_in_a_terminal_says_why_and_exits(start):

@@ -2,11 +2,23 @@
 
 import asyncio
 import json
+from contextlib import asynccontextmanager
+from dataclasses import replace
 
+import pytest
+
+from tests.browser import OTHER_NAME
+from tests.net.hosting.relay import relay_to
+from tests.net.hosting.table import Table, plan_for, statuses
 from tests.terminal import Terminal
 from tests.web.visiting import Window, calling, program, until
+from vwtui.games.virus.orders import Resign
+from vwtui.net.hosting.host import Host
+from vwtui.net.hosting.seating import GameIsFull
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves
+from vwtui.ui.terminal.guard import GuardedScreen
+from vwtui.web.extra import serve_game
 
 
 async def test_a_browser_takes_a_seat_loses_its_tab_and_finishes_the_game(browser, tmp_path):
@@ -47,3 +59,86 @@ async def test_a_browser_takes_a_seat_loses_its_tab_and_finishes_the_game(browse
     assert list(result["scores"]) == ["[b]<i>Zoë", "Ann", "idle"] and result["ticks"] == 60
     kept = [list_saves(Database(file)) for file in tmp_path.glob("visitors/*/saves.db")]
     assert [save.tick for saves in kept for save in saves] == [60]
+
+
+@asynccontextmanager
+async def hosted_with_pages(folder):
+    """Like `hosted`, and a browser's guest runs in a real visitor's process."""
+    plan = plan_for()
+    plan = replace(plan, hosting=replace(plan.hosting, serves_pages=True))
+    table = Table(Host(plan, Database(folder / "host.db")), None, folder)
+    async with serve_game(table.host, folder / "host.db") as table.invitation:
+        yield table
+        await table.leave_all()
+
+
+async def test_a_page_copies_at_any_name_and_a_silent_cut_shows_at_both_ends(browser, tmp_path):
+    async with hosted_with_pages(tmp_path) as table, relay_to(table.invitation) as line:
+        ann = await table.join("Ann")
+        link = replace(line.invitation, host=OTHER_NAME).url
+        window = await Window.open(browser, link)
+        tab = window.tab
+        await window.until("The others see")
+        await tab.keyboard.type("Zoë\n")
+        await window.until("Zoë (you)")
+
+        assert await tab.evaluate("navigator.clipboard") is None
+        await window.press("i")
+        await tab.get_by_text("Copied.").wait_for()
+        await window.press("n")
+        await window.until("The others see")
+        await window.press("Control+Shift+V")
+        await window.until(table.invitation.secret)
+        await window.press("Escape")
+        await window.until(lambda: "The others see" not in window.text)
+        await tab.evaluate("document.execCommand = () => false")
+        await window.press("i")
+        assert await tab.locator("#copy[open] input").input_value() == table.invitation.url
+        await window.press("Escape", "Space")
+        await until(lambda: statuses(ann)[1] == ("Zoë", "ready"))
+
+        line.flowing.clear()
+        await tab.get_by_text("The connection is lost").wait_for()
+        await until(lambda: statuses(ann)[1] == ("Zoë", "away"))
+        line.cut(stay_down=True)
+        await window.press("Space", "Enter", "Escape", "Escape", "Tab", "Space")
+        assert await tab.get_by_text("The connection is lost").is_visible() and tab.url == link
+        line.is_down = False
+        line.flowing.set()
+        await until(lambda: statuses(ann)[1] == ("Zoë", "ready"))
+
+
+async def test_a_visitor_who_is_away_at_the_end_has_the_result_the_replay_and_the_rematch(tmp_path):
+    async with hosted_with_pages(tmp_path) as table:
+        ann, link = await table.join("Ann"), table.invitation.url
+        async with calling(link) as zoe:
+            await zoe.until("The others see")
+            await zoe.type("Zoë\r")
+            await zoe.until("Zoë (you)")
+            await zoe.type(" ")
+            await table.begin(ann)
+            ann.step()
+            await zoe.until("Tick 1")
+        await until(lambda: ann.state.waiting_for == ["Zoë"])
+        ann.order([Resign()])
+        await until(lambda: ann.kept)
+        with pytest.raises(GameIsFull):
+            await table.join("Eye")
+        async with calling(link) as zoe:
+            await zoe.until("Victory")
+            await asyncio.sleep(GuardedScreen.REST_SECONDS)
+            await zoe.click("Replay")
+            await zoe.until("Replay: drag")
+            assert "Take over" not in zoe.text
+            await zoe.type("\x1b[Hbm")
+            await zoe.until("Zoë (you)")
+            await zoe.type(" ")
+            await zoe.click("Rematch")
+            await zoe.until("Last game: Zoë won")
+            await zoe.type("q")
+            assert await zoe.dismissal() == "you have quit"
+        async with calling(link) as zoe:  # a new process, and a seat that was given up
+            await zoe.until("Zoë (you)")
+            assert "The others see" not in zoe.text
+    [database] = map(Database, tmp_path.glob("visitors/*/saves.db"))
+    assert [save.result for save in list_saves(database)] == ["Won"]

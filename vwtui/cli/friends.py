@@ -188,13 +188,22 @@ async def _host_unseen(game: Host, as_json: bool) -> None:
 
 
 async def _is_rematch_agreed(game: Host) -> bool:
+    """It waits, too, for whoever was away at the end and has yet to get the result."""
+
     def is_deserted() -> bool:
-        return not any(seat.visitor for seat in game.seating.seats)
+        return not any(seat.is_taken for seat in game.seating.seats)
+
+    def is_settled() -> bool:
+        if game.plan.offers_rematch:
+            return game.phase != "over" or is_deserted()
+        return not any(seat.is_awaited for seat in game.seating.seats)
 
     with suppress(TimeoutError):
-        async with asyncio.timeout(REMATCH_SECONDS if game.plan.offers_rematch else 0):
-            await game.changes.until(lambda: game.phase != "over" or is_deserted())
-    await game.changes.until(lambda: game.phase != "lobby" or is_deserted())
+        async with asyncio.timeout(REMATCH_SECONDS):
+            await game.changes.until(is_settled)
+    while game.phase == "lobby" and not is_deserted():
+        with suppress(TimeoutError):  # nothing is noted when a kept seat's time runs out
+            await asyncio.wait_for(game.changes.next(), 1)
     return game.phase == "playing"
 
 

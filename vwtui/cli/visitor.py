@@ -42,5 +42,5 @@ if __name__ == "__main__":
         word = os.environ.get(INVITATION_VARIABLE)
         sys.exit(visit(Invitation.parse(word) if word else None))
     except UserError as error:
-        print(error, file=sys.stderr)
+        print("\n" + " ".join(str(error).split()), file=sys.stderr)
         sys.exit(SAYS_WHY)

@@ -165,7 +165,9 @@ def _default_name(bot: str) -> str:
         return Path(bot).stem
     # In `python3 -u bots/greedy.py 3` or `java -cp out Main`, the script says more than its runner.
     words = split_command(bot)
-    scripts = [word for word in words[1:] if Path(word).suffix[1:].isalnum() and " " not in word]
+    # Other people see the name, so it is never taken from a setting such as `--key=a.b`.
+    plain = (word for word in words[1:] if " " not in word and "=" not in word)
+    scripts = [word for word in plain if re.fullmatch(r"\.[^\W\d_][^\W_]*", Path(word).suffix)]
     return Path(scripts[0] if scripts else words[0]).stem or "bot"
 
 

@@ -44,7 +44,7 @@ def run_safely(app: VwtuiApp) -> int:
         last_resort = threading.Timer(GRACE_SECONDS, os._exit, caught[:1])
         last_resort.daemon = True
         last_resort.start()
-        app.exit()
+        app.exit(return_code=code)
 
     async def run() -> None:
         loop = asyncio.get_running_loop()

@@ -59,6 +59,8 @@ class BaseApp(App[None]):
     ]
 
     too_small = var(False)
+    is_unseen = var(False)
+    """Whether a visitor's tab has gone. They may be back in a moment."""
 
     def __init__(
         self,
@@ -198,6 +200,9 @@ class BaseApp(App[None]):
 
     def report_fault(self, fault: "Fault") -> None:
         self.faults.append(fault)
+        if self.is_web:  # the report may name the server's files
+            self.complain(f"{fault.bot} failed at tick {fault.tick}.")
+            return
         last_line = fault.message.strip().rpartition("\n")[2][:300]
         self.complain(f"{fault.bot}: {last_line}\nThe whole report is printed when you quit.")
 

@@ -17,10 +17,6 @@ from vwtui.ui.terminal.reader import Reader
 from vwtui.web import UPLOAD_NAME
 
 
-class TabClosed(Message, bubble=False):
-    """Every screen gets it. The visitor may be back in a moment."""
-
-
 class Uploaded(Message, bubble=False):
     """The screen on top gets it, when the visitor has answered `ask_for_upload` with a file."""
 
@@ -32,6 +28,16 @@ def ask_for_upload(app: App[Any], prompt: str) -> None:
     """Only if `app.is_web`."""
     assert isinstance(app._driver, BrowserDriver)
     app._driver.write_meta({"type": "page", "upload": prompt})
+
+
+def copy(app: App[Any], text: str) -> None:
+    """A page finds out whether it worked, and says so itself. A terminal never answers."""
+    if isinstance(app._driver, BrowserDriver):
+        app._driver.write_meta({"type": "page", "copy": text})
+        return
+    app.copy_to_clipboard(text)
+    advice = "If nothing pastes, hold Shift and drag over it."
+    app.notify(f"{text}\n{advice}", title="Asked the terminal to copy", markup=False, timeout=10)
 
 
 @contextmanager
@@ -80,10 +86,10 @@ class BrowserDriver(WebDriver):
         match packet_type:
             case "tab_opened":
                 self._reader = Reader()  # the last tab may have stopped inside a paste
+                app.call_later(setattr, app, "is_unseen", False)
                 app.call_later(self._draw_anew)
             case "tab_closed":
-                for screen in app.screen_stack:
-                    screen.post_message(TabClosed())
+                app.call_later(setattr, app, "is_unseen", True)
             case "uploaded":
                 app.screen.post_message(Uploaded())
             case _:
@@ -98,10 +104,12 @@ class BrowserDriver(WebDriver):
     def _deliver_file(
         self, binary: BinaryIO | TextIO, *, delivery_key: str, save_path: Path, **options: Any
     ) -> None:
-        """Through the socket, since textual-serve's script would ask for it without the secret."""
+        """Through the socket, since textual-serve's script would ask for it without the secret.
+
+        Only the browser knows whether the file is kept, so the app is told of no success.
+        """
         with binary:
             binary.seek(0)
             data = binary.read()
         packed = base64.b64encode(data.encode() if isinstance(data, str) else data).decode()
         self.write_meta({"type": "page", "download": save_path.name, "data": packed})
-        self._app.post_message(events.DeliveryComplete(delivery_key, name=options.get("name")))

@@ -3,6 +3,6 @@
 UPLOAD_NAME = "upload"
 """The file, in a visitor's folder, that holds what they last uploaded."""
 SAYS_WHY = 3
-"""The exit code of an app that has written, to its standard error, something for its visitor."""
+"""The exit code of an app that has ended its standard error with a line for its visitor."""
 INVITATION_VARIABLE = "VWTUI_INVITATION"
 """Names the game that a visitor joins. On a command line, other users could read its secret."""

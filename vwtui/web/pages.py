@@ -1,13 +1,13 @@
 """The page, its files, its socket and its uploads. Importing this needs the `web` extra."""
 
 import asyncio
-from dataclasses import replace
 from pathlib import Path
 
 import textual_serve
 from aiohttp import web
 
 from vwtui.errors import UserError
+from vwtui.net.hosting.background import in_background
 from vwtui.net.invitation import Invitation
 from vwtui.web import INVITATION_VARIABLE, UPLOAD_NAME
 from vwtui.web.limits import Limits
@@ -16,8 +16,6 @@ from vwtui.web.visitors import Visitors, recognise
 from vwtui.writing import write_whole
 
 UPLOAD_SECONDS = 60
-GUEST_ABSENT_SECONDS = 3
-"""Long enough for a reload. After it the other players are told that the guest has dropped out."""
 _OURS = Path(__file__).with_name("static")
 _HEADERS = {
     # The terminal's script adds styles of its own.
@@ -36,8 +34,6 @@ def add_pages(
     With `joins` a visitor gets no menu, and joins the game that this same application hosts.
     """
     limits = limits or Limits()
-    if joins:
-        limits = replace(limits, absent_seconds=GUEST_ABSENT_SECONDS)
     pages = _Pages(Visitors(folder, limits), limits, joins)
     application.add_routes(
         [
@@ -79,8 +75,9 @@ class _Pages:
             variables[INVITATION_VARIABLE] = Invitation(host, port, _secret_of(request)).url
         await tab.socket.prepare(request)
         try:
-            visit = await self.visitors.admit(name, tab.first_size, variables)
-            await visit.attend(tab)
+            async with in_background(tab.keep_beating()):
+                visit = await self.visitors.admit(name, tab.first_size, variables)
+                await visit.attend(tab)
         except UserError as error:
             await tab.dismiss(str(error))
         return tab.socket
@@ -99,7 +96,7 @@ class _Pages:
             await asyncio.to_thread(write_whole, visit.folder / UPLOAD_NAME, bytes(data))
         except TimeoutError:
             return web.Response(status=408, text=f"an upload may take {UPLOAD_SECONDS} seconds")
-        except UserError as error:
-            return web.Response(status=507, text=str(error))
+        except UserError:  # its words have the server's path
+            return web.Response(status=507, text="the server could not store the file")
         await visit.tell("uploaded")
         return web.Response()

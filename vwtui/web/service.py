@@ -14,7 +14,7 @@ from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
 from vwtui.match.processes.process import python_module
-from vwtui.text import printable_lines
+from vwtui.text import printable
 from vwtui.web import SAYS_WHY
 
 QUIT_SECONDS = 10
@@ -107,7 +107,7 @@ class Service(AppService):
             return None
         log = self._folder / LOG_NAME
         if code == SAYS_WHY:
-            with suppress(OSError):
-                return printable_lines(log.read_text("utf-8", "replace")[-1_000:]).strip()
+            with suppress(OSError, IndexError):  # earlier lines are not for the visitor's eyes
+                return printable(log.read_text("utf-8", "replace").splitlines()[-1][:1_000])
         _log.error("A visitor's app ended with code %d: see %s", code, log)
         return "the app stopped with an error"

@@ -9,10 +9,12 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from vwtui.errors import UserError
 from vwtui.files import compact_json
 from vwtui.net.allowance import Allowance
+from vwtui.net.hosting.messages import HEARTBEAT_SECONDS
 from vwtui.web.limits import Limits
 from vwtui.web.messages import Size, read_message
 
-HEARTBEAT_SECONDS = 10
+BEAT_SECONDS = 1
+"""How often the page hears from the server. A script cannot see a socket's own pings."""
 STOPPED = "the server has stopped"
 
 
@@ -37,6 +39,8 @@ class Tab:
         limits, allowance = self._limits, Allowance(self._limits.messages_a_second)
         async for frame in self.socket:
             if frame.type is WSMsgType.ERROR:
+                if isinstance(frame.data, TimeoutError):
+                    self._cut_off()  # or the app would wait for it to read on
                 return
             if frame.type is not WSMsgType.TEXT:
                 raise UserError("this tab sent a message that is not text")
@@ -57,8 +61,16 @@ class Tab:
                 else:
                     await self.socket.send_bytes(data)
         except (TimeoutError, ConnectionError):
-            if transport := self._request.transport:
-                transport.abort()
+            self._cut_off()
+
+    def _cut_off(self) -> None:
+        if transport := self._request.transport:
+            transport.abort()
+
+    async def keep_beating(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT_SECONDS)
+            await self.send('["beat"]')
 
     async def dismiss(self, why: str) -> None:
         """The page shows `why`, and comes back by itself only to a server that has stopped."""

@@ -51,9 +51,10 @@ class Visit:
         earlier, self.tab, self._last_seen = self.tab, tab, monotonic()
         try:
             await self._take(tab.first_size)
-            await self.tell("tab_opened")
             if earlier:  # a reloaded tab can be here before its old socket has closed
                 await self.tell("tab_closed")
+            await self.tell("tab_opened")
+            if earlier:
                 await earlier.dismiss("the game is now open in another tab")
             async for message in tab.messages():
                 if self.tab is tab:

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import json
+import sys
 from dataclasses import replace
 
 import pytest
@@ -14,7 +15,7 @@ from vwtui.games.virus.api import Move, SetMood
 from vwtui.games.virus.orders import Resign
 from vwtui.match.history.records import unpack
 from vwtui.match.setup import Setup
-from vwtui.net.hosting import messages
+from vwtui.net.hosting import messages, seating
 from vwtui.net.hosting.client import sit_at_host
 from vwtui.net.hosting.seating import GameIsFull
 from vwtui.store.hosting import hosting_of
@@ -238,6 +239,90 @@ async def test_a_rematch_has_the_same_people_on_a_new_map(host):
         await until(lambda: table.host.live.autosave.name == "party-2")
         assert table.host.live.setup.seed != first.setup.seed
         assert table.host.live.setup.names == ["Ann", "Bob"]
+
+
+async def away_at_the_end(table, line):
+    """Bob wins while his line is down."""
+    ann, bob = await table.join("Ann"), await table.join("Bob", through=line.invitation)
+    await table.begin(ann, bob)
+    line.cut(stay_down=True)
+    await until(lambda: ann.state.waiting_for)
+    ann.order([Resign()])
+    await until(lambda: ann.kept)
+    return ann, bob
+
+
+def verdicts(table, person):
+    return sorted(result.result for result in list_results(table.database_of(person)))
+
+
+async def test_a_guest_who_was_away_at_the_end_keeps_the_seat_and_is_shown_the_result(host):
+    async with host() as table, relay_to(table.invitation) as line:
+        ann, bob = await away_at_the_end(table, line)
+        for _ in "before", "after a rematch is asked for":
+            with pytest.raises(GameIsFull, match="kept for Bob"):
+                await table.join("Eye")
+            ann.ask(messages.Ready(ready=True))
+            await until(lambda: ann.state.phase == "lobby")
+        phases = []
+        bob.listeners.append(lambda _: phases.append(bob.state.phase))
+        line.is_down = False
+        await until(lambda: bob.kept)
+        assert phases[:2] == ["over", "lobby"] and bob.state.last_game == "Bob won"
+        assert (bob.seat, verdicts(table, "Bob")) == (1, ["win"])
+
+
+async def test_after_a_long_absence_the_seat_may_go_but_not_the_result(host, monkeypatch):
+    monkeypatch.setattr(seating, "KEPT_SECONDS", 0)
+    async with host() as table, relay_to(table.invitation) as line:
+        _, bob = await away_at_the_end(table, line)
+        assert (await table.join("Cat")).seat == 1
+        line.is_down = False
+        await until(lambda: bob.is_dismissed)
+        assert (verdicts(table, "Bob"), verdicts(table, "Cat")) == (["win"], [])
+
+
+async def test_a_rematch_begun_without_a_guest_is_still_theirs_and_so_is_each_result(host):
+    async with host() as table, relay_to(table.invitation) as line:
+        ann, bob = await away_at_the_end(table, line)
+        first = ann.kept
+        ann.ask(messages.Ready(ready=True))
+        ann.ask(messages.HandOver())
+        await until(lambda: ann.state.phase == "playing")
+        assert not ann.state.waiting_for
+        ann.order([Resign()])
+        await until(lambda: ann.kept is not first)
+        line.is_down = False
+        await until(lambda: bob.kept and bob.kept.record.round == ann.state.round)
+        assert (bob.seat, verdicts(table, "Bob")) == (1, ["win", "win"])
+
+
+async def test_a_guest_who_left_with_a_promise_of_the_seat_has_it_after_the_end(host):
+    async with host() as table:
+        ann, bob = await table.pair()
+        await table.leave(bob)
+        ann.order([Resign()])
+        ann.ask(messages.Ready(ready=True))
+        await until(lambda: statuses(ann) == [("Ann", "ready"), ("Bob", "away")])
+        assert (await table.join("Bob", None)).seat == 1
+
+
+async def test_guests_learn_nothing_of_a_hosted_bots_command_prints_or_crash(host, tmp_path):
+    (tmp_path / "private").mkdir()
+    (bot := tmp_path / "private/rival.py").write_text("print('private'); raise OSError(__file__)")
+    command = f"exec:env KEY=private.key {sys.executable} {bot} --token=private.token"
+    async with host(teams=3, opponent=command) as table:
+        ann, bob = await table.join("Ann"), await table.join("Bob")
+        heard = []
+        bob.listeners.append(lambda message: message and heard.append(message.model_dump_json()))
+        await table.begin(ann, bob)
+        ann.step()
+        await until(lambda: bob.game.tick)
+        for guest in ann, bob:
+            guest.order([Resign()])
+        await until(lambda: bob.kept and bob.kept.record.is_over)
+    assert bob.state.result["errors"]["rival"]
+    assert "private" not in "".join(heard) + unpacked(bob.kept.record.game)
 
 
 async def test_a_save_keeps_the_invitation_and_neither_export_nor_record_has_a_secret(

@@ -42,6 +42,10 @@ async def begin(pilot, *guests):
     await until(pilot, lambda: "Tick" in screen_text(pilot.app) and not guests[0].state.countdown)
 
 
+def offered(pilot):
+    return {each.binding.action for each in pilot.app.screen.active_bindings.values()}
+
+
 async def test_the_menu_hosts_a_game_and_continue_hosts_it_again(tmp_path):
     app = make_app()
     async with app.run_test(size=SMALL) as pilot:
@@ -148,10 +152,75 @@ async def test_a_guest_is_told_of_a_lost_connection(tmp_path):
             await begin(pilot, bob)
             line.cut(stay_down=True)
             await until(pilot, "The connection is lost")
+            assert not {"toggle_pause", "step", "speed(1)", "resign"} & offered(pilot)
             await pilot.press("tab", "1")
             await until(pilot, "no connection to the host")
             line.is_down = False
             await until(pilot, lambda: "is lost" not in screen_text(pilot.app))
+            await until(pilot, lambda: "toggle_pause" in offered(pilot))
+
+
+async def test_a_name_is_not_dropped_when_it_is_too_long_or_there_is_no_connection(tmp_path):
+    async with (
+        hosted(tmp_path) as table,
+        relay_to(table.invitation) as line,
+        joining(line.invitation).run_test(size=SMALL) as pilot,
+    ):
+        await until(pilot, "not ready")
+        await pilot.press("i")
+        await until(pilot, lambda: pilot.app.clipboard == f"vwtui join {line.invitation}")
+        assert [note.title for note in pilot.app._notifications] == ["Asked the terminal to copy"]
+        await pilot.press("n")
+        await until(pilot, "The others see")
+        pilot.app.post_message(Paste("z" * 21))
+        await pilot.press("enter")
+        await until(pilot, "1 to 20 characters")
+        line.cut(stay_down=True)
+        guest = pilot.app.screen_stack[-2].guest
+        await until(pilot, lambda: not guest.is_connected)
+        await pilot.press("backspace", "enter")
+        await until(pilot, lambda: "characters" not in screen_text(pilot.app))
+        line.is_down = False
+        await until(pilot, lambda: guest.is_connected)
+        await pilot.press("enter")
+        await until(pilot, "z" * 20 + " (you)")
+
+
+async def test_the_hosts_replay_cannot_end_the_party_and_later_it_can_be_taken_over(tmp_path):
+    async with hosting(plan_for()).run_test(size=SMALL) as pilot:
+        table = await table_at(pilot, tmp_path)
+        bob = await table.join("Bob")
+        await begin(pilot, bob)
+        bob.step()
+        await eventually(lambda: bob.game.tick)
+        bob.order([Resign()])
+        await until(pilot, "Victory")
+        await pilot.click("#replay")
+        await until(pilot, "Replay: drag")
+        await pilot.press("home", "b", "escape")
+        await until(pilot, "B:Bob")
+        assert bob.is_connected and not {"step", "speed(1)"} & offered(pilot)
+        await pilot.press("m")
+        await eventually(lambda: bob.is_dismissed)
+        await choose(pilot, "saves")
+        await until(pilot, "party")
+        await pilot.press("w")
+        await until(pilot, "Take over")
+        await table.leave_all()
+
+
+async def test_a_replay_that_could_not_be_kept_is_named_and_not_offered(tmp_path, db_path):
+    db_path.mkdir()
+    async with hosted(tmp_path) as table, joining(table.invitation).run_test(size=SMALL) as pilot:
+        await begin(pilot, bob := await table.join("Bob"))
+        bob.order([Resign()])
+        await until(pilot, "Victory")
+        await until(pilot, lambda: any("not among" in n.title for n in pilot.app._notifications))
+        await pilot.press("escape")
+        await until(pilot, lambda: pilot.app.screen.is_idle)
+        await pilot.press("space")
+        await until(pilot, "Victory")
+        assert not pilot.app.screen.query("#replay")
 
 
 async def test_the_end_offers_the_replay_and_a_rematch(tmp_path):
@@ -162,7 +231,8 @@ async def test_the_end_offers_the_replay_and_a_rematch(tmp_path):
             bob.order([Resign()])
             await until(pilot, "Victory")
             await pilot.click("#replay")
-            await until(pilot, "Take over")
+            await until(pilot, "Replay: drag")
+            assert "take_over" not in offered(pilot) and "plays on" not in screen_text(pilot.app)
             await pilot.press("escape")
             bob.ask(Ready(ready=True))
             await until(pilot, "A rematch is open")
@@ -181,6 +251,7 @@ async def test_whoever_finds_no_seat_may_watch(tmp_path):
             await until(pilot, "No seat")
             await pilot.press("y")
             await until(pilot, "1 watching")
+            assert not {"toggle_pause", "resign"} & offered(pilot)
 
 
 async def test_an_exported_hosted_game_goes_on_against_a_bot(tmp_path, database):

@@ -133,19 +133,23 @@ async def _converse(
                     await socket.send_str((await requests.get()).model_dump_json())
 
         guest.connect(requests.put_nowait)
-        async with in_background(send_all()):
-            async for frame in socket:
-                if frame.type is aiohttp.WSMsgType.TEXT:
-                    message = guest.receive(frame.data)
-                    if isinstance(message, Record):
-                        await _keep(guest, message, database)
+        try:
+            async with in_background(send_all()):
+                async for frame in socket:
+                    if frame.type is aiohttp.WSMsgType.TEXT:
+                        message = guest.receive(frame.data)
+                        if isinstance(message, Record):
+                            await _keep(guest, message, database)
+        finally:
+            if not guest.means_to_leave:
+                await socket.close(code=aiohttp.WSCloseCode.GOING_AWAY)
 
 
 async def _keep(guest: Guest, record: Record, database: Database) -> None:
     try:
-        if record.game is None or guest.seat is None:
+        if record.game is None:
             raise UserError("the host could not save it")
-        keeping = partial(keep_record, database, record.round, record.game, guest.seat)
+        keeping = partial(keep_record, database, record.round, record.game, record.seat)
         guest.kept = Kept(record, await asyncio.to_thread(keeping))
     except UserError as error:
         guest.kept = Kept(record, None, str(error))

@@ -43,6 +43,9 @@ class Guest(Player):
         self.may_hand_over = False
         self.has_arrived = False
         """Whether there is a `state` yet, and with it a `setup` and a `game`."""
+        self.is_away = False
+        self.means_to_leave = True
+        """Whether closing the connection gives up a seat in the lobby."""
         self.clock = FollowedClock()
         self.goodbye: Goodbye | None = None
         self.kept: Kept | None = None
@@ -67,10 +70,18 @@ class Guest(Player):
     def connect(self, send: Callable[[messages.Request], None] | None) -> None:
         """None once the connection is lost."""
         was_connected, self._send = self.is_connected, send
+        if self.is_away:
+            self.ask(messages.Presence(is_away=True))
         if was_connected and send is None and self.has_arrived:
+            playing = self.state.round if self.state.phase == "playing" else None
+            self.hello = self.hello.model_copy(update={"playing": playing})
             still = {"paused": True, "ticks_a_second": 0, "progress": self.clock.progress}
             self.clock.follow(self.game.tick, self.state.clock.model_copy(update=still))
             self.tell(None)
+
+    def set_away(self, is_away: bool) -> None:
+        self.is_away = is_away
+        self.ask(messages.Presence(is_away=is_away))
 
     def receive(self, text: str | bytes) -> FromHost:
         """Raises `UserError` if the message makes no sense."""
@@ -111,17 +122,16 @@ class Guest(Player):
         self.state, self.setup, self.game, self.has_arrived = state, setup, game, True
         self.clock.follow(game.tick, state.clock)
 
+    def final_record(self, round: str) -> Kept | None:
+        kept = self.kept
+        return kept if kept and kept.record.is_over and kept.record.round == round else None
+
     async def own_copy(self, round: str) -> str:
         """Wait for the record of a game that is over, and return the name of its save here."""
-
-        def final() -> Kept | None:
-            kept = self.kept
-            return kept if kept and kept.record.is_over and kept.record.round == round else None
-
         with suppress(TimeoutError):
             async with asyncio.timeout(RECORD_SECONDS):
-                await self.changes.until(lambda: final() or not self.is_connected)
-        kept = final()
+                await self.changes.until(lambda: self.final_record(round) or not self.is_connected)
+        kept = self.final_record(round)
         if kept and kept.save_name:
             return kept.save_name
         raise UserError(

@@ -62,8 +62,11 @@ class Host:
         self._database = database
         self._begun: asyncio.Queue[Round] = asyncio.Queue()
         self._is_stale = False
-        self._records: dict[int, tuple[str, Record]] = {}
-        """The latest for each seat, with the key of its player, who may not be there to take it."""
+        self._records: dict[tuple[str, int], dict[str, Record]] = {}
+        """By key and seat, then by round: the last that a player was sent, and all since."""
+        self._endings: dict[str, str] = {}
+        """The final state of the round before this one, by its id."""
+        self._last_game = ""
         self._round = Round(
             plan.hosting.round or fresh_secret(), plan.setup, self.seating, self._hear
         )
@@ -88,22 +91,29 @@ class Host:
         finally:
             goodbye = Goodbye(why="the host has closed the game", cause="closed")
             if self.phase == "playing":
-                goodbye = Goodbye(why="the host has saved the game and left", cause="interrupted")
+                goodbye = Goodbye(why="the host has left", cause="interrupted")
             while self.visitors:
                 self.visitors.pop().dismiss(goodbye)
 
     def admit(self, visitor: Visitor) -> None:
         """Give the visitor a seat, or a place among the onlookers. Raises `UserError`."""
-        if not visitor.hello.watch:
-            self._seat(visitor)
-        elif self._onlookers >= MOST_ONLOOKERS:
-            raise UserError(f"the game has its limit of {MOST_ONLOOKERS} onlookers")
-        self.visitors.append(visitor)
-        self._note_change()
+        try:
+            if not visitor.hello.watch:
+                self._seat(visitor)
+            elif self._onlookers >= MOST_ONLOOKERS:
+                raise UserError(f"the game has its limit of {MOST_ONLOOKERS} onlookers")
+            self.visitors.append(visitor)
+            self._note_change()
+            self._welcome(visitor)
+        finally:  # whoever has lost their seat still gets their result
+            self._send_records(visitor)
+
+    def _welcome(self, visitor: Visitor) -> None:
         number = visitor.seat.number if visitor.seat else None
         visitor.send("welcome", Welcome(seat=number, may_hand_over=self._may_hand_over(visitor)))
+        if missed := self._endings.get(visitor.hello.playing or ""):
+            visitor.send("missed end", missed)
         visitor.send("end" if self.phase == "over" else "state", self._state())
-        self._send_record(visitor)
 
     def _seat(self, visitor: Visitor) -> None:
         messages.check_player_name(visitor.hello.name)
@@ -111,8 +121,7 @@ class Host:
         if seat is None:
             if self.phase == "playing":
                 raise GameIsFull("the game has begun, and no seat in it is yours")
-            if all(other.visitor for other in self.seating.seats):
-                raise GameIsFull("every seat is taken")
+            self.seating.check_room()
             self._open_lobby()
             seat = self.seating.for_newcomer()
         if earlier := seat.visitor:
@@ -126,12 +135,24 @@ class Host:
         if visitor not in self.visitors:
             return
         self.visitors.remove(visitor)
-        if seat := visitor.seat:
+        if (seat := visitor.seat) and not visitor.is_away:
             self.report(f"{seat.name} has {'left' if on_purpose else 'dropped out'}.")
-            seat.visitor, seat.ready, seat.has_left = None, False, on_purpose
-            if on_purpose and self.phase == "lobby":
+            seat.has_left = on_purpose
+            if not on_purpose or self._round.is_playing(seat):
+                seat.keep()
+            elif self.phase == "lobby":
                 seat.vacate()
+        if seat:
+            seat.visitor, seat.ready = None, False
         self._note_change()
+
+    def _note_presence(self, visitor: Visitor, is_away: bool) -> None:
+        was_away, visitor.is_away = visitor.is_away, is_away
+        if (seat := visitor.seat) and is_away != was_away:
+            self.report(f"{seat.name} {'has dropped out' if is_away else 'is back'}.")
+            seat.handed_over, seat.kept_until = False, 0
+            if is_away:
+                seat.keep()
 
     def take(self, visitor: Visitor, request: messages.Request) -> None:
         """Do what a visitor asks, or tell them why not."""
@@ -147,6 +168,8 @@ class Host:
     def _do(self, visitor: Visitor, request: messages.Request) -> None:
         if isinstance(request, messages.HandOver):
             self._hand_over(visitor)
+        elif isinstance(request, messages.Presence):
+            self._note_presence(visitor, request.is_away)
         elif (seat := visitor.seat) is None:
             raise UserError("an onlooker only watches")
         elif isinstance(request, messages.Orders):
@@ -180,7 +203,10 @@ class Host:
             return
         if not self.plan.offers_rematch:
             raise UserError("the game is over, and this host plays only one")
-        setup = self.plan.setup
+        setup, outcome = self.plan.setup, self._round.game.outcome
+        self._endings = {self._round.id: self._state()}
+        winner = outcome.winner if outcome else None
+        self._last_game = "a draw" if winner is None else f"{self._round.setup.names[winner]} won"
         if not self.plan.keeps_seed:  # the last game's record has given its seed away
             setup = replace(setup, seed=fresh_seed())
         self._round = Round(fresh_secret(), setup, self.seating, self._hear)
@@ -205,16 +231,21 @@ class Host:
         self._begun.put_nowait(round)
 
     def _share(self, claims: dict[int, Claim], record: Record, seats: list[int]) -> None:
-        self._records |= {n: (claim.key, record) for n, claim in claims.items() if n in seats}
+        for number in claims.keys() & seats:
+            held = self._records.setdefault((claims[number].key, number), {})
+            held[record.round] = record.model_copy(update={"seat": number})
         for visitor in self.visitors:
             if visitor.seat and visitor.seat.number in seats:
-                self._send_record(visitor)
+                self._send_records(visitor)
 
-    def _send_record(self, visitor: Visitor) -> None:
-        if visitor.seat and visitor.seat.number in self._records:
-            key, record = self._records[visitor.seat.number]
-            if key == visitor.hello.key:
-                visitor.send("record", record)
+    def _send_records(self, visitor: Visitor) -> None:
+        """Two terminals that share a database share a key, and each gets only its own seat's."""
+        others = {(v.hello.key, v.seat.number) for v in self.visitors if v.seat and v != visitor}
+        for (key, number), held in self._records.items():
+            if key == visitor.hello.key and (key, number) not in others:
+                for round, record in held.items():
+                    visitor.send(f"record {round}", record)
+                self._records[key, number] = dict([held.popitem()])
 
     def _hear(self, item: news.News) -> None:
         self.report(item)
@@ -245,8 +276,9 @@ class Host:
             visitor.send("end" if self.phase == "over" else "state", state)
 
     def _state(self) -> str:
-        return self._round.state(self._onlookers, self.plan.offers_rematch).model_dump_json()
+        state = self._round.state(self._onlookers, self.plan.offers_rematch, self._last_game)
+        return state.model_dump_json()
 
     @property
     def _onlookers(self) -> int:
-        return sum(visitor.seat is None for visitor in self.visitors)
+        return sum(visitor.seat is None and not visitor.is_away for visitor in self.visitors)

@@ -42,6 +42,8 @@ class Hello(Greeting):
     insists: bool = False
     """Whether the name was asked for, so that a seat kept under another name is not theirs."""
     watch: bool = False
+    playing: Token | None = None
+    """The round that was under way when the connection was lost."""
 
 
 class Rename(Message):
@@ -70,6 +72,13 @@ class HandOver(Message):
     """Let bots play for all who are missing."""
 
     type: Literal["hand over"] = "hand over"
+
+
+class Presence(Message):
+    """A browser's guest stays connected while its tab is not."""
+
+    type: Literal["presence"] = "presence"
+    is_away: bool
 
 
 class Welcome(Message):
@@ -107,6 +116,8 @@ class State(Message):
     game: Json
     result: Json | None
     offers_rematch: bool
+    last_game: Words
+    """How the round before this one ended."""
 
 
 class Refusal(Message):
@@ -122,6 +133,7 @@ class Record(Message):
 
     type: Literal["record"] = "record"
     round: Token
+    seat: Annotated[int, Field(ge=0)] = 0
     is_over: bool
     game: Json | None
 
@@ -133,7 +145,7 @@ class Goodbye(Message):
     """A host that was interrupted may come back."""
 
 
-Request = Rename | Ready | Orders | SetPace | HandOver
+Request = Rename | Ready | Orders | SetPace | HandOver | Presence
 FromHost = Welcome | State | Refusal | Record | Goodbye
 
 REQUESTS = TypeAdapter[Request](Annotated[Request, Field(discriminator="type")])

@@ -51,8 +51,10 @@ class Round(Client):
 
     @property
     def waiting_for(self) -> list[str]:
-        seats = self._seating.seats if self.phase == "playing" else []
-        return [s.name for s in seats if s.is_missing and not self.game.is_out(s.number)]
+        return [s.name for s in self._seating.seats if s.is_missing and self.is_playing(s)]
+
+    def is_playing(self, seat: Seat) -> bool:
+        return self.phase == "playing" and not self.game.is_out(seat.number)
 
     def begin(self, live: LiveGame) -> None:
         self.live, self.setup, self._countdown = live, live.setup, COUNTDOWN
@@ -130,7 +132,7 @@ class Round(Client):
             raise UserError(f"the game is waiting for {' and '.join(self.waiting_for)}")
         return self.live
 
-    def state(self, onlookers: int, offers_rematch: bool) -> State:
+    def state(self, onlookers: int, offers_rematch: bool, last_game: str) -> State:
         live, waiting_for = self.live, self.waiting_for
         clock = (
             ClockState.model_validate(live.clock, from_attributes=True) if live else ClockState()
@@ -148,4 +150,5 @@ class Round(Client):
             game=friends_of(self.setup.rules).publish(self.game),
             result=live.match.result() if live else None,
             offers_rematch=offers_rematch,
+            last_game=last_game,
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from typing import Literal
+from time import monotonic
 
 from vwtui.errors import UserError
 from vwtui.game import Entrant
@@ -20,7 +20,8 @@ from vwtui.net.invitation import same_secret
 from vwtui.store.hosting import Claim
 from vwtui.store.names import fresh
 
-Topic = Literal["welcome", "state", "end", "refusal", "record", "goodbye"]
+KEPT_SECONDS = 120
+"""For this long no newcomer gets the seat of somebody who is away."""
 
 
 class GameIsFull(UserError):
@@ -35,10 +36,11 @@ class Visitor:
         self.is_owner = is_owner
         """Whether this is the host's own screen."""
         self.seat: Seat | None = None
-        self._waiting: dict[Topic, str] = {}
+        self.is_away = False
+        self._waiting: dict[str, str] = {}
         self._changes = Changes()
 
-    def send(self, topic: Topic, message: Message | str) -> None:
+    def send(self, topic: str, message: Message | str) -> None:
         self._waiting.pop(topic, None)
         self._waiting[topic] = message if isinstance(message, str) else message.model_dump_json()
         self._changes.note()
@@ -68,10 +70,20 @@ class Seat:
     handed_over: bool = False
     has_left: bool = False
     """On purpose, so that the seat is free for the next game."""
+    kept_until: float = 0
+
+    @property
+    def is_taken(self) -> bool:
+        return self.visitor is not None or monotonic() < self.kept_until
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether its person has been away only a short while."""
+        return self.is_taken and self.status not in ("here", "ready")
 
     @property
     def status(self) -> Status:
-        if self.visitor:
+        if self.visitor and not self.visitor.is_away:
             return "ready" if self.ready else "here"
         return "handed over" if self.handed_over else "away" if self.name else "open"
 
@@ -79,8 +91,11 @@ class Seat:
     def is_missing(self) -> bool:
         return self.status in ("away", "open")
 
+    def keep(self) -> None:
+        self.kept_until = monotonic() + KEPT_SECONDS
+
     def vacate(self) -> None:
-        self.name, self.claim, self.ticket = "", None, ""
+        self.name, self.claim, self.ticket, self.kept_until = "", None, "", 0
         self.ready = self.handed_over = self.has_left = False
 
 
@@ -120,9 +135,14 @@ class Seating:
     def _free(self) -> list[Seat]:
         return [seat for seat in self.seats if not seat.name]
 
+    def check_room(self) -> None:
+        if all(seat.is_taken for seat in self.seats):
+            names = " and ".join(seat.name for seat in self.seats if seat.is_awaited)
+            raise GameIsFull("every seat is taken" + f", or kept for {names}" * bool(names))
+
     def for_newcomer(self) -> Seat:
-        """In the lobby: an open seat, or else that of somebody who has not come back."""
-        seat = (self._free() or [seat for seat in self.seats if not seat.visitor])[0]
+        """In the lobby: an open seat, or else that of somebody who has long been away."""
+        seat = (self._free() or [seat for seat in self.seats if not seat.is_taken])[0]
         seat.vacate()
         return seat
 
@@ -133,6 +153,7 @@ class Seating:
                 seat.claim = Claim(visitor.hello.key, visitor.hello.name)
         visitor.seat, seat.visitor, seat.ticket = seat, visitor, visitor.hello.ticket
         seat.ready = seat.handed_over = seat.has_left = False
+        seat.kept_until = 0
 
     def rename(self, seat: Seat, name: str) -> None:
         taken = {entrant.name for entrant in self._setup.entrants if not entrant.person}
@@ -142,19 +163,19 @@ class Seating:
     def clear_for_lobby(self) -> None:
         for seat in self.seats:
             seat.ready = seat.handed_over = False
-            if seat.has_left or not (seat.claim or seat.visitor):
+            if not seat.is_taken and (seat.has_left or not seat.claim):
                 seat.vacate()
 
     def lineup(self) -> tuple[Entrant, ...]:
-        """Who plays the game that now begins. A seat that was handed over is a bot's for good."""
+        """Who plays the game that now begins. An open seat is a bot's for good."""
         entrants, bot = list(self._setup.entrants), self._setup.rules.stand_in
         for seat in self.seats:
-            if seat.visitor:
-                remote = not seat.visitor.is_owner
+            if seat.visitor or seat.claim:
+                remote = seat.claim is not None
                 entrants[seat.number] = Entrant(seat.name, person=True, remote=remote)
             else:
                 taken = {*self._setup.names, *(other.name for other in self.seats)}
-                seat.name, seat.claim, seat.handed_over = fresh(bot, taken), None, True
+                seat.name, seat.handed_over = fresh(bot, taken), True
                 entrants[seat.number] = Entrant(seat.name, bot)
             seat.ready = False
         return tuple(entrants)

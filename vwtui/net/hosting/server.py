@@ -52,13 +52,18 @@ async def _connect(host: Host, request: web.Request) -> web.WebSocketResponse:
     )
     await socket.prepare(request)
     with suppress(ConnectionError):
+        visitor = None
         try:
             visitor = Visitor(await _hello(socket))
             host.admit(visitor)
         except UserError as error:
             is_full = isinstance(error, GameIsFull)
             goodbye = Goodbye(why=str(error), cause="full" if is_full else "refused")
-            await socket.send_str(goodbye.model_dump_json())
+            if visitor:  # the record of a game may be waiting for them
+                visitor.dismiss(goodbye)
+                await _send_all(visitor, socket)
+            else:
+                await socket.send_str(goodbye.model_dump_json())
             return socket
         on_purpose = False
         try:

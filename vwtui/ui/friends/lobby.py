@@ -10,10 +10,11 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Button, Static
 
+from vwtui.errors import UserError
 from vwtui.games import TITLES
 from vwtui.net.hosting import messages
 from vwtui.net.invitation import Invitation
-from vwtui.text import counted, sentence
+from vwtui.text import counted, printable, sentence
 from vwtui.ui.friends.party import COPY, HAND_OVER, Party, style_of
 from vwtui.ui.keys import with_keys
 from vwtui.ui.new_game.pictures import picture_for
@@ -77,7 +78,7 @@ class LobbyScreen(AppScreen):
         self.app.theme_changed_signal.subscribe(self, lambda _: self.hear(None))
         if self._map:
             self._map.show(self.guest.game)
-        if self._asks_name and self.guest.seat is not None:
+        if self._asks_name and self.guest.seat is not None and not self.app.settings.name:
             self.call_after_refresh(self.action_rename)
 
     def hear(self, message: messages.FromHost | None) -> None:
@@ -85,7 +86,7 @@ class LobbyScreen(AppScreen):
             self.app.complain(sentence(message.why))
         self._seats.show(*self._seat_lines())
         self._ready.label = "Not ready" if self.guest.is_ready else "Ready"
-        self._ready.display = self.guest.seat is not None and self.guest.is_connected
+        self._ready.display = self.party.can_act
         trouble = self.party.trouble
         self._hint.show(Content.styled(trouble, "bold $text-error") if trouble else self._advice())
         self.refresh_bindings()
@@ -98,6 +99,8 @@ class LobbyScreen(AppScreen):
             lines += [heading, Content(f"  {self.party.name_of(number)}"), Content()]
         nobody = replace(guest.setup, entrants=())  # the seats above say who plays
         about = [self._map.describe(nobody, guest.game)] if self._map else []
+        if guest.state.last_game:
+            about.insert(0, printable(f"Last game: {guest.state.last_game}"))
         if guest.state.onlookers:
             about.append(counted(guest.state.onlookers, "onlooker"))
         return [*lines, *(Content.styled(line, MUTED) for line in about)]
@@ -112,9 +115,9 @@ class LobbyScreen(AppScreen):
         return "The game begins when everyone is ready."
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "hand_over":
-            return self.party.can_hand_over
-        return action not in ("toggle_ready", "rename") or self.guest.seat is not None
+        if action in ("toggle_ready", "rename"):
+            return self.party.can_act
+        return self.party.offers(action)
 
     def on_button_pressed(self) -> None:
         self.action_toggle_ready()
@@ -132,10 +135,17 @@ class LobbyScreen(AppScreen):
         self.run_flow(self._rename())
 
     async def _rename(self) -> None:
+        def accept(typed: str) -> None:
+            name = messages.check_player_name(typed)
+            if self.party.trouble:
+                raise UserError(self.party.trouble)
+            self.guest.ask(messages.Rename(name=name))
+            if self.app.is_web:  # a visitor has no other way to be known by it next time
+                self.app.change_settings({"name": name})
+
+        self.guest.ask(messages.Ready(ready=False))  # or the game could begin over the question
         present = self.guest.state.seats[self.guest.seat or 0].name
-        typed = await self.app.push_screen_wait(AskText("Your name", "The others see:", present))
-        if typed is not None:
-            self.guest.ask(messages.Rename(name=messages.check_player_name(typed)))
+        await self.app.push_screen_wait(AskText("Your name", "The others see:", present, accept))
 
     def action_help(self, game: str | None = None) -> None:
         super().action_help(self.guest.setup.game)

@@ -8,6 +8,7 @@ from vwtui.net.hosting.guest import Guest
 from vwtui.net.invitation import Invitation
 from vwtui.text import printable, sentence
 from vwtui.ui.base_app import BaseApp
+from vwtui.ui.browser import copy
 from vwtui.ui.themes import palette_of
 
 HAND_OVER = Binding("b", "hand_over", "Bot", id="friends.hand_over")
@@ -36,11 +37,18 @@ class Party:
         is_needed = guest.state.waiting_for or (guest.state.phase == "lobby" and is_missing)
         return bool(is_needed) and guest.may_hand_over and guest.is_connected
 
+    def offers(self, action: str) -> bool:
+        """For the keys that both screens have."""
+        if action == "hand_over":
+            return self.can_hand_over
+        return action != "copy_invitation" or not self.guest.is_dismissed
+
+    @property
+    def can_act(self) -> bool:
+        return self.guest.seat is not None and self.trouble is None
+
     def copy_invitation(self, app: BaseApp) -> None:
-        line = f"{'' if self.invitation.is_link else 'vwtui join '}{self.invitation}"
-        app.copy_to_clipboard(line)
-        advice = "If your terminal does not allow that, hold Shift and drag over it."
-        app.notify(f"{line}\n{advice}", title="Copied", markup=False, timeout=10)
+        copy(app, f"{'' if self.invitation.is_link else 'vwtui join '}{self.invitation}")
 
     def name_of(self, seat: int) -> str:
         return printable(self.guest.state.seats[seat].name) + " (you)" * (seat == self.guest.seat)

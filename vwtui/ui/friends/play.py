@@ -36,12 +36,19 @@ class FriendsScreen(PlayerScreen):
         self._row = Readout(id="party")
         self._ending_seen: str | None = None
         self._wants_rematch = False
+        self._keys_followed: object = None
+        self._live = self.app.live if party.is_host else None
 
     @property
     def is_done(self) -> bool:
-        """With no outcome here, the game ended while there was no connection."""
-        may_go_on = self._wants_rematch or self.board.game.outcome is None
-        return may_go_on and self.guest.state.round != self._state.round
+        """The result stays until the player has seen enough, or is needed in the next game."""
+        guest = self.guest
+        is_needed = guest.state.phase == "playing" and guest.seat is not None and not guest.is_away
+        may_go_on = self._wants_rematch or is_needed or self.board.game.outcome is None
+        return may_go_on and guest.state.round != self._state.round
+
+    def follow_tab(self, is_unseen: bool) -> None:
+        """The host holds the game for whoever is away, so nothing is paused here."""
 
     def compose_extras(self) -> ComposeResult:
         yield self._row
@@ -49,10 +56,11 @@ class FriendsScreen(PlayerScreen):
     def hear(self, message: messages.FromHost | None) -> None:
         guest, board = self.guest, self.board
         if guest.state.round == self._state.round:
-            needs_other_keys = self._state.waiting_for != guest.state.waiting_for
             self._state, board.game = guest.state, guest.game
-            if needs_other_keys:
-                self.refresh_bindings()
+        keys_follow = self._state.waiting_for, self._state.phase, self.party.trouble
+        if keys_follow != self._keys_followed:
+            self._keys_followed = keys_follow
+            self.refresh_bindings()
         if isinstance(message, messages.Refusal) and message.why:
             board.note_reply(printable(sentence(f"Refused: {message.why}")), "bad")
         self.show()
@@ -71,8 +79,7 @@ class FriendsScreen(PlayerScreen):
         super().say(text, tone)
 
     def caption(self) -> Content:
-        live = self.app.live if self.party.is_host else None
-        if live and live.autosave and live.autosave.error:
+        if self._live and self._live.autosave and self._live.autosave.error:
             return NOT_SAVED
         count = self._state.onlookers
         return Content.styled(f"{count} watching" if count else "", MUTED)
@@ -95,8 +102,8 @@ class FriendsScreen(PlayerScreen):
     def _notice(self) -> str | None:
         state, seat = self._state, self.board.seat
         if state.phase == "over":
-            wants = self.guest.state.phase == "lobby" and not self.guest.is_dismissed
-            return "A rematch is open" if wants else None
+            wants = self.guest.state.phase == "lobby" and not self.party.trouble
+            return "A rematch is open" if wants else self.party.trouble
         if trouble := self.party.trouble:
             return trouble
         if state.waiting_for:
@@ -113,7 +120,7 @@ class FriendsScreen(PlayerScreen):
             choices["watch"] = "Watch on"
         elif self._state.offers_rematch and not guest.is_dismissed:
             choices["rematch"] = "Stay" if guest.seat is None else "Rematch"
-        if self.board.game.outcome and (guest.seat is not None or self.party.is_host):
+        if self.board.game.outcome and self._has_replay:
             choices["replay"] = "Replay"
         match await self.ask_what_next(self.end_report(**choices, leave="Leave")):
             case "rematch":
@@ -132,16 +139,27 @@ class FriendsScreen(PlayerScreen):
         self._wants_rematch = True
         guest.tell(None)
 
+    @property
+    def _has_replay(self) -> bool:
+        """A guest's may still be on its way."""
+        if self._live:
+            return bool(self._live.autosave and not self._live.autosave.error)
+        kept = self.guest.final_record(self._state.round)
+        return bool(kept.save_name) if kept else self.party.can_act
+
     async def _save_name(self) -> str:
-        guest, live = self.guest, self.app.live
-        if self.party.is_host and live and live.autosave and live.autosave.name:
-            return live.autosave.name
-        return await guest.own_copy(self._state.round)
+        live = self._live
+        if live is None:
+            return await self.guest.own_copy(self._state.round)
+        return str(live.autosave.name) if live.closed and live.autosave else await live.save()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "hand_over":
-            return self.party.can_hand_over
-        return action not in ("step", "speed") or self.guest.seat is not None
+        state = self._state
+        if action not in ("toggle_pause", "step", "speed", "resign"):
+            return self.party.offers(action)
+        if state.phase == "over":
+            return action == "toggle_pause"  # which shows the result
+        return self.party.can_act and (action in ("speed", "resign") or not state.waiting_for)
 
     def action_hand_over(self) -> None:
         self.guest.ask(messages.HandOver())

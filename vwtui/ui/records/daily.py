@@ -9,6 +9,7 @@ from vwtui.games import HEADLINE
 from vwtui.match.ladder import ladder_of
 from vwtui.records.daily import DAY, DailyTimes
 from vwtui.text import counted
+from vwtui.ui.browser import copy
 from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.themes import MUTED
 
@@ -38,5 +39,4 @@ class DailyDialog(Report):
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "copy" and self._line:
             event.prevent_default()  # the dialog stays
-            self.app.copy_to_clipboard(self._line)
-            self.notify("Sent to the clipboard. If your terminal refuses, drag over it with Shift.")
+            copy(self.app, self._line)

@@ -87,11 +87,20 @@ def _report(app: BaseApp, item: news.News | str) -> None:
 async def _join(app: BaseApp, place: places.Join) -> None:
     invitation = place.invitation
     guest = await new_guest(app.database, invitation, place.name, watch=place.watch)
+    told = None
+
+    def tell_if_not_kept(_: object) -> None:
+        nonlocal told
+        if guest.kept is not told and (told := guest.kept) and told.problem:
+            app.complain(sentence(told.problem), "The game is not among your saves")
+
+    guest.listeners.append(tell_if_not_kept)
     try:
         async with visit(guest, invitation, app.database):
             try:
                 await _attend(app, Party(guest, invitation), asks_name=place.asks_name)
             finally:
+                guest.means_to_leave = not app.return_code  # a signal or a crash is not meant
                 _tell_the_way_back(app, guest, invitation)
     except GameIsFull as full:
         question = Confirm("No seat", f"{printable(sentence(full))} Watch it?", "Watch")
@@ -116,6 +125,8 @@ async def _attend(app: BaseApp, party: Party, *, asks_name: bool = False) -> Non
             screen = LobbyScreen(party, asks_name=asks_name and shown is None)
         else:
             screen = FriendsScreen(party)
+            if guest.state.last_game and not isinstance(shown, LobbyScreen):
+                app.notify(printable(f"Last game: {guest.state.last_game}."), markup=False)
         with app.batch_update():
             while shown and app.screen is not shown:  # help, or a question
                 app.pop_screen()
@@ -127,6 +138,7 @@ async def _follow(app: BaseApp, party: Party, screen: LobbyScreen | FriendsScree
     guest = party.guest
     guest.listeners.append(screen.hear)
     app.screen_change_signal.subscribe(screen, lambda _: guest.changes.note(), immediate=True)
+    screen.watch(app, "is_unseen", guest.set_away)
     try:
         screen.hear(None)
         await guest.changes.until(lambda: screen.is_done or screen not in app.screen_stack)

@@ -64,6 +64,7 @@ class GameScreen(AppScreen):
 
     def on_mount(self) -> None:
         self.watch(self.app, "too_small", self._hold_if_hidden)
+        self.watch(self.app, "is_unseen", self.follow_tab)
         self.app.theme_changed_signal.subscribe(self, lambda _: self.show())
 
     def on_screen_resume(self) -> None:
@@ -73,8 +74,8 @@ class GameScreen(AppScreen):
     def on_screen_suspend(self) -> None:
         self.timekeeper.hold(True)
 
-    def on_tab_closed(self) -> None:
-        if self.board.seat is not None and not self.clock.paused:
+    def follow_tab(self, is_unseen: bool) -> None:
+        if is_unseen and self.board.seat is not None and not self.clock.paused:
             self.timekeeper.pause(True)
 
     def on_resize(self) -> None:

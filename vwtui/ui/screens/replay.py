@@ -10,7 +10,7 @@ from textual.style import Style
 
 from vwtui.errors import UserError
 from vwtui.live.clock import Clock
-from vwtui.match.history.commentary import Commentary, Kind, seat_labels
+from vwtui.match.history.commentary import Commentary, Kind, Remark, seat_labels
 from vwtui.match.history.replay import Replay
 from vwtui.text import printable
 from vwtui.ui import places
@@ -28,7 +28,7 @@ JUMPS = 20
 """How many jumps cross the whole game."""
 _WELCOME = (
     "Replay: drag the timeline, or jump with {replay.jump_back} and {replay.jump_on}. "
-    "{replay.remarks} shows orders, {replay.take_over} plays on."
+    "{replay.remarks} shows orders"
 )
 _TROUBLES = {"error": "error", "refused": "refused order"}
 
@@ -108,7 +108,8 @@ class ReplayScreen(GameScreen):
         yield self._timeline
 
     def on_mount(self) -> None:
-        self.say(with_keys(_WELCOME))
+        take_over = ", {replay.take_over} plays on" if self.check_action("take_over", ()) else ""
+        self.say(with_keys(f"{_WELCOME}{take_over}."))
         self.run_worker(self.clock.run())
 
     def on_board_said(self, event: Board.Said) -> None:
@@ -140,12 +141,22 @@ class ReplayScreen(GameScreen):
             for binding, words, action in buttons
         )
         try:
-            if remarks := self._commentary.at(game.tick):
+            if remarks := self._remarks_at(game.tick):
                 panel.show(remarks)
             else:
                 panel.say(game.outcome.reason if game.outcome else "No orders at this tick.")
         except UserError as error:
             panel.say(str(error))
+
+    def _remarks_at(self, tick: int) -> list[Remark]:
+        """A built-in bot's error names the server's files, which no visitor is shown."""
+        remarks, outside = self._commentary.at(tick), self.replay.setup.outside_seats
+        return [
+            each._replace(text="It failed.")
+            if self.app.is_web and each.kind == "error" and each.seat not in outside
+            else each
+            for each in remarks
+        ]
 
     async def _advance(self) -> float | None:
         tick, before = self.replay.game.tick, self.replay.game.elapsed
@@ -206,13 +217,17 @@ class ReplayScreen(GameScreen):
         if (tick := await asyncio.to_thread(find, kind, now, direction)) is None:
             self.say(f"There is no {'later' if direction > 0 else 'earlier'} {_TROUBLES[kind]}.")
         else:
-            seat, _, text = next(each for each in self._commentary.at(tick) if each.kind == kind)
+            seat, _, text = next(each for each in self._remarks_at(tick) if each.kind == kind)
             self.say(
                 f"Tick {tick}, {self.replay.setup.names[seat]}: {text.splitlines()[-1]}", "bad"
             )
             self._remarks.display = True
             self._remarks.scroll_home(animate=False)
         self._go_to(now if tick is None else tick)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A game of one's own would take the place of the one with friends."""
+        return action != "take_over" or self.app.party is None or self.app.party.done()
 
     def action_take_over(self) -> None:
         self.clock.pause(True)

@@ -2,10 +2,13 @@
 "use strict";
 
 const LEAST_COLUMNS = 80, LEAST_ROWS = 24, LARGEST_FONT = 16;
-const RETRY_MILLISECONDS = 1000, TOO_LONG = 1009, STOPPED = 1012;
+const RETRY_MILLISECONDS = 1000, SILENT_MILLISECONDS = 5000, TOO_LONG = 1009, STOPPED = 1012;
+const LOST = "the connection is lost. Trying again…";
 
 const terminal = document.querySelector("#terminal");
 const goodbye = document.querySelector("#goodbye");
+const reopen = goodbye.querySelector("button");
+const copying = document.querySelector("#copy");
 const upload = document.querySelector("#upload");
 const picker = upload.querySelector("input");
 
@@ -32,28 +35,59 @@ async function sendFile() {
   else if (body) say(upload, answer ? await answer.text() : "the file did not reach the server");
 }
 
-async function comeBack() {
-  const answer = await fetch(location.href).catch(() => null);
+async function copy(text) {
+  const field = copying.querySelector("input"), note = document.querySelector("#copied");
+  // Only https and localhost have a clipboard. Elsewhere the text has to be selected.
+  let worked = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+  if (!worked) {
+    field.value = text;
+    say(copying, "this browser does not let the page copy. Copy it from here:");
+    field.select();
+    worked = document.execCommand("copy");
+  }
+  if (!worked) return;
+  copying.close();
+  note.hidden = false;
+  setTimeout(() => (note.hidden = true), 3000);
+}
+
+// It reloads only once the server has answered: the browser's error page would never try again.
+async function comeBack(why = LOST) {
+  reopen.hidden = true;
+  say(goodbye, why);
+  const signal = AbortSignal.timeout(SILENT_MILLISECONDS);
+  const answer = await fetch(location.href, { signal }).catch(() => null);
   if (answer?.ok) location.reload();
   else if (answer?.status === 403) say(goodbye, "this link no longer holds: ask for the new one");
-  else setTimeout(comeBack, RETRY_MILLISECONDS);
+  else setTimeout(comeBack, RETRY_MILLISECONDS, why);
 }
 
 // The terminal keeps its socket to itself, so this is the only way to listen in.
 window.WebSocket = class extends WebSocket {
   constructor(url) {
     super(url);
+    let silence, why, hasEnded = false;
+    const end = (code) => {
+      if (hasEnded) return;
+      hasEnded = true;
+      this.close();
+      if (code === TOO_LONG) say(goodbye, "that paste is too long");
+      else if (code === STOPPED || !why) comeBack(why);
+    };
+    const listen = () => {
+      clearTimeout(silence);
+      silence = setTimeout(end, SILENT_MILLISECONDS);
+    };
+    listen();
     this.addEventListener("message", ({ data }) => {
+      listen();
       const [kind, content] = typeof data === "string" ? JSON.parse(data) : [];
-      if (kind === "goodbye") say(goodbye, content);
+      if (kind === "goodbye") say(goodbye, (why = content));
       else if (kind === "page" && content.download) download(content.download, content.data);
       else if (kind === "page" && content.upload) say(upload, content.upload);
+      else if (kind === "page" && content.copy) copy(content.copy);
     });
-    this.addEventListener("close", ({ code }) => {
-      if (code === TOO_LONG) return say(goodbye, "that paste is too long");
-      if (code === STOPPED || !goodbye.open) setTimeout(comeBack, RETRY_MILLISECONDS);
-      if (!goodbye.open) say(goodbye, "the connection is lost. Trying again…");
-    });
+    this.addEventListener("close", ({ code }) => end(code));
   }
 
   send(data) {
@@ -61,8 +95,9 @@ window.WebSocket = class extends WebSocket {
   }
 };
 
-goodbye.querySelector("button").onclick = () => location.reload();
-goodbye.oncancel = (event) => event.preventDefault();
+reopen.onclick = () => comeBack("waiting for the server…");
+goodbye.onclose = () => goodbye.showModal(); // for a browser that lets Esc close it
+copying.querySelector("button").onclick = () => copying.close();
 upload.querySelector("button").onclick = () => upload.close();
 picker.onchange = sendFile;
 
