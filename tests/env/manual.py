@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 PAGE = (Path(__file__).parents[2] / "docs" / "learning.md").read_text(encoding="utf-8")
-OPENING, AGENT, TRAIN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+OPENING, BASELINES, AGENT, TRAIN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 def save_example(folder):

@@ -202,7 +202,7 @@ def test_the_picture_shows_the_map_the_cells_and_the_swarms(row_of, capsys):
         (parallel_env, {"ticks": 0}, "ticks must be at least 1"),
         (parallel_env, {"rules": "classic", "teams": 3}, "only Red and Blue"),
         (parallel_env, {"map": "nowhere.toml"}, "nowhere.toml"),
-        (parallel_env, {"render_mode": "rgb_array"}, "use ansi, human"),
+        (parallel_env, {"render_mode": "video"}, "use ansi, human, rgb_array"),
         (parallel_env, {"shaping": float("nan")}, "shaping must be a finite number"),
         (make, {"opponent": "level11"}, "did you mean level1"),
         (make, {"seat": 2}, "seat must be at most 1"),

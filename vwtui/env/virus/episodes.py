@@ -1,7 +1,10 @@
 """One match after another, with actions in and rewards out. Both environments are made of this."""
 
+import operator
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple, SupportsIndex, cast
 
 import numpy as np
@@ -9,8 +12,10 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
 from vwtui import checks
+from vwtui.env.virus.frame import Frame, frame
 from vwtui.env.virus.picture import picture
-from vwtui.game import Entrant, Json
+from vwtui.errors import UserError
+from vwtui.game import Entrant, Json, Refusal
 from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.policy import Encoder, Observation
 from vwtui.games.virus.rules import RULES
@@ -18,8 +23,10 @@ from vwtui.games.virus.rulesets import SWARM
 from vwtui.match.entrants import resolve_entrants
 from vwtui.match.runner import Fault, Match
 from vwtui.match.setup import Setup
+from vwtui.text import quoted
 
-RENDER_MODES = ["ansi", "human"]
+RENDER_MODES = ["ansi", "human", "rgb_array"]
+METADATA = {"render_modes": RENDER_MODES, "render_fps": 10}
 _OPTIONS = {option.name: option for option in RULES.options}
 
 
@@ -62,7 +69,9 @@ class Episodes:
             entrants = list(RULES.lineup(values, self._settings))[1:]
             entrants.insert(only_seat, Entrant("agent"))
         self._entrants = resolve_entrants(RULES, entrants)
-        self._match: Match | None = None
+        self._start: tuple[Setup, Json | None] | None = None
+        self._played: list[Sequence[Sequence[Any]]] = []
+        """Every seat's orders in each tick since `_start`."""
         self.playing: list[int] = []
         """The seats of the agents whose episode is not over."""
 
@@ -74,18 +83,36 @@ class Episodes:
     def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(self.encoder.action_count)
 
+    @cached_property
+    def _match(self) -> Match:
+        """Made at first use, so a copy that is never played starts no bot's process."""
+        if self._start is None:
+            raise ResetNeeded("there is no game: call reset()")
+        match = Match(*self._start, on_fault=_warn)
+        for orders in self._played:
+            _ask(match)
+            match.step(orders)
+        match.on_tick = self._note_tick
+        return match
+
+    def __getstate__(self) -> dict[str, Any]:
+        """No snapshot holds an outside bot's memory, so a copy shows it the whole game again."""
+        state = dict(vars(self))
+        match = state.pop("_match", None)
+        if match and not (self.playing and match.setup.outside_bots):
+            state.update(_start=(match.setup.without_outside_bots(), match.snapshot()), _played=[])
+        return state
+
     @property
     def _battle(self) -> Battle:
-        if self._match is None:
-            raise ResetNeeded("there is no game: call reset()")
         return cast(Battle, self._match.game)
 
     def begin(self, seed: int | None, rng: np.random.Generator) -> Json:
         """Start the game that `vwtui match --seed` would, or else one that `rng` draws."""
         self.close()
         seed = int(rng.integers(2**32, 2**53)) if seed is None else seed
-        setup = Setup(RULES.name, seed, self._settings, self._entrants)
-        self._match = Match(setup, on_fault=_warn, on_tick=self._note_refusals)
+        self._start = Setup(RULES.name, seed, self._settings, self._entrants), None
+        self._first_places = [complex(cell.x, cell.y) for cell in self._battle.cells]
         self.playing = [seat for seat, entrant in enumerate(self._entrants) if not entrant.bot]
         self._show()
         return {"seed": seed}
@@ -99,22 +126,21 @@ class Episodes:
     def step(self, actions: Mapping[int, SupportsIndex]) -> dict[int, Feedback]:
         """Play a tick, in which an agent with no action waits."""
         match, battle = self._match, self._battle
-        if not (match and self.playing):
+        if not self.playing:
             raise ResetNeeded("the episode is over: call reset()")
         given = {
             seat: self.encoder.orders(battle.view(seat), actions.get(seat, 0))
             for seat in self.playing
         }
         before = [holding.cells for holding in battle.holdings]
-        match.ask()
-        match.wait()
-        match.step([given.get(seat, orders) for seat, orders in enumerate(match.answers())])
+        match.step([given.get(seat, orders) for seat, orders in enumerate(_ask(match))])
         feedback = {seat: self._feedback(battle, seat, before) for seat in self.playing}
         self.playing = [seat for seat, told in feedback.items() if "result" not in told.info]
         self._show()
         return feedback
 
-    def _note_refusals(self, orders: object, refusals: Any) -> None:
+    def _note_tick(self, orders: Sequence[Sequence[Any]], refusals: Sequence[Refusal]) -> None:
+        self._played.append(orders)
         self._refused = {refusal.seat: refusal.why for refusal in refusals}
 
     def _feedback(self, battle: Battle, seat: int, before: list[int]) -> Feedback:
@@ -134,7 +160,9 @@ class Episodes:
             return Feedback(reward, False, True, info)
         return Feedback(reward + score, True, False, info)
 
-    def render(self) -> str | None:
+    def render(self) -> str | Frame | None:
+        if self._render_mode == "rgb_array":
+            return frame(self._battle, self._first_places)
         self._show()
         return picture(self._battle) if self._render_mode == "ansi" else None
 
@@ -143,9 +171,9 @@ class Episodes:
             print(picture(self._battle))
 
     def close(self) -> None:
-        if self._match:
-            self._match.close()
-        self._match, self.playing = None, []
+        if match := vars(self).pop("_match", None):
+            match.close()
+        self._start, self._played, self.playing = None, [], []
 
 
 def _checked(name: str, value: Any) -> tuple[str, Any]:
@@ -160,6 +188,22 @@ def _checked(name: str, value: Any) -> tuple[str, Any]:
 def plain(value: Any) -> Any:
     """Python's own number in place of one of numpy's."""
     return value.item() if isinstance(value, np.generic) else value
+
+
+def checked_seed(seed: SupportsIndex | None) -> int | None:
+    """Returns Python's own integer, which is the only kind that Gymnasium takes."""
+    if seed is None:
+        return None
+    with suppress(TypeError):
+        if (number := operator.index(seed)) >= 0:
+            return number
+    raise UserError(f"a seed is a whole number from 0 up, not {quoted(seed)}")
+
+
+def _ask(match: Match) -> list[Sequence[Any]]:
+    match.ask()
+    match.wait()
+    return match.answers()
 
 
 def _warn(fault: Fault) -> None:

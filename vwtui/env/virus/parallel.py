@@ -7,7 +7,8 @@ import numpy as np
 from gymnasium import Space
 from pettingzoo import ParallelEnv
 
-from vwtui.env.virus.episodes import RENDER_MODES, Episodes
+from vwtui.env.virus.episodes import METADATA, Episodes, checked_seed
+from vwtui.env.virus.frame import Frame
 from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.games.virus.policy import Observation
@@ -15,7 +16,7 @@ from vwtui.text import quoted
 
 
 class VirusWarsParallelEnv(ParallelEnv[str, Observation, SupportsIndex]):
-    metadata = {"name": "virus_wars_v0", "render_modes": RENDER_MODES}  # noqa: RUF012
+    metadata = {"name": "virus_wars_v0", **METADATA}  # noqa: RUF012
 
     def __init__(
         self, *, shaping: float = 0.0, render_mode: str | None = None, **options: Any
@@ -39,10 +40,11 @@ class VirusWarsParallelEnv(ParallelEnv[str, Observation, SupportsIndex]):
         return self.action_spaces[agent]
 
     def reset(
-        self, seed: int | None = None, options: Json | None = None
+        self, seed: SupportsIndex | None = None, options: Json | None = None
     ) -> tuple[dict[str, Observation], dict[str, Json]]:
+        seed = checked_seed(seed)
         if seed is not None:
-            self._rng, seed = np.random.default_rng(seed), int(seed)
+            self._rng = np.random.default_rng(seed)
         info = self._episodes.begin(seed, self._rng)
         self.agents = list(self._seats)
         observations = dict(zip(self.agents, self._episodes.observe_all(), strict=True))
@@ -71,7 +73,7 @@ class VirusWarsParallelEnv(ParallelEnv[str, Observation, SupportsIndex]):
         self.agents = [teams[seat] for seat in episodes.playing]
         return observations, rewards, terminations, truncations, infos
 
-    def render(self) -> str | None:
+    def render(self) -> str | Frame | None:
         return self._episodes.render()
 
     def close(self) -> None:
