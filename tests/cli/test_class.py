@@ -1,3 +1,4 @@
+import html
 import json
 import os
 import re
@@ -16,6 +17,9 @@ from vwtui.tournament.plan import Plan
 from vwtui.tournament.standings import Results, SetAside
 
 MARKUP = '<img src=x onerror="throw 1">'
+DUEL = """
+cells = [{ x = 1, y = 1, colour = "Red" }, { x = 8, y = 8, colour = "Blue" }]
+"""
 MIXED = {
     "ann/bot.py": GOOD,
     f"{MARKUP}.py": "def turn(view):\n    raise ValueError('</pre><script>throw 2</script>')",
@@ -42,7 +46,8 @@ def test_check_passes_a_bot_whose_orders_are_refused_with_a_warning(tmp_path):
 
 async def test_a_class_plays_without_those_that_cannot_start_and_gets_a_page(tmp_path, browser):
     page, folder = tmp_path / "results.html", hand_in(tmp_path / "class", MIXED)
-    done = call("tournament", "virus", folder, "--games", 1, *QUICK, "--html", page, "--json")
+    flags = "--games", 1, *QUICK, "--html", page, "--prints", "--json"
+    done = call("tournament", "virus", folder, *flags)
     document = json.loads(done.stdout)
     assert [line["bot"] for line in document["standings"]] == ["ann", MARKUP]
     assert [each["bot"] for each in document["set_aside"]] == ["cy", "di"]
@@ -60,6 +65,34 @@ async def test_a_class_plays_without_those_that_cannot_start_and_gets_a_page(tmp
     assert 'File "bot.py", line 1' in await tab.inner_text("#set-aside")
     assert await tab.locator("img, script").count() == 0
     assert tmp_path.name not in page.read_text()
+
+
+def test_the_page_tells_what_went_wrong_without_a_word_or_a_folder_of_the_bots(tmp_path):
+    files = {
+        "raises.py": "def turn(view):\n    raise KeyError('hunter2\\nit is hunter2')",
+        "exits.py": "import os\ndef turn(view):\n    print('hunter2', flush=True)\n    os._exit(3)",
+        "typo.py": "KEY = 'hunter2' 1",
+        "empty/notes.txt": "",
+    }
+    babbler = exec_bot(tmp_path, "for tick in ticks(): print('hunter2', flush=True); answer(tick)")
+    (tmp_path / "private").mkdir()
+    map_file, page = tmp_path / "private/duel.toml", tmp_path / "results.html"
+    map_file.write_text(DUEL)
+    bots = hand_in(tmp_path / "class", files), f"babbler={babbler}"
+    flags = "--games", 1, "--ticks", 5, *PATIENT_FLAGS, "--map", map_file, "--html", page
+    assert "hunter2" in call("tournament", "virus", *bots, *flags).stderr
+    text = html.unescape(page.read_text())
+    for told in (
+        'File "raises.py", line 2\nKeyError<',
+        'File "typo.py", line 1\nSyntaxError<',
+        "it exited with status 3<",
+        "it wrote a line that is no reply<",
+        "there is no bot.py<",
+        "--map duel.toml",
+    ):
+        assert told in text
+    assert not re.search(f"hunter2|private|{tmp_path.name}", text)
+    assert "--prints needs --html" in refusal("tournament", "virus", "easy", "hard", "--prints")
 
 
 def test_a_class_in_which_nobody_starts_is_refused(tmp_path):

@@ -67,6 +67,7 @@ def _command(rules: AnyRules) -> click.Command:
         help="Keep the games and the bots' code here, and play only games that it lacks.",
     )
     @output_option("--html", help="Write the results as one web page.")
+    @click.option("--prints", is_flag=True, help="Put the whole text of the bots' errors on it.")
     @output_option("--csv", help="Write the standings as CSV.")
     @output_option("--games-csv", help="Write every game as CSV.")
     @json_option
@@ -79,6 +80,7 @@ def _command(rules: AnyRules) -> click.Command:
         listed: bool,
         keep_in: Path | None,
         html: Path | None,
+        prints: bool,
         csv: Path | None,
         games_csv: Path | None,
         as_json: bool,
@@ -90,6 +92,8 @@ def _command(rules: AnyRules) -> click.Command:
         BOT is a built-in name, a Python file or exec:COMMAND, and NAME=BOT gives it a name.
         A folder of submissions enters each NAME.py or NAME/bot.py in it, under NAME.
         """
+        if prints and not html:
+            raise click.UsageError("--prints needs --html")
         outputs = {"--csv": csv, "--games-csv": games_csv, "--html": html, "--log": log}
         with closing(Keep(keep_in)) if keep_in else nullcontext() as keep:
             if keep:
@@ -109,7 +113,7 @@ def _command(rules: AnyRules) -> click.Command:
             raise stop
         with ExitStack() as each:  # in reverse: the files first, as SIGHUP leaves no terminal
             each.callback(_print, results, as_json, listed, bool(keep))
-            each.callback(_write, html, tournament_page, results)
+            each.callback(_write, html, partial(tournament_page, prints=prints), results)
             each.callback(_write, games_csv, report.games_csv, results)
             each.callback(_write, csv, report.standings_csv, results)
         if stop:

@@ -1,6 +1,9 @@
 """A tournament's results as one web page."""
 
+import re
 from collections import defaultdict
+from collections.abc import Callable
+from pathlib import PureWindowsPath
 
 from vwtui.games import TITLES
 from vwtui.html_page import as_text, page
@@ -11,6 +14,18 @@ from vwtui.tournament.standings import Results, Standing
 
 MOST_FAULTS = 5
 _MOST_WITH_FIGURES = 12
+# The only parts of an error that are published unasked. The rest may be a bot's prints or secrets.
+_PUBLIC_PARTS = (
+    r"^[\w.]*(?:Error|Exception|Exit)\b",
+    r'File "[^"/\\\n]+", line \d+',
+    r"it (?:gave no reply|did not say \S+|did not compile) (?:within|in time for) [\d.]+ s",
+    r"it (?:exited with status \d+|was killed by SIG\w+|held more than [\d,]+ MB)",
+    r"it (?:could not be started|closed its standard output|has hung before|does not compile)",
+    r"it (?:wrote a line that is no reply|sent a reply for a turn that was over)",
+    r"it (?:is in Java, and needs a JDK|has over \d+ MB or [\d,]+ files)",
+    r"its reply is (?:malformed|longer than [\d,]+ bytes)",
+    r"there is no bot\.py|is not a bot|cannot be unpacked|defines no turn\(view\) function",
+)
 
 _STYLE = """
 .wide { overflow-x: auto }
@@ -37,16 +52,19 @@ details pre { margin-left: 1rem; padding: .5rem; background: #8882 }
 """
 
 
-def tournament_page(results: Results) -> bytes:
+def tournament_page(results: Results, prints: bool = False) -> bytes:
+    """With `prints`, errors are whole, and hold whatever the bots wrote."""
     plan, standings = results.plan, results.standings()
+    flags = [PureWindowsPath(word).name for word in plan.flags]  # a map without its folder
+    told = report.without_folders if prints else _public_parts
     title = f"{TITLES[plan.setup.game]} tournament"
     parts = [
         f"<h1>{as_text(title)}</h1>",
-        f"<p>{as_text(' '.join([report.games_played(results), *plan.flags]))}</p>",
+        f"<p>{as_text(' '.join([report.games_played(results), *flags]))}</p>",
         _standings(results, standings),
         _heat_map(results, standings) if len(standings) > 1 else "",
-        _errors(results, standings),
-        _set_aside(results),
+        _errors(results, standings, told),
+        _set_aside(results, told),
     ]
     return page(title, "\n".join(parts), style=_STYLE)
 
@@ -113,18 +131,23 @@ def _colour(share: float) -> str:
     return f"hsl({hue} {saturation}% {95 - 60 * abs(share - 0.5):.0f}%)"
 
 
-def _errors(results: Results, standings: list[Standing]) -> str:
+def _public_parts(message: str) -> str:
+    parts = re.findall("|".join(_PUBLIC_PARTS), report.without_folders(message), re.MULTILINE)
+    return "\n".join(dict.fromkeys(parts)) or "an error whose text is not published"
+
+
+def _errors(results: Results, standings: list[Standing], told: Callable[[str], str]) -> str:
     faults: dict[str, dict[str, list[tuple[int, Fault]]]] = defaultdict(lambda: defaultdict(list))
     for record in results.records:
         for fault in record.faults:
-            faults[fault.bot][fault.message].append((record.fixture.number, fault))
+            faults[fault.bot][told(fault.message)].append((record.fixture.number, fault))
     parts = []
     for line in (line for line in standings if line.errors):
         kinds = list(faults[line.bot].items())
         body = [
             f"<p>In {counted(len({game for game, _ in cases}), 'game')}, first in game "
             f"{cases[0][0]:,} at tick {cases[0][1].tick:,} (--seed {cases[0][1].seed}):</p>"
-            f"<pre>{as_text(report.without_folders(message))}</pre>"
+            f"<pre>{as_text(message)}</pre>"
             for message, cases in kinds[:MOST_FAULTS]
         ]
         if len(kinds) > MOST_FAULTS:
@@ -133,9 +156,9 @@ def _errors(results: Results, standings: list[Standing]) -> str:
     return '<h2>Errors</h2><div id="errors">' + ("".join(parts) or "<p>None.</p>") + "</div>"
 
 
-def _set_aside(results: Results) -> str:
+def _set_aside(results: Results, told: Callable[[str], str]) -> str:
     parts = [
-        _details(bot, "played no games", [f"<pre>{as_text(report.without_folders(problem))}</pre>"])
+        _details(bot, "played no games", [f"<pre>{as_text(told(problem))}</pre>"])
         for bot, problem in results.set_aside
     ]
     return f'<h2>Set aside</h2><div id="set-aside">{"".join(parts)}</div>' if parts else ""
