@@ -118,3 +118,9 @@ def test_a_config_folder_that_is_a_file_is_named_as_the_cause(monkeypatch, tmp_p
     monkeypatch.setenv("VWTUI_CONFIG", str(file))
     with pytest.raises(UserError, match="Not a directory"):
         write_settings({"name": "Ann"}, {}, {})
+
+
+def test_the_two_lists_of_saves_keep_the_keys_that_0_2_0_gave_each():
+    table = {"campaigns": {"rename": "x", "delete": "w"}, "saves": {"rename": "x", "export": "n"}}
+    keymap, problems = read_keymap(table)
+    assert (len(keymap), problems) == (4, [])

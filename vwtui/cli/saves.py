@@ -21,7 +21,6 @@ from vwtui.writing import FileInTheWay
 if TYPE_CHECKING:
     from vwtui.store.catalogue import Catalogue
 
-_REPLACE_HELP = "Replace what has the new name without asking."
 
 campaign_option = click.option(
     "--campaign", is_flag=True, help="NAME is the campaign, where a game has that name too."
@@ -99,7 +98,7 @@ def delete(name: str, campaign: bool, yes: bool, as_json: bool) -> None:
     print_result(as_json, {"kind": kind, "name": name}, f"Deleted the {kind} {quoted(name, 120)}.")
 
 
-@saves.command(params=[_yes_option(_REPLACE_HELP)])
+@saves.command(params=[_yes_option("Replace a game of the new name without asking.")])
 @click.argument("name")
 @click.argument("new_name")
 @campaign_option
@@ -113,7 +112,7 @@ def rename(name: str, new_name: str, campaign: bool, yes: bool, as_json: bool) -
     print_result(as_json, {"kind": kind, "name": new_name}, done)
 
 
-@saves.command(params=[_yes_option(_REPLACE_HELP)])
+@saves.command(params=[_yes_option("Replace what has the new name without asking.")])
 @click.argument("name")
 @click.argument("new_name")
 @campaign_option

@@ -193,11 +193,13 @@ def mission_of(database: Database, save_id: int) -> tuple[Campaign, StoredMissio
     return next(((campaign, m) for m in campaign.missions if m.key == attempt.key), None)
 
 
-def rename_campaign(database: Database, name: str, new_name: str, *, replace: bool = False) -> None:
+def rename_campaign(database: Database, name: str, new_name: str) -> None:
+    """It never replaces another campaign."""
     with database.writing() as session:
         row = session.get_one(CampaignRow, campaign_info(session, name).id)
-        if check_name(new_name) != row.name:
-            row.name = free_name(session, new_name, replace=replace)
+        if (new_name := check_name(new_name)) != row.name and is_campaign(session, new_name):
+            raise UserError(f"there is already a campaign named {quoted(new_name, 110)}")
+        row.name = new_name
 
 
 def delete_campaign(database: Database, name: str) -> None:

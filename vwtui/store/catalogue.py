@@ -77,9 +77,11 @@ class Catalogue:
         (saves.delete_save if kind == "game" else campaigns.delete_campaign)(self.database, name)
 
     def rename(self, kind: Kind, name: str, new_name: str, *, replace: bool = False) -> str:
-        """Returns the new name as it is stored."""
-        rename = saves.rename_save if kind == "game" else campaigns.rename_campaign
-        rename(self.database, name, new_name, replace=replace)
+        """Returns the new name as it is stored. A campaign is never replaced."""
+        if kind == "game":
+            saves.rename_save(self.database, name, new_name, replace=replace)
+        else:
+            campaigns.rename_campaign(self.database, name, new_name)
         return check_name(new_name)
 
     def copy(self, kind: Kind, name: str, new_name: str, *, replace: bool = False) -> str:

@@ -43,14 +43,13 @@ _SCREENS = [
         for rest in ({"play", "mission"}, {"play", "friends"}, {"replay"})
     ),
     {"dialog", "form", "field", LISTS},
-    {"saves", "campaigns", LISTS},
     {"lobby", "friends"},
     {"editor", "sheet", "map"},
     {"editor", "inspector", "field", LISTS},
     *({"shelf", area, LISTS} for area in ("generated", "order")),
     {"arena", "field", LISTS},
     {"settings", "field", LISTS},
-    *({area, LISTS} for area in ("menu", "tournament", "records", "help")),
+    *({area, LISTS} for area in ("menu", "saves", "campaigns", "tournament", "records", "help")),
 ]
 
 

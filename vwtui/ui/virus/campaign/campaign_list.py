@@ -17,10 +17,18 @@ from vwtui.ui.virus.campaign.finding import begin_campaign, missions_of
 from vwtui.ui.virus.campaign.places import BackToPath
 
 
-class CampaignList(SavesScreen):
+class CampaignList(SavesScreen, inherit_bindings=False):
     HEADING = "Campaigns"
     WHEN_EMPTY = "No campaign is saved yet. One saves itself here from its first mission on."
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "new", "New", id="campaigns.new")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "load", "Load", priority=True, id="campaigns.load"),
+        Binding("n", "new", "New", id="campaigns.new"),
+        Binding("r,f2", "rename", "Rename", id="campaigns.rename"),
+        Binding("d,delete", "delete", "Delete", id="campaigns.delete"),
+        Binding("e", "export", "Export", id="campaigns.export"),
+        Binding("i", "import", "Import", id="campaigns.import"),
+        Binding("escape", "back", "Back", id="campaigns.back"),
+    ]
 
     def __init__(self, campaign: Campaign, index: int) -> None:
         super().__init__(campaign.info)
