@@ -99,7 +99,7 @@ async def test_no_tournament_starts_and_no_socket_opens(own):
     [
         ("arena", "Watch a match", ["Your own bot", "ournament", "Map "]),
         ("new:pokemon", "Start", ["Maps"]),
-        ("saves", "Nothing is saved", ["Export", "Import"]),
+        ("saves", "Nothing is saved", ["Import"]),
     ],
 )
 @pytest.mark.parametrize("held", [NOTHING, grants.EVERYTHING], ids=["visitor", "owner"])

@@ -214,7 +214,10 @@ def test_export_asks_before_it_overwrites_and_import_says_what_it_did(
     assert f"'{name}-2', since the name '{name}' is in use" in saves("import", file)
     imported = saves("import", file, "--as", "mine", "--json")
     assert (imported["name"], imported["renamed"]) == ("mine", False)
-    assert saves("show", "mine", "--json")["view"] == saves("show", name, "--json")["view"]
+    views = [saves("show", each, "--json")["view"] for each in ("mine", name)]
+    for game in (game for view in views for game in view.get("under_way", [])):
+        del game["save"]  # each campaign has its own
+    assert views[0] == views[1]
     saves("export", "first", file, "--yes")
     assert saves("import", file, "--json")["name"] == "first-2"
 

@@ -56,7 +56,7 @@ def test_an_exception_costs_a_turn_and_shows_only_the_authors_frames(tmp_path):
         ("def turn(view)\n    pass", "line 1\n    def turn(view)"),
         ("def play(view): pass", "defines no turn(view) function"),
         ("import no_such_module", "No module named 'no_such_module'"),
-        ("\x00\x01\x00", "bot.py: it is not a text file"),
+        ("\x00\x01\x00", "bot.py: it is not UTF-8 text"),
         ("raise SystemExit(2)", "SystemExit: 2"),
         ("def turn(): pass", "takes 0 positional arguments"),
         ("def turn(view): return ['attack']", "'attack' is not an order"),

@@ -48,8 +48,9 @@ class ManyWriters(RuleBasedStateMachine):
     def note_saved(self, sitting):
         game, name = sitting.match.game, sitting.writer.name
         history = sitting.states | sitting.history
+        is_new = name not in self.promised or self.promised[name][0] != state_of(game)
         self.promised[name] = state_of(game), {t: history[t] for t in history if t < game.tick}
-        self.latest = name
+        self.latest = name if is_new else None
 
     @initialize(ticks=TICKS)
     def two_programs_on_one_save(self, ticks):
@@ -67,8 +68,9 @@ class ManyWriters(RuleBasedStateMachine):
     @precondition(lambda self: self.promised)
     @rule(save=ANY)
     def open(self, save):
-        name = pick(self.promised, save)
+        name, latest = pick(self.promised, save), self.latest
         self.begin(Sitting.resume(self.database, name), self.history_of(name))
+        self.latest = latest  # looking changes nothing
 
     @precondition(lambda self: self.promised)
     @rule(save=ANY, tick=st.integers(0, 60))

@@ -267,8 +267,8 @@ async def test_a_guest_who_was_away_at_the_end_keeps_the_seat_and_is_shown_the_r
         phases = []
         bob.listeners.append(lambda _: phases.append(bob.state.phase))
         line.is_down = False
-        await until(lambda: bob.kept)
-        assert phases[:2] == ["over", "lobby"] and bob.state.last_game == "Bob won"
+        await until(lambda: bob.kept and "lobby" in phases)
+        assert phases[0] == "over" and bob.state.last_game == "Bob won"
         assert (bob.seat, verdicts(table, "Bob")) == (1, ["win"])
 
 

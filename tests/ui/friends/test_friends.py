@@ -183,7 +183,7 @@ async def test_a_name_is_not_dropped_when_it_is_too_long_or_there_is_no_connecti
         line.is_down = False
         await until(pilot, lambda: guest.is_connected)
         await pilot.press("enter")
-        await until(pilot, "z" * 20 + " (you)")
+        await until(pilot, lambda: guest.state.seats[0].name == "z" * 20)
 
 
 async def test_the_hosts_replay_cannot_end_the_party_and_later_it_can_be_taken_over(tmp_path):

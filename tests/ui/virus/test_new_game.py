@@ -1,6 +1,7 @@
 """The New game form: its picture, its gallery, the player's own maps and bots, and its memory."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from textual.widgets import Input
@@ -135,7 +136,7 @@ async def test_a_visitor_is_offered_their_own_maps_but_no_path_and_no_program(
         await until(pilot, "against easy")
         screen = pilot.app.screen
         assert [button.id for button in screen.query("Button")] == ["start", "shuffle", "cancel"]
-        assert [tile.label for tile in screen.gallery.tiles if tile.map] == ["ours"]
+        assert [Path(tile.map).name for tile in screen.gallery.tiles if tile.map] == ["ours.toml"]
         await pilot.press("up", "left")
         await until(pilot, "· 2 cells")
 

@@ -138,7 +138,8 @@ async def _follow(app: BaseApp, party: Party, screen: LobbyScreen | FriendsScree
     guest = party.guest
     guest.listeners.append(screen.hear)
     app.screen_change_signal.subscribe(screen, lambda _: guest.changes.note(), immediate=True)
-    screen.watch(app, "is_unseen", guest.set_away)
+    # Textual drops a callback that equals an earlier screen's, so each screen needs its own.
+    screen.watch(app, "is_unseen", lambda: guest.set_away(app.is_unseen))
     try:
         screen.hear(None)
         await guest.changes.until(lambda: screen.is_done or screen not in app.screen_stack)

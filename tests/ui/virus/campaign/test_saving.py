@@ -82,14 +82,14 @@ async def test_a_refused_name_keeps_its_dialog_and_its_text(keys):
         for text, why in ("x" * 101, "at most 100"), (" ", "be empty"), ("Ann", "named 'Ann'"):
             await submit(pilot, "OK", text)
             await until(pilot, why)
-            if text == "Ann" and keys != "cn":
-                await answer(pilot, "Replace it for good?", "n")
+            if text == "Ann" and keys == "s":
+                await answer(pilot, "Replace (y)", "n")
                 await until(pilot, "OK")
             assert pilot.app.screen.query_one(Input).value == text
         assert stars_in("Ann") == [1, 0]
-        if keys != "cn":
+        if keys == "s":
             await answer(pilot, "already a campaign", "enter")
-            await answer(pilot, "Replace it for good?", "y")
+            await answer(pilot, "Replace (y)", "y")
             await until(pilot, lambda: stars_in("Ann") == [2, 0])
 
 
@@ -124,7 +124,7 @@ async def test_the_highlight_stays_on_its_save():
         await answer(pilot, "Virus Wars", "down", "down", "r")
         saved(Database(), "from elsewhere", 1)
         await submit(pilot, "new name", "a")
-        await answer(pilot, "Replace it for good?", "y")
+        await answer(pilot, "Replace (y)", "y")
         await highlight_reaches(pilot, "a")
         await pilot.press("enter")
         await settled(pilot)
