@@ -157,7 +157,7 @@ def saves_in_utc(db_path, monkeypatch):
 @both_sizes
 def test_saved_games(snap_compare, size, saves_in_utc):
     assert snap_compare(
-        make_app(open_saves), terminal_size=size, run_before=waiting_for("Branched")
+        make_app(open_saves), terminal_size=size, run_before=waiting_for("branched")
     )
 
 

@@ -86,7 +86,9 @@ def threat_in_words(threat: Threat) -> str:
         fate = "open to chance"
     elif fall.colour == NEUTRAL:
         fate = "wiped"
+    elif fall.viruses is None:
+        fate = "falls"
     else:
-        fate = "falls" if fall.viruses is None else f"falls with {fall.viruses} left"
+        return f"Goes {fall.colour} with {fall.viruses} in {threat.ticks}t"
     coming = f"{threat.viruses} {threat.colour}" if threat.viruses else f"{threat.colour}'s line"
     return f"{coming} in {threat.ticks}t: {fate}"

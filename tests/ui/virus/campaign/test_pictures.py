@@ -1,5 +1,9 @@
 """Pictures of the campaign. Update them with `--snapshot-update`."""
 
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+
 import pytest
 
 from tests.ui.driver import LARGE, SMALL, make_app, step, until
@@ -44,7 +48,7 @@ def test_result(snap_compare):
     assert snap_compare(make_app(enter), terminal_size=SMALL, run_before=win)
 
 
-def test_list_of_campaigns(snap_compare):
+def test_list_of_campaigns(snap_compare, db_path):
     async def browse(pilot):
         await on_path(pilot)
         await pilot.press("c")
@@ -52,4 +56,7 @@ def test_list_of_campaigns(snap_compare):
 
     begin(DRILLS, stars=[2])
     begin(stars=STARS)
+    noon_here = datetime(2026, 3, 1, 12).astimezone(UTC)
+    with closing(sqlite3.connect(db_path)) as connection, connection:
+        connection.execute("UPDATE campaigns SET updated = ?", [f"{noon_here:%Y-%m-%d %H:%M:%S}"])
     assert snap_compare(make_app(enter), terminal_size=SMALL, run_before=browse)
