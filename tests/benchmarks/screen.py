@@ -69,32 +69,65 @@ def start_up():
         print(f"  {name}: {seconds * 1e3:.0f} ms, {seconds / times[0]:.2f} times")
 
 
-def click_to_repaint():
-    """Selects and deselects Red's cell at random moments. The hint line is drawn last."""
-    game = ["play", "virus", "--cells", 200, "--opponent", "master", "--seed", 1, "--paused"]
+def click_to_repaint(folder):
+    print(f"Click to repaint at 200x60 and 2×, {CLICKS} clicks (target: 95th percentile 50 ms)")
+    large, siege = ["--cells", 200, "--seed", 1], ["--map", siege_map(folder), "--opponent", "idle"]
+    select, gather = ("R", b"Click a target"), ("77", b"sends")
+    swarm = "--rules", "swarm", "--opponent"
+    cases = {
+        "standard, 200 cells, master": ([*large, "--opponent", "master"], *select),
+        "swarm, 200 cells, level10": ([*large, *swarm, "level10"], *select),
+        "swarm, a siege, selecting": (siege, *select),
+        "swarm, a siege, gathering": (siege, *gather),
+    }
+    for name, case in cases.items():
+        times = time_clicks(*case)
+        slow = quantiles(times, n=20)[-1]
+        print(f"  {name}: median {median(times) * 1e3:.0f} ms, 95th percentile {slow * 1e3:.0f} ms")
+
+
+def time_clicks(flags, label, hint):
+    """Clicks a cell and then deselects, at random moments. The hint line is drawn last."""
     rng, times = random.Random(1), []
-    with Terminal(*game, size=(200, 60)) as terminal:
+    with Terminal("play", "virus", *flags, "--paused", size=(200, 60)) as terminal:
         terminal.until("virus-")
-        column, row = next(
-            (line.index("R"), row)
-            for row, line in enumerate(terminal.screen.display)
-            if row and "R" in line[:MAP_WIDTH]
-        )
+        lines = list(enumerate(line[:MAP_WIDTH] for line in terminal.screen.display))[2:]
+        cell = next((line.index(label), row) for row, line in lines if label in line)
         terminal.type(".")
         terminal.until("Tick 1")
         terminal.type("+ ")
         for click in range(CLICKS):
-            button, marker = [(0, b"Click a target"), (2, b"Select a Red")][click % 2]
+            place, marker = [((*cell, 0), hint), ((1, 3, 2), b"Select a Red")][click % 2]
             rest = time.perf_counter() + rng.uniform(0.1, 0.25)
             while time.perf_counter() < rest:
                 terminal.read(0.002, draw=False)
             started = time.perf_counter()
-            terminal.click(column, row, button)
+            terminal.click(*place)
             await_bytes(terminal, marker)
             times.append(time.perf_counter() - started)
-    print(f"Click to repaint, 200 cells at 200x60 against master at 2×, {CLICKS} clicks")
-    slow = quantiles(times, n=20)[-1]
-    print(f"  median {median(times) * 1e3:.0f} ms, 95th percentile {slow * 1e3:.0f} ms (target 50)")
+    return times
+
+
+def siege_map(folder):
+    """The forecast's hard case: ten supply lines strike ten Stoic cells, which hold, from afar.
+
+    Fifty cells of Red's stand by, with two neutral ones in reach.
+    """
+    cells = ["x = 0\ny = 18\nviruses = 77", "x = 4\ny = 18"]
+    for lane in range(10):
+        x, y = (-13, 2)[lane // 5], 3 * (lane % 5)
+        gun, wall = [("Red", "Blue"), ("Blue", "Red")][lane % 2]
+        aimed = f'attackRange = 11\nsupply = "{lane}"'
+        cells.append(f'x = {x}\ny = {y}\ncolour = "{gun}"\n{aimed}')
+        held = f'mood = "Stoic"\nviruses = 200\nname = "{lane}"'
+        cells.append(f'x = {x + 10.9}\ny = {y}\ncolour = "{wall}"\n{held}')
+    for number in range(100):
+        x, y = 3 * (number % 10) - 13, 3 * (number // 10 % 5)
+        colour, y = ("Red", 20.5 + y) if number < 50 else ("Blue", -3 - y)
+        cells.append(f'x = {x}\ny = {y}\ncolour = "{colour}"')
+    path = Path(folder, "siege.toml")
+    path.write_text("\n[[cells]]\n".join(['rules = "swarm"', *cells]))
+    return path
 
 
 def cpu_seconds(terminal):
@@ -177,7 +210,7 @@ def main():
     compileall.compile_dir(Path(vwtui.__file__).parent, quiet=1)  # as an installer does
     with tempfile.TemporaryDirectory() as folder:
         os.environ["VWTUI_DB"] = f"{folder}/saves.db"
-        click_to_repaint()
+        click_to_repaint(folder)
         start_up()
         idle_cpu()
         swarm_frames(folder)
