@@ -16,7 +16,7 @@ from vwtui.rng import Rng
 
 HORIZON = 60
 """How many ticks a supply line is followed for, or more if a swarm in the air lands later."""
-MOST_WORK = 50_000
+MOST_WORK = 20_000
 """Where a forecast stops short, so as not to slow a click. Ticking one cell is a work of 1."""
 
 

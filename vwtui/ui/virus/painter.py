@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from vwtui.games.virus.core import NEUTRAL
@@ -63,6 +64,24 @@ class Drawn(NamedTuple):
         return self.row + max(down for _, down in self.shape)
 
 
+@lru_cache(maxsize=1)  # a click repaints the map, and moves no cell
+def _stepped_aside(
+    slots: tuple[tuple[Spot, int], ...], height: int, columns: int, rows: int
+) -> tuple[Spot, ...]:
+    """Where each slot goes, given the spot that it wants and its width."""
+    places, used = [], set[Spot]()
+    for (column, row), width in slots:
+        places.append((column, row))
+        for across, down in _NUDGES if 0 <= column < columns and 0 <= row < rows else ():
+            left, line = column + across - width // 2, row + down
+            slot = [(left + n, line - up) for n in range(width) for up in range(height)]
+            if 0 <= left < columns - width and height - 1 <= line < rows and used.isdisjoint(slot):
+                used.update(slot)
+                places[-1] = column + across, line
+                break
+    return tuple(places)
+
+
 class Painter:
     """Needs no battle, so it can also draw a picture of a map."""
 
@@ -120,19 +139,10 @@ class Painter:
                 places[cell.id] = column, row
         if self.detail not in (Detail.PILL, Detail.BLOB):
             return places
-        used: set[Spot] = set()
-        for number, (column, row) in places.items():
-            width = SLOT_WIDTH + len(worth_of(self.cells[number].size))
-            in_view = 0 <= column < camera.width and 0 <= row < camera.height
-            for across, down in _NUDGES if in_view else ():
-                left, line = column + across - width // 2, row + down
-                slot = [(left + n, line - up) for n in range(width) for up in range(self.detail)]
-                fits = 0 <= left < camera.width - width and self.detail - 1 <= line < camera.height
-                if fits and used.isdisjoint(slot):
-                    used.update(slot)
-                    places[number] = column + across, line
-                    break
-        return places
+        widths = (SLOT_WIDTH + len(worth_of(self.cells[number].size)) for number in places)
+        slots = tuple(zip(places.values(), widths, strict=True))
+        spread = _stepped_aside(slots, self.detail, camera.width, camera.height)
+        return dict(zip(places, spread, strict=True))
 
     def _grid_lines(self) -> tuple[dict[float, int], dict[float, int]]:
         """The column of each round x in view, and the row of each round y."""
