@@ -128,3 +128,18 @@ def test_a_supply_line_is_not_offered_as_half():
     controls.toggle_half()
     controls.begin_supply()
     assert controls.share == 1 and controls.pick(1, (0, 0)).orders == (Supply(0, 1),)
+
+
+@pytest.mark.parametrize("tick", [0, 1, 3])
+def test_defend_leaves_enough_for_the_next_cell_that_will_fall(tick):
+    you = Player("incoming")
+    you.wait_for_tick(tick)
+    controls = controls_of(you.battle)
+    for falling in 2, 1:
+        assert len(controls.falling) == falling
+        controls.defend()
+        for order in enter(controls):
+            you.battle.apply(0, order)
+        controls.catch_up(you.battle)
+    you.wait_for_tick(30)
+    assert you["north"].colour == you["south"].colour == "Red"

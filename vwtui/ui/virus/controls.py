@@ -59,7 +59,7 @@ def select_first() -> Reply:
     )
 
 
-NO_HELP = Reply("No help that you can spare is enough. Its viruses can still be sent away.", "bad")
+NO_HELP = Reply("No help that you can spare is enough yet.", "bad")
 
 
 @dataclass
@@ -242,8 +242,14 @@ class Controls:
         battle, self.pointed = self.battle, cell
         if holds_after(battle, Supply(cell, None)):
             return self._offer(cell, "Without its supply line it holds", self.cut_lines)
-        helpers = gather(battle, self.mine, cell, self.share)
-        in_time = helpers and preview_send(battle, helpers, cell, self.share).saves
+        # Where half is enough, the rest is left for the next cell that will fall.
+        halves = gather(battle, self.mine, cell, HALF) if battle.rule_set.travels else []
+        is_wanted = self.share < 1 or set(falling) - {cell, *halves}
+        if halves and is_wanted and preview_send(battle, halves, cell, HALF).saves:
+            self.share = HALF
+            return self.select(halves)
+        helpers, self.share = gather(battle, self.mine, cell), 1
+        in_time = helpers and preview_send(battle, helpers, cell).saves
         if not in_time and holds_after(battle, SetMood(cell, "Stoic")):
             words = "No help can be in time, but as Stoic it holds"
             return self._offer(cell, words, lambda: self.set_mood("Stoic"))
