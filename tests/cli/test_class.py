@@ -106,6 +106,8 @@ def test_a_named_bot_that_never_loads_stays_in_the_table_and_earns_no_draws(tmp_
     table = {s["bot"]: (s["wins"], s["draws"], s["losses"]) for s in document["standings"]}
     assert table == {"idle": (2, 0, 0), "a": (0, 0, 2), "b": (0, 0, 2)}
     assert document["results"][0]["not_started"] == ["a", "b"]
+    printed = call("tournament", "virus", *bots, "idle", "--games", 1, *QUICK).stdout
+    assert (printed.count("0-0-1"), printed.count("0-0-0")) == (4, 0)
 
 
 def test_an_endless_loop_is_waited_out_once(tmp_path):

@@ -68,6 +68,8 @@ class Results:
         self._totals: dict[str, _Totals] = {name: _Totals() for name in plan.setup.names}
         self._beaten: Counter[tuple[str, str]] = Counter()
         self._met: Counter[tuple[str, str]] = Counter()
+        self._both_lost: Counter[frozenset[str]] = Counter()
+        """Duels in which neither bot started."""
         self._faulty: set[str] = set()
 
     def __len__(self) -> int:
@@ -123,11 +125,13 @@ class Results:
             totals.draws += winner is None and marks[seat] == best and health.started
             totals.errors += errors
         self.games += 1
+        names = [name for name, *_ in seats]
         if any(health.started for *_, health in seats):
-            names = [name for name, *_ in seats]
             for (one, mark), (other, rivals) in permutations(zip(names, marks, strict=True), 2):
                 self._met[one, other] += 1
                 self._beaten[one, other] += mark > rivals
+        elif duel:
+            self._both_lost[frozenset(names)] += 1
 
     def standings(self) -> list[Standing]:
         """Best first. Ties go to the higher mean score, then to the earlier entrant."""
@@ -155,7 +159,8 @@ class Results:
     def head_to_head(self, bot: str, rival: str) -> Tally:
         """In a whole-field contest, a win is a game in which `bot` outscored `rival`."""
         wins, losses = self._beaten[bot, rival], self._beaten[rival, bot]
-        return Tally(wins, self._met[bot, rival] - wins - losses, losses)
+        draws = self._met[bot, rival] - wins - losses
+        return Tally(wins, draws, losses + self._both_lost[frozenset((bot, rival))])
 
 
 def _with_winner(record: Record, winner: int | None) -> Record:
