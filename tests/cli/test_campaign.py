@@ -84,9 +84,12 @@ def test_maps_check_lists_every_mistake(tmp_path):
     ]  # fmt: skip
 
 
-def test_resume_opens_a_campaign_by_its_name(database):
+@pytest.mark.parametrize("flags", [[], ["--campaign"]], ids=["alone", "beside a game"])
+def test_resume_opens_a_campaign_by_its_name(database, flags):
     begun_campaign(database)
-    with Terminal("resume", "Tour") as terminal:
+    if flags:
+        call_json("saves", "rename", "first", "Tour")
+    with Terminal("resume", "Tour", *flags) as terminal:
         terminal.until("Under way at tick 7")
         terminal.type("q")
         assert terminal.exit_code() == 0

@@ -21,7 +21,7 @@ from vwtui.games import TITLES
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import create_campaign, list_campaigns
 from vwtui.store.database import Database
-from vwtui.store.saves import list_saves
+from vwtui.store.saves import list_saves, to_resume
 
 
 @pytest.fixture
@@ -157,16 +157,16 @@ def test_rename_asks_before_it_replaces(saves, database):
     assert names(database) == ["c"]
 
 
-@pytest.mark.parametrize("command", ["copy", "rename"])
-def test_a_campaign_takes_a_name_in_use_only_on_a_yes(saves, database, command):
+def test_only_a_copy_takes_a_campaigns_name_and_only_on_a_yes(saves, database):
     begun_campaign(database)
     create_campaign(database, "Ann", "virus", "", MISSIONS)
-    assert "already a campaign named 'Ann'. Replace it?" in saves(command, "Tour", "Ann", code=1)
+    assert "already a campaign named 'Ann'" in saves("rename", "Tour", "Ann", "-y", code=1)
+    assert "already a campaign named 'Ann'. Replace it?" in saves("copy", "Tour", "Ann", code=1)
     assert saves("show", "Ann", "--json")["stars"] == 0
-    assert saves(command, "Tour", "Ann", "-y", "--json") == {"kind": "campaign", "name": "Ann"}
+    assert saves("copy", "Tour", "Ann", "-y", "--json") == {"kind": "campaign", "name": "Ann"}
     assert saves("show", "Ann", "--json")["stars"] == 2
     assert "under way at tick 7" in saves("show", "Ann")
-    assert len(list_campaigns(database)) == {"copy": 2, "rename": 1}[command]
+    assert len(list_campaigns(database)) == 2
 
 
 def test_a_game_is_copied_with_its_history_and_its_result(saves, database):
@@ -178,6 +178,16 @@ def test_a_game_is_copied_with_its_history_and_its_result(saves, database):
     assert (kept["result"], kept["origin"]) == ("Won", {"name": "first", "tick": 4})
     assert replayed(database, "kept") == replayed(database, "first")
     assert names(database) == ["first", "kept", "second"]
+
+
+@pytest.mark.parametrize("name", ["first", "second", "Tour"])
+def test_continue_does_not_move_into_a_copy(saves, database, name):
+    begun_campaign(database)
+    before = [row["name"] for row in saves("list", "--json")]
+    saves("copy", name, "backup")
+    after = [row["name"] for row in saves("list", "--json")]
+    assert [each for each in after if each in before] == before
+    assert after.index("backup") > after.index(name) and to_resume(database, None).name == "second"
 
 
 def test_check_names_each_damaged_save_and_changes_nothing(saves, database):

@@ -60,7 +60,7 @@ def test_names_are_unique(database):
     assert made == ["Tour", "Tour-2"]
     with pytest.raises(NameInUse):
         create_campaign(database, "Tour", "virus", "", MISSIONS)
-    with pytest.raises(NameInUse):
+    with pytest.raises(UserError, match="already a campaign"):
         rename_campaign(database, "Tour-2", "Tour")
     rename_campaign(database, "Tour-2", "Mine")
     assert [info.name for info in list_campaigns(database)] == ["Mine", "Tour"]

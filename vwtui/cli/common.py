@@ -24,6 +24,9 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 # Our own checks word the errors, so click is told not to look at the file.
 FILE = click.Path(path_type=Path, readable=False)
 
+campaign_option = click.option(
+    "--campaign", is_flag=True, help="NAME is the campaign, where a game has that name too."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 seed_option = click.option("--seed", type=int, metavar="N", help="The same seed, the same game.")
 watch_option = click.option("--watch", is_flag=True, help="Show the game as it is played.")

@@ -5,7 +5,15 @@ from typing import Any
 
 import click
 
-from vwtui.cli.common import PerGame, bot_limits, game_options, limit_options, seed_option, tell
+from vwtui.cli.common import (
+    PerGame,
+    bot_limits,
+    campaign_option,
+    game_options,
+    limit_options,
+    seed_option,
+    tell,
+)
 from vwtui.cli.database import database_path
 from vwtui.cli.outputs import check_outputs, output_option, save_named
 from vwtui.cli.progress import progress_of
@@ -40,18 +48,20 @@ play = PerGame("play", _play_command, help="Start a new game.")
 
 @click.command()
 @click.argument("name", required=False)
+@campaign_option
 @limit_options
-def resume(name: str | None) -> None:
+def resume(name: str | None, campaign: bool) -> None:
     """Go on with the game or the campaign NAME, or with the latest."""
-    from vwtui.store.campaigns import CampaignInfo
+    from vwtui.store.campaigns import CampaignInfo, open_campaign
     from vwtui.store.database import Database
     from vwtui.store.saves import open_save, to_resume
-    from vwtui.ui.places import Resume
+    from vwtui.ui.places import SavedCampaign
     from vwtui.ui.routes import games
 
     database = Database(database_path())
-    if isinstance(to_resume(database, name), CampaignInfo):
-        run_app(lambda app: app.go(Resume(name)))
+    found = open_campaign(database, name).info if campaign and name else to_resume(database, name)
+    if isinstance(found, CampaignInfo):
+        run_app(lambda app: app.go(SavedCampaign(found.game, found.name)))
         return
     opened, limits = open_save(database, name), bot_limits()
     check_outputs(opened.setup, {})

@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from vwtui.cli.common import FILE, json_option, print_json, print_result, print_table, tell
+from vwtui.cli.common import (
+    FILE,
+    campaign_option,
+    json_option,
+    print_json,
+    print_result,
+    print_table,
+    tell,
+)
 from vwtui.cli.database import database_path
 from vwtui.errors import UserError
 from vwtui.game import Json
@@ -20,11 +28,6 @@ from vwtui.writing import FileInTheWay
 
 if TYPE_CHECKING:
     from vwtui.store.catalogue import Catalogue
-
-
-campaign_option = click.option(
-    "--campaign", is_flag=True, help="NAME is the campaign, where a game has that name too."
-)
 
 
 def _yes_option(help: str) -> click.Option:

@@ -92,7 +92,7 @@ class Catalogue:
             transfer.copy_save(self.database, name, new_name, replace=replace)
         else:
             campaign = campaigns.open_campaign(self.database, name)
-            transfer.copy_campaign(self.database, campaign, new_name, replace=replace)
+            transfer.copy_campaign(self.database, campaign, new_name, replace=replace, spare=True)
         return check_name(new_name)
 
     def export(

@@ -1,10 +1,12 @@
 """The tables. A change here needs a migration in `migrations/versions/`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from uuid import uuid4
 
 from sqlalchemy import Connection, Table, event
-from sqlmodel import Field, ForeignKeyConstraint, Session, SQLModel, func, select
+from sqlmodel import Field, ForeignKeyConstraint, Session, SQLModel, col, func, select, update
 
 from vwtui.store.columns import Blob, Count, Text, Time
 
@@ -146,7 +148,22 @@ class IdentityRow(SQLModel, table=True):
     last_invitation: str = Field(default="", sa_type=Text)
 
 
-def mark_latest(session: Session, row: GameRow | CampaignRow) -> None:
+def _last_written(session: Session) -> int:
     counts = (select(func.max(table.written)) for table in (GameRow, CampaignRow))
-    row.written = 1 + max(session.exec(count).one() or 0 for count in counts)
+    return max(session.exec(count).one() or 0 for count in counts)
+
+
+@contextmanager
+def listed_behind(session: Session, written: int) -> Iterator[None]:
+    """What the block adds counts as older than the save that was `written` then, and all since."""
+    before = _last_written(session)
+    yield
+    shift = _last_written(session) + 1 - written
+    for table in (GameRow, CampaignRow):
+        ahead = col(table.written).between(written, before)
+        session.exec(update(table).where(ahead).values(written=table.written + shift))
+
+
+def mark_latest(session: Session, row: GameRow | CampaignRow) -> None:
+    row.written = 1 + _last_written(session)
     row.updated = datetime.now(UTC)

@@ -1,5 +1,6 @@
 """Copies a game or a campaign: to an export file and back, or under a second name."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -27,7 +28,7 @@ from vwtui.store.exportfile import Records, read_export, write_export
 from vwtui.store.names import LONGEST_NAME, check_name, fresh
 from vwtui.store.saves import SaveInfo, info_of, names_like, read_recording, recording_of, rename
 from vwtui.store.sharing import for_others
-from vwtui.store.tables import CampaignRow, GameRow
+from vwtui.store.tables import CampaignRow, GameRow, listed_behind
 from vwtui.store.verify import LARGEST_IMPORTED, check_mission, check_recording, last_whole_part
 from vwtui.store.writer import add_game, put_moments, result_words
 from vwtui.text import quoted
@@ -120,16 +121,19 @@ def export_campaign(
 
 def copy_save(database: Database, name: str, new_name: str, *, replace: bool = False) -> None:
     """The copy is a branch from the last tick, and belongs to no campaign. Raises `NameInUse`."""
-    with database.writing() as session:
+    with database.writing() as session, listed_behind(session, info_of(session, name).written):
         row = add_loaded_game(session, _branch(session, name), check_name(name))
         row.result = info_of(session, name).result
         rename(session, row.id, new_name, replace=replace)
 
 
 def copy_campaign(
-    database: Database, campaign: Campaign, name: str, *, replace: bool = False
+    database: Database, campaign: Campaign, name: str, *, replace: bool = False, spare: bool = False
 ) -> Campaign:
-    """The copy has the same stars, and games under way of its own. Raises `NameInUse`."""
+    """The copy has the same stars, and games under way of its own. Raises `NameInUse`.
+
+    Continue opens it, unless it is only a `spare`.
+    """
     with database.writing() as session:
         stored = campaigns.campaign_by_id(session, campaign.info.id)
         if stored and stored.info.name == check_name(name):
@@ -139,7 +143,9 @@ def copy_campaign(
         wins = {m.key: (m.stars, m.best_ticks or 0) for m in campaign.missions if m.stars}
         games = {each.key: _branch(session, each.save_name) for each in info.under_way}
         copy = _Campaign(name, info.game, info.title, documents, wins, games, bool(info.left_at))
-        _add_campaign(session, copy, name)
+        oldest = min([info.written, *(info_of(session, g.name).written for g in games.values())])
+        with listed_behind(session, oldest) if spare else nullcontext():
+            _add_campaign(session, copy, name)
         return campaigns.campaign_of(session, campaigns.campaign_info(session, name))
 
 
