@@ -153,3 +153,12 @@ def test_a_folder_that_lacks_the_mark_is_taken_only_if_its_settings_are_ours(tmp
 def test_no_output_goes_over_the_kept_games_even_on_the_first_run(tmp_path):
     words = "tournament", "virus", "easy", "idle", "--keep", "kept", "--csv", "kept/games.jsonl"
     assert "also the file for --keep" in refusal(*words, cwd=tmp_path)
+
+
+@pytest.mark.parametrize(("number", "cause"), [(2, "a newer version"), (None, "a whole number")])
+def test_only_a_higher_format_is_blamed_on_a_newer_version(tmp_path, number, cause):
+    command = "tournament", "virus", "easy", "idle", "--games", 1, *QUICK, "--keep", tmp_path / "k"
+    call_json(*command)
+    file = tmp_path / "k/tournament.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"format": number}))
+    assert cause in refusal(*command)

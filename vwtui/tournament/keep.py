@@ -93,7 +93,7 @@ class Keep:
         with naming(self._settings_file):
             try:
                 kept = read_json(self._settings_file, _MAX_SETTINGS_BYTES)
-                if kept["format"] != FORMAT:
+                if checks.integer(kept["format"], "its format", low=1) > FORMAT:
                     raise UserError("a newer version of vwtui wrote it")
                 game, kept_seed, typed = kept["game"], seed_for(rules, kept["seed"]), kept["typed"]
                 copied = {name: str(self.folder / path) for name, path in kept["files"].items()}
