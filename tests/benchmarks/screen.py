@@ -72,7 +72,7 @@ def start_up():
 def click_to_repaint(folder):
     print(f"Click to repaint at 200x60 and 2×, {CLICKS} clicks (target: 95th percentile 50 ms)")
     large, siege = ["--cells", 200, "--seed", 1], ["--map", siege_map(folder), "--opponent", "idle"]
-    select, gather = ("R", b"Click a target"), ("77", b"sends")
+    select, gather = ("R", b"Click a target"), ("77", b"lands in")
     swarm = "--rules", "swarm", "--opponent"
     cases = {
         "standard, 200 cells, master": ([*large, "--opponent", "master"], *select),
