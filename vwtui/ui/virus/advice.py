@@ -81,7 +81,7 @@ def _about_pointed(controls: Controls) -> str:
 def threat_in_words(threat: Threat) -> str:
     fall = threat.fall
     if fall is None:
-        fate = "holds" if threat.holds_for is None else f"holds for {threat.holds_for}t"
+        fate = "holds" if threat.holds_for is None else f"holds {threat.holds_for}t"
     elif threat.is_open:
         fate = "open to chance"
     elif fall.colour == NEUTRAL:
