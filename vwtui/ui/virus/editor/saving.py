@@ -10,9 +10,10 @@ from vwtui.errors import UserError
 from vwtui.files import expand_home
 from vwtui.games.virus.editing.folders import path_for
 from vwtui.games.virus.editing.work import ChangedMeanwhile, Work
-from vwtui.text import printable, quoted, sentence
+from vwtui.store.names import NameInUse
+from vwtui.text import printable, quoted
 from vwtui.ui.base_app import BaseApp
-from vwtui.ui.screens.dialogs import Confirm, Report, ask_until_accepted
+from vwtui.ui.screens.dialogs import Report, ask_for_name
 from vwtui.writing import FileInTheWay, refuse_database
 
 
@@ -41,23 +42,17 @@ async def save_as(app: BaseApp, work: Work, why: str = "") -> bool:
     if grants.allows(grants.Grant.PATHS):
         prompt += "\nFor another place, give a path that ends in .toml, such as ./raid.toml."
 
-    async def accept(typed: str) -> bool:
+    async def write(typed: str, *, replace: bool = False) -> bool:
         path, name = _destination(printable(typed))
         refuse_database(path, app.database_path)
         try:
-            await asyncio.to_thread(work.save, path, name=name)
+            await asyncio.to_thread(work.save, path, name=name, overwrite=replace)
         except (FileInTheWay, ChangedMeanwhile):
-            taken = f"there is already a map named {quoted(name or path.name)}"
-            question = f"{sentence(taken)} Replace it for good?"
-            confirm = Confirm("Name in use", question, "Replace", asked=True)
-            if not await app.push_screen_wait(confirm):
-                raise UserError(taken) from None
-            await asyncio.to_thread(work.save, path, name=name, overwrite=True)
+            raise NameInUse(f"there is already a map named {quoted(name or path.name)}") from None
         return True
 
     present = str(work.draft.keys.get("name", ""))
-    saved: bool | None = await ask_until_accepted(app, "Save as", prompt, accept, present)
-    return bool(saved)
+    return bool(await ask_for_name(app, "Save as", prompt, present, write))
 
 
 def _destination(typed: str) -> tuple[Path, str | None]:
