@@ -243,8 +243,10 @@ class Controls:
         if holds_after(battle, Supply(cell, None)):
             return self._offer(cell, "Without its supply line it holds", self.cut_lines)
         # Where half is enough, the rest is left for the next cell that will fall.
-        halves = gather(battle, self.mine, cell, HALF) if battle.rule_set.travels else []
-        is_wanted = self.share < 1 or set(falling) - {cell, *halves}
+        others = set(falling) - {cell}
+        may_halve = battle.rule_set.travels and (self.share < 1 or others)
+        halves = gather(battle, self.mine, cell, HALF) if may_halve else []
+        is_wanted = self.share < 1 or others - {*halves}
         if halves and is_wanted and preview_send(battle, halves, cell, HALF).saves:
             self.share = HALF
             return self.select(halves)
