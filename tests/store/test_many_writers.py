@@ -160,7 +160,7 @@ class ManyWriters(RuleBasedStateMachine):
             assert open_save(self.database, name).moment.snapshot["game"] == present
             for tick, state in replayed(self.database, name).items():
                 assert history.get(tick) in (state, None)
-        assert self.latest in (None, *(info.name for info in list_saves(self.database, 1)))
+        assert self.latest in (None, *(info.name for info in list_saves(self.database)[:1]))
 
 
 ManyWriters.TestCase.settings = settings(

@@ -70,7 +70,7 @@ def test_the_latest_save_comes_first(database):
     saved(database, "second", 1)
     assert names(database) == ["second", "first"]
     first.play(1).save()
-    assert [info.name for info in list_saves(database, limit=1)] == ["first"]
+    assert [info.name for info in list_saves(database)[:1]] == ["first"]
     assert open_save(database, None).info.name == "first"
 
 

@@ -64,10 +64,10 @@ class OpenedSave:
     """Set when the latest snapshot was damaged, and an older one stands in."""
 
 
-def list_saves(database: Database, limit: int | None = None) -> list[SaveInfo]:
+def list_saves(database: Database) -> list[SaveInfo]:
     """Newest first."""
     with database.reading() as session:
-        return _infos(session, None, limit)
+        return _infos(session, None, None)
 
 
 def to_resume(database: Database, name: str | None) -> SaveInfo | CampaignInfo | None:

@@ -121,10 +121,12 @@ def export_campaign(
 
 def copy_save(database: Database, name: str, new_name: str, *, replace: bool = False) -> None:
     """The copy is a branch from the last tick, and belongs to no campaign. Raises `NameInUse`."""
-    with database.writing() as session, listed_behind(session, info_of(session, name).written):
-        row = add_loaded_game(session, _branch(session, name), check_name(name))
-        row.result = info_of(session, name).result
-        rename(session, row.id, new_name, replace=replace)
+    with database.writing() as session:
+        save = info_of(session, name)
+        with listed_behind(session, save.written):
+            row = add_loaded_game(session, _branch(session, save), save.name)
+            row.result = save.result
+            rename(session, row.id, new_name, replace=replace)
 
 
 def copy_campaign(
@@ -141,16 +143,16 @@ def copy_campaign(
         campaign, name = stored or campaign, campaigns.free_name(session, name, replace=replace)
         info, documents = campaign.info, campaign.documents
         wins = {m.key: (m.stars, m.best_ticks or 0) for m in campaign.missions if m.stars}
-        games = {each.key: _branch(session, each.save_name) for each in info.under_way}
+        tries = {each.key: info_of(session, each.save_name) for each in info.under_way}
+        games = {key: _branch(session, save) for key, save in tries.items()}
         copy = _Campaign(name, info.game, info.title, documents, wins, games, bool(info.left_at))
-        oldest = min([info.written, *(info_of(session, g.name).written for g in games.values())])
+        oldest = min([info.written, *(save.written for save in tries.values())])
         with listed_behind(session, oldest) if spare else nullcontext():
             _add_campaign(session, copy, name)
         return campaigns.campaign_of(session, campaigns.campaign_info(session, name))
 
 
-def _branch(session: Session, name: str) -> LoadedGame:
-    save = info_of(session, name)
+def _branch(session: Session, save: SaveInfo) -> LoadedGame:
     return LoadedGame(save.name, save.name, save.tick, recording_of(session, save), None)
 
 
