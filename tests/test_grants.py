@@ -140,8 +140,8 @@ def test_the_fence_stops_code_that_never_asks(own):
         "Path('maps').mkdir(); Path('maps/a').write_text(''); shutil.move('maps/a', 'b')",
         "sqlite3.connect('saves.db')",
         "socket.socket().connect(host.getsockname())",
-        "from vwtui.match.processes.process import ChildProcess, python_module; ChildProcess("
-        "python_module('vwtui.match.processes.bot_main', 'level10'), 100).close()",
+        "from vwtui.bots.process import ChildProcess, python_module; ChildProcess("
+        "python_module('vwtui.bots.python.bot_main', 'level10'), 100).close()",
     ]
     stopped = [
         "open('../private.py')",
@@ -152,7 +152,7 @@ def test_the_fence_stops_code_that_never_asks(own):
         "os.rename('../private.py', 'mine')",
         "sqlite3.connect('../saves.db')",
         "subprocess.run([sys.executable, '../private.py'])",
-        "subprocess.run([sys.executable, '-P', '-m', 'vwtui.match.processes.bot_main', 'b.py'])",
+        "subprocess.run([sys.executable, '-P', '-m', 'vwtui.bots.python.bot_main', 'b.py'])",
         "os.system('true')",
         "socket.socket().connect(other.getsockname())",
         "socket.create_server(('127.0.0.1', 0))",

@@ -1,7 +1,7 @@
 import subprocess
 
 from vwtui import shell_quoting
-from vwtui.match.entrants import split_command
+from vwtui.bots.entrants import split_command
 
 
 def test_a_posix_shell_reads_the_words_back():

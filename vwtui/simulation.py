@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from vwtui import checks
+from vwtui.bots.python.bot_file import FunctionBot
 from vwtui.errors import UserError
 from vwtui.game import AnyBot, AnyGame, AnyRules, Bot, Briefing, Entrant, Outcome, Refusal
 from vwtui.games import rules_of
-from vwtui.match.processes.bot_file import FunctionBot
 from vwtui.rng import derive_seed
 from vwtui.text import numbered_apart, quoted
 

@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 from tests.match.children import exec_bot, play, take_turn, until, virus_match
-from vwtui.match.processes import bot_log
+from vwtui.bots import bot_log
 
 EVERY_TURN = [[0], [1], [2], [3], [4]]
 BUT_TICK_2 = [[0], [1], [], [3], [4]]

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from tests.tournament.classes import GOOD, IDLE, hand_in
+from vwtui.bots.entrants import as_typed, bot_entrants
 from vwtui.errors import UserError
 from vwtui.games import rules_of
-from vwtui.match.entrants import as_typed, bot_entrants
 from vwtui.tournament.submissions.folders import open_folders
 
 VIRUS = rules_of("virus")

@@ -14,9 +14,9 @@ from tests.match.children import PATIENT_FLAGS, PRELUDE, until
 from tests.program import VWTUI, call, call_json, refusal
 from tests.reach import must_reach, reached
 from tests.tournament.classes import GOOD, IDLE, QUICK, hand_in, signing
+from vwtui.bots.entrants import bot_entrants, split_command
 from vwtui.errors import UserError
 from vwtui.games import rules_of
-from vwtui.match.entrants import bot_entrants, split_command
 from vwtui.tournament.keep import Keep
 from vwtui.tournament.submissions.copies import MARK, Copies
 from vwtui.tournament.submissions.named import copy_named

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from vwtui.bots.entrants import bot_summary, resolve_entrants
 from vwtui.cli.common import FILE, PerGame, game_options, json_option, print_json
 from vwtui.cli.outputs import check_outputs
 from vwtui.cli.submissions import take_in, tried
@@ -15,7 +16,6 @@ from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import AnyRules, Entrant
 from vwtui.games import TITLES, rules_of
-from vwtui.match.entrants import bot_summary, resolve_entrants
 from vwtui.shell_quoting import shell_command
 from vwtui.text import counted, printable, printable_lines
 from vwtui.tournament.report import gist

@@ -13,9 +13,9 @@ import click
 from click.core import ParameterSource
 from rich.cells import cell_len
 
+from vwtui.bots.bot_log import TO_STDERR
 from vwtui.game import AnyRules, Option
 from vwtui.games import TITLES, rules_of
-from vwtui.match.processes.bot_log import TO_STDERR
 from vwtui.match.seats import LIMIT_FLAGS, Limits
 from vwtui.text import printable, printable_lines, quoted, shown
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from vwtui.bots.entrants import resolve_entrants
 from vwtui.cli.common import (
     PerGame,
     bot_limits,
@@ -28,7 +29,6 @@ from vwtui.files import naming
 from vwtui.game import AnyRules, Entrant, Json
 from vwtui.games import HEADLINE, rules_of
 from vwtui.live import news
-from vwtui.match.entrants import resolve_entrants
 from vwtui.match.moved_bots import relocate_all
 from vwtui.match.runner import Fault
 from vwtui.match.setup import Setup

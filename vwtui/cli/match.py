@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from vwtui.bots.python.debugging import terminal_restored
 from vwtui.cli.common import (
     PerGame,
     bot_limits,
@@ -29,7 +30,6 @@ from vwtui.game import AnyRules, Json
 from vwtui.live import news
 from vwtui.live.game import Client, LiveGame
 from vwtui.match.history.trace import Trace
-from vwtui.match.processes.debugging import terminal_restored
 from vwtui.match.results import result_sections
 from vwtui.match.setup import Setup
 from vwtui.text import quoted

@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
+from vwtui.bots.bot_log import TO_STDERR
+from vwtui.bots.entrants import EXEC, split_command
 from vwtui.cli.common import FILE, bot_limits
 from vwtui.cli.database import database_path
 from vwtui.errors import UserError
 from vwtui.files import expand_home, naming
 from vwtui.live.autosave import MakeWriter, new_save
-from vwtui.match.entrants import EXEC, split_command
-from vwtui.match.processes.bot_log import TO_STDERR
 from vwtui.match.setup import Setup
 from vwtui.store.location import locate
 from vwtui.text import quoted

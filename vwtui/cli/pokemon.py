@@ -10,6 +10,7 @@ from importlib import import_module
 
 import click
 
+from vwtui.bots.entrants import resolve_entrants
 from vwtui.cli.common import (
     bot_limits,
     json_option,
@@ -29,7 +30,6 @@ from vwtui.games.pokemon.chase import Chase
 from vwtui.games.pokemon.rules import RULES
 from vwtui.games.pokemon.setup import DEFAULT_BOT, MAPS_HELP
 from vwtui.games.pokemon.stages import STAGES
-from vwtui.match.entrants import resolve_entrants
 from vwtui.match.setup import Setup
 from vwtui.net.pokemon.client import BotClient
 from vwtui.net.pokemon.connection import Connection

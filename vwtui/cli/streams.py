@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TextIO
 
-from vwtui.match.processes.streams import fill_closed_streams
+from vwtui.bots.streams import fill_closed_streams
 
 
 class Output(io.TextIOBase):

@@ -6,6 +6,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any, NamedTuple
 
+from vwtui.bots.entrants import as_typed, resolve_entrants
 from vwtui.cli.common import bot_limits, tell
 from vwtui.cli.outputs import check_outputs
 from vwtui.cli.progress import progress_of
@@ -13,7 +14,6 @@ from vwtui.cli.signals import signals_as_ctrl_c
 from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import AnyRules, Entrant
-from vwtui.match.entrants import as_typed, resolve_entrants
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.text import printable, shortened

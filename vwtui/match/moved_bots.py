@@ -5,9 +5,9 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from vwtui.bots.entrants import EXEC, current_folder, split_command
 from vwtui.errors import UserError
 from vwtui.game import Entrant
-from vwtui.match.entrants import EXEC, current_folder, split_command
 from vwtui.match.setup import Setup
 from vwtui.text import printable
 

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from vwtui import checks
+from vwtui.bots.entrants import bot_entrants, resolve_entrants
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant, Friends, Json
 from vwtui.games import rules_of
-from vwtui.match.entrants import bot_entrants, resolve_entrants
 from vwtui.rng import fresh_seed
 
 MAX_SEED = 2**64 - 1

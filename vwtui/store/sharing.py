@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
+from vwtui.bots.entrants import EXEC, split_command
 from vwtui.errors import UserError
-from vwtui.match.entrants import EXEC, split_command
 from vwtui.match.history.notes import without_notes
 from vwtui.match.history.records import Recording
 from vwtui.match.moved_bots import SCRIPTS

@@ -15,10 +15,10 @@ from threading import Thread
 from typing import Any
 
 from vwtui import grants
+from vwtui.bots.process import ChildProcess, python_module
+from vwtui.bots.streams import take_pipes
 from vwtui.errors import UserError
 from vwtui.grants import Grant
-from vwtui.match.processes.process import ChildProcess, python_module
-from vwtui.match.processes.streams import take_pipes
 from vwtui.tournament.local import play_locally
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from vwtui.bots.python.imports import bot_files
 from vwtui.errors import UserError
-from vwtui.match.processes.imports import bot_files
 
 MAX_BUNDLE_BYTES = 10_000_000
 

@@ -17,8 +17,8 @@ from typing import Any
 import distributed
 
 from vwtui import checks
+from vwtui.bots.entrants import EXEC
 from vwtui.errors import UserError
-from vwtui.match.entrants import EXEC
 from vwtui.match.moved_bots import can_run_in
 from vwtui.shell_quoting import shell_command
 from vwtui.text import quoted

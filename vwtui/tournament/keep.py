@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from vwtui import checks
+from vwtui.bots.entrants import EXEC, split_command
 from vwtui.errors import UserError
 from vwtui.files import compact_json, expand_home, naming, parse_json, read_json
 from vwtui.game import AnyRules, Entrant, Json, Outcome
-from vwtui.match.entrants import EXEC, split_command
 from vwtui.match.runner import Fault
 from vwtui.match.seats import LIMIT_FLAGS, Health, Limits
 from vwtui.match.setup import seed_for

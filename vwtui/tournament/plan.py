@@ -7,10 +7,10 @@ from math import comb
 from typing import Any, Self
 
 from vwtui import checks
+from vwtui.bots.entrants import as_typed, bot_entrants
 from vwtui.errors import UserError
 from vwtui.game import AnyRules
 from vwtui.games import rules_of
-from vwtui.match.entrants import as_typed, bot_entrants
 from vwtui.match.seats import LIMIT_FLAGS, Limits
 from vwtui.match.setup import Setup, seed_for
 from vwtui.rng import derive_seed

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from vwtui import grants
+from vwtui.bots.process import python_module
 from vwtui.grants import lies_in
-from vwtui.match.processes.process import python_module
 from vwtui.web.limits import FILE_BYTES
 
 _PROJECT = Path(__file__).parents[2]
@@ -27,7 +27,7 @@ _CHANGES = {
 }
 _NEVER = {"os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 _NEVER |= {"socket.bind", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"}
-_BUILT_IN_BOT = python_module("vwtui.match.processes.bot_main")[1:]
+_BUILT_IN_BOT = python_module("vwtui.bots.python.bot_main")[1:]
 
 
 def raise_fence(own_folder: Path) -> None:

@@ -13,7 +13,7 @@ import psutil
 from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
-from vwtui.match.processes.process import python_module
+from vwtui.bots.process import python_module
 from vwtui.text import printable
 from vwtui.web import SAYS_WHY
 

@@ -2,13 +2,13 @@ import pytest
 
 from tests.store.finishing import against, finished, resign
 from tests.store.saving import Sitting, mission_worth, replayed, state_of
+from vwtui.bots.protocol import parse_turn
 from vwtui.errors import Refused, UserError
 from vwtui.game import RESIGNATION
 from vwtui.games import rules_of
 from vwtui.games.virus.orders import Attack, Resign, Supply
 from vwtui.games.virus.rules import RULES
 from vwtui.match.history.commentary import Commentary
-from vwtui.match.processes.protocol import parse_turn
 from vwtui.match.runner import Match
 from vwtui.store.saves import check_save, read_recording
 

@@ -12,6 +12,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
 from vwtui import checks
+from vwtui.bots.entrants import resolve_entrants
 from vwtui.env.virus.frame import Frame, frame
 from vwtui.env.virus.picture import picture
 from vwtui.errors import UserError
@@ -20,7 +21,6 @@ from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.policy import Encoder, Observation
 from vwtui.games.virus.rules import RULES
 from vwtui.games.virus.rulesets import SWARM
-from vwtui.match.entrants import resolve_entrants
 from vwtui.match.runner import Fault, Match
 from vwtui.match.setup import Setup
 from vwtui.text import quoted

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, BinaryIO
 
+from vwtui.bots.protocol import encode_refused
 from vwtui.files import compact_json
 from vwtui.game import Json, Refusal
-from vwtui.match.processes.protocol import encode_refused
 from vwtui.match.runner import Match
 
 

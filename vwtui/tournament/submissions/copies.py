@@ -13,9 +13,9 @@ from typing import Self
 
 import platformdirs
 
+from vwtui.bots.python.interpreter import venv_near
 from vwtui.errors import UserError
 from vwtui.files import naming
-from vwtui.match.processes.interpreter import venv_near
 from vwtui.writing import plain_write_errors, write_whole
 
 MAX_BYTES = 200_000_000

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
+from vwtui.bots.entrants import EXEC, LONGEST_NAME, in_folder
 from vwtui.errors import UserError
 from vwtui.files import expand_home
 from vwtui.game import AnyRules
-from vwtui.match.entrants import EXEC, LONGEST_NAME, in_folder
 from vwtui.text import numbered_apart, printable, quoted
 from vwtui.tournament.standings import SetAside
 from vwtui.tournament.submissions.copies import (

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from vwtui.bots.entrants import EXEC
+from vwtui.bots.python.bot_file import MAX_BOT_BYTES
 from vwtui.errors import UserError
 from vwtui.files import naming, read_text
-from vwtui.match.entrants import EXEC
-from vwtui.match.processes.bot_file import MAX_BOT_BYTES
 from vwtui.shell_quoting import shell_command
 from vwtui.tournament.submissions.copies import Copies, Files
 from vwtui.tournament.submissions.sources import java_code

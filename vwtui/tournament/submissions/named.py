@@ -4,8 +4,8 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from vwtui.bots.entrants import EXEC, current_folder, split_command
 from vwtui.game import Entrant
-from vwtui.match.entrants import EXEC, current_folder, split_command
 from vwtui.match.moved_bots import SCRIPTS
 from vwtui.shell_quoting import shell_command
 from vwtui.tournament.submissions.copies import Copies, files_in, lend_venv, relative_to

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from vwtui.bots.python.bot_file import read_source
+from vwtui.bots.python.imports import bot_files
 from vwtui.errors import UserError
 from vwtui.match.moved_bots import SCRIPTS
-from vwtui.match.processes.bot_file import read_source
-from vwtui.match.processes.imports import bot_files
 from vwtui.tournament.submissions.copies import files_in, is_clutter
 
 _PYTHON_BOT = re.compile(

@@ -6,9 +6,9 @@ from functools import partial
 from multiprocessing.pool import ThreadPool
 from typing import Any, NamedTuple
 
+from vwtui.bots.entrants import as_typed
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant, Refusal
-from vwtui.match.entrants import as_typed
 from vwtui.match.runner import Fault, Match
 from vwtui.match.seats import Health, Limits
 from vwtui.match.setup import Setup

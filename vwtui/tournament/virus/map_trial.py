@@ -11,6 +11,7 @@ from statistics import median_high, median_low
 from typing import NamedTuple
 
 from vwtui import grants
+from vwtui.bots.process import ChildProcess, python_module
 from vwtui.errors import UserError
 from vwtui.game import Entrant, Json
 from vwtui.games.virus.battle import Battle
@@ -22,7 +23,6 @@ from vwtui.games.virus.rules import RULES
 from vwtui.games.virus.rulesets import DEFAULT_TICKS
 from vwtui.games.virus.setup import map_settings
 from vwtui.grants import Grant
-from vwtui.match.processes.process import ChildProcess, python_module
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.tournament.intervals import share_interval

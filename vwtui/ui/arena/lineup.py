@@ -11,9 +11,9 @@ from textual.message import Message
 from textual.widgets import OptionList
 
 from vwtui import grants
+from vwtui.bots.entrants import bot_summary, resolve_entrants
 from vwtui.game import AnyRules, Entrant, Option
 from vwtui.grants import Grant
-from vwtui.match.entrants import bot_summary, resolve_entrants
 from vwtui.text import printable
 from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, games_help
 from vwtui.ui.base_app import BaseApp

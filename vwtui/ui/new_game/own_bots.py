@@ -4,12 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from vwtui import grants
+from vwtui.bots.entrants import as_typed, resolve_entrants
+from vwtui.bots.python.bot_file import read_source
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant
 from vwtui.games import TITLES
 from vwtui.grants import Grant
-from vwtui.match.entrants import as_typed, resolve_entrants
-from vwtui.match.processes.bot_file import read_source
 from vwtui.settings import bots_folder
 from vwtui.ui.base_app import BaseApp
 from vwtui.ui.new_game.memory import keep_recent, recent

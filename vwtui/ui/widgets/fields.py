@@ -16,10 +16,10 @@ from textual.widget import Widget
 from textual.widgets import Input, Label
 
 from vwtui import checks, grants
+from vwtui.bots.entrants import bot_summary
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Option
 from vwtui.grants import Grant
-from vwtui.match.entrants import bot_summary
 from vwtui.match.setup import MAX_SEED
 from vwtui.text import printable, quoted
 

@@ -10,6 +10,7 @@ from textual.containers import Grid
 from textual.content import Content
 from textual.widgets import Button, Static, TextArea
 
+from vwtui.bots.entrants import bot_summary
 from vwtui.errors import UserError
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.core import TEAMS
@@ -18,7 +19,6 @@ from vwtui.games.virus.editing.work import Work
 from vwtui.games.virus.objective import KINDS
 from vwtui.games.virus.rulesets import DEFAULT_TICKS, RULE_SETS
 from vwtui.games.virus.setup import DEFAULT_OPPONENT
-from vwtui.match.entrants import bot_summary
 from vwtui.text import printable, sentence
 from vwtui.ui.base_app import BaseApp
 from vwtui.ui.screens.dialogs import AskText, Choose, Dialog, buttons

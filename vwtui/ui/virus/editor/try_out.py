@@ -5,12 +5,12 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from vwtui.bots.entrants import resolve_entrants
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.mapfile import parse_map
 from vwtui.games.virus.mission import Mission
 from vwtui.games.virus.rules import RULES
 from vwtui.games.virus.setup import map_settings
-from vwtui.match.entrants import resolve_entrants
 from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed
 from vwtui.ui.places import OutOfGame

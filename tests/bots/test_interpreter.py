@@ -8,8 +8,8 @@ import venv
 import pytest
 
 from tests.match.children import play, python_bot
+from vwtui.bots.python import interpreter
 from vwtui.errors import UserError
-from vwtui.match.processes import interpreter
 
 BOT = """\
 from vwtui.games.virus.api import SetMood

@@ -21,6 +21,6 @@ if __name__ == "__main__":
             if folder not in sys.path:
                 site.addsitedir(folder)
 
-    from vwtui.match.processes.bot_main import main
+    from vwtui.bots.python.bot_main import main
 
     main(bot, python)

@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from vwtui.match.processes import clock, protocol
-from vwtui.match.processes.process import ChildProcess
-from vwtui.match.processes.protocol import Reply
+from vwtui.bots import clock, protocol
+from vwtui.bots.process import ChildProcess
+from vwtui.bots.protocol import Reply
 from vwtui.match.seats import Limits, Troubles
 from vwtui.text import quoted
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from vwtui import checks, grants, shell_quoting
+from vwtui.bots.python.interpreter import named_python
 from vwtui.errors import UserError
 from vwtui.files import expand_home
 from vwtui.game import AnyBot, AnyRules, Entrant
 from vwtui.grants import Grant
-from vwtui.match.processes.interpreter import named_python
 from vwtui.shell_quoting import shell_command
 from vwtui.text import numbered_apart, quoted
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from tests.junk import mostly, spoilt
 from tests.reach import must_reach, reached
+from vwtui.bots import protocol
 from vwtui.game import Briefing
 from vwtui.games import TITLES, rules_of
-from vwtui.match.processes import protocol
 from vwtui.text import printable
 
 KEYS = st.sampled_from(

@@ -10,16 +10,16 @@ from threading import Lock
 from typing import Any
 
 from vwtui import grants
+from vwtui.bots import protocol
+from vwtui.bots.bot_log import TO_STDERR, BotLog, TurnPrints
+from vwtui.bots.entrants import EXEC, split_command
+from vwtui.bots.process import ChildProcess, python_module
+from vwtui.bots.protocol import Reply
+from vwtui.bots.python.interpreter import bot_file_command
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Briefing, Entrant, Json, Refusal
 from vwtui.grants import Grant
-from vwtui.match.entrants import EXEC, split_command
-from vwtui.match.processes import protocol
-from vwtui.match.processes.bot_log import TO_STDERR, BotLog, TurnPrints
-from vwtui.match.processes.exchange import Exchange, Stopped, TimedOut
-from vwtui.match.processes.interpreter import bot_file_command
-from vwtui.match.processes.process import ChildProcess, python_module
-from vwtui.match.processes.protocol import Reply
+from vwtui.match.exchange import Exchange, Stopped, TimedOut
 from vwtui.match.seats import BuiltInSeat, Health, Limits, Seat, Troubles
 from vwtui.text import printable_lines, quoted
 
@@ -155,4 +155,4 @@ def _command(rules: AnyRules, bot: str) -> list[str]:
         return split_command(bot)
     if bot not in rules.bots:
         return bot_file_command(Path(bot).absolute(), rules.libraries)
-    return python_module("vwtui.match.processes.bot_main", bot)
+    return python_module("vwtui.bots.python.bot_main", bot)

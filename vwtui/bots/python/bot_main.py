@@ -1,6 +1,6 @@
 """The child process that speaks the bot protocol for a Python file or a built-in bot.
 
-Usage: python -m vwtui.match.processes.bot_main BOT
+Usage: python -m vwtui.bots.python.bot_main BOT
 A bot's file is started through `launcher` instead, under its own Python.
 """
 
@@ -12,13 +12,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from vwtui.bots.protocol import LONGEST_ERROR, read_briefing, read_refused
+from vwtui.bots.python.bot_file import PYTHON_VARIABLE, load_bot, own_traceback
+from vwtui.bots.python.debugging import borrow_terminal
+from vwtui.bots.python.seeding import seed_generators, seed_numpy
+from vwtui.bots.streams import take_pipes
 from vwtui.game import AnyBot, Json
 from vwtui.games import rules_of
-from vwtui.match.processes.bot_file import PYTHON_VARIABLE, load_bot, own_traceback
-from vwtui.match.processes.debugging import borrow_terminal
-from vwtui.match.processes.protocol import LONGEST_ERROR, read_briefing, read_refused
-from vwtui.match.processes.seeding import seed_generators, seed_numpy
-from vwtui.match.processes.streams import take_pipes
 
 _FAILURES = (Exception, SystemExit)
 

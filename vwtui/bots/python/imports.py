@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from vwtui.match.processes.bot_file import read_source
+from vwtui.bots.python.bot_file import read_source
 
 
 def bot_files(bot: Path) -> Iterator[tuple[Path, set[str]]]:

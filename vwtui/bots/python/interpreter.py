@@ -10,10 +10,10 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from vwtui.bots.python.bot_file import PYTHON_VARIABLE
+from vwtui.bots.python.imports import bot_files
 from vwtui.errors import UserError
 from vwtui.files import expand_home
-from vwtui.match.processes.bot_file import PYTHON_VARIABLE
-from vwtui.match.processes.imports import bot_files
 from vwtui.text import quoted
 
 _LAUNCHER = Path(__file__).with_name("launcher")

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from tests.junk import mostly
 from tests.reach import must_reach, reached
+from vwtui.bots.entrants import as_typed, resolve_entrants, split_command
 from vwtui.errors import UserError
 from vwtui.game import Entrant
 from vwtui.games import rules_of
-from vwtui.match.entrants import as_typed, resolve_entrants, split_command
 
 
 def resolve(*bots):

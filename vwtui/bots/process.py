@@ -15,10 +15,10 @@ from subprocess import PIPE, Popen
 from threading import Condition, Lock, Thread
 from typing import IO, Any, NamedTuple
 
-from vwtui.match.processes import clock, reaper
-from vwtui.match.processes.debugging import TERMINAL_VARIABLE, lent_terminal
-from vwtui.match.processes.log_reader import LogReader
-from vwtui.match.processes.streams import fill_closed_streams
+from vwtui.bots import clock, reaper
+from vwtui.bots.log_reader import LogReader
+from vwtui.bots.python.debugging import TERMINAL_VARIABLE, lent_terminal
+from vwtui.bots.streams import fill_closed_streams
 
 _TAIL_BYTES = 4_000
 _BACKLOG_LINES = 1_000
@@ -74,7 +74,7 @@ class ChildProcess:
         Thread(target=self._read, args=(self._popen.stdout, line_bytes), daemon=True).start()
 
     def limit_memory(self, megabytes: int) -> None:
-        from vwtui.match.processes.memory import outgrows
+        from vwtui.bots.memory import outgrows
 
         def watch() -> None:
             popen, no_reaper = self._popen, self._lifeline is None
