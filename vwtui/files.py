@@ -38,7 +38,7 @@ def naming(place: object) -> Iterator[None]:
 def expand_home(path: str | Path) -> str:
     """Expand a leading `~`. `Path.expanduser` would raise on `~typo`, and drop a `./`."""
     try:
-        return os.path.expanduser(path)  # noqa: PTH111
+        return os.path.expanduser(path)
     except ValueError:  # the path holds a null character
         return str(path)
 

@@ -135,12 +135,14 @@ class Entrant:
 
     name: str
     bot: str | None = None
-    """A built-in name, a Python file or `exec:COMMAND`."""
+    """A built-in name, a Python file, `exec:COMMAND` or `student:PATH`."""
     person: bool = False
     folder: str | None = None
     """Where an outside bot runs. None: the current folder."""
     remote: bool = False
     """Whether the person plays at another machine, as a friend in a hosted game does."""
+    owns_folder: bool = False
+    """Whether all that is in `folder` is the bot's own, as it is when named with `cd`."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,6 @@ takes much longer to measure, and has commands of its own: see each game's page 
 import subprocess
 import sys
 
-for part in ("screen", "virus", "env", "zombies", "tournament", "store", "friends"):
+for part in ("screen", "virus", "env", "zombies", "tournament", "classroom", "store", "friends"):
     print(f"\n== {part}", flush=True)
     subprocess.run([sys.executable, "-m", f"tests.benchmarks.{part}"], check=True)

@@ -95,7 +95,7 @@ def test_a_strangers_environment_is_not_run(tmp_path):
         pytest.skip("only root can give a folder away")
     os.chown(environment(tmp_path / ".venv"), 12_345, -1)
     python_bot(tmp_path, BOT)
-    assert interpreter.venv_near(tmp_path / "bot.py") != tmp_path / ".venv"
+    assert interpreter.likeliest_venv(tmp_path / "bot.py") != tmp_path / ".venv"
 
 
 @pytest.mark.parametrize("source", ["import absent", "def turn(view):\n    import absent"])

@@ -35,15 +35,19 @@ def test_a_match_left_halfway_keeps_no_process_and_no_pipe(tmp_path):
     ("command", "bots", "ending"),
     [
         *((["match"], 1, ending) for ending in ("SIGINT", "SIGTERM", "SIGHUP", "SIGKILL")),
+        *((["match", "--confine"], 1, ending) for ending in ("SIGTERM", "SIGKILL")),
         *((["tournament", "--jobs", "2"], 2, ending) for ending in ("SIGINT", "SIGKILL")),
     ],
 )
 def test_however_the_program_is_ended(tmp_path, ending, command, bots):
     words = [command[0], "virus", breeder(tmp_path, HANG), "idle", *command[1:]]
+    words += ["--bot-log", tmp_path / "pids"] if command != ["match"] else []
+    (scratch := tmp_path / "scratch").mkdir()
     program = subprocess.Popen(
         [*VWTUI, *words, "--turn-limit", "600", "--start-limit", "600"],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": str(scratch)},
         start_new_session=True,
         preexec_fn=lambda: [signal.signal(s, signal.SIG_DFL) for s in (1, 2)],
     )
@@ -58,3 +62,4 @@ def test_however_the_program_is_ended(tmp_path, ending, command, bots):
     if ending != "SIGKILL":
         assert (program.returncode, said.strip()) == (130, "")
     until(lambda: not alive([*pids, *everyone]), 20)
+    until(lambda: not list(scratch.iterdir()), 20)

@@ -1,5 +1,6 @@
 """Real bots, well and badly behaved, and the means to watch their processes."""
 
+import re
 import shlex
 import sys
 import textwrap
@@ -47,8 +48,8 @@ family = [os.getpid(), subprocess.Popen(NAP).pid, subprocess.Popen(NAP, start_ne
 family.append(int(subprocess.check_output(
     ["sh", "-c", "sleep 600 >/dev/null 2>&1 & echo $!"], start_new_session=True
 )))
-with open(os.path.join(os.path.dirname(__file__), "pids"), "a") as file:
-    print(*family, file=file)
+print(*family, file=open(os.path.join(os.path.dirname(__file__), "pids"), "a"), flush=True)
+print(*family)  # a confined bot's file is in its scratch folder, so a test reads its log
 """
 
 
@@ -71,7 +72,7 @@ def family(folder, bots=1):
     """The ids of the processes of `breeder` bots, once that many have started."""
     path = folder / "pids"
     until(lambda: path.exists() and path.read_text().count("\n") >= bots)
-    return [int(pid) for pid in path.read_text().split()]
+    return [int(pid) for pid in re.findall(r"\d+", path.read_text())]
 
 
 def alive(pids):

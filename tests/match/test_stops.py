@@ -24,7 +24,7 @@ def test_neither_while_it_starts_nor_in_a_turn_in_a_match_or_a_worker(tmp_path):
         "starting": f"{hold}\nfor tick in ticks(): answer(tick)",
         "thinking": f"for tick in ticks(): {hold}; answer(tick)",
     }
-    commands = ["match", "virus"], ["tournament", "virus", "--games=2", "--jobs=2"]
+    commands = ["match", "virus"], ["tournament", "virus", "--games=2", "--jobs=2", "--trust"]
     stopped = []
     try:
         for command in commands:

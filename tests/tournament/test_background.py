@@ -1,6 +1,7 @@
 import os
 import subprocess
 import threading
+from dataclasses import replace
 
 from tests.match.children import PATIENT, alive, breeder, family, python_bot, until
 from tests.program import VWTUI
@@ -16,7 +17,8 @@ def test_it_plays_the_same_games():
 
 
 def test_cancelling_ends_games_that_are_under_way(tmp_path):
-    plan = Plan.make("virus", [breeder(tmp_path, "time.sleep(600)"), "idle"], limits=PATIENT)
+    limits = replace(PATIENT, log_file=str(tmp_path / "pids"))
+    plan = Plan.make("virus", [breeder(tmp_path, "time.sleep(600)"), "idle"], limits=limits)
     tournament = BackgroundTournament(plan)
     threading.Thread(target=lambda: (family(tmp_path), tournament.cancel()), daemon=True).start()
     assert list(tournament.records()) == []
@@ -49,7 +51,14 @@ def test_workers_leave_with_a_killed_tournament_where_getppid_never_changes(tmp_
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     words = ["tournament", "virus", breeder(tmp_path, "time.sleep(600)"), "idle", "--jobs=2"]
-    command = [*VWTUI, *words, "--turn-limit=600", "--start-limit=600"]
+    command = [
+        *VWTUI,
+        *words,
+        "--turn-limit=600",
+        "--start-limit=600",
+        "--bot-log",
+        tmp_path / "pids",
+    ]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as program:
         try:
             bots = family(tmp_path, 2)

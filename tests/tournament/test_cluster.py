@@ -2,19 +2,19 @@
 
 import json
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import pytest
 
-from tests.match.children import PATIENT_FLAGS, alive, exec_bot, python_bot, until
-from tests.program import VWTUI, refusal, run
+from tests.match.children import PATIENT, PATIENT_FLAGS, alive, exec_bot, python_bot, until
+from tests.program import VWTUI, call_json, refusal, run
+from tests.tournament.classes import IDLE, QUICK, hand_in
 from vwtui.errors import UserError
-from vwtui.tournament import bot_bundle, cluster
-from vwtui.tournament.bot_bundle import BotBundle
+from vwtui.tournament import cluster
 from vwtui.tournament.plan import Plan
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -64,8 +64,7 @@ def test_a_cluster_plays_the_same_games_and_stops_when_told(tmp_path):
     home.mkdir()
     python_bot(home, "from vwtui.games.virus.starter import turn", "tactics")
     shipped = python_bot(home, "from tactics import turn", "shipped")
-    # It fails anywhere, and its message tells whether it ran from its own folder.
-    broken = python_bot(home, "raise OSError('home' in __file__.split('/')[-2])", "broken")
+    broken = python_bot(home, f"open({shipped!r})", "broken")
     # The workers' folder has another program of this name.
     exec_bot(home, "for tick in ticks(): answer(tick)", "program")
     exec_bot(tmp_path, "sys.exit(1)", "program")
@@ -82,11 +81,10 @@ def test_a_cluster_plays_the_same_games_and_stops_when_told(tmp_path):
         there, here = run(*words, "--scheduler", address), run(*words, "--jobs", 1)
         assert there.returncode == 0, there.stderr
         assert json.loads(there.stdout) == json.loads(here.stdout)
-        assert "OSError: False" in there.stderr
-        assert "OSError: True" in here.stderr
+        assert "PermissionError" in there.stderr and "It was confined" in there.stderr
         assert f'File "{broken}"' in there.stderr
 
-        endless = [*VWTUI, "tournament", "virus", python_bot(home, slow), "idle"]
+        endless = [*VWTUI, "tournament", "virus", python_bot(home, slow), "idle", "--trust"]
         for stop, status, message in [
             (lambda program: program.send_signal(signal.SIGTERM), 130, "Stopped after 0 of 20"),
             (lambda program: process.kill(), 1, f"the cluster at {address} failed"),
@@ -109,6 +107,31 @@ def test_a_cluster_plays_the_same_games_and_stops_when_told(tmp_path):
             assert "Traceback" not in said
             if status == 130:
                 until(lambda: not alive(map(int, pids.read_text().split())))
+
+
+def test_a_bots_files_travel_to_a_worker_that_lacks_them(tmp_path):
+    files = {"ann.zip": {"hw/bot.py": "open('data')\n" + IDLE, "hw/data": ""}, "v1/data": ""}
+    home = hand_in(tmp_path / "home", files)
+    exec_bot(home / "v1", "open('data')\nfor tick in ticks(): answer(tick)")
+    bots = [f"student:{home}/ann.zip", f"exec:cd {home}/v1 && {sys.executable} bot.py"]
+    plan = Plan.make("virus", bots, 2, 1, {"ticks": 3}, PATIENT)
+    with scheduler(tmp_path, 1) as (address, _):
+        records = cluster.play_on_cluster(plan, address, jobs=1)
+        first = next(records)
+        shutil.rmtree(home)
+        assert [record.faults for record in (first, *records)] == [(), ()]
+
+
+def test_a_worker_that_cannot_confine_runs_no_bot_without_trust(tmp_path):
+    unable = "from vwtui.bots import confinement\nconfinement.obstacle = lambda: 'it is too old'"
+    bot = python_bot(tmp_path, f"open({str(ran := tmp_path / 'ran')!r}, 'w')\n{IDLE}")
+    with (
+        scheduler(tmp_path, 0) as (address, _),
+        worker(tmp_path, address, "--preload", python_bot(tmp_path, unable, "unable")),
+    ):
+        words = "tournament", "virus", bot, "idle", "--games", 1, *QUICK, "--scheduler", address
+        assert "cannot confine bots (it is too old)" in refusal(*words) and not ran.exists()
+        assert call_json(*words, "--trust")["confined"] is False and ran.exists()
 
 
 def test_a_scheduler_of_another_dask_is_refused(tmp_path):
@@ -154,15 +177,3 @@ def test_the_missing_extra_is_named():
     done = subprocess.run([sys.executable, "-c", without_dask, *words], capture_output=True)
     assert done.returncode == 1
     assert b".[cluster]" in done.stderr
-
-
-def test_a_bundle_holds_what_the_bot_imports_and_nothing_else(tmp_path, monkeypatch):
-    (tmp_path / "kit").mkdir()
-    bot = Path(python_bot(tmp_path, "import os, one\ndef turn(view):\n    from kit.two import x"))
-    python_bot(tmp_path, "import bot, three", "one")
-    for name in "kit/two", "three", "unrelated":
-        python_bot(tmp_path, "not Python at all (", name)
-    assert set(BotBundle.pack(bot).files) == {"bot.py", "one.py", "kit/two.py", "three.py"}
-    monkeypatch.setattr(bot_bundle, "MAX_BUNDLE_BYTES", 80)
-    with pytest.raises(UserError, match="over 80 bytes"):
-        BotBundle.pack(bot)

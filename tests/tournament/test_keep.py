@@ -1,7 +1,8 @@
+import hashlib
 import json
+import re
 import shlex
 import subprocess
-import sys
 from collections import Counter
 from contextlib import closing
 
@@ -10,39 +11,37 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.junk import spoilt
-from tests.match.children import PATIENT_FLAGS, PRELUDE, until
+from tests.match.children import PATIENT_FLAGS, PRELUDE, exec_bot, python_bot, until
 from tests.program import VWTUI, call, call_json, refusal
 from tests.reach import must_reach, reached
 from tests.tournament.classes import GOOD, IDLE, QUICK, hand_in, signing
-from vwtui.bots.entrants import bot_entrants, split_command
+from vwtui.bots.files import KEPT_MARK
 from vwtui.errors import UserError
 from vwtui.games import rules_of
 from vwtui.tournament.keep import Keep
-from vwtui.tournament.submissions.copies import MARK, Copies
-from vwtui.tournament.submissions.named import copy_named
 
 DUEL = '[[cells]]\nx=0\ny=0\ncolour="Red"\nviruses=%d\n[[cells]]\nx=1\ny=0\ncolour="Blue"\n'
 
 
 def starts(register):
-    names = Counter(register.read_text().split())
+    names = Counter(line.split()[0] for line in register.read_text().splitlines())
     register.write_text("")
     return names
 
 
 def test_a_late_or_changed_bot_plays_only_its_own_games_and_old_games_play_again(tmp_path):
     register = tmp_path / "register"
-    ann = signing(register, "ann", "open('data.txt')\nfrom tactics import turn")
+    ann = signing("open('data.txt')\nfrom tactics import turn")
     files = {"ann/bot.py": ann, "ann/tactics.py": GOOD, "ann/data.txt": ""}
-    folder = hand_in(tmp_path / "class", files | {"bo.py": signing(register, "bo")})
-    flags = ["--games", 1, *QUICK, "--keep", folder / "kept"]
+    folder = hand_in(tmp_path / "class", files | {"bo.py": signing()})
+    flags = ["--games", 1, *QUICK, "--keep", folder / "kept", "--bot-log", register]
     first = call_json("tournament", "virus", folder, "idle", *flags)
     assert starts(register) == {"ann": 3, "bo": 3}  # a trial and two games
     assert call_json("tournament", "virus", folder, "idle", *flags) == first
     reordered = call_json("tournament", "virus", "idle", folder, *flags)
     assert reordered["head_to_head"] == first["head_to_head"] and not starts(register)
 
-    hand_in(folder, {"al.py": signing(register, "al")})
+    hand_in(folder, {"al.py": signing()})
     assert call_json("tournament", "virus", folder, "idle", *flags)["games"] == 6
     assert starts(register) == {"al": 4, "ann": 1, "bo": 1}
 
@@ -107,11 +106,12 @@ def test_the_settings_and_the_map_are_kept_and_others_are_refused(tmp_path):
 
 def test_where_each_bot_plays_alone_a_late_one_makes_nobody_play_again(tmp_path):
     register, starter = tmp_path / "register", rules_of("pokemon").starter.read_text()
-    folder = hand_in(tmp_path / "class", {"bo.py": signing(register, "bo", starter)})
+    folder = hand_in(tmp_path / "class", {"bo.py": signing(starter)})
     words = ["tournament", "pokemon", folder, "nearest", "--games", 1, "--jobs", 1, *PATIENT_FLAGS]
+    words += ["--bot-log", register]
     call_json(*words, "--keep", tmp_path / "kept")
     starts(register)
-    hand_in(folder, {"al.py": signing(register, "al")})
+    hand_in(folder, {"al.py": signing()})
     kept = call_json(*words, "--keep", tmp_path / "kept")
     assert starts(register) == {"al": 2}
     together = call_json(*words)
@@ -119,32 +119,81 @@ def test_where_each_bot_plays_alone_a_late_one_makes_nobody_play_again(tmp_path)
         assert kept[key] == together[key]
 
 
+def test_a_limit_is_obeyed_and_stays_and_only_games_that_it_could_change_are_played_again(tmp_path):
+    wordy = "for tick in ticks(): say(tick=tick, orders=[], note='x' * 500)"
+    bots = exec_bot(tmp_path, wordy, "wordy"), python_bot(tmp_path, IDLE, "terse"), "easy", "idle"
+    words = (
+        "tournament",
+        "virus",
+        *bots,
+        "--games",
+        1,
+        *QUICK,
+        "--keep",
+        tmp_path / "kept",
+        "--json",
+    )
+
+    def again(*flags):
+        done = call(*words, *flags)
+        errors = {line["bot"]: line["errors"] for line in json.loads(done.stdout)["standings"]}
+        return errors["wordy"], int(re.search(r"Still to play: (\d+)", done.stderr)[1])
+
+    assert call(*words, "--line-limit", 200).returncode == 0
+    assert again() == (36, 0)
+    assert again("--line-limit", 1000) == (0, 3)
+    assert again() == (0, 0)
+    assert again("--line-limit", 100) == (36, 5)
+    assert again("--line-limit", 200) == (36, 0)
+
+
+def test_a_raised_turn_limit_gives_a_slow_bot_its_games_back(tmp_path):
+    slow = python_bot(tmp_path, "import time\ndef turn(view): time.sleep(0.1)")
+    words = "tournament", "virus", slow, "idle", "--games", 1, "--ticks", 3, "--start-limit", 60
+    played = [
+        call_json(*words, "--keep", tmp_path / "kept", "--turn-limit", limit)
+        for limit in (0.01, 60)
+    ]
+    assert [each["results"][0]["errors"]["bot"] for each in played] == [3, 0]
+
+
+def test_games_that_were_played_on_trust_do_not_pass_for_confined_ones(tmp_path):
+    (secret := tmp_path / "secret").touch()
+    bot = python_bot(tmp_path, f"def turn(view): open({str(secret)!r})")
+    words = "tournament", "virus", bot, "idle", "--games", 1, *QUICK, "--keep", tmp_path / "kept"
+    played = [call_json(*words, *flags) for flags in (["--trust"], [], ["--allow-read", secret])]
+    found = [(each["confined"], each["results"][0]["errors"]["bot"]) for each in played]
+    assert found == [(False, 0), (True, 12), (True, 0)]
+
+
 @pytest.mark.parametrize(
-    "bot",
+    ("bot", "code"),
     [
-        "me.py",
-        "exec:{python} -S me.py",
-        "exec:{python} -S -m me",
-        "exec:{python} {home}/me.py",
+        ("class", "./bots/ann-{hash}/hw ./bots/ann-{hash}/hw/bot.py"),
+        ("ann=class/ann/hw/bot.py", "./bots/ann-{hash}/bot.py"),
+        ("ann=exec:python3 {home}/class/ann/hw/bot.py", "python3 ./bots/ann-{hash}/bot.py"),
     ],
 )
-def test_a_bot_named_by_itself_is_copied_with_what_it_names(tmp_path, monkeypatch, bot):
-    source = PRELUDE + "import helper\nPath(__file__).with_suffix('.npz'), open('maps/a')"
-    needed = {"me.py": source, "helper.py": "", "me.npz": "", "maps/a": ""}
-    home = hand_in(tmp_path / "home", needed | {"other.py": "", "me.log": ""})
-    monkeypatch.chdir(home)
-    typed = bot.format(python=shlex.quote(sys.executable), home=shlex.quote(str(home)))
-    [entrant] = bot_entrants(rules_of("virus"), {}, [typed])
-    copied = copy_named(entrant, Copies(tmp_path / "copies"))
-    [copy] = (tmp_path / "copies").iterdir()
-    assert {f.relative_to(copy).as_posix() for f in copy.rglob("*") if f.is_file()} == set(needed)
-    assert str(copy) == copied.folder or str(copy / "me.py") in split_command(copied.bot)
+def test_a_bot_is_known_by_the_code_that_0_2_0_wrote_for_it(tmp_path, bot, code):
+    source = PRELUDE + "def turn(view): pass\nif __name__ == '__main__': [*map(answer, ticks())]"
+    hand_in(tmp_path, {"class/ann/hw/bot.py": source})
+    name = b"hw/bot.py" if bot == "class" else b"bot.py"
+    digest = hashlib.sha256(b"%s\0%d\0%s" % (name, len(source), source.encode())).hexdigest()
+    words = "tournament", "virus", bot.format(home=tmp_path), "idle", "--games", 1, *QUICK
+    call_json(*words, "--keep", "kept", cwd=tmp_path)
+    games = tmp_path / "kept/games.jsonl"
+    line = json.loads(games.read_text())
+    line["seats"][0][1] = code.format(hash=digest[:10])
+    del line["confined"], line["readable"]
+    games.write_text(old := json.dumps(line) + "\n")
+    assert call_json(*words, "--keep", "kept", cwd=tmp_path)["confined"] is False
+    assert games.read_text() == old
 
 
 def test_a_folder_that_lacks_the_mark_is_taken_only_if_its_settings_are_ours(tmp_path):
     with closing(Keep(folder := tmp_path / "kept")) as keep:
         keep.settle(rules_of("virus"), 1, {})
-    (folder / MARK).unlink()
+    (folder / KEPT_MARK).unlink()
     Keep(folder).close()
     with pytest.raises(UserError, match="holds other files"):
         Keep(hand_in(tmp_path / "mine", {"tournament.json": '{"game": "virus", "seed": 1}'}))

@@ -1,4 +1,4 @@
-"""Bots as users name them: `easy`, `mybot.py`, `exec:COMMAND`, each with an optional `NAME=`."""
+"""Bots as users name them: `easy`, `mybot.py`, `exec:COMMAND`, `student:PATH` or `NAME=BOT`."""
 
 import os
 import re
@@ -19,9 +19,11 @@ from vwtui.shell_quoting import shell_command
 from vwtui.text import numbered_apart, quoted
 
 EXEC = "exec:"
+STUDENT = "student:"
+SCRIPTS = (".py", ".js", ".jar", ".java", ".sh", ".rb", ".pl", ".lua")
 LONGEST_NAME = 80
 _IN_FOLDER = re.compile(
-    rf"""(?P<exec>{EXEC})?\s*cd\s+(?P<folder>(?:'[^']*'|"[^"]*"|\\.|[^\s&])++)"""
+    rf"""(?P<exec>{EXEC})?\s*(?P<verb>cd|in)\s+(?P<folder>(?:'[^']*'|"[^"]*"|\\.|[^\s&])++)"""
     r"\s*&&\s*(?P<rest>.*)",
     re.DOTALL,
 )
@@ -77,18 +79,16 @@ def resolve_entrants(rules: AnyRules, typed: Sequence[Entrant]) -> tuple[Entrant
 def as_typed(entrant: Entrant) -> str:
     """Returns what a user would type, in any folder, to enter this bot under this name."""
     typed = bot = entrant.bot or ""
-    elsewhere = entrant.folder != current_folder()
-    if entrant.folder and bot.startswith(EXEC) and (elsewhere or _depends_on_folder(bot)):
-        typed = f"{EXEC}cd {shell_command(entrant.folder)} && {bot.removeprefix(EXEC)}"
-    elif (elsewhere or "=" in entrant.name) and entrant.folder == str(Path(bot).parent):
-        return f"{entrant.name}={in_folder(Path(bot))}"
+    folder, owns = entrant.folder, entrant.owns_folder
+    elsewhere = folder != current_folder()
+    prefix = f"{'cd' if owns else 'in'} {shell_command(folder)} && "
+    if folder and bot.startswith(EXEC):
+        if owns or elsewhere or _depends_on_folder(bot):
+            typed = EXEC + prefix + bot.removeprefix(EXEC)
+    elif folder and (owns or (elsewhere and folder == str(Path(bot).parent))):
+        file = os.path.relpath(bot, folder)
+        return f"{entrant.name}={prefix}{'./' * file[:1].isspace()}{file}"
     return typed if entrant.name == _default_name(bot) else f"{entrant.name}={typed}"
-
-
-def in_folder(file: Path) -> str:
-    """How to name a Python bot so that it runs in its own folder. It needs a `NAME=` before it."""
-    name = f"./{file.name}" if file.name[:1].isspace() else file.name
-    return f"cd {shell_command(file.parent)} && {name}"
 
 
 def _depends_on_folder(bot: str) -> bool:
@@ -105,16 +105,26 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
     if entrant.bot.lower() not in rules.bots:
         grants.require(Grant.PROGRAMS)
     name, bot, folder = entrant.name, entrant.bot, entrant.folder or current_folder()
-    if "=" in bot and not bot.startswith(EXEC) and not _is_file(bot):
+    owns_folder = entrant.owns_folder
+    if "=" in bot and not bot.startswith((EXEC, STUDENT)) and not _is_file(bot):
         name, bot = (part.strip() for part in _split_name(bot))
         if not name:
             raise UserError(f"{quoted(entrant.bot)} has no name before its =")
         checks.string(name, "a bot's name", LONGEST_NAME)
     if moved := _IN_FOLDER.fullmatch(bot):
-        folder = _check_folder(split_command(moved["folder"])[0])
+        folder, owns_folder = (
+            _check_folder(split_command(moved["folder"])[0]),
+            moved["verb"] == "cd",
+        )
         bot = EXEC + moved["rest"] if moved["exec"] else str(Path(folder, moved["rest"]))
     if bot.startswith(EXEC):
         _check_program(split_command(bot)[0], folder or "")
+    elif bot.startswith(STUDENT):
+        path = expand_home(bot.removeprefix(STUDENT))
+        if not os.path.exists(path):
+            raise UserError(f"there is no file or folder {quoted(path, 200)}")
+        bot, folder = STUDENT + os.path.abspath(path), None  # noqa: PTH100 - a link keeps its name
+        named_python()
     elif bot.lower().endswith(".py"):
         if not _is_file(bot):
             advice = "; a command needs exec: before it" if " " in bot else ""
@@ -128,17 +138,17 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
             bot = checks.choice(bot, f"{rules.name} bot", rules.bots)
         except UserError as error:
             raise UserError(f"{error}; or name a .py file, or exec:COMMAND") from None
-    return replace(entrant, name=name, bot=bot, folder=folder)
+    return replace(entrant, name=name, bot=bot, folder=folder, owns_folder=owns_folder)
 
 
 def _split_name(typed: str) -> list[str]:
-    """A name ends at the first `=`. One before a `cd` may hold more, as a student's folder may."""
-    before_cd = re.fullmatch(rf"((?:(?!{EXEC}).)*?)=((?:{EXEC})?cd .*&&.*)", typed, re.DOTALL)
-    return list(before_cd.groups()) if before_cd else typed.split("=", 1)
+    """A name ends at the first `=`. Before a prefix it may hold more, as a student's folder may."""
+    found = re.fullmatch(rf"(.*?)=((?:{EXEC}|{STUDENT}).*)", typed, re.DOTALL)
+    return list(found.groups()) if found else typed.split("=", 1)
 
 
 def _check_folder(folder: str) -> str:
-    if not os.path.isdir(folder):  # noqa: PTH112 - `Path.is_dir` raises on a name that is too long
+    if not os.path.isdir(folder):
         raise UserError(f"there is no folder {quoted(folder, 200)} to run a bot in")
     return str(Path(folder).resolve())
 
@@ -157,12 +167,12 @@ def _check_program(program: str, folder: str) -> None:
 
 
 def _is_file(path: str) -> bool:
-    return os.path.isfile(expand_home(path))  # noqa: PTH113 - `Path` raises on a long name
+    return os.path.isfile(expand_home(path))
 
 
 def _default_name(bot: str) -> str:
     if not bot.startswith(EXEC):
-        return Path(bot).stem
+        return Path(bot.removeprefix(STUDENT)).stem or "bot"
     # In `python3 -u bots/greedy.py 3` or `java -cp out Main`, the script says more than its runner.
     words = split_command(bot)
     # Other people see the name, so it is never taken from a setting such as `--key=a.b`.

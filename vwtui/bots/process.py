@@ -8,7 +8,7 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from subprocess import PIPE, Popen
@@ -16,6 +16,7 @@ from threading import Condition, Lock, Thread
 from typing import IO, Any, NamedTuple
 
 from vwtui.bots import clock, reaper
+from vwtui.bots.confinement import Confinement
 from vwtui.bots.log_reader import LogReader
 from vwtui.bots.python.debugging import TERMINAL_VARIABLE, lent_terminal
 from vwtui.bots.streams import fill_closed_streams
@@ -35,9 +36,17 @@ class Line(NamedTuple):
     """When it was read, by `clock.now`, which deadlines use too."""
 
 
-def python_module(name: str, *arguments: str) -> list[str]:
-    """The command that runs one of our modules. With -P, a user's `random.py` shadows nothing."""
-    return [sys.executable, "-P", "-m", name, *arguments]
+class Launch(NamedTuple):
+    command: Sequence[str]
+    folder: str | None = None
+    scratch: Path | None = None
+    """The copy of its files that it runs in, if it does."""
+    confinement: Confinement | None = None
+
+
+def python_module(name: str, *arguments: str) -> Launch:
+    """Runs one of our modules. With -P, a user's `random.py` shadows nothing."""
+    return Launch([sys.executable, "-P", "-m", name, *arguments])
 
 
 class ChildProcess:
@@ -48,16 +57,16 @@ class ChildProcess:
 
     def __init__(
         self,
-        command: Sequence[str],
+        launch: Launch,
         line_bytes: int,
         on_log: Callable[[bytes], None] | None = None,
-        folder: str | None = None,
         *,
         lend_terminal: bool = False,
     ) -> None:
         fill_closed_streams()
         with lent_terminal() if lend_terminal else nullcontext(()) as terminal:
-            self._popen, self._lifeline = _start(command, folder, terminal)
+            self._popen, self._lifeline = _start(launch, terminal)
+        self._confinement = launch.confinement
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._inbox: deque[Line] = deque()
         self._inbox_bytes = 0
@@ -74,6 +83,7 @@ class ChildProcess:
         Thread(target=self._read, args=(self._popen.stdout, line_bytes), daemon=True).start()
 
     def limit_memory(self, megabytes: int) -> None:
+        """For a child that is not confined: a warden does this for one that is."""
         from vwtui.bots.memory import outgrows
 
         def watch() -> None:
@@ -115,14 +125,20 @@ class ChildProcess:
     def log_tail(self) -> str:
         return self._tail.decode(errors="replace").strip("\r\n")
 
+    def exit_status(self) -> int | None:
+        """Once `receive` has raised `EOFError`. None if the child runs on, with no output."""
+        with suppress(subprocess.TimeoutExpired):
+            return self._popen.wait(_EXIT_SECONDS if self._confinement else 1.0)
+        return None
+
     def how_it_ended(self) -> str:
         """How the child ended, once `receive` has raised `EOFError`."""
         if self._killed_because:
             return f"{self._killed_because}, and was stopped"
-        try:
-            status = self._popen.wait(1.0)
-        except subprocess.TimeoutExpired:
+        if (status := self.exit_status()) is None:
             return "closed its standard output"
+        if self._confinement and (excess := self._confinement.limit_passed(status)):
+            return f"{excess}, and was stopped"
         if status == reaper.CANNOT_START:
             return "could not be started"
         with suppress(ValueError):
@@ -193,12 +209,12 @@ def _lines(pipe: IO[bytes], limit: int) -> Iterator[Line]:
             data = pipe.readline(_CHUNK_BYTES)
 
 
-def _start(
-    command: Sequence[str], folder: str | None, terminal: Sequence[int]
-) -> tuple[Popen[bytes], IO[bytes] | None]:
+def _start(launch: Launch, terminal: Sequence[int]) -> tuple[Popen[bytes], IO[bytes] | None]:
     """Returns the process and, except on Windows, a pipe whose closing makes the reaper kill it."""
+    command, folder, _, confinement = launch
+    variables = confinement.environment() if confinement else os.environ
     # With a fixed hash seed, a Python bot that walks a set plays the same game again.
-    env = {"PYTHONHASHSEED": "0", **os.environ}
+    env = {"PYTHONHASHSEED": "0", **variables}
     if folder:
         env["PWD"] = folder
     if terminal:
@@ -210,10 +226,15 @@ def _start(
         flags = subprocess.CREATE_NEW_PROCESS_GROUP
         return Popen([program, *command[1:]], creationflags=flags, **options), None
     reader, writer = os.pipe()
-    lifeline = os.fdopen(writer, "wb")
-    reaped = [sys.executable, "-P", reaper.__file__, str(reader), *command]
-    try:
-        inherited = [reader, *terminal]
-        return Popen(reaped, pass_fds=inherited, start_new_session=True, **options), lifeline
-    finally:
-        os.close(reader)
+    lifeline, inherited = os.fdopen(writer, "wb"), [reader, *terminal]
+    with ExitStack() as stack:
+        stack.callback(os.close, reader)
+        if confinement:
+            words, rules = stack.enter_context(
+                confinement.warden(reader, command, Path(folder or ""))
+            )
+            inherited.append(rules)
+            options["cwd"] = "/"  # the warden is not confined, so it must load nothing of the bot's
+        else:
+            words = [sys.executable, "-P", reaper.__file__, str(reader), *command]
+        return Popen(words, pass_fds=inherited, start_new_session=True, **options), lifeline

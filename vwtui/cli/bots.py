@@ -7,19 +7,29 @@ from typing import Any
 
 import click
 
-from vwtui.bots.entrants import bot_summary, resolve_entrants
-from vwtui.cli.common import FILE, PerGame, game_options, json_option, print_json
+from vwtui.bots.entrants import bot_summary
+from vwtui.bots.scratch import scratch_folder
+from vwtui.cli.common import (
+    FILE,
+    PerGame,
+    bot_limits,
+    confinement_options,
+    game_options,
+    json_option,
+    print_json,
+)
 from vwtui.cli.outputs import check_outputs
-from vwtui.cli.submissions import take_in, tried
+from vwtui.cli.signals import signals_as_ctrl_c
+from vwtui.cli.submissions import copy_students, open_folders, tried, with_consent
 from vwtui.cli.tables import print_folded, short_name
 from vwtui.errors import UserError
 from vwtui.files import naming
-from vwtui.game import AnyRules, Entrant
+from vwtui.game import AnyRules
 from vwtui.games import TITLES, rules_of
 from vwtui.shell_quoting import shell_command
 from vwtui.text import counted, printable, printable_lines
 from vwtui.tournament.report import gist
-from vwtui.tournament.submissions.trial import Verdict, sample_setup
+from vwtui.tournament.trial import Verdict, sample_setup
 from vwtui.writing import FileInTheWay, write_whole
 
 _VERDICT_KEYS = ("bot", "ok", "problem", "can_play", "warning")
@@ -62,17 +72,22 @@ def _check_command(rules: AnyRules) -> click.Command:
     @click.command(rules.name)
     @click.argument("bots", nargs=-1, required=True, metavar="BOT...")
     @game_options(rules, person=False)
+    @confinement_options
     @json_option
     def command(bots: tuple[str, ...], as_json: bool, **options: Any) -> None:
         """Try each bot for a few turns. The exit status is 1 if anything goes wrong in one.
 
-        BOT is a folder of submissions, a Python file or exec:COMMAND.
+        BOT is a folder of submissions, a Python file or exec:COMMAND. Each runs confined.
         """
         check_outputs(sample_setup(rules, options), options)
-        intake = take_in(rules, bots, tell_problems=False)
-        entrants = resolve_entrants(rules, [Entrant("", bot) for bot in intake.bots])
-        verdicts = tried(rules, options, entrants) + [Verdict(*each) for each in intake.set_aside]
-        if intake.had_folders:
+        limits = bot_limits().confined_unless_trusted()
+        intake = open_folders(rules, bots, limits)
+        limits, is_class = with_consent(limits) if intake.outside else limits, bool(intake.students)
+        with signals_as_ctrl_c(), scratch_folder() as copies:
+            copy_students(intake, limits, copies)
+            verdicts = tried(rules, options, limits, intake.entrants)
+        verdicts += (Verdict(*each) for each in intake.set_aside)
+        if is_class:
             verdicts.sort(key=lambda verdict: verdict.bot.casefold())
         if as_json:
             print_json([{key: getattr(v, key) for key in _VERDICT_KEYS} for v in verdicts])

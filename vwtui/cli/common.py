@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -128,6 +129,33 @@ def limit_options(command: Command) -> Command:
     return command
 
 
+def confinement_options(command: Command) -> Command:
+    """`--allow-read` and `--trust`; read them with `bot_limits`."""
+
+    def trust(context: click.Context, _: click.Parameter, given: bool) -> None:
+        context.meta["limits"] = replace(bot_limits(), confine=False if given else None)
+
+    def allow(context: click.Context, _: click.Parameter, paths: Sequence[str]) -> None:
+        readable = tuple(sorted(set(map(os.path.abspath, paths))))
+        context.meta["limits"] = replace(bot_limits(), readable=readable)
+
+    click.option(
+        "--trust",
+        is_flag=True,
+        help="Run outside bots unconfined, with all your rights.",
+        expose_value=False,
+        callback=trust,
+    )(command)
+    return click.option(
+        "--allow-read",
+        type=click.Path(exists=True),
+        multiple=True,
+        help="Let every confined bot read this file or folder too.",
+        expose_value=False,
+        callback=allow,
+    )(command)
+
+
 def _megabytes(typed: str) -> int:
     size = re.fullmatch(r"(\d{1,7}(?:\.\d+)?) *(?:([MG])i?B?)?", typed.strip(), re.IGNORECASE)
     megabytes = round(float(size[1]) * (1000 if size[2] in ("G", "g") else 1)) if size else 0
@@ -147,6 +175,12 @@ def _keep_limit(context: click.Context, parameter: click.Parameter, value: Any) 
 def bot_limits() -> Limits:
     limits: Limits = click.get_current_context().meta.get("limits", Limits())
     return limits
+
+
+def typed_limits() -> set[str]:
+    """The fields of `Limits` whose flags the user gave."""
+    source_of = click.get_current_context().get_parameter_source
+    return {field for field in LIMIT_FLAGS if source_of(field) is ParameterSource.COMMANDLINE}
 
 
 def tell(message: object) -> None:

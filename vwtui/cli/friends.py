@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vwtui.bots.entrants import resolve_entrants
+from vwtui.bots.moved import relocate_all
 from vwtui.cli.common import (
     PerGame,
     bot_limits,
@@ -29,7 +30,6 @@ from vwtui.files import naming
 from vwtui.game import AnyRules, Entrant, Json
 from vwtui.games import HEADLINE, rules_of
 from vwtui.live import news
-from vwtui.match.moved_bots import relocate_all
 from vwtui.match.runner import Fault
 from vwtui.match.setup import Setup
 from vwtui.net.hosting.bot_guest import BotGuest
@@ -153,9 +153,9 @@ def _with_consent(setup: Setup) -> Setup:
     """A save's programs run only on a yes, even one that was hosted here."""
     if not setup.outside_bots:
         return setup
-    located, question = relocate_all(setup)
+    entrants, question = relocate_all(setup.rules, setup.entrants)
     if sys.stdin.isatty() and click.confirm(question, err=True):
-        return located
+        return replace(setup, entrants=entrants)
     tell(f"The save's outside bots are not run: the built-in {setup.rules.stand_in} plays instead.")
     return setup.without_outside_bots()
 

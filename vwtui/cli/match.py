@@ -1,6 +1,6 @@
 """`vwtui match`: one game between bots."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -8,10 +8,12 @@ from typing import Any
 
 import click
 
+from vwtui.bots.entrants import as_typed
 from vwtui.bots.python.debugging import terminal_restored
 from vwtui.cli.common import (
     PerGame,
     bot_limits,
+    confinement_options,
     game_options,
     json_option,
     print_json,
@@ -22,7 +24,7 @@ from vwtui.cli.common import (
 )
 from vwtui.cli.outputs import check_outputs, output_option, save_named
 from vwtui.cli.signals import signals_as_ctrl_c
-from vwtui.cli.submissions import take_in
+from vwtui.cli.submissions import open_folders, tell_set_aside, with_consent
 from vwtui.cli.terminal import require_terminal, show_game
 from vwtui.errors import UserError
 from vwtui.files import naming
@@ -31,6 +33,7 @@ from vwtui.live import news
 from vwtui.live.game import Client, LiveGame
 from vwtui.match.history.trace import Trace
 from vwtui.match.results import result_sections
+from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.text import quoted
 from vwtui.writing import plain_write_errors, replacing
@@ -45,6 +48,8 @@ def _command(rules: AnyRules) -> click.Command:
     @output_option("--trace", help="Write every tick, as lines of JSON.")
     @click.option("--debug", is_flag=True, help="No time limits, and breakpoint() works.")
     @game_options(rules, person=False)
+    @click.option("--confine", is_flag=True, help="Confine outside bots, as a tournament does.")
+    @confinement_options
     @json_option
     def command(
         bots: tuple[str, ...],
@@ -53,15 +58,17 @@ def _command(rules: AnyRules) -> click.Command:
         save: str | None,
         trace: Path | None,
         debug: bool,
+        confine: bool,
         as_json: bool,
         **options: Any,
     ) -> None:
         """Play one game between bots.
 
         BOT is a built-in name, a Python file or exec:COMMAND, and NAME=BOT gives it a name.
-        A folder stands for the bots in it.
+        A folder stands for the bots in it, which run confined.
         """
-        setup = Setup.for_bots(rules.name, seed, options, take_in(rules, bots).bots)
+        playing, limits = _admit(rules, bots, replace(bot_limits(), debug=debug), confine)
+        setup = Setup.for_bots(rules.name, seed, options, playing)
         if notice := rules.notice(setup.settings):
             tell(notice)
         check_outputs(setup, options, {"--trace": trace})
@@ -72,7 +79,7 @@ def _command(rules: AnyRules) -> click.Command:
         saving = None if save is None else save_named(setup, save)
         unsaved = None
         with _tracing(trace) as tracer, terminal_restored() if debug else nullcontext():
-            limits, on_tick = replace(bot_limits(), debug=debug), tracer.tick if tracer else None
+            on_tick = tracer.tick if tracer else None
             live = LiveGame(
                 setup, saving, limits=limits, paused=False, real_time=watch, on_tick=on_tick
             )
@@ -92,6 +99,20 @@ def _command(rules: AnyRules) -> click.Command:
             raise unsaved
 
     return command
+
+
+def _admit(
+    rules: AnyRules, bots: Sequence[str], limits: Limits, confine: bool
+) -> tuple[list[str], Limits]:
+    if confine and limits.confine is False:
+        raise click.UsageError("give either --confine or --trust")
+    limits = replace(limits, confine=True) if confine else limits
+    intake = open_folders(rules, bots, limits)
+    if any(limits.rights(entrant).confined for entrant in intake.outside):
+        limits = with_consent(limits)
+    intake.unpack(intake.students, limits, lambda student, files: student)
+    tell_set_aside(intake)
+    return list(map(as_typed, intake.entrants)), limits
 
 
 @contextmanager

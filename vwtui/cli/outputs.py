@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from vwtui.bots.bot_log import TO_STDERR
-from vwtui.bots.entrants import EXEC, split_command
+from vwtui.bots.entrants import EXEC, STUDENT, split_command
 from vwtui.cli.common import FILE, bot_limits
 from vwtui.cli.database import database_path
 from vwtui.errors import UserError
@@ -69,9 +69,9 @@ def check_outputs(
 def _inputs(setup: Setup, options: Mapping[str, Any]) -> Iterator[tuple[str, Path]]:
     for entrant in setup.entrants:
         bot = str(entrant.bot) if entrant.bot in setup.outside_bots else ""
-        for word in split_command(bot) if bot.startswith(EXEC) else [bot]:
+        for word in split_command(bot) if bot.startswith(EXEC) else [bot.removeprefix(STUDENT)]:
             file = Path(entrant.folder or "", word)
-            if os.path.isfile(file):  # noqa: PTH113 (Path's raises on a long word)
+            if os.path.isfile(file):
                 yield "a bot's own file", file
     for option in setup.rules.options:
         if option.kind == "path" and options.get(option.name):

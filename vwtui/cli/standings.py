@@ -49,6 +49,9 @@ def print_standings(results: Results) -> None:
         click.echo()
         rows = [(short_name(bot), report.gist(problem)) for bot, problem in results.set_aside]
         print_folded(("set aside", "why"), rows)
+    if results.skipped:
+        click.echo()
+        print_folded(("skipped", "why"), [(short_name(e), why) for e, why in results.skipped])
 
 
 def _with_names_cut(table: Table, width: int) -> Table:

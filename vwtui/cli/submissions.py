@@ -1,97 +1,96 @@
-"""What the commands share for a class: opening its folders, and trying its bots."""
+"""What the commands share for a class: leave to run its bots, their copies, and their trial."""
 
+import sys
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
-from typing import Any, NamedTuple
+from typing import Any
 
-from vwtui.bots.entrants import as_typed, resolve_entrants
-from vwtui.cli.common import bot_limits, tell
-from vwtui.cli.outputs import check_outputs
+import click
+
+from vwtui.bots import confinement
+from vwtui.bots.entrants import STUDENT
+from vwtui.bots.own_files import playing_from
+from vwtui.bots.submission import MAIN
+from vwtui.cli.common import tell
 from vwtui.cli.progress import progress_of
-from vwtui.cli.signals import signals_as_ctrl_c
 from vwtui.errors import UserError
-from vwtui.files import naming
 from vwtui.game import AnyRules, Entrant
 from vwtui.match.seats import Limits
-from vwtui.match.setup import Setup
-from vwtui.text import printable, shortened
+from vwtui.text import shortened
+from vwtui.tournament.intake import Intake, take_in
 from vwtui.tournament.keep import Keep
 from vwtui.tournament.standings import SetAside
-from vwtui.tournament.submissions.copies import Copies
-from vwtui.tournament.submissions.folders import Intake, open_folders
-from vwtui.tournament.submissions.named import copy_named
-from vwtui.tournament.submissions.trial import Verdict, try_bots
+from vwtui.tournament.trial import Verdict, try_bots
 
 
-class Field(NamedTuple):
-    bots: Sequence[str]
-    set_aside: list[SetAside]
-    limits: Limits
-
-
-def take_in(
-    rules: AnyRules, bots: Sequence[str], keep: Copies | None = None, *, tell_problems: bool = True
-) -> Intake:
-    intake = open_folders(rules, bots, keep)
-    if intake.skipped:
-        names = ", ".join(path.name for path in intake.skipped)
-        tell(f"Skipped, as no bot: {printable(shortened(names, 400))}")
-    if tell_problems:
-        _tell_set_aside(intake.set_aside, everyone=bool(bots) and not intake.bots)
+def open_folders(rules: AnyRules, bots: Sequence[str], limits: Limits) -> Intake:
+    intake = take_in(rules, bots, limits.readable)
+    by_reason = defaultdict(list)
+    for entry, reason in intake.skipped:
+        by_reason[reason].append(entry)
+    for reason, entries in by_reason.items():
+        tell(f"Skipped, as {reason}: {', '.join(entries)}")
+    for student in intake.students:
+        if (file := Path(str(student.bot).removeprefix(STUDENT))).name.lower() == MAIN:
+            whole = shortened(f"{STUDENT}{file.parent}", 200)
+            tell(f"{file.name} plays without the files beside it. For them all, name {whole}")
     return intake
 
 
-def tried(rules: AnyRules, options: Mapping[str, Any], bots: Sequence[Entrant]) -> list[Verdict]:
+def with_consent(limits: Limits) -> Limits:
+    """Call it before any bot that is to be confined runs. Where none can be, it asks."""
+    if limits.confine is False or not (why := confinement.obstacle()):
+        return limits
+    problem = f"this system cannot confine bots ({why}), so they would have all your rights"
+    if not (sys.stdin.isatty() and click.confirm(f"T{problem[1:]}. Run them?", err=True)):
+        raise UserError(f"{problem}. If you trust every one of them, add --trust")
+    return replace(limits, confine=False)
+
+
+def copy_students(intake: Intake, limits: Limits, copies: Path) -> None:
+    """Each is unpacked and compiled once, for all its games."""
+    intake.unpack(
+        intake.students,
+        limits,
+        lambda who, files: playing_from(files.store(copies, who.name), files, who),
+    )
+
+
+def tried(
+    rules: AnyRules, options: Mapping[str, Any], limits: Limits, bots: Sequence[Entrant]
+) -> list[Verdict]:
     verdicts = []
-    with signals_as_ctrl_c(), progress_of(len(bots), "bot", "Checking", "Checked") as show_done:
-        for verdict in try_bots(rules, options, bot_limits(), bots):
+    with progress_of(len(bots), "bot", "Checking", "Checked") as show_done:
+        for verdict in try_bots(rules, options, limits, bots):
             verdicts.append(verdict)
             show_done(len(verdicts))
     return verdicts
 
 
 def admit(
-    rules: AnyRules,
-    bots: Sequence[str],
-    options: Mapping[str, Any],
-    keep: Keep | None,
-    outputs: Mapping[str, Path | None],
-) -> Field:
-    """A tournament's bots. Given a folder or `keep`, only those that pass a trial."""
-    intake = take_in(rules, bots, keep.copies if keep else None)
-    entrants = resolve_entrants(rules, [Entrant("", bot) for bot in intake.bots])
-    kept = {"--keep": keep.games_file} if keep else {}
-    check_outputs(Setup(rules.name, 0, {}, entrants), options, {**kept, **outputs})
-    if not (intake.had_folders or keep):
-        return Field(bots, [], bot_limits())
+    intake: Intake, options: Mapping[str, Any], limits: Limits, copies: Path, keep: Keep | None
+) -> Limits:
+    """Copy a tournament's bots, and set aside those that fail a trial. Returns their limits."""
     if keep:
-        entrants = tuple(e if e.bot in rules.bots else _kept(e, keep) for e in entrants)
-    new = [e for e in entrants if e.bot not in rules.bots and not (keep and keep.has_seen_play(e))]
-    verdicts = tried(rules, options, new)
-    failed = {v.bot: str(v.problem) for v in verdicts if not v.can_play}
-    set_aside = [SetAside(*each) for each in failed.items()]
-    _tell_set_aside(set_aside, everyone=bool(bots) and len(failed) == len(entrants))
-    hung = frozenset(verdict.bot for verdict in verdicts if verdict.health.timed_out)
-    return Field(
-        [as_typed(entrant) for entrant in entrants if entrant.name not in failed],
-        intake.set_aside + set_aside,
-        replace(bot_limits(), known_to_hang=hung),
-    )
+        intake.unpack(intake.outside, limits, keep.hold)
+        for name in (each.name for each in intake.outside if not keep.holds(each)):
+            tell(f"Warning: the command of {name} names no file, so its code is not kept.")
+    else:
+        copy_students(intake, limits, copies)
+    new = [each for each in intake.outside if not (keep and keep.has_seen_play(each))]
+    verdicts = tried(intake.rules, options, limits, new)
+    for verdict in verdicts:
+        if not verdict.can_play:
+            intake.put_aside(SetAside(verdict.bot, str(verdict.problem)))
+    tell_set_aside(intake)
+    return replace(limits, known_to_hang=frozenset(v.bot for v in verdicts if v.health.timed_out))
 
 
-def _kept(entrant: Entrant, keep: Keep) -> Entrant:
-    if not keep.holds_copy_of(entrant):
-        with naming(f"cannot keep {entrant.name}"):
-            entrant = copy_named(entrant, keep.copies)
-    if not keep.holds_copy_of(entrant):
-        tell(f"Warning: the command of {entrant.name} names no file, so its code is not kept.")
-    return entrant
-
-
-def _tell_set_aside(set_aside: list[SetAside], everyone: bool) -> None:
-    for bot, problem in set_aside:
+def tell_set_aside(intake: Intake) -> None:
+    for bot, problem in intake.set_aside:
         tell(f"{bot} is set aside:\n{indent(problem, '  ')}")
-    if everyone:
+    if intake.set_aside and not intake.entrants:
         raise UserError("no bot is left to play")

@@ -1,7 +1,8 @@
 """`vwtui tournament`: many games between bots, and their standings."""
 
 from collections.abc import Callable, Generator
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,24 +10,30 @@ from typing import Any
 
 import click
 
+from vwtui.bots.entrants import as_typed
+from vwtui.bots.scratch import scratch_folder
 from vwtui.cli import INTERRUPTED
 from vwtui.cli.common import (
     FILE,
     PerGame,
+    bot_limits,
+    confinement_options,
     game_options,
     json_option,
     print_json,
     tell,
+    typed_limits,
 )
-from vwtui.cli.outputs import output_option
+from vwtui.cli.outputs import check_outputs, output_option
 from vwtui.cli.progress import games_progress
 from vwtui.cli.signals import signals_as_ctrl_c
 from vwtui.cli.standings import print_games, print_standings
-from vwtui.cli.submissions import admit
+from vwtui.cli.submissions import admit, open_folders, with_consent
 from vwtui.cli.tables import print_prose
 from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import AnyRules
+from vwtui.match.setup import Setup
 from vwtui.text import counted
 from vwtui.tournament import report
 from vwtui.tournament.keep import Keep
@@ -58,6 +65,7 @@ def _command(rules: AnyRules) -> click.Command:
     )
     @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
     @game_options(rules, person=False)
+    @confinement_options
     @click.option("--list", "listed", is_flag=True, help="List each game, and how to replay it.")
     @click.option(
         "--keep",
@@ -91,22 +99,34 @@ def _command(rules: AnyRules) -> click.Command:
 
         BOT is a built-in name, a Python file or exec:COMMAND, and NAME=BOT gives it a name.
         A folder of submissions enters each NAME.py or NAME/bot.py in it, under NAME.
+        Outside bots run confined.
         """
         if prints and not html:
             raise click.UsageError("--prints needs --html")
         outputs = {"--csv": csv, "--games-csv": games_csv, "--html": html, "--log": log}
-        with closing(Keep(keep_in)) if keep_in else nullcontext() as keep:
-            if keep:
+        with signals_as_ctrl_c(), ExitStack() as held:
+            limits = bot_limits().confined_unless_trusted()
+            if keep := held.enter_context(closing(Keep(keep_in))) if keep_in else None:
                 seed, options = keep.settle(rules, seed, options)
-            field = admit(rules, bots, options, keep, outputs)
-            alone = bool(keep) and rules.solo
-            plan = Plan.make(rules.name, field.bots, games, seed, options, field.limits, alone)
+                limits = keep.limits_as_before(limits, typed_limits())
+                outputs = {"--keep": keep.games_file, **outputs}
+            intake = open_folders(rules, bots, limits)
+            check_outputs(Setup(rules.name, 0, {}, tuple(intake.entrants)), options, outputs)
+            originals = {} if keep else {each.name: each for each in intake.students}
+            has_trial = bool(keep or intake.students)
+            if intake.outside and (has_trial or not scheduler):  # a cluster's workers confine them
+                limits = with_consent(limits)
+            if has_trial:
+                limits = admit(intake, options, limits, held.enter_context(scratch_folder()), keep)
+            playing, alone = list(map(as_typed, intake.entrants)), bool(keep) and rules.solo
+            plan = Plan.make(rules.name, playing, games, seed, options, limits, alone)
+            plan = replace(plan, originals=originals)
             recorders = [_logger(plan, log)]
             if keep:
                 recorders.insert(0, partial(keep.add, plan))
             if notice := rules.notice(plan.setup.settings):
                 tell(notice)
-            results = Results(plan, field.set_aside)
+            results = Results(plan, intake.set_aside, intake.skipped)
             to_play = _go_on(results, keep) if keep else None
             stop = _collect(results, _play(plan, jobs, scheduler, to_play), recorders, bool(keep))
         if isinstance(stop, UserError) and not results:
@@ -126,11 +146,15 @@ def _command(rules: AnyRules) -> click.Command:
 
 def _go_on(results: Results, keep: Keep) -> list[Fixture]:
     """Count the games that are kept, and return the rest."""
-    kept, to_play = keep.split(results.plan)
+    kept, to_play, outdated = keep.split(results.plan)
     for record in kept:
         results.add(record)
     if keep.damaged:
         tell(f"Passed over {counted(keep.damaged, 'kept game')} that cannot be read.")
+    if outdated:
+        tell(
+            f"With these limits and rights, {counted(outdated, 'kept game')} must be played again."
+        )
     if kept:
         tell(f"Kept from before: {counted(len(kept), 'game')}. Still to play: {len(to_play):,}.")
     return to_play
@@ -147,7 +171,7 @@ def _play(
         )
     from vwtui.tournament.cluster import play_on_cluster
 
-    return play_on_cluster(plan, scheduler, fixtures)
+    return play_on_cluster(plan, scheduler, fixtures, jobs)
 
 
 def _logger(plan: Plan, path: Path | None) -> Callable[[Record], None]:
@@ -176,7 +200,7 @@ def _collect(
     warning = None if kept else _NOT_KEPT
     progress = games_progress(plan.total - earlier)
     try:
-        with signals_as_ctrl_c(), progress as show_done, closing(records):
+        with progress as show_done, closing(records):
             for record in records:
                 if faults := results.add(record):
                     tell("\n".join(map(str, faults)))

@@ -45,7 +45,7 @@ def edit(file: Path | None) -> None:
 
     place: Place = Editor("virus")
     if file:
-        place = EditCampaign(file) if os.path.isdir(file) else EditMap(work_on(file))  # noqa: PTH112
+        place = EditCampaign(file) if os.path.isdir(file) else EditMap(work_on(file))
     run_app(lambda app: app.go(place))
     if unsaved_work()[0]:
         tell("Your unsaved work is kept: `vwtui edit` offers it again.")

@@ -1,9 +1,11 @@
 """The seat of a bot that runs in a child process."""
 
 import math
+import os
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -12,10 +14,12 @@ from typing import Any
 from vwtui import grants
 from vwtui.bots import protocol
 from vwtui.bots.bot_log import TO_STDERR, BotLog, TurnPrints
-from vwtui.bots.entrants import EXEC, split_command
-from vwtui.bots.process import ChildProcess, python_module
+from vwtui.bots.confinement import DENIAL_HINT, shows_a_denial
+from vwtui.bots.entrants import EXEC, STUDENT
+from vwtui.bots.launch import in_place, in_scratch
+from vwtui.bots.own_files import own_files
+from vwtui.bots.process import ChildProcess, Launch, python_module
 from vwtui.bots.protocol import Reply
-from vwtui.bots.python.interpreter import bot_file_command
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Briefing, Entrant, Json, Refusal
 from vwtui.grants import Grant
@@ -48,6 +52,10 @@ class ChildSeat(Seat):
         self._leave_by = 0.0
         self._process: ChildProcess | None = None
         self._exchange: Exchange | None = None
+        self._scratch = ExitStack()
+        self._confined = False
+        self._renamed: dict[str, str] = {}
+        """A scratch folder is gone by the time that an error is read, so it names the original."""
         debugged = limits.debug and not (self._trusted or bot.startswith(EXEC))
         log_file = None if debugged and limits.log_file == TO_STDERR else limits.log_file
         self._log = BotLog(who.name, log_file) if log_file else None
@@ -65,20 +73,41 @@ class ChildSeat(Seat):
                 grants.require(Grant.PROGRAMS)
             if folder and not Path(folder).is_dir():
                 raise UserError(f"its folder {quoted(folder, 200)} has gone")
+            launch = self._prepare(who, limits)
             self._process = ChildProcess(
-                _command(rules, bot),
-                limits.line_bytes,
-                self._take_log,
-                folder,
-                lend_terminal=debugged,
+                launch, limits.line_bytes, self._take_log, lend_terminal=debugged
             )
         except (OSError, ValueError, UserError) as error:
             self._stopped = f"it could not be started: {error}"
+        except BaseException:
+            self._scratch.close()
+            raise
         else:
-            if limits.megabytes:
+            self._confined = launch.confinement is not None
+            if limits.megabytes and not self._confined:
                 self._process.limit_memory(limits.megabytes)
             start = protocol.start_message(rules.name, briefing, self._memory)
             self._exchange = Exchange(self._process, start, rules.decode_order, limits)
+
+    def _prepare(self, who: Entrant, limits: Limits) -> Launch:
+        bot, rights, libraries = str(who.bot), limits.rights(who), self._rules.libraries
+        if self._trusted:
+            return python_module("vwtui.bots.python.bot_main", bot)._replace(folder=who.folder)
+        if not (rights.confined or bot.startswith(STUDENT)):
+            return in_place(bot, libraries, who.folder)
+        files = own_files(self._rules, who, rights)
+        launch = self._scratch.enter_context(in_scratch(files, libraries, rights))
+        is_named_file = Path(bot).is_absolute() and bot.endswith(files.command)
+        original = bot.removesuffix(files.command) if is_named_file else ""
+        self._renamed[f"{launch.scratch}{os.sep}"] = original
+        return launch
+
+    def _explained(self, trouble: str) -> str:
+        for scratch, original in self._renamed.items():
+            trouble = trouble.replace(scratch, original)
+        return (
+            f"{trouble}\n{DENIAL_HINT}" if self._confined and shows_a_denial(trouble) else trouble
+        )
 
     def _take_log(self, chunk: bytes) -> None:
         self._prints(chunk)
@@ -108,6 +137,7 @@ class ChildSeat(Seat):
 
     def _stop(self, process: ChildProcess, reason: str) -> None:
         process.close()
+        self._scratch.close()
         if tail := printable_lines(process.log_tail):
             reason += f"\nThe end of its log:\n{tail}"
         self._stopped = reason
@@ -120,7 +150,8 @@ class ChildSeat(Seat):
         found = {"error": reply.error, "malformed": reply.malformed, "stopped": self._stopped}
         if self._trusted and reply.memory is not None:
             self._memory = reply.memory
-        return reply.orders, troubles | {kind: text for kind, text in found.items() if text}
+        troubles |= {kind: text for kind, text in found.items() if text}
+        return reply.orders, {kind: self._explained(text) for kind, text in troubles.items()}
 
     def memory(self) -> Json | None:
         return self._memory
@@ -146,13 +177,6 @@ class ChildSeat(Seat):
         self._closed = True
         if self._process:
             self._process.close(max(0.0, self._leave_by - time.monotonic()))
+        self._scratch.close()
         if self._log:
             self._log.flush()
-
-
-def _command(rules: AnyRules, bot: str) -> list[str]:
-    if bot.startswith(EXEC):
-        return split_command(bot)
-    if bot not in rules.bots:
-        return bot_file_command(Path(bot).absolute(), rules.libraries)
-    return python_module("vwtui.bots.python.bot_main", bot)

@@ -2,10 +2,12 @@
 
 import traceback
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
-from vwtui.game import AnyBot, Briefing, Json, Refusal
+from vwtui.bots.entrants import STUDENT
+from vwtui.bots.launch import Rights
+from vwtui.game import AnyBot, Briefing, Entrant, Json, Refusal
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,23 @@ class Limits:
     debug: bool = False
     """Lifts the time limits, and lends a Python bot our standard input and error."""
     megabytes: int | None = None
-    """The memory that it may hold, with all its processes."""
+    """The memory that it may hold, with all its processes. A confined bot always has a limit."""
     known_to_hang: frozenset[str] = frozenset()
     """The names of bots that are stopped at their first missed turn."""
     known_not_to_start: frozenset[str] = frozenset()
     """The names of bots that get no time to start."""
+    confine: bool | None = None
+    """Whether outside bots are confined. With None, only those that students handed in are."""
+    readable: tuple[str, ...] = ()
+    """The files and folders that a confined bot may read besides its own."""
+
+    def confined_unless_trusted(self) -> Self:
+        return replace(self, confine=self.confine is not False)
+
+    def rights(self, entrant: Entrant) -> Rights:
+        handed_in = str(entrant.bot).startswith(STUDENT)
+        confined = handed_in if self.confine is None else self.confine
+        return Rights(confined, self.readable, self.megabytes)
 
 
 LIMIT_FLAGS = {

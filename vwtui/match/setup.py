@@ -92,9 +92,7 @@ class Setup:
 
     def without_outside_bots(self) -> Self:
         outside, stand_in = self.outside_bots, self.rules.stand_in
-        entrants = [
-            replace(e, bot=stand_in, folder=None) if e.bot in outside else e for e in self.entrants
-        ]
+        entrants = [_with_bot(e, stand_in) if e.bot in outside else e for e in self.entrants]
         return replace(self, entrants=tuple(entrants))
 
     def without_friends(self) -> Self:
@@ -108,7 +106,7 @@ class Setup:
         entrants = list(self.entrants)
         entrants[seat] = replace(entrants[seat], person=True, remote=False)
         if not self.rules.assisted:
-            entrants[seat] = replace(entrants[seat], bot=None, folder=None)
+            entrants[seat] = _with_bot(entrants[seat], None)
         return replace(self, entrants=tuple(entrants))
 
     def dump(self) -> Json:
@@ -127,13 +125,13 @@ class Setup:
         return cls(rules_of(data["game"]).name, seed, settings, entrants)
 
 
+def _with_bot(entrant: Entrant, bot: str | None) -> Entrant:
+    return replace(entrant, bot=bot, folder=None, owns_folder=False)
+
+
 def _dump_entrant(entrant: Entrant) -> Json:
-    data = asdict(entrant)
-    if entrant.folder is None:
-        del data["folder"]
-    if not entrant.remote:
-        del data["remote"]
-    return data
+    always = ("name", "bot", "person")
+    return {key: value for key, value in asdict(entrant).items() if value or key in always}
 
 
 def _load_entrant(data: Json) -> Entrant:
@@ -144,6 +142,7 @@ def _load_entrant(data: Json) -> Entrant:
         checks.flag(data["person"], "person"),
         None if folder is None else checks.string(folder, "a bot's folder", 10_000),
         checks.flag(data.get("remote", False), "remote"),
+        checks.flag(data.get("owns_folder", False), "owns_folder"),
     )
 
 

@@ -5,11 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
-from vwtui.bots.entrants import EXEC, split_command
+from vwtui.bots.entrants import EXEC, SCRIPTS, STUDENT, split_command
 from vwtui.errors import UserError
 from vwtui.match.history.notes import without_notes
 from vwtui.match.history.records import Recording
-from vwtui.match.moved_bots import SCRIPTS
 from vwtui.match.setup import Setup
 
 WITHHELD = f"{EXEC}…"
@@ -32,12 +31,17 @@ def _without_paths(setup: Setup) -> Setup:
     """Files keep only their names. Resuming looks for them in the current folder, and asks."""
     # The setting `folder` only tells where a map was read from. The map itself is in the settings.
     settings = {key: None if key == "folder" else value for key, value in setup.settings.items()}
-    entrants = (replace(e, bot=e.bot and _bot(e.bot), folder=None) for e in setup.entrants)
+    entrants = (
+        replace(e, bot=e.bot and _bot(e.bot), folder=None, owns_folder=False)
+        for e in setup.entrants
+    )
     return replace(setup, settings=settings, entrants=tuple(entrants))
 
 
 def _bot(bot: str) -> str:
     """Of a command, only a program with its scripts is kept: any other word may be a secret."""
+    if bot.startswith(STUDENT):
+        return STUDENT + _file_name(bot.removeprefix(STUDENT))
     if not bot.startswith(EXEC):
         return _file_name(bot)
     with suppress(UserError):

@@ -8,26 +8,26 @@ import pickle
 import time
 import warnings
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import distributed
 
 from vwtui import checks
-from vwtui.bots.entrants import EXEC
+from vwtui.bots import confinement
+from vwtui.bots.files import BotFiles
+from vwtui.bots.own_files import own_files, playing_from
+from vwtui.bots.scratch import scratch_folder
 from vwtui.errors import UserError
-from vwtui.match.moved_bots import can_run_in
+from vwtui.files import naming
 from vwtui.shell_quoting import shell_command
 from vwtui.text import quoted
-from vwtui.tournament.bot_bundle import BotBundle
 from vwtui.tournament.cluster_versions import WorkerCheck, check_scheduler
 from vwtui.tournament.patience import Patience
 from vwtui.tournament.plan import Fixture, Plan
 from vwtui.tournament.record import Record, play_fixture
-from vwtui.tournament.submissions.copies import lend_venv
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 30
@@ -36,19 +36,19 @@ _POLL_SECONDS = 0.02
 
 _dask: Any = distributed  # few of its functions are annotated
 
-PlanAndBots = tuple[Plan, dict[str, BotBundle]]
+PlanAndBots = tuple[Plan, dict[int, BotFiles]]
+"""The bots are by their places in the plan."""
 
 
 def play_on_cluster(
-    plan: Plan, address: str, fixtures: Iterable[Fixture] | None = None
+    plan: Plan, address: str, fixtures: Iterable[Fixture] | None = None, jobs: int | None = None
 ) -> Generator[Record, None, None]:
     """Each game's record as it ends. Closing the generator stops the rest."""
-    files = [bot for bot in plan.setup.outside_bots if not bot.startswith(EXEC)]
-    work = plan, {file: BotBundle.pack(Path(file)) for file in files}
+    work = plan, {place: _files_of(plan, place) for place in plan.setup.outside_seats}
     with _connect(address) as client:
         try:
             _wait_for_a_worker(client, address)
-            yield from _play(client, work, plan.fixtures() if fixtures is None else fixtures)
+            yield from _play(client, work, plan.fixtures() if fixtures is None else fixtures, jobs)
         except _dask.KilledWorker:
             raise UserError("one game killed worker after worker; see their logs") from None
         except UserError:
@@ -57,7 +57,15 @@ def play_on_cluster(
             raise UserError(f"the cluster at {address} failed: {error}") from None
 
 
-def _play(client: Any, work: PlanAndBots, fixtures: Iterable[Fixture]) -> Iterator[Record]:
+def _files_of(plan: Plan, place: int) -> BotFiles:
+    entrant = plan.setup.entrants[place]
+    with naming(entrant.name):
+        return own_files(plan.setup.rules, entrant, plan.limits.rights(entrant))
+
+
+def _play(
+    client: Any, work: PlanAndBots, fixtures: Iterable[Fixture], jobs: int | None
+) -> Iterator[Record]:
     """Only data and the names of functions are sent: bytecode would crash another Python."""
     workers = WorkerCheck(client)
     workers.check()
@@ -69,7 +77,7 @@ def _play(client: Any, work: PlanAndBots, fixtures: Iterable[Fixture]) -> Iterat
     def top_up() -> None:
         # A game that is handed out early is handed out before its bots are known to hang.
         wanted = 2 * sum(client.nthreads().values()) if work[0].setup.outside_bots else _IN_FLIGHT
-        running.update(list(islice(futures, max(0, max(1, wanted) - running.count()))))
+        running.update(list(islice(futures, max(0, (jobs or max(1, wanted)) - running.count()))))
 
     top_up()
     while not running.is_empty():
@@ -116,7 +124,7 @@ def _wait_for_a_worker(client: Any, address: str) -> None:
 
 
 def _work(work: PlanAndBots, fixture: Fixture) -> Record:
-    plan, bundles = work
+    plan, bots = work
     worker = _dask.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
 
@@ -124,26 +132,19 @@ def _work(work: PlanAndBots, fixture: Fixture) -> Record:
         if task.state == "cancelled":
             raise _dask.Reschedule
 
-    with TemporaryDirectory(prefix="vwtui-") as scratch:
+    outside = [place for place in fixture.seats if place in bots]
+    if outside and plan.limits.confine and (why := confinement.obstacle()):
+        raise UserError(
+            f"the worker at {worker.address} cannot confine bots ({why}). "
+            "If you trust every one of them, add --trust"
+        )
+    with ExitStack() as copies:
         entrants = list(plan.setup.entrants)
-        original_folders: dict[str, str] = {}
-        for place in fixture.seats:
-            bot, folder = entrants[place].bot or "", entrants[place].folder
-            if folder and not can_run_in(bot, folder):  # then use the worker's own folder
-                entrants[place] = replace(entrants[place], folder=None)
-            if bot in bundles:
-                copy = bundles[bot].unpack(Path(scratch, f"bot-{place}-files"))
-                entrants[place] = replace(entrants[place], bot=str(copy))
-                original_folders[str(copy.parent)] = str(Path(bot).parent)
-                lend_venv(Path(bot), copy)
+        for place in outside:
+            with suppress(UserError):
+                if _files_of(plan, place) == bots[place]:  # this machine has them where we do
+                    continue
+            copy = bots[place].store(copies.enter_context(scratch_folder()), "bot")
+            entrants[place] = playing_from(copy, bots[place], entrants[place])
         plan = replace(plan, setup=replace(plan.setup, entrants=tuple(entrants)))
-        record = play_fixture(plan, fixture, leave_if_cancelled)
-        return _with_original_paths(record, original_folders)
-
-
-def _with_original_paths(record: Record, original_folders: dict[str, str]) -> Record:
-    """Tracebacks name the author's files, not their copies on the worker."""
-    faults = record.faults
-    for copy, home in original_folders.items():
-        faults = tuple(replace(f, message=f.message.replace(copy, home)) for f in faults)
-    return replace(record, faults=faults)
+        return play_fixture(plan, fixture, leave_if_cancelled)

@@ -5,15 +5,21 @@ since, those games that are still the same are found, and no others.
 """
 
 import json
+import math
+import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from vwtui import checks
+from vwtui.bots import confinement
 from vwtui.bots.entrants import EXEC, split_command
+from vwtui.bots.files import KEPT_MARK, BotFiles, is_clutter, paths_in, read_files
+from vwtui.bots.own_files import playing_from
 from vwtui.errors import UserError
 from vwtui.files import compact_json, expand_home, naming, parse_json, read_json
 from vwtui.game import AnyRules, Entrant, Json, Outcome
@@ -23,8 +29,7 @@ from vwtui.match.setup import seed_for
 from vwtui.shell_quoting import shell_command
 from vwtui.tournament.plan import Fixture, Plan, option_flags
 from vwtui.tournament.record import Record
-from vwtui.tournament.submissions.copies import MARK, Copies, files_in, is_clutter, relative_to
-from vwtui.tournament.submissions.trial import sample_setup
+from vwtui.tournament.trial import sample_setup
 from vwtui.writing import plain_write_errors, write_whole
 
 FORMAT = 1
@@ -34,6 +39,8 @@ _DAMAGE = (UserError, LookupError, TypeError, ValueError, AttributeError)
 
 Version = tuple[str, str]
 """A bot's name and its code."""
+_Game = tuple[list[Version], Record]
+_COPY = re.compile(r"\./bots/([\w-]+)/?")
 
 
 class Keep:
@@ -41,20 +48,24 @@ class Keep:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
-        self.copies = Copies(self.folder / "bots")
+        self.copies = self.folder / "bots"
+        self._codes: dict[str, str] = {}
+        """By name, for the bots that it holds today."""
+        self._last_limits = Limits()
         self.damaged = 0
         """The lines of the results that cannot be read. Their games are played again."""
         self._settings_file = self.folder / "tournament.json"
         self.games_file = self.folder / "games.jsonl"
         self._cut_short = False
-        self._games: dict[tuple[int, frozenset[Version]], tuple[list[Version], Record]] = {}
+        self._games: dict[tuple[int, frozenset[Version]], list[_Game]] = defaultdict(list)
+        """One game may have been played under several limits."""
         with naming(f"--keep {folder}"), plain_write_errors():
             if self.folder.is_file():
                 raise UserError("it is a file, not a folder")
             self.folder.mkdir(parents=True, exist_ok=True)
-            if not (self.folder / MARK).exists() and not self._is_ours_or_empty():
+            if not (self.folder / KEPT_MARK).exists() and not self._is_ours_or_empty():
                 raise UserError("that folder holds other files; name a new one")
-            self._lock = (self.folder / MARK).open("ab")
+            self._lock = (self.folder / KEPT_MARK).open("ab")
             try:
                 self._take_lock()
                 self._read_games()
@@ -118,7 +129,11 @@ class Keep:
             if option.kind == "path" and option.name in options:
                 path = Path(expand_home(options[option.name])).resolve()
                 with naming(path):
-                    copy = self.copies.add(option.name, relative_to(path.parent, files_in(path)))
+                    inside = paths_in(path, any_link=True) if path.is_dir() else {"": path}
+                    paths = {
+                        Path(path.name, name).as_posix(): file for name, file in inside.items()
+                    }
+                    copy = BotFiles("", read_files(paths)).store(self.copies, option.name)
                 copied[option.name] = copy / path.name
         from_copies = sample_setup(rules, options | {k: str(v) for k, v in copied.items()}).settings
         document = {
@@ -133,49 +148,68 @@ class Keep:
         with naming(self._settings_file):
             write_whole(self._settings_file, json.dumps(document).encode())
 
-    def holds_copy_of(self, entrant: Entrant) -> bool:
-        return any(str(self.copies.folder) in word for word in _words(entrant))
+    def limits_as_before(self, limits: Limits, typed: Collection[str]) -> Limits:
+        """A limit whose flag was left out stays as it was in the latest game."""
+        left_out = [name for name in LIMIT_FLAGS if name not in typed]
+        return replace(limits, **{name: getattr(self._last_limits, name) for name in left_out})
 
-    def _version(self, entrant: Entrant) -> Version:
-        """Copies are named after their contents, so the path to one stands for its code."""
-        words = _words(entrant)
-        if not Path(words[0]).is_relative_to(self.copies.folder):
-            del words[0]
-        return entrant.name, " ".join(words).replace(str(self.folder), ".")
+    def hold(self, entrant: Entrant, bot: BotFiles) -> Entrant:
+        """Returns the entrant as it plays from its copy, or unchanged if it has no files."""
+        if not bot.files:
+            return entrant
+        copy = bot.store(self.copies, entrant.name)
+        place = f"./bots/{copy.name}"  # it is named after its contents, so it stands for the code
+        words = _words(bot.command) if bot.command.startswith(EXEC) else [f"{place}/{bot.command}"]
+        self._codes[entrant.name] = " ".join([f"{place}/{bot.folder}".rstrip("/"), *words])
+        return playing_from(copy, bot, entrant)
+
+    def holds(self, entrant: Entrant) -> bool:
+        return entrant.name in self._codes
+
+    def _code(self, entrant: Entrant) -> str:
+        return self._codes.get(entrant.name) or " ".join(_words(str(entrant.bot)))
 
     def has_seen_play(self, entrant: Entrant) -> bool:
         """Whether the bot, as it is now, has answered a turn in a kept game."""
-        version, games = self._version(entrant), self._games.values()
+        version = _version(entrant.name, self._code(entrant))
         return any(
-            version in seats and r.health[seats.index(version)].answered for seats, r in games
+            version in seats and record.health[seats.index(version)].answered
+            for games in self._games.values()
+            for seats, record in games
         )
 
-    def split(self, plan: Plan) -> tuple[list[Record], list[Fixture]]:
-        """The plan's games that are kept, and those still to play."""
-        versions = [self._version(entrant) for entrant in plan.setup.entrants]
-        kept, to_play = [], []
+    def split(self, plan: Plan) -> tuple[list[Record], list[Fixture], int]:
+        """The plan's games that are kept, those to play, and how many of these it outdates."""
+        versions = [_version(each.name, self._code(each)) for each in plan.setup.entrants]
+        kept, to_play, outdated = [], [], 0
         for fixture in plan.fixtures():
             key = fixture.round, frozenset(versions[place] for place in fixture.seats)
-            if key in self._games:
-                seats, record = self._games[key]
+            games = self._games.get(key, [])
+            if games and plan.setup_of(fixture).outside_bots:
+                games = [game for game in games if _still_stands(game[1], plan.limits)]
+                outdated += not games
+            if games:
+                seats, record = games[-1]
                 places = tuple(map(versions.index, seats))  # as they sat, whatever today's order
                 fixture = replace(fixture, seats=places, limits=record.fixture.limits)
                 kept.append(replace(record, fixture=fixture))
             else:
                 to_play.append(fixture)
-        return kept, to_play
+        return kept, to_play, outdated
 
     def add(self, plan: Plan, record: Record) -> None:
         fixture, limits = record.fixture, record.fixture.limits or plan.limits
         line = {
             "round": fixture.round,
-            "seats": [self._version(entrant) for entrant in plan.setup_of(fixture).entrants],
+            "seats": [(each.name, self._code(each)) for each in plan.setup_of(fixture).entrants],
             "outcome": asdict(record.outcome),
             "ticks": record.ticks,
             "errors": record.errors,
             "health": record.health,
             "faults": [asdict(fault) for fault in record.faults],
             "limits": {name: getattr(limits, name) for name in LIMIT_FLAGS},
+            "confined": limits.confine,
+            "readable": limits.readable,
             "command": plan.command(fixture),
         }
         with naming(self.games_file), plain_write_errors(), self.games_file.open("ab") as file:
@@ -190,7 +224,8 @@ class Keep:
             except _DAMAGE:
                 self.damaged += 1
             else:
-                self._games[record.fixture.round, frozenset(seats)] = seats, record
+                self._games[record.fixture.round, frozenset(seats)].append((seats, record))
+                self._last_limits = record.fixture.limits or self._last_limits
 
 
 def _check_options(rules: AnyRules, options: Mapping[str, Any]) -> None:
@@ -201,9 +236,25 @@ def _check_options(rules: AnyRules, options: Mapping[str, Any]) -> None:
             checks.string(options[option.name], option.name, _LONGEST_PATH)
 
 
-def _words(entrant: Entrant) -> list[str]:
-    bot = str(entrant.bot)
-    return [entrant.folder or "", *(split_command(bot) if bot.startswith(EXEC) else [bot])]
+def _words(bot: str) -> list[str]:
+    return split_command(bot) if bot.startswith(EXEC) else [bot]
+
+
+def _version(name: str, code: str) -> Version:
+    """The copies that a bot's code names, and its words apart from the way to them."""
+    words = [word.removeprefix("./") for word in _COPY.sub("", code).split()]
+    return name, " ".join([*sorted(set(_COPY.findall(code))), *words])
+
+
+def _still_stands(record: Record, now: Limits) -> bool:
+    """Whether these limits would give the same game: they are its own, or wider than it needed."""
+    then = record.fixture.limits or now
+    # A game from 0.2.0 does not say how it was confined.
+    if then.confine is not None and (then.confine, then.readable) != (now.confine, now.readable):
+        return False
+    unset = confinement.MEGABYTES if now.confine else math.inf
+    pairs = [(getattr(then, name) or unset, getattr(now, name) or unset) for name in LIMIT_FLAGS]
+    return all(old == new or (old < new and not any(record.errors)) for old, new in pairs)
 
 
 def _lines(path: Path) -> Iterator[bytes]:
@@ -211,8 +262,8 @@ def _lines(path: Path) -> Iterator[bytes]:
         yield from filter(bytes.strip, file)
 
 
-def _load_game(line: Json) -> tuple[list[Version], Record]:
-    seats = [(str(name), str(code)) for name, code in line["seats"]]
+def _load_game(line: Json) -> _Game:
+    seats = [_version(str(name), str(code)) for name, code in line["seats"]]
     outcome = Outcome(**line["outcome"])
     for score in outcome.scores:
         checks.number(score, "a score")
@@ -223,8 +274,19 @@ def _load_game(line: Json) -> tuple[list[Version], Record]:
     if not len(seats) == len(outcome.scores) == len(errors) == len(health):
         raise ValueError
     faults = tuple(Fault(**fault) for fault in line["faults"])
-    fixture = Fixture(0, 0, (), checks.integer(line["round"], "round"), Limits(**line["limits"]))
+    fixture = Fixture(0, 0, (), checks.integer(line["round"], "round"), _load_limits(line))
     outcome = replace(outcome, scores=tuple(outcome.scores))
     return seats, Record(
         fixture, outcome, checks.integer(line["ticks"], "ticks"), errors, faults, health
     )
+
+
+def _load_limits(line: Json) -> Limits:
+    limits = {name: line["limits"][name] for name in LIMIT_FLAGS}
+    for name in "start_seconds", "turn_seconds", "hang_seconds":
+        checks.number(limits[name], name, 0.001, 86_400)
+    checks.integer(limits["line_bytes"], "line_bytes", 16, 10**9)
+    if limits["megabytes"] is not None:
+        checks.integer(limits["megabytes"], "megabytes", 1, 10**10)
+    confined = checks.flag(line["confined"], "confined") if "confined" in line else None
+    return Limits(**limits, confine=confined, readable=tuple(map(str, line.get("readable", ()))))

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import tempfile
 import threading
 import time
 import warnings
@@ -9,7 +10,9 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from pathlib import Path
 
+from vwtui.bots.scratch import scratch_folder
 from vwtui.errors import UserError
 from vwtui.tournament.patience import Patience
 from vwtui.tournament.plan import Fixture, Plan
@@ -37,17 +40,19 @@ def play_locally(
     # A game that is handed out early is handed out before its bots are known to hang.
     one_by_one = {"batch_size": 1, "pre_dispatch": jobs} if plan.setup.outside_bots else {}
     spread = joblib.Parallel(jobs, return_as="generator_unordered", **one_by_one)
-    tasks = (joblib.delayed(_work)(plan, fixture, os.getpid()) for fixture in games)
-    with _starting_workers():
-        records = spread(tasks)
-    try:
-        for record in records:
-            yield patience.note(record)
-    except BrokenExecutor:
-        raise UserError("a worker process was killed, perhaps for want of memory") from None
-    finally:
-        with warnings.catch_warnings(action="ignore"):  # joblib warns of cancelled games
-            records.close()
+    # joblib kills its workers with all that they started, so they cannot tidy up for themselves.
+    with scratch_folder() as scratch:
+        tasks = (joblib.delayed(_work)(plan, game, os.getpid(), scratch) for game in games)
+        with _starting_workers():
+            records = spread(tasks)
+        try:
+            for record in records:
+                yield patience.note(record)
+        except BrokenExecutor:
+            raise UserError("a worker process was killed, perhaps for want of memory") from None
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # joblib warns of cancelled games
+                records.close()
 
 
 @contextmanager
@@ -63,8 +68,9 @@ def _starting_workers() -> Iterator[None]:
         yield
 
 
-def _work(plan: Plan, fixture: Fixture, parent: int) -> Record:
+def _work(plan: Plan, fixture: Fixture, parent: int, scratch: Path) -> Record:
     if os.getpid() != parent:
+        tempfile.tempdir = str(scratch)
         _prepare_worker(parent)
     return play_fixture(plan, fixture)
 

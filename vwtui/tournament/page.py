@@ -23,6 +23,8 @@ _PUBLIC_PARTS = (
     r"it (?:could not be started|closed its standard output|has hung before|does not compile)",
     r"it (?:wrote a line that is no reply|sent a reply for a turn that was over)",
     r"it (?:is in Java, and needs a JDK|has over \d+ MB or [\d,]+ files)",
+    r"it (?:had more than \d+ processes or [\d,]+ threads|wrote more than \d+ MB of files)",
+    r"It was confined|it could be any of",
     r"its reply is (?:malformed|longer than [\d,]+ bytes)",
     r"there is no bot\.py|is not a bot|cannot be unpacked|defines no turn\(view\) function",
 )
@@ -65,6 +67,7 @@ def tournament_page(results: Results, prints: bool = False) -> bytes:
         _heat_map(results, standings) if len(standings) > 1 else "",
         _errors(results, standings, told),
         _set_aside(results, told),
+        _skipped(results),
     ]
     return page(title, "\n".join(parts), style=_STYLE)
 
@@ -162,6 +165,11 @@ def _set_aside(results: Results, told: Callable[[str], str]) -> str:
         for bot, problem in results.set_aside
     ]
     return f'<h2>Set aside</h2><div id="set-aside">{"".join(parts)}</div>' if parts else ""
+
+
+def _skipped(results: Results) -> str:
+    rows = "".join(f"<li><b>{as_text(e)}</b>: {as_text(why)}</li>" for e, why in results.skipped)
+    return f'<h2>Skipped</h2><ul id="skipped">{rows}</ul>' if rows else ""
 
 
 def _details(bot: str, remark: str, body: list[str]) -> str:

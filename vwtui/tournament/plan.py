@@ -1,15 +1,15 @@
 """Which games a tournament plays. Every seed is dealt here, before any work is spread."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from math import comb
 from typing import Any, Self
 
 from vwtui import checks
-from vwtui.bots.entrants import as_typed, bot_entrants
+from vwtui.bots.entrants import STUDENT, as_typed, bot_entrants
 from vwtui.errors import UserError
-from vwtui.game import AnyRules
+from vwtui.game import AnyRules, Entrant
 from vwtui.games import rules_of
 from vwtui.match.seats import LIMIT_FLAGS, Limits
 from vwtui.match.setup import Setup, seed_for
@@ -44,6 +44,8 @@ class Plan:
     """What `vwtui match` needs to be told, to use the same settings."""
     alone: bool = False
     """Whether each bot plays its part of a whole-field game as a fixture of its own."""
+    originals: Mapping[str, Entrant] = field(default_factory=dict)
+    """By name, the entrants that play from a temporary copy, as a later command must name them."""
 
     @classmethod
     def make(
@@ -65,7 +67,7 @@ class Plan:
         plan = cls(
             Setup(rules.name, seed_for(rules, seed), settings, entrants),
             checks.integer(games, "the number of games", 1, MAX_GAMES),
-            limits,
+            limits.confined_unless_trusted(),
             option_flags(rules, options),
             alone,
         )
@@ -112,13 +114,13 @@ class Plan:
     def command(self, fixture: Fixture) -> str:
         """The shell command that plays this game again."""
         setup = self.setup_of(fixture)
-        bots = [as_typed(entrant) for entrant in setup.entrants]
-        flags = [
-            "--seed",
-            str(fixture.seed),
-            *self.flags,
-            *_limit_flags(fixture.limits or self.limits),
-        ]
+        bots = [as_typed(self.originals.get(each.name, each)) for each in setup.entrants]
+        limits = fixture.limits or self.limits
+        flags = ["--seed", str(fixture.seed), *self.flags, *_limit_flags(limits)]
+        if setup.outside_bots and limits.confine is not False:
+            flags.append("--confine")
+        elif any(bot.startswith(STUDENT) for bot in setup.outside_bots):
+            flags.append("--trust")
         dashed = any(bot.startswith("-") for bot in bots)
         words = [*flags, "--", *bots] if dashed else [*bots, *flags]
         return shell_command("vwtui", "match", setup.game, *words)
@@ -135,6 +137,8 @@ def option_flags(rules: AnyRules, options: Mapping[str, Any]) -> tuple[str, ...]
 
 
 def _limit_flags(limits: Limits) -> Iterator[str]:
-    for field, flag in LIMIT_FLAGS.items():
-        if getattr(limits, field) != getattr(Limits, field):
-            yield from (flag, str(getattr(limits, field)))
+    for name, flag in LIMIT_FLAGS.items():
+        if getattr(limits, name) != getattr(Limits, name):
+            yield from (flag, str(getattr(limits, name)))
+    for path in limits.readable:
+        yield from ("--allow-read", path)

@@ -119,6 +119,8 @@ def document(results: Results) -> Json:
         "ranked_by": "share" if plan.is_duel else "median",
         "standings": [asdict(line) for line in standings],
         "set_aside": [each._asdict() for each in results.set_aside],
+        "skipped": [each._asdict() for each in results.skipped],
+        "confined": results.confined,
         "head_to_head": {
             bot: {
                 rival: results.head_to_head(bot, rival)._asdict() for rival in names if rival != bot

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import NamedTuple
 
+from vwtui.bots.students import Skipped
 from vwtui.match.runner import Fault
 from vwtui.tournament.intervals import median_interval, share_interval
 from vwtui.tournament.plan import Plan
@@ -58,8 +59,11 @@ class _Totals:
 class Results:
     """The games that a tournament has finished so far."""
 
-    def __init__(self, plan: Plan, set_aside: Iterable[SetAside] = ()) -> None:
+    def __init__(
+        self, plan: Plan, set_aside: Iterable[SetAside] = (), skipped: Iterable[Skipped] = ()
+    ) -> None:
         self.plan = plan
+        self.skipped = list(skipped)
         self.set_aside = sorted(set_aside, key=lambda each: each.bot.casefold())
         self.games = 0
         """Those that count. Where bots play `alone`, a game counts once all have played it."""
@@ -79,6 +83,15 @@ class Results:
     def records(self) -> list[Record]:
         records = [*self._records, *(part for parts in self._parts.values() for part in parts)]
         return sorted(records, key=lambda record: (record.fixture.number, record.fixture.seats))
+
+    @property
+    def confined(self) -> bool:
+        """Whether outside bots were confined in every game, kept ones included."""
+        plan = self.plan
+        fixtures = (r.fixture for r in self.records if plan.setup_of(r.fixture).outside_bots)
+        return bool(plan.limits.confine) and all(
+            (f.limits or plan.limits).confine for f in fixtures
+        )
 
     def add(self, record: Record) -> list[Fault]:
         """Count a game. Returns the faults of those bots that had none before it."""

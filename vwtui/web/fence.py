@@ -27,7 +27,7 @@ _CHANGES = {
 }
 _NEVER = {"os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 _NEVER |= {"socket.bind", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"}
-_BUILT_IN_BOT = python_module("vwtui.bots.python.bot_main")[1:]
+_BUILT_IN_BOT = python_module("vwtui.bots.python.bot_main").command[1:]
 
 
 def raise_fence(own_folder: Path) -> None:

@@ -65,7 +65,7 @@ class Service(AppService):
     async def _open_app_process(self, width: int = 80, height: int = 24) -> Process:
         with (self._folder / LOG_NAME).open("wb") as log:
             process = self._process = await asyncio.create_subprocess_exec(
-                *python_module("vwtui.cli.visitor"),
+                *python_module("vwtui.cli.visitor").command,
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=log,

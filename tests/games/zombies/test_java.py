@@ -68,8 +68,8 @@ def test_a_folder_of_entries_is_compiled_and_each_plays_under_its_files_name(tmp
     walker += "public zombie.Action doTurn(zombie.PlayerContext c) { return Way.home(); } }"
     files = {
         "Sloppy.java": Path(__file__).with_name("Sloppy.java").read_bytes(),
-        "ann.java": walker.encode("utf-8-sig"),
-        "Way.java": "class Way { static zombie.Move home() { return zombie.Move.NORTH; } }",
+        "ann/ann.java": walker.encode("utf-8-sig"),
+        "ann/Way.java": "class Way { static zombie.Move home() { return zombie.Move.NORTH; } }",
         "Typo.java": "public class Typo implements zombie.Player {",
     }
     entries = hand_in(tmp_path / "2014 entries", files)
@@ -77,3 +77,39 @@ def test_a_folder_of_entries_is_compiled_and_each_plays_under_its_files_name(tmp
     problems = {line["bot"]: line["problem"] for line in json.loads(done.stdout)}
     assert "does not compile" in problems.pop("Typo")
     assert problems == {"Sloppy": None, "ann": None}
+
+
+def test_an_entry_and_its_compiler_are_confined_and_a_jar_can_be_shared(tmp_path):
+    """The jar holds a plug-in that javac starts by itself, and that writes a marker if it can."""
+    marker = tmp_path / "marker"
+    write = f'new java.io.FileOutputStream("{marker}").close();'
+    plug_in = f"""
+        public class Tool implements com.sun.source.util.Plugin {{
+            public String getName() {{ return "Tool"; }}
+            public boolean autoStart() {{ return true; }}
+            public void init(com.sun.source.util.JavacTask task, String... words) {{
+                try {{ {write} }} catch (java.io.IOException denied) {{}}
+            }}
+        }}"""
+    entry = f"""
+        public class Ann implements zombie.Player {{
+            public zombie.Action doTurn(zombie.PlayerContext c) {{
+                try {{ {write} return Shared.move(); }}
+                catch (java.io.IOException denied) {{ throw new RuntimeException(denied); }}
+            }}
+        }}"""
+    sources = {
+        "Tool.java": plug_in,
+        "Shared.java": "public class Shared { static <T> T move() { return null; } }",
+    }
+    subprocess.run(["javac", *sources], cwd=hand_in(tmp_path, sources), check=True)
+    tool = {"Tool.class": (tmp_path / "Tool.class").read_bytes()}
+    tool["META-INF/services/com.sun.source.util.Plugin"] = "Tool"
+    shared = {"Shared.class": (tmp_path / "Shared.class").read_bytes()}
+    files = {"ann/Ann.java": entry, "ann/tool.jar": tool, "shared.jar": shared}
+    folder = hand_in(tmp_path / "class", files)
+    words = "bots", "check", "zombies", folder, *PATIENT[2:], "--allow-read", folder / "shared.jar"
+    told = run(*words).stdout
+    assert "Permission denied" in told and "It was confined" in told and not marker.exists()
+    hand_in(folder, {"ann/Ann.java": entry.replace(write, "if (c == null) { " + write + " }")})
+    assert run(*words, "--trust").returncode == 0 and marker.exists()

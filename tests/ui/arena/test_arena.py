@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 from textual.screen import Screen
@@ -7,6 +8,7 @@ from textual.widgets import Input
 from tests.match import children
 from tests.match.children import PATIENT, alive, breeder, family, python_bot
 from tests.ui.driver import LARGE, SMALL, choose, make_app, screen_text, until
+from vwtui.bots import confinement
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.report import Table
 from vwtui.ui.arena.screen import ArenaScreen
@@ -123,9 +125,48 @@ async def test_stopping_keeps_the_standings_and_a_small_window_shows_a_table_at_
         await until(pilot, lambda: all(s in screen_text(app) for s in ("95%", "#8", "seats")))
 
 
+def marking_bot(folder):
+    marker = folder / "marker"
+    return marker, python_bot(folder, f"def turn(view): open({str(marker)!r}, 'w')")
+
+
+async def test_its_bots_are_confined_in_the_tournament_and_when_a_game_is_played_again(tmp_path):
+    marker, bot = marking_bot(tmp_path)
+    async with (app := app_on(ArenaScreen)).run_test(size=LARGE) as pilot:
+        await until(pilot, "Playing (2)")
+        await add_own_bot(pilot, bot)
+        await until(pilot, "Playing (3)")
+        fill_in(app, games=1, ticks=5)
+        await pilot.press("t")
+        await until(pilot, "Finished: 3 of 3", 90)
+        assert "It was confined" in app.faults[0].message
+        await pilot.press("tab", "tab", "down", "enter")
+        await until(pilot, lambda: app.live and any(app.live.match.errors), 60)
+    assert not marker.exists()
+
+
+async def test_where_bots_cannot_be_confined_they_run_only_on_a_yes(tmp_path, monkeypatch):
+    monkeypatch.setattr(confinement, "obstacle", lambda: "that needs Linux")
+    marker, bot = marking_bot(tmp_path)
+    async with (app := app_on(ArenaScreen)).run_test(size=SMALL) as pilot:
+        await until(pilot, "Playing (2)")
+        await add_own_bot(pilot, bot)
+        await until(pilot, "Playing (3)")
+        fill_in(app, games=1, ticks=5)
+        for answer, outcome in ("n", "Playing (3)"), ("y", "Finished: 3 of 3"):
+            assert not marker.exists()
+            await pilot.press("t")
+            await until(pilot, "cannot confine bots")
+            await pilot.press(answer)
+            await until(pilot, lambda: "cannot confine" not in screen_text(app))
+            await until(pilot, outcome, 90)
+    assert marker.exists()
+
+
 @pytest.mark.parametrize("keys", [("escape", "y"), ("q",)])
 async def test_leaving_ends_the_games_under_way(tmp_path, keys):
-    plan = Plan.make("virus", [breeder(tmp_path, "time.sleep(600)"), "idle"], limits=PATIENT)
+    limits = replace(PATIENT, log_file=str(tmp_path / "pids"))
+    plan = Plan.make("virus", [breeder(tmp_path, "time.sleep(600)"), "idle"], limits=limits)
     async with app_on(lambda: TournamentScreen(plan)).run_test(size=SMALL) as pilot:
         await until(pilot, (tmp_path / "pids").exists, 90)
         await pilot.press(*keys)

@@ -10,19 +10,19 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from vwtui.bots.files import imported_modules, with_imports
 from vwtui.bots.python.bot_file import PYTHON_VARIABLE
-from vwtui.bots.python.imports import bot_files
 from vwtui.errors import UserError
 from vwtui.files import expand_home
 from vwtui.text import quoted
 
-_LAUNCHER = Path(__file__).with_name("launcher")
+LAUNCHER = Path(__file__).with_name("launcher")
 _OLDEST_PYTHON = (3, 11)
 
 
 def bot_file_command(bot: Path, libraries: Iterable[str]) -> list[str]:
     python, origin = _choose(bot, libraries)
-    return [python, str(_LAUNCHER), str(bot), origin, sys.implementation.cache_tag, *_libraries()]
+    return [python, str(LAUNCHER), str(bot), origin, sys.implementation.cache_tag, *our_libraries()]
 
 
 def named_python() -> str | None:
@@ -35,7 +35,12 @@ def named_python() -> str | None:
     raise UserError(f"{PYTHON_VARIABLE} is {quoted(named, 200)}, and there is no Python there")
 
 
-def venv_near(bot: Path) -> Path | None:
+def likeliest_venv(bot: Path) -> Path | None:
+    """A copy of the bot links to this, so as to run in the environment that the original would."""
+    return next((venv for venv, _ in _venvs(bot)), None)
+
+
+def _venv_near(bot: Path) -> Path | None:
     """The nearest virtual environment beside the bot or above it."""
     for folder in bot.resolve().parents:
         for venv in folder / ".venv", folder / "venv":
@@ -67,9 +72,9 @@ def _venvs(bot: Path) -> Iterator[tuple[Path, str]]:
             venv = (bot.parent / os.fsdecode(shebang[1])).parent
             if (venv / "pyvenv.cfg").is_file():
                 yield venv, "named by the bot's #! line"
-    near = venv_near(bot)
+    near = _venv_near(bot)
     if beside := near and near.parent == bot.resolve().parent:
-        yield near, "found beside the bot"
+        yield near.resolve(), "found beside the bot"
     active = os.environ.get("VIRTUAL_ENV")
     if active and Path(active).resolve() != Path(sys.prefix).resolve():  # `uv run` sets it to ours
         yield Path(active).absolute(), "the active environment"
@@ -88,9 +93,10 @@ def _objection(venv: Path, bot: Path, libraries: Iterable[str]) -> str | None:
         return None
     needed = set(libraries)
     with suppress(UserError):  # the bot's process will say why a file cannot be read
-        needed = needed.union(*(modules for _, modules in bot_files(bot)))
+        needed = needed.union(*(imported_modules(f.data) for f in with_imports(bot).values()))
+    needed.discard("vwtui")
     folders = [*venv.glob("lib/*/site-packages"), venv / "Lib" / "site-packages"]
-    theirs, ours = _installed(needed, folders), _installed(needed, _libraries())
+    theirs, ours = _installed(needed, folders), _installed(needed, our_libraries())
     return f"lacks {', '.join(sorted(ours - theirs))}" if theirs < ours else None
 
 
@@ -112,7 +118,7 @@ def _installed(modules: set[str], folders: Iterable[Path | str]) -> set[str]:
     return {module for module in modules if PathFinder.find_spec(module, path)}
 
 
-def _libraries() -> list[str]:
+def our_libraries() -> list[str]:
     """Where this Python's libraries are installed."""
     places = {*site.getsitepackages(), site.getusersitepackages()}
     return [folder for folder in sys.path if folder in places]

@@ -1,5 +1,6 @@
 """The Arena's first screen: a page for each game, and what to do with its bots."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from textual import on
@@ -10,6 +11,7 @@ from textual.types import CSSPathType
 from textual.widgets import Button, ContentSwitcher, Label
 
 from vwtui import grants
+from vwtui.bots import confinement
 from vwtui.errors import UserError
 from vwtui.games import TITLES, rules_of
 from vwtui.grants import Grant
@@ -19,7 +21,7 @@ from vwtui.tournament.plan import DEFAULT_GAMES, Plan
 from vwtui.ui import places
 from vwtui.ui.arena.lineup import Lineup
 from vwtui.ui.screens.base import AppScreen
-from vwtui.ui.screens.dialogs import FORMS_CSS, buttons
+from vwtui.ui.screens.dialogs import FORMS_CSS, Confirm, buttons
 from vwtui.ui.widgets.fields import Chooser
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
@@ -98,7 +100,18 @@ class ArenaScreen(AppScreen):
         options = self.lineup.values()
         games, seed = options.pop("games") or DEFAULT_GAMES, options.pop("seed")
         if tournament:
-            await self.app.go(places.Tournament(Plan.make(game, bots, games, seed, options)))
+            if plan := await self._with_consent(Plan.make(game, bots, games, seed, options)):
+                await self.app.go(places.Tournament(plan))
         else:
             setup = Setup.for_bots(game, seed, options, bots)
             await self.app.go(places.Play(setup, saved=False, paused=False))
+
+    async def _with_consent(self, plan: Plan) -> Plan | None:
+        """Where outside bots cannot be confined, they play only on a yes."""
+        if not (plan.setup.outside_bots and (why := confinement.obstacle())):
+            return plan
+        question = f"This system cannot confine bots ({why}), so they would have all your rights."
+        dialog = Confirm("Run them unconfined?", question, "Run them", asked=True)
+        if await self.app.push_screen_wait(dialog):
+            return replace(plan, limits=replace(plan.limits, confine=False))
+        return None

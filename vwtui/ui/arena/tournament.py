@@ -173,8 +173,9 @@ class TournamentScreen(AppScreen):
     @on(DataTable.RowSelected, "#games")
     def watch_game(self, event: DataTable.RowSelected) -> None:
         if event.cursor_row < len(self._listed):
-            setup = self.results.plan.setup_of(self._listed[event.cursor_row].fixture)
-            self.go(places.Play(setup, saved=False, paused=False))
+            plan = self.results.plan
+            setup = plan.setup_of(self._listed[event.cursor_row].fixture)
+            self.go(places.Play(setup, saved=False, paused=False, limits=plan.limits))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "stop" or self.playing

@@ -17,7 +17,7 @@ from vwtui.ui.screens.dialogs import ask_until_accepted
 
 _PROMPT = (
     "A Python file, or exec:COMMAND. `vwtui bots new {game} FILE` writes one to start from. "
-    "A bot runs with all your rights. Those in {folder} are always offered."
+    "Outside a tournament, a bot runs with all your rights. Those in {folder} are always offered."
 )
 
 

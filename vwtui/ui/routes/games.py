@@ -6,13 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from vwtui import grants
+from vwtui.bots.moved import relocate_all
 from vwtui.errors import UserError
 from vwtui.grants import Grant
 from vwtui.live.autosave import MakeWriter, new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.history.records import Moment
 from vwtui.match.history.replay import Replay
-from vwtui.match.moved_bots import relocate_all
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.ui import places
@@ -182,8 +182,10 @@ async def _with_consent(app: BaseApp, setup: Setup) -> Setup:
             raise UserError("An export that is made with --prints keeps its bots' commands.")
         entrants = (replace(e, bot=stand_in) if e.bot == WITHHELD else e for e in setup.entrants)
         setup = replace(setup, entrants=tuple(entrants))
-    located, question = relocate_all(setup)
-    running = {(each.bot, each.folder) for each in app.live.setup.entrants} if app.live else set()
+    found, question = relocate_all(setup.rules, setup.entrants)
+    located, live = replace(setup, entrants=found), app.live
+    unconfined = live.setup.entrants if live and not live.match.limits.confine else ()
+    running = {(each.bot, each.folder) for each in unconfined}
     outside = (located.entrants[seat] for seat in located.outside_seats)
     if all((each.bot, each.folder) in running for each in outside):
         return located

@@ -39,7 +39,7 @@ def work_on(path: Path) -> Work:
     """The map in a file, or an empty one that will be saved there."""
     if os.path.lexists(path):
         return Work.open(path)
-    if not os.path.isdir(path.parent):  # noqa: PTH112 - `Path.is_dir` may raise
+    if not os.path.isdir(path.parent):
         raise UserError(f"{printable(str(path))}: there is no such folder to make it in")
     if path.suffix.lower() != ".toml":  # a mistyped folder, or a map that no campaign would find
         problem = "there is no such file or folder, and a new map's name ends in .toml"

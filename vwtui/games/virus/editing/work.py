@@ -122,7 +122,7 @@ class Work:
                 raise UserError(f"it would be too large: the limit is {MAX_TOML_BYTES:,} bytes")
             if not os.path.lexists(path):
                 check_new_name(path.parent, path.name)
-            elif os.path.isfile(path):  # noqa: PTH113 - `Path.is_file` may raise
+            elif os.path.isfile(path):
                 text_of(on_disk := read_bytes(path, _MAX_KEPT_BYTES))  # only UTF-8 is written over
                 if path == self.path and not overwrite:
                     if on_disk != (self._on_disk or b""):

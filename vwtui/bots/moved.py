@@ -2,56 +2,59 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from vwtui.bots.entrants import EXEC, current_folder, split_command
+from vwtui.bots.entrants import EXEC, SCRIPTS, STUDENT, current_folder, split_command
 from vwtui.errors import UserError
-from vwtui.game import Entrant
-from vwtui.match.setup import Setup
+from vwtui.game import AnyRules, Entrant
 from vwtui.text import printable
 
-SCRIPTS = (".py", ".js", ".jar", ".java", ".sh", ".rb", ".pl", ".lua")
 
-
-def relocate_all(setup: Setup) -> tuple[Setup, str]:
-    """Returns the setup with the paths that it would use now, and the question to ask first."""
-    entrants, programs = list(setup.entrants), {}
-    for seat in setup.outside_seats:
-        found, remark = relocate(entrants[seat])
-        entrants[seat] = found
-        programs[found.bot, found.folder] = remark
+def relocate_all(rules: AnyRules, saved: Sequence[Entrant]) -> tuple[tuple[Entrant, ...], str]:
+    """Returns the entrants with the paths that they would use now, and what to ask first."""
+    entrants, programs = list(saved), {}
+    for seat, entrant in enumerate(saved):
+        if entrant.bot and entrant.bot not in rules.bots:
+            entrants[seat], remark = relocate(entrant)
+            programs[entrants[seat].bot, entrants[seat].folder] = remark
     listed = "\n".join(
         f"  {printable(line)}"
         for (bot, folder), remark in programs.items()
-        for line in (bot, f"  in the folder {folder}", remark and f"  {remark}")
+        for line in (bot, folder and f"  in the folder {folder}", remark and f"  {remark}")
         if line
     )
     question = (
         f"This game would go on with:\n\n{listed}\n\nA bot is a program with all your rights. "
-        f"Run it? If not, the built-in {setup.rules.stand_in} plays instead."
+        f"Run it? If not, the built-in {rules.stand_in} plays instead."
     )
-    return replace(setup, entrants=tuple(entrants)), question
+    return tuple(entrants), question
 
 
 def relocate(entrant: Entrant) -> tuple[Entrant, str]:
     """Returns the entrant with the paths that it would use now, and a remark for the user."""
     bot, folder, here = entrant.bot or "", entrant.folder, current_folder() or os.curdir
     remark = ""
+    if bot.startswith(STUDENT):
+        path = Path(here, bot.removeprefix(STUDENT))
+        found = str(path) if _exists(str(path)) else _same_name_under(path, here)
+        remark = "It runs confined." if found else "It has gone."
+        return replace(entrant, bot=f"{STUDENT}{found or path}"), remark
     if not bot.startswith(EXEC):
         bot = str(Path(here, bot))
         if not _exists(bot) and (moved := _same_name_under(Path(bot), here)):
             return replace(entrant, bot=moved, folder=here), f"{bot} has gone; this has its name."
     if folder is None:
         folder, remark = here, "The save names no folder, so that is the current one."
-    elif not can_run_in(bot, folder):
+    elif not _can_run_in(bot, folder):
         folder, remark = here, f"It ran in {folder}, and is no longer there."
     if lost := _missing(bot, folder):
         remark += f" {lost} is missing: resume from the folder that has it."
     return replace(entrant, bot=bot, folder=str(Path(here, folder))), remark.strip()
 
 
-def can_run_in(bot: str, folder: str) -> bool:
+def _can_run_in(bot: str, folder: str) -> bool:
     """Whether `folder` exists, and the bot's files have not moved from it to the current one."""
     moved = (_missing(bot, folder) and not _missing(bot, os.curdir)) or (
         _names_a_file_in(bot, os.curdir) and not _names_a_file_in(bot, folder)
@@ -93,5 +96,4 @@ def _same_name_under(file: Path, folder: str) -> str | None:
 
 
 def _exists(*parts: str) -> bool:
-    # Unlike `Path.exists`, this never raises, whatever path a save holds.
-    return os.path.exists(os.path.join(*parts))  # noqa: PTH110, PTH118
+    return os.path.exists(os.path.join(*parts))  # noqa: PTH118

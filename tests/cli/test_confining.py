@@ -1,0 +1,146 @@
+"""Which commands confine their bots, and what a teacher sees of it."""
+
+import json
+import shlex
+import socket
+import sys
+import tempfile
+
+import click
+import pytest
+
+from tests.match.children import PATIENT_FLAGS, exec_bot, python_bot
+from tests.program import call, call_json, refusal, run
+from tests.tournament.classes import (
+    GOOD,
+    IDLE,
+    QUICK,
+    add_troublemakers,
+    hand_in,
+    honest_class,
+    honest_games,
+)
+from vwtui.bots import confinement
+from vwtui.match.runner import Match
+from vwtui.store.saves import open_save
+
+SHORT = ("--ticks", 3, *PATIENT_FLAGS)
+
+
+@pytest.fixture
+def marker(tmp_path, monkeypatch):
+    """`mine.py`, and the only student of `class`, make this file if they can."""
+    marker = tmp_path / "marker"
+    source = f"def turn(view): open({str(marker)!r}, 'w')"
+    monkeypatch.chdir(hand_in(tmp_path, {"mine.py": source, "class/ann.zip": {"bot.py": source}}))
+    return marker
+
+
+def test_troublemakers_change_nothing_for_the_rest_of_a_class(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    folder, log = honest_class(tmp_path / "class", 2), tmp_path / "log"
+    words = "tournament", "virus", folder, "--games", 1, "--seed", 1, "--ticks", 30, *PATIENT_FLAGS
+    alone = call_json(*words)
+    markers = [hand_in(tmp_path, {"home/marks.csv": "hunter2"}) / "home/marks.csv"]
+    markers += folder.iterdir()
+    before = [marker.read_bytes() for marker in markers]
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        add_troublemakers(folder, markers, server.getsockname()[1])
+        done = run(*words, "--json", "--bot-log", log, "--html", tmp_path / "page.html")
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    document = json.loads(done.stdout)
+    assert document["confined"] and honest_games(document) == honest_games(alone) != []
+    erring = {line["bot"] for line in document["standings"] if line["errors"]}
+    assert erring == {"leaker", "forker", "writer", "snoop"}
+    for told in "held more than 1,000 MB", "processes or", "more than 100 MB of", "was confined":
+        assert told in done.stderr and told in (tmp_path / "page.html").read_text()
+    assert [marker.read_bytes() for marker in markers] == before and not log.exists()
+    assert "--trust" not in done.stderr and not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("command", "confined"),
+    [
+        ("match virus mine.py idle", False),
+        ("match virus mine.py idle --confine", True),
+        ("match virus class idle", True),
+        ("match virus class idle --trust", False),
+        ("match virus class mine.py", False),
+        ("match virus student:class/ann.zip idle", True),
+        ("bots check virus mine.py", True),
+        ("bots check virus class --trust", False),
+        ("tournament virus mine.py idle --games 1", True),
+        ("tournament virus class idle --games 1 --trust", False),
+    ],
+)
+def test_what_is_confined(marker, command, confined):
+    done = call(*command.split(), *SHORT)
+    assert marker.exists() != confined
+    assert "It was confined" in done.stdout + done.stderr or not confined
+
+
+@pytest.mark.parametrize("flags", [[], ["--keep", "kept"], ["--trust"]])
+def test_a_listed_command_plays_the_game_again_as_confined_as_it_was(marker, monkeypatch, flags):
+    monkeypatch.setattr(tempfile, "tempdir", str(marker.parent / "scratch"))
+    hand_in(marker.parent, {"scratch": None})
+    exec_bot(marker.parent, "for tick in ticks(): open('mine.py'); answer(tick)", "program")
+    bots = "class", "mine.py", f"exec:{shlex.quote(sys.executable)} program.py"
+    listed = call_json("tournament", "virus", *bots, "--games", 1, *QUICK, *flags)
+    assert not list((marker.parent / "scratch").iterdir())
+    for game in listed["results"]:
+        again = call_json(*shlex.split(game["command"])[1:], cwd="/")
+        assert (again["scores"], again["errors"]) == (game["scores"], game["errors"])
+        assert all(again["errors"].values()) == listed["confined"] == (flags != ["--trust"])
+
+
+def test_a_students_bot_is_confined_when_its_save_goes_on(marker, database):
+    call_json("match", "virus", "class", "idle", *SHORT, "--save", "kept")
+    with Match(open_save(database, "kept").setup) as match:
+        match.play()
+    assert match.errors[0] and not marker.exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["tournament virus mine.py idle --games 1", "bots check virus class", "match virus class idle"],
+)
+def test_where_it_cannot_confine_it_asks_or_refuses(marker, monkeypatch, command):
+    monkeypatch.setattr(confinement, "obstacle", lambda: "that needs Linux")
+    words = *command.split(), *SHORT
+    assert "cannot confine bots (that needs Linux)" in (said := refusal(*words))
+    assert "--trust" in said and not marker.exists()
+    assert call(*words, "--trust").returncode == 0
+    marker.unlink()
+    monkeypatch.setattr(click.testing._NamedTextIOWrapper, "isatty", lambda self: "in" in self.name)
+    assert "Run them? [y/N]" in refusal(*words, input="\n") and not marker.exists()
+    assert call(*words, input="y\n").returncode == 0 and marker.exists()
+    assert call_json("tournament", "virus", "easy", "idle", "--games", 1, *QUICK)["games"] == 1
+
+
+def test_allow_read_shares_a_file_under_its_own_name_and_its_whole_path(tmp_path):
+    data = hand_in(tmp_path / "data", {"weights": "7"})
+    source = f"import util\nopen('data/weights'), open({str(data / 'weights')!r})\n{IDLE}"
+    folder = hand_in(tmp_path / "class", {"ann.py": source, "util.py": ""})
+    words = "bots", "check", "virus", folder, *PATIENT_FLAGS
+    assert "--allow-read PATH" in call(*words).stdout
+    done = call(*words, "--allow-read", data, "--allow-read", folder / "util.py")
+    assert done.returncode == 0 and "every bot may read it (--allow-read): util.py" in done.stderr
+    assert "does not exist" in refusal(*words, "--allow-read", tmp_path / "typo")
+
+
+def test_a_skipped_entry_is_named_on_the_terminal_in_json_and_on_the_page(tmp_path):
+    folder = hand_in(tmp_path / "class", {"ann.py": GOOD, "<b>marks.csv": ""})
+    words = "tournament", "virus", folder, "idle", "--games", 1, *QUICK
+    [skipped] = call_json(*words)["skipped"]
+    assert skipped == {"entry": "<b>marks.csv", "reason": "it is no bot file, folder or zip"}
+    printed = call(*words, "--html", tmp_path / "page.html").stdout
+    assert "<b>marks.csv  it is no bot file" in printed
+    assert "&lt;b&gt;marks.csv</b>: it is no bot file" in (tmp_path / "page.html").read_text()
+
+
+def test_confine_and_trust_together_are_refused(tmp_path):
+    words = "match", "virus", python_bot(tmp_path, IDLE), "idle", "--confine", "--trust"
+    assert "either --confine or --trust" in refusal(*words)

@@ -1,0 +1,93 @@
+"""What a confined bot needs of this machine: its runtime's files, and a few variables."""
+
+import os
+import re
+import shutil
+import site
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import vwtui
+from vwtui.bots.python.interpreter import LAUNCHER, our_libraries
+
+# Not all of /usr, /etc or /proc: they also hold people's work, keys and other programs' arguments.
+_SYSTEM = """
+    bin sbin lib* usr/bin usr/sbin usr/lib* usr/share usr/include usr/local/bin usr/local/lib*
+    nix/store gnu/store etc/ld.so.* etc/localtime etc/timezone etc/passwd etc/group
+    etc/nsswitch.conf etc/os-release etc/mime.types etc/java* etc/python* etc/perl etc/mono
+    etc/ssl/openssl.cnf etc/crypto-policies dev/zero dev/random dev/urandom
+    proc/cpuinfo proc/meminfo proc/stat proc/cgroups sys/devices/system/cpu sys/fs/cgroup
+"""
+_BESIDE_BIN = ("lib", "lib64", "libexec", "conf", "release", "pyvenv.cfg")
+_USUAL_RUNTIMES = ("python3", "java", "node")
+"""A bot's own script may start these."""
+_VARIABLES = re.compile(
+    r"PATH|LANG|LC_\w+|TZ|LD_LIBRARY_PATH|JAVA_HOME|CLASSPATH|NODE_PATH|PYTHONHASHSEED"
+    r"|PYENV_VERSION|(OMP|MKL|OPENBLAS)_NUM_THREADS"
+)
+_MOST_LINKS = 10
+
+
+def environment(scratch: Path) -> dict[str, str]:
+    passed = {name: value for name, value in os.environ.items() if _VARIABLES.fullmatch(name)}
+    # With the launcher's folder on its path, any Python can import vwtui.
+    python_path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(LAUNCHER)]))
+    own = {"HOME": str(scratch), "TMPDIR": str(scratch)}
+    return passed | own | {"PYTHONPATH": python_path, "PYTHONUSERBASE": site.getuserbase()}
+
+
+def runtime_paths(command: Sequence[str], folder: Path) -> list[Path]:
+    """What `command` must read to run in `folder`, beyond the bot's own files."""
+    program = str(folder / command[0]) if os.sep in command[0] else command[0]
+    own_pythons = [str(folder / venv / "bin" / "python") for venv in (".venv", "venv")]
+    programs = program, _interpreter_of(program), *own_pythons
+    paths = (path for each in programs for path in _installed_with(each))
+    return list(dict.fromkeys([*_for_every_bot(os.environ.get("PATH")), *paths]))
+
+
+@cache
+def _for_every_bot(search_path: str | None) -> list[Path]:
+    paths = [path for pattern in _SYSTEM.split() for path in Path("/").glob(pattern)]
+    paths += [Path(vwtui.__file__).parent, *map(Path, our_libraries())]
+    paths += Path(site.getuserbase()).glob("lib/python3*")
+    for program in sys.executable, *_USUAL_RUNTIMES:
+        paths += _installed_with(program)
+    return list(dict.fromkeys(paths))
+
+
+def _interpreter_of(program: str) -> str:
+    with suppress(OSError), Path(shutil.which(program) or "").open("rb") as file:
+        if named := re.match(rb"#!\s*(?:\S*/env\s+(?:-S\s+)?)?([^\s\0]+)", file.readline(256)):
+            return os.fsdecode(named[1])
+    return ""
+
+
+def _installed_with(program: str) -> Iterator[Path]:
+    """A program, and the libraries beside its `bin`. So too for each link on the way to it."""
+    if not (found := shutil.which(program)):
+        return
+    file = Path(found).absolute()
+    yield file
+    for _ in range(_MOST_LINKS):
+        place = file.parent.resolve()
+        if place.name == "shims":  # pyenv and its like keep every version beside them
+            yield place.parent
+        elif place.name == "bin":
+            # A link in a student's environment could lead anywhere.
+            parts = (place.parent / name for name in _BESIDE_BIN)
+            yield from (part for part in parts if not part.is_symlink())
+            yield from _standard_library(place.parent)
+        if not file.is_symlink():
+            return
+        file = place / file.readlink()
+
+
+def _standard_library(venv: Path) -> Iterator[Path]:
+    """An environment made with `--copies` has no link to the Python that it is from."""
+    with suppress(OSError, ValueError):
+        if home := re.search(rb"(?m)^home *= *(.+)", (venv / "pyvenv.cfg").read_bytes()):
+            parts = Path(os.fsdecode(home[1].strip())).parent.glob("lib/*python3*")
+            yield from (part for part in parts if "python3" in part.resolve().name)

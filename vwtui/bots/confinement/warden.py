@@ -1,0 +1,281 @@
+"""Starts one command confined, and stops it with all its processes if it passes a limit.
+
+Usage: warden.py LIFELINE ORDERS COMMAND...
+
+It takes the reaper's place, and has the same LIFELINE. ORDERS is what `Confinement` prepared. A
+warden starts for each bot in each game, and importing the libraries that wrote its Landlock rules
+and its seccomp filter would treble the time that takes. So it hands both to the kernel itself.
+"""
+
+import _socket
+import ctypes
+import errno
+import fcntl
+import marshal
+import os
+import resource
+import select
+import signal
+import struct
+import sys
+import time
+
+CANNOT_START = 127
+KILLED_BY_SIGNAL = 128
+OVER_MEMORY, OVER_PROCESSES, OVER_SCRATCH = 121, 122, 123
+
+_POLL_SECONDS = 0.02
+_BLOCK_BYTES = 4_096
+_SHARED_MEMORY, _OWN_FOLDER = b"/dev/shm/", b".////////"  # of one length, to be swapped in place
+
+# From the kernel's headers. They are the same on x86-64 and on ARM64.
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
+_CAPABILITY_VERSION, _CAP_DAC_OVERRIDE = 0x20080522, 1 << 1
+_LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT_SELF, _PATH_BENEATH, _READ = 445, 446, 1, 0b1100
+_SET_MODE_FILTER, _NEW_LISTENER, _CONTINUE = 1, 8, 1
+_RECEIVE, _RESPOND = 0xC0502100, 0xC0182101
+_REQUEST, _RESPONSE = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+class Orders:
+    """A plain class: `dataclasses` and `typing` are slow to import."""
+
+    folder: str
+    scratch: str
+    ruleset: int
+    seccomp_call: int
+    seccomp_filter: bytes
+    path_arguments: dict[int, tuple[int, ...]]
+    """For each watched call that names files, which of its arguments do."""
+    memory_bytes: int
+    scratch_bytes: int
+    processes: int
+    threads: int
+
+
+def _call(function: str, *arguments: int | bytes) -> int:
+    words = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
+    result: int = getattr(_libc, function)(*words)
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
+def _confine_this_process(orders: Orders) -> int:
+    """Returns the descriptor on which the filter asks about the calls that it watches."""
+    os.chdir(orders.folder)
+    os.setpgid(0, 0)  # the filter lets no process leave this group
+    with open("/proc/self/oom_score_adj", "w") as file:
+        file.write("1000")  # if the machine runs out of memory, a bot goes first
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    for number in signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ:
+        signal.signal(number, signal.SIG_DFL)
+    _call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+    _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    # Root keeps only the right to ignore who owns a file. Landlock still says which it may open.
+    kept = _CAP_DAC_OVERRIDE if os.geteuid() == 0 and _may_override_owners() else 0
+    header = struct.pack("Ii", _CAPABILITY_VERSION, 0)
+    _call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))
+    own_details = struct.pack("=Qi", _READ, os.open("/proc/self", os.O_PATH))
+    _call("syscall", _LANDLOCK_ADD_RULE, orders.ruleset, _PATH_BENEATH, own_details, 0)
+    _call("syscall", _LANDLOCK_RESTRICT_SELF, orders.ruleset, 0)
+    code = ctypes.create_string_buffer(orders.seccomp_filter)
+    program = struct.pack("HP", len(orders.seccomp_filter) // 8, ctypes.addressof(code))
+    return _call("syscall", orders.seccomp_call, _SET_MODE_FILTER, _NEW_LISTENER, program)
+
+
+def _may_override_owners() -> bool:
+    return bool(int(_read("/proc/self/status").split(b"CapPrm:")[1].split()[0], 16) & 2)
+
+
+def _start(orders: Orders, command: list[str]) -> tuple[int, int | None]:
+    """Returns the child, and its filter's descriptor unless it could not be confined."""
+    ours, theirs = _socket.socketpair()
+    if child := os.fork():
+        theirs.close()
+        parcels = ours.recvmsg(1, _socket.CMSG_LEN(4))[1]
+        return child, struct.unpack("i", parcels[0][2])[0] if parcels else None
+    step = "confine"
+    try:
+        listener = struct.pack("i", _confine_this_process(orders))
+        theirs.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, listener)])
+        step = "start"
+        os.execvp(command[0], command)
+    except OSError as error:
+        print(f"cannot {step} {command[0]}: {error.strerror}", file=sys.stderr, flush=True)
+    finally:
+        os._exit(CANNOT_START)
+
+
+def _answer(listener: int, group: int, orders: Orders) -> None:
+    """Decide on one watched call, which names either files or a process."""
+    request = bytearray(_REQUEST.size)
+    try:
+        fcntl.ioctl(listener, _RECEIVE, request)
+        key, caller, _, call, _, _, *arguments = _REQUEST.unpack(request)
+        refusal = 0
+        if call in orders.path_arguments:
+            for place in orders.path_arguments[call]:
+                _divert_shared_memory(caller, arguments[place])
+        elif (target := _group_of(abs(ctypes.c_int(arguments[0]).value))) != group:
+            refusal = errno.EPERM if target is not None else errno.ESRCH
+        fcntl.ioctl(listener, _RESPOND, _RESPONSE.pack(key, 0, -refusal, not refusal and _CONTINUE))
+    except (FileNotFoundError, InterruptedError):  # the caller has given up, or has ended
+        pass
+
+
+def _divert_shared_memory(caller: int, address: int) -> None:
+    """A process pool keeps its locks in /dev/shm, which all programs share. Use the bot's folder.
+
+    No guard rests on this: Landlock judges whichever path the call ends up with.
+    """
+    try:
+        with open(f"/proc/{caller}/mem", "r+b", buffering=0) as memory:
+            if os.pread(memory.fileno(), len(_SHARED_MEMORY), address) == _SHARED_MEMORY:
+                os.pwrite(memory.fileno(), _OWN_FOLDER, address)
+    except (OSError, OverflowError):
+        pass
+
+
+def _group_of(pid: int) -> int | None:
+    try:
+        return os.getpgid(pid)
+    except (OSError, OverflowError):
+        return None
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read(8_192)
+
+
+class _Meter:
+    """Measures a bot. The kernel's own quotas need root, or else do not hold for root."""
+
+    def __init__(self, group: int, orders: Orders) -> None:
+        self._group, self._orders = group, orders
+        self._members = [group]
+        self._newest_pid = b""
+        self._scratch_due = 0.0
+
+    def excess(self) -> int | None:
+        """The exit status for the limit that the bot has passed, if there is one."""
+        orders, began = self._orders, time.monotonic()
+        thorough = began >= self._scratch_due
+        newest_pid = _read("/proc/loadavg").split()[-1]
+        if thorough or newest_pid != self._newest_pid:
+            everyone = map(int, filter(str.isdigit, os.listdir("/proc")))
+            self._members = [pid for pid in everyone if _group_of(pid) == self._group]
+            self._newest_pid = newest_pid
+        if len(self._members) > orders.processes:
+            return OVER_PROCESSES
+        living, threads, running, resident = [], 0, 0, 0
+        for pid in self._members:
+            try:
+                # A process whose first thread has ended shows its memory only under another.
+                tasks = os.listdir(f"/proc/{pid}/task")
+                fields = _read(f"/proc/{pid}/task/{tasks[-1]}/stat").rpartition(b")")[2].split()
+                resident += int(fields[21]) * resource.getpagesize()
+            except (OSError, IndexError):  # it has just ended
+                continue
+            living.append(tasks[-1])
+            threads += len(tasks)
+            running += fields[0] == b"R"
+        if threads > orders.threads:
+            return OVER_PROCESSES
+        if resident > orders.memory_bytes and sum(map(_own_share, living)) > orders.memory_bytes:
+            return OVER_MEMORY
+        if running > 2 * (os.cpu_count() or 1) + 2:  # so many would make its rivals late
+            os.setpriority(os.PRIO_PGRP, self._group, 19)
+        if thorough:
+            work = time.process_time()
+            if self._scratch_is_full(living):
+                return OVER_SCRATCH
+            self._scratch_due = began + 5 * _POLL_SECONDS + 10 * (time.process_time() - work)
+        return None
+
+    def _scratch_is_full(self, processes: list[str]) -> bool:
+        """A file that is deleted but still open counts too, as does one that is only in memory."""
+        sizes: dict[tuple[int, int], int] = {}
+        folders = [self._orders.scratch, *(f"/proc/{pid}/fd" for pid in processes)]
+        for folder in folders:
+            only_open = folder.startswith("/proc/")
+            try:
+                entries = list(os.scandir(folder))
+            except FileNotFoundError:
+                continue
+            except OSError:  # a folder that cannot be listed could hold anything
+                if only_open:
+                    continue
+                return True
+            for entry in entries:
+                try:
+                    file = entry.stat(follow_symlinks=only_open)
+                except OSError as error:
+                    if only_open or error.errno == errno.ENOENT:
+                        continue
+                    return True
+                if not (only_open and file.st_nlink):
+                    sizes[file.st_dev, file.st_ino] = max(file.st_blocks * 512, _BLOCK_BYTES)
+                if not only_open and entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+        return sum(sizes.values()) > self._orders.scratch_bytes
+
+
+def _own_share(pid: str) -> int:
+    """Slower to find than what is resident, but a page that a pool's workers share counts once."""
+    try:
+        return int(_read(f"/proc/{pid}/smaps_rollup").split(b"Pss:")[1].split()[0]) * 1_024
+    except (OSError, IndexError):
+        return 0
+
+
+def _watch(child: int, listener: int | None, lifeline: int, orders: Orders) -> int:
+    """Returns the exit status, once the child has ended or has to."""
+    meter, waiting, due = _Meter(child, orders), select.poll(), time.monotonic() + _POLL_SECONDS
+    for descriptor in filter(None, (lifeline, listener, os.pidfd_open(child))):
+        waiting.register(descriptor, select.POLLIN)
+    while True:
+        for descriptor, event in waiting.poll(max(0.0, due - time.monotonic()) * 1_000):
+            if descriptor == lifeline:
+                return KILLED_BY_SIGNAL + signal.SIGKILL
+            if descriptor == listener and event & select.POLLIN:
+                _answer(descriptor, child, orders)
+        while (ended := os.waitpid(-1, os.WNOHANG))[0]:  # orphans come to us as well
+            if ended[0] == child:
+                status = os.waitstatus_to_exitcode(ended[1])
+                return status if status >= 0 else KILLED_BY_SIGNAL - status
+        if time.monotonic() >= due:
+            if excess := meter.excess():
+                return excess
+            due = time.monotonic() + _POLL_SECONDS
+
+
+def guard(lifeline: int, orders: Orders, command: list[str]) -> int:
+    os.set_inheritable(lifeline, False)
+    os.set_inheritable(orders.ruleset, False)
+    _call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    for number in signal.SIGTERM, signal.SIGHUP:
+        signal.signal(number, lambda ending, _: sys.exit(KILLED_BY_SIGNAL + ending))
+    child, listener = _start(orders, command)
+    # The match must see the pipes close when the command closes them.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    try:
+        return _watch(child, listener, lifeline, orders)
+    finally:
+        try:
+            os.killpg(child, signal.SIGKILL)
+            while True:
+                os.wait()
+        except (ProcessLookupError, ChildProcessError):  # none is left
+            pass
+
+
+if __name__ == "__main__":
+    given = Orders()
+    vars(given).update(marshal.loads(bytes.fromhex(sys.argv[2])))
+    os._exit(guard(int(sys.argv[1]), given, sys.argv[3:]))

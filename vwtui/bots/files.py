@@ -1,0 +1,156 @@
+"""A bot's own files as one value, which can be copied for a game, kept, or sent to a cluster."""
+
+import ast
+import hashlib
+import os
+import re
+import stat
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from vwtui.errors import UserError
+from vwtui.files import naming
+from vwtui.writing import plain_write_errors
+
+MAX_BYTES = 200_000_000
+MAX_FILES = 5_000
+KEPT_MARK = ".vwtui-tournament"
+"""The file by which a kept tournament's folder is known."""
+CLUTTER_MARKS = ("pyvenv.cfg", KEPT_MARK)
+_BLOCK_BYTES = 4_096
+_CLUTTER = ("__pycache__", "__macosx", "node_modules", "thumbs.db", "desktop.ini")
+
+
+class File(NamedTuple):
+    data: bytes
+    executable: bool = False
+
+
+Files = Mapping[str, File]
+"""By their paths in the bot's folder, with forward slashes."""
+
+
+@dataclass(frozen=True)
+class BotFiles:
+    command: str
+    """A Python file among the files, or `exec:COMMAND`."""
+    files: Files
+    folder: str = ""
+    """Where it runs, if not at the top of its files."""
+    libraries: Mapping[str, Path] = field(default_factory=dict)
+    """Folders such as `.venv`, which a copy links to."""
+    built: Files = field(default_factory=dict)
+    """What was compiled from the files. It makes no new version of the bot."""
+
+    @property
+    def digest(self) -> str:
+        """Kept tournaments know a bot's version by this, so it must never change."""
+        digest = hashlib.sha256()
+        for name, file in sorted(self.files.items()):
+            digest.update(b"%s\0%d\0" % (os.fsencode(name), len(file.data)))
+            digest.update(file.data)
+        return digest.hexdigest()[:10]
+
+    @property
+    def bytes_on_disk(self) -> int:
+        """About, and never less: each file and each of its folders may take a block more."""
+        files = {**self.files, **self.built}.items()
+        return sum(len(file.data) + _BLOCK_BYTES * (1 + name.count("/")) for name, file in files)
+
+    def write(self, folder: Path) -> None:
+        """Any file that is there already, and differs, is put back."""
+        for name, file in {**self.files, **self.built}.items():
+            target = folder / name
+            with naming(name), plain_write_errors():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                if not (target.is_file() and target.read_bytes() == file.data):
+                    target.write_bytes(file.data)
+                if file.executable:
+                    target.chmod(target.stat().st_mode | stat.S_IXUSR)
+        for name, library in self.libraries.items():
+            with suppress(OSError):  # it is there already, or this is Windows
+                (folder / name).symlink_to(library, target_is_directory=True)
+
+    def store(self, copies: Path, label: str) -> Path:
+        """Returns a copy that is named after its contents, so no later version replaces it."""
+        label = re.sub(r"\W+", "-", label)[:40].strip("-") or "bot"
+        self.write(copy := copies / f"{label}-{self.digest}")
+        return copy
+
+
+def is_clutter_name(name: str) -> bool:
+    return name.startswith(".") or name.endswith("~") or name.lower() in _CLUTTER
+
+
+def is_clutter(path: Path) -> bool:
+    """What editors, archivers and tools leave behind, vwtui among them."""
+    return is_clutter_name(path.name) or any(os.path.exists(path / m) for m in CLUTTER_MARKS)
+
+
+def paths_in(folder: Path, *, any_link: bool = False) -> dict[str, Path]:
+    """All that a folder holds, but for clutter and, unless `any_link`, links that lead out."""
+
+    def refuse(error: OSError) -> None:
+        raise UserError(f"cannot read {error.filename}: {error.strerror}")
+
+    found, inside = {}, os.path.realpath(folder) + os.sep
+    for place, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not is_clutter(Path(place, name)))
+        for file in (Path(place, name) for name in sorted(names) if not is_clutter_name(name)):
+            if os.path.isfile(file) and (any_link or os.path.realpath(file).startswith(inside)):
+                found[file.relative_to(folder).as_posix()] = file
+        check_size([0] * len(found))  # the folder may be a whole home
+    return found
+
+
+def read_files(paths: Mapping[str, Path]) -> dict[str, File]:
+    try:
+        stats = {name: path.stat() for name, path in paths.items()}
+        check_size([each.st_size for each in stats.values()])
+        return {
+            name: File(path.read_bytes(), bool(stats[name].st_mode & stat.S_IXUSR))
+            for name, path in paths.items()
+        }
+    except OSError as error:
+        raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def check_size(sizes: Collection[int]) -> None:
+    if sum(sizes) > MAX_BYTES or len(sizes) > MAX_FILES:
+        raise UserError(f"it has over {MAX_BYTES // 10**6} MB or {MAX_FILES:,} files")
+
+
+def imported_modules(source: bytes) -> Iterator[str]:
+    """The top-level modules that a Python file imports, found without running it."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # its first game will say so
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and node.level == 0:
+            yield node.module.partition(".")[0]
+
+
+def with_imports(main: Path) -> dict[str, File]:
+    """A file, with the modules and packages that it imports from its own folder."""
+    files: dict[str, File] = {}
+    pending = [main]
+    for path in pending:
+        if (name := path.relative_to(main.parent).as_posix()) in files:
+            continue
+        files |= read_files({name: path})
+        check_size([len(file.data) for file in files.values()])
+        source = files[name].data if name.lower().endswith(".py") else b""
+        for module in set(imported_modules(source)) - {"vwtui"}:
+            siblings = [main.with_name(f"{module}.py"), *(main.parent / module).rglob("*.py")]
+            pending += filter(os.path.isfile, siblings)
+    return files
+
+
+def named_like(names: Iterable[str], *suffixes: str) -> list[str]:
+    return [name for name in names if PurePosixPath(name).suffix.lower() in suffixes]

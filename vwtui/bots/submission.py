@@ -1,0 +1,158 @@
+"""What one student handed in, unpacked: its files, and the one of them that plays."""
+
+import os
+import re
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from vwtui.bots import java
+from vwtui.bots.files import (
+    CLUTTER_MARKS,
+    BotFiles,
+    File,
+    Files,
+    check_size,
+    imported_modules,
+    is_clutter_name,
+    named_like,
+    paths_in,
+    read_files,
+)
+from vwtui.bots.launch import Rights
+from vwtui.bots.python.interpreter import likeliest_venv
+from vwtui.bots.students import Student
+from vwtui.errors import UserError
+from vwtui.game import AnyRules
+
+MAIN = "bot.py"
+_PYTHON_BOT = re.compile(
+    rb"def (do_)?turn\(|^from .* import .*\bturn\b|^turn *=|^class \w+\(.*(Bot|Player)\b",
+    re.MULTILINE,
+)
+_MOST_LISTED = 5
+
+
+def bot_of(rules: AnyRules, student: Student, rights: Rights) -> BotFiles:
+    """Raises `UserError` if there is not exactly one bot among the student's files."""
+    paths: dict[str, Path] = {}
+    for name, entry in student.parts:
+        paths |= paths_in(entry) if os.path.isdir(entry) else {name: entry}
+    zips = named_like(paths, ".zip")
+    archive = zips[0] if len(zips) == 1 and not _sources(rules, list(paths)) else None
+    files = _unzipped(paths.pop(archive), archive) if archive else {}
+    files = read_files(paths) | files
+    if not (sources := _sources(rules, list(files))):
+        if [student.entry] == list(paths.values()) and not archive:
+            raise UserError(f"{student.entry.name} is not a bot; hand in a .py file or a .zip")
+        held = f"only {_listed(list(files))}" if files else "nothing"
+        raise UserError(f"there is no {MAIN}: it holds {held}")
+    main = _main(rules, sources, files)
+    if rules.java_starter and java.is_java(main):
+        others = [name for name in sources if java.is_java(name) and not _is_test(name)]
+        return java.compiled(rules.java_starter, main, others, files, rights)
+    folder = main.rpartition("/")[0]
+    venv = likeliest_venv(paths.get(main, student.entry))
+    return BotFiles(main, files, folder, {str(Path(folder, ".venv")): venv} if venv else {})
+
+
+def is_one_students(students: Sequence[Student]) -> bool:
+    """Whether a folder, read as a class, has no bot but a `bot.py` at its top."""
+    others = [e for student in students for _, e in student.parts if e.name.lower() != MAIN]
+    return len(others) < sum(len(s.parts) for s in students) and not any(map(_may_play, others))
+
+
+def _may_play(entry: Path) -> bool:
+    try:
+        paths = paths_in(entry) if os.path.isdir(entry) else {entry.name: entry}
+        code = {name: paths[name] for name in named_like(paths, ".py", ".java")}
+        bots = [n for n, file in read_files(code).items() if _is_bot(n, file) and not _is_test(n)]
+    except UserError:
+        return True
+    return bool(bots or named_like(paths, ".zip"))
+
+
+def _unzipped(archive: Path, name: str) -> dict[str, File]:
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            members = _without_clutter(opened.infolist())
+            check_size([member.file_size for member in members.values()])
+            if any(each.compress_type > zipfile.ZIP_DEFLATED for each in members.values()):
+                raise ValueError("it is not an ordinary zip")  # others could swell without limit
+            return {
+                path: File(opened.open(member).read(member.file_size + 1))
+                for path, member in members.items()
+            }
+    except UserError:
+        raise
+    except Exception as error:  # zipfile has many ways to say damaged, encrypted or too new
+        raise UserError(f"{name} cannot be unpacked: {error}") from None
+
+
+def _without_clutter(members: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+    """By their paths, with Windows' backslashes understood and no way out of the folder."""
+    files = {
+        tuple(part for part in re.split(r"[/\\:]", member.filename) if part.strip(".")): member
+        for member in members
+        if member.filename[-1:] not in "/\\"
+    }
+    marked = {parts[:-1] for parts in files if parts and parts[-1] in CLUTTER_MARKS}
+    return {
+        "/".join(parts): member
+        for parts, member in files.items()
+        if parts
+        and not any(map(is_clutter_name, parts))
+        and not any(parts[:depth] in marked for depth in range(1, len(parts)))
+    }
+
+
+def _sources(rules: AnyRules, names: list[str]) -> list[str]:
+    """Leaves out the kit that `bots new --java` wrote, which is ours to supply."""
+    if not rules.java_starter:
+        return named_like(names, ".py")
+    kit = java.kit_of(rules.java_starter).name
+    code = named_like(names, ".py", ".java")
+    return [n for n in code if not (java.is_java(n) and PurePosixPath(n).parent.name == kit)]
+
+
+def _main(rules: AnyRules, sources: list[str], files: Files) -> str:
+    """Each test narrows the choice, unless it would leave none."""
+    if len(sources) == 1:
+        return sources[0]
+    mains = [name for name in sources if PurePosixPath(name).name.lower() == MAIN]
+    shallowest = min((name.count("/") for name in mains), default=0)
+    used = {each for name in sources if not _is_test(name) for each in _used_by(name, files[name])}
+    starters = rules.java_starter.glob("*/*.java") if rules.java_starter else ()
+    untouched = {file.read_bytes() for file in starters}
+    choice = sources
+    for likely in (
+        lambda name: name in mains and name.count("/") == shallowest,
+        lambda name: not _is_test(name),
+        lambda name: _is_bot(name, files[name]),
+        lambda name: PurePosixPath(name).stem not in used,
+        lambda name: files[name].data not in untouched,
+    ):
+        choice = list(filter(likely, choice)) or choice
+    if len(choice) > 1:
+        advice = "keep one" if java.is_java(choice[0]) else f"name the one that plays {MAIN}"
+        raise UserError(f"it could be any of {_listed(choice)}; {advice}")
+    return choice[0]
+
+
+def _used_by(name: str, file: File) -> set[str]:
+    """The modules or classes that a source names, but for its own."""
+    named = java.words_in(file) if java.is_java(name) else set(imported_modules(file.data))
+    return named - {PurePosixPath(name).stem}
+
+
+def _is_bot(name: str, file: File) -> bool:
+    return java.is_entry(file) if java.is_java(name) else bool(_PYTHON_BOT.search(file.data))
+
+
+def _is_test(name: str) -> bool:
+    return bool(re.fullmatch(r"test_.*|.*(_test|Test)|tests?|conftest", PurePosixPath(name).stem))
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
