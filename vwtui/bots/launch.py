@@ -13,6 +13,7 @@ from vwtui.bots.files import BotFiles
 from vwtui.bots.process import Launch
 from vwtui.bots.python.interpreter import bot_file_command
 from vwtui.bots.scratch import scratch_folder
+from vwtui.errors import UserError
 
 
 class Rights(NamedTuple):
@@ -31,8 +32,8 @@ def in_place(bot: str, libraries: Iterable[str], folder: str | None) -> Launch:
 
 @contextmanager
 def in_scratch(bot: BotFiles, libraries: Iterable[str], rights: Rights) -> Iterator[Launch]:
-    if rights.confined:
-        confinement.require()
+    if rights.confined and (why := confinement.what_is_missing()):
+        raise UserError(f"this system cannot confine bots ({why})")
     with scratch_folder() as scratch:
         bot.write(scratch)
         folder, readable = scratch / bot.folder, list(map(Path, rights.readable))

@@ -14,7 +14,6 @@ from pathlib import Path
 from vwtui.bots.confinement.runtimes import environment, runtime_paths
 from vwtui.bots.scratch import scratch_folder
 from vwtui.bots.streams import fill_closed_streams
-from vwtui.errors import UserError
 
 MEGABYTES = 1_000
 SCRATCH_MEGABYTES = 100
@@ -22,7 +21,9 @@ SCRATCH_MEGABYTES = 100
 PROCESSES = max(64, 2 * (os.cpu_count() or 1))
 THREADS = 16 * PROCESSES
 
-_WARDEN = Path(__file__).with_name("warden.py")
+# Imported by itself, the warden has cached bytecode, and loads none of our packages.
+_WARDEN = f"""import sys; sys.path.append({str(Path(__file__).parent)!r})
+import warden; warden.main(*sys.argv[1:])"""
 _DENIAL = re.compile(
     r"Permission ?(denied|Error)|Operation not permitted|AccessDenied|EACCES|EPERM"
     r"|No such file|FileNotFound|NoSuchFile|ENOENT|ModuleNotFound"
@@ -66,7 +67,7 @@ class Confinement:
                 "processes": PROCESSES,
                 "threads": THREADS,
             }
-            start = [sys.executable, "-I", "-S", str(_WARDEN), str(lifeline)]
+            start = [sys.executable, "-I", "-S", "-c", _WARDEN, str(lifeline)]
             yield [*start, marshal.dumps(orders).hex(), *command], ruleset
         finally:
             os.close(ruleset)
@@ -87,13 +88,29 @@ def shows_a_denial(error: str) -> bool:
     return bool(_DENIAL.search(error))
 
 
+def what_is_missing() -> str | None:
+    """What this system lacks to confine a bot, as far as that shows without trying."""
+    if sys.platform != "linux":
+        return "that needs Linux"
+    from py_landlock import LandlockError, get_abi_version
+
+    try:
+        get_abi_version()
+        from vwtui.bots.confinement.kernel import call_filter
+
+        call_filter()
+    except LandlockError as error:
+        return f"that needs Linux 5.13 or later, with Landlock: {error}"
+    except (RuntimeError, OSError) as error:
+        return f"that needs libseccomp 2.5 or later: {error}"
+    return None
+
+
 @cache
 def obstacle() -> str | None:
     """Why this system cannot confine a bot, found by trying. None if it can."""
-    if sys.platform != "linux":
-        return "that needs Linux"
-    from py_landlock import LandlockError
-
+    if missing := what_is_missing():
+        return missing
     fill_closed_streams()
     lifeline, held = os.pipe()
     try:
@@ -102,18 +119,9 @@ def obstacle() -> str | None:
             Confinement(scratch).warden(lifeline, ["true"], scratch) as (command, ruleset),
         ):
             tried = subprocess.run(command, pass_fds=[lifeline, ruleset], capture_output=True)
-    except LandlockError as error:
-        return f"that needs Linux 5.13 or later, with Landlock: {error}"
-    except (RuntimeError, OSError) as error:
-        return f"that needs libseccomp 2.5 or later: {error}"
     finally:
         os.close(lifeline)
         os.close(held)
     if tried.returncode:
         return f"a trial failed: {tried.stderr.decode(errors='replace').strip()}"
     return None
-
-
-def require() -> None:
-    if why := obstacle():
-        raise UserError(f"this system cannot confine bots: {why}")

@@ -50,6 +50,7 @@ def runtime_paths(command: Sequence[str], folder: Path) -> list[Path]:
 
 @cache
 def _for_every_bot(search_path: str | None) -> list[Path]:
+    """`search_path` only keys the cache."""
     paths = [path for pattern in _SYSTEM.split() for path in Path("/").glob(pattern)]
     paths += [Path(vwtui.__file__).parent, *map(Path, our_libraries())]
     paths += Path(site.getuserbase()).glob("lib/python3*")

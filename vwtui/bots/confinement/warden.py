@@ -1,12 +1,11 @@
 """Starts one command confined, and stops it with all its processes if it passes a limit.
 
-Usage: warden.py LIFELINE ORDERS COMMAND...
-
-It takes the reaper's place, and has the same LIFELINE. ORDERS is what `Confinement` prepared. A
-warden starts for each bot in each game, and importing the libraries that wrote its Landlock rules
-and its seccomp filter would treble the time that takes. So it hands both to the kernel itself.
+It takes the reaper's place, and has the same lifeline. A warden starts for each bot in each game,
+so it imports little: the libraries that wrote its Landlock rules and its seccomp filter would
+treble the time that takes. It hands both to the kernel itself.
 """
 
+import _signal as signal  # type: ignore[import-not-found]
 import _socket
 import ctypes
 import errno
@@ -15,7 +14,6 @@ import marshal
 import os
 import resource
 import select
-import signal
 import struct
 import sys
 import time
@@ -40,7 +38,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 class Orders:
-    """A plain class: `dataclasses` and `typing` are slow to import."""
+    """What `Confinement` prepared. A plain class: `dataclasses` and `typing` are slow to import."""
 
     folder: str
     scratch: str
@@ -240,7 +238,7 @@ def _watch(child: int, listener: int | None, lifeline: int, orders: Orders) -> i
     while True:
         for descriptor, event in waiting.poll(max(0.0, due - time.monotonic()) * 1_000):
             if descriptor == lifeline:
-                return KILLED_BY_SIGNAL + signal.SIGKILL
+                return KILLED_BY_SIGNAL + int(signal.SIGKILL)
             if descriptor == listener and event & select.POLLIN:
                 _answer(descriptor, child, orders)
         while (ended := os.waitpid(-1, os.WNOHANG))[0]:  # orphans come to us as well
@@ -253,7 +251,7 @@ def _watch(child: int, listener: int | None, lifeline: int, orders: Orders) -> i
             due = time.monotonic() + _POLL_SECONDS
 
 
-def guard(lifeline: int, orders: Orders, command: list[str]) -> int:
+def _guard(lifeline: int, orders: Orders, command: list[str]) -> int:
     os.set_inheritable(lifeline, False)
     os.set_inheritable(orders.ruleset, False)
     _call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
@@ -275,7 +273,7 @@ def guard(lifeline: int, orders: Orders, command: list[str]) -> int:
             pass
 
 
-if __name__ == "__main__":
-    given = Orders()
-    vars(given).update(marshal.loads(bytes.fromhex(sys.argv[2])))
-    os._exit(guard(int(sys.argv[1]), given, sys.argv[3:]))
+def main(lifeline: str, packed_orders: str, *command: str) -> None:
+    orders = Orders()
+    vars(orders).update(marshal.loads(bytes.fromhex(packed_orders)))
+    os._exit(_guard(int(lifeline), orders, list(command)))
