@@ -141,6 +141,7 @@ ORDINARY = {
     """,
     "a pool": """
         import concurrent.futures, multiprocessing
+        assert "forkserver" not in multiprocessing.get_all_start_methods()
         with multiprocessing.Pool(3) as pool:
             assert pool.map(abs, [-1, -2]) == [1, 2]
         fresh = multiprocessing.get_context("spawn")
