@@ -202,6 +202,33 @@ def test_a_students_environment_is_used_but_its_links_open_nothing_else(tmp_path
         assert "PermissionError" in play(bot, confine=True).told
 
 
+@pytest.mark.parametrize("way", ["first line", "link", "program", "home", "shims", "pipe"])
+def test_no_environment_that_a_student_makes_up_opens_a_classmates_files(tmp_path, way):
+    files = {"bo/.venv/pyvenv.cfg": "version = {}.{}".format(*sys.version_info)}
+    folder = hand_in(tmp_path / "class", files | {"bo/.venv/lib/python3/marker": ""})
+    theirs, own = folder / "bo/.venv", folder / ("shims" if way == "shims" else "ann")
+    marker = theirs / "lib/python3/marker"
+    source = f"#!{theirs}/bin/python\n" * (way == "first line") + f"open({str(marker)!r})"
+    hand_in(folder, {f"{own.name}/bot.py": source, f"{own.name}/x": "", "bo/.venv/bin/tool": ""})
+    (theirs / "bin/python").symlink_to(sys.executable)
+    for program in own / "x", theirs / "bin/tool":
+        program.chmod(0o755)
+    if way == "link":
+        (own / ".venv").symlink_to(theirs)
+    elif way != "first line":
+        hand_in(
+            own,
+            {".venv/bin": None, ".venv/lib": None, ".venv/pyvenv.cfg": f"home = {own}/.venv/bin"},
+        )
+        (own / ".venv/lib/python3").symlink_to(marker.parent)
+        targets = {"program": theirs / "bin/tool", "shims": own / "x"}
+        (own / ".venv/bin/python").symlink_to(targets.get(way, sys.executable))
+    if way == "pipe":
+        (own / ".venv/pyvenv.cfg").unlink()
+        os.mkfifo(own / ".venv/pyvenv.cfg")
+    assert "PermissionError" in play(f"student:{own}").told
+
+
 def test_each_game_has_a_new_copy_of_its_folder(tmp_path):
     source = "open('notes.txt', 'x'); open('data', 'r+').write(open('data').read()[1])\n" + IDLE
     folder = hand_in(tmp_path / "ann", {"bot.py": source, "data": "ab"})
@@ -229,7 +256,7 @@ GREED = {
         "or 50 threads",
     ),
     "files": ("[open(str(n), 'wb').write(MB) for n in range(15)]", "wrote more than 5 MB"),
-    "empty files": ("[open(str(n), 'w') for n in range(4000)]", "wrote more than 5 MB"),
+    "empty files": ("[open(str(n), 'w').close() for n in range(4000)]", "wrote more than 5 MB"),
     "a deleted file": ("f = tempfile.TemporaryFile(); f.write(MB * 15)", "wrote more than 5 MB"),
     "a file in memory": ("os.write(os.memfd_create(''), MB * 15)", "wrote more than 5 MB"),
 }

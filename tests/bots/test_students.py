@@ -54,6 +54,7 @@ def texts(bot):
         ({"ann.zip": {"../../bot.py": GOOD}}, "ann", "bot.py"),
         ({"Ann B_512_assignsubmission_file_/hw.zip": {"bot.py": GOOD}}, "Ann B", "bot.py"),
         ({"bann_LATE_1044_9982_b.py": GOOD}, "bann", "bann_LATE_1044_9982_b.py"),
+        ({"CS_101_20260042_attempt_2026-03-01-10-00-00_a.zip": {"a.py": ""}}, "20260042", "a.py"),
         ({"Zoe\u0308/bot.py": GOOD}, "Zoë", "bot.py"),
         ({"<a b=c> it's && $x/bot.py": GOOD}, "<a b=c> it's && $x", "bot.py"),
         ({"a=cd b && c=student:d.py": GOOD}, "a=cd b && c=student d", "a=cd b && c=student:d.py"),
@@ -76,6 +77,8 @@ def test_a_submission_is_named_after_its_student(tmp_path, files, name, main):
         ({"ann.ipynb": "{}"}, "ann.ipynb is not a bot"),
         ({"ann_4101_text.html": "I was ill"}, "is not a bot"),
         ({"ann.zip": "cut short"}, "cannot be unpacked"),
+        ({"ann.zip": {"bot.py": GOOD, "a/" * 1_200 + "x": ""}}, "more than 50 deep"),
+        ({"ann.zip": {f"{n}/a/b/c/x.py": "" for n in range(1_100)}}, "or 5,000 files"),
         ({"ann/a.py": GOOD, "ann/b.py": IDLE}, "any of a.py, b.py"),
     ],
 )
@@ -109,6 +112,26 @@ def test_a_lone_file_brings_nothing_whatever_it_names(tmp_path):
         (
             {"cee_4101_881_bot-2.py": "A", "cee_4101_882_map-1.txt": "B"},
             {"bot.py": "A", "map-1.txt": "B", "map.txt": "B"},
+            [],
+        ),
+        (
+            {
+                "cee_4101_881_bot.py": "old",
+                "cee_4101_882_w.json": "old",
+                "cee_4101_991_w-1.json": "new",
+                "cee_4101_992_bot-1.py": "new",
+            },
+            {"bot.py": "new", "w.json": "new", "w-1.json": "new"},
+            ["cee_4101_881_bot.py", "cee_4101_882_w.json"],
+        ),
+        (
+            {"cee_4101_881_bot.py": "old", "cee_4101_990_final.zip": {"hw/bot.py": "new"}},
+            {"hw/bot.py": "new"},
+            ["cee_4101_881_bot.py"],
+        ),
+        (
+            {"cee_4101_881_bot.py": "A", "cee_4101_882_di_attempt_2026-01-01-00-00-00_x": "B"},
+            {"bot.py": "A", "di_attempt_2026-01-01-00-00-00_x": "B"},
             [],
         ),
         (

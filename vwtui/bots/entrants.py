@@ -22,6 +22,7 @@ EXEC = "exec:"
 STUDENT = "student:"
 SCRIPTS = (".py", ".js", ".jar", ".java", ".sh", ".rb", ".pl", ".lua")
 LONGEST_NAME = 80
+# `cd FOLDER &&` also gives the bot all of that folder as its own files. `in FOLDER &&` does not.
 _IN_FOLDER = re.compile(
     rf"""(?P<exec>{EXEC})?\s*(?P<verb>cd|in)\s+(?P<folder>(?:'[^']*'|"[^"]*"|\\.|[^\s&])++)"""
     r"\s*&&\s*(?P<rest>.*)",

@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -17,6 +17,8 @@ from vwtui.writing import plain_write_errors
 
 MAX_BYTES = 200_000_000
 MAX_FILES = 5_000
+MAX_DEPTH = 50
+_MOST_PARSED_BYTES = 10_000_000
 KEPT_MARK = ".vwtui-tournament"
 """The file by which a kept tournament's folder is known."""
 CLUTTER_MARKS = ("pyvenv.cfg", KEPT_MARK)
@@ -96,20 +98,21 @@ def paths_in(folder: Path, *, any_link: bool = False) -> dict[str, Path]:
     def refuse(error: OSError) -> None:
         raise UserError(f"cannot read {error.filename}: {error.strerror}")
 
-    found, inside = {}, os.path.realpath(folder) + os.sep
+    found, seen, inside = {}, 0, os.path.realpath(folder) + os.sep
     for place, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = sorted(name for name in folders if not is_clutter(Path(place, name)))
         for file in (Path(place, name) for name in sorted(names) if not is_clutter_name(name)):
             if os.path.isfile(file) and (any_link or os.path.realpath(file).startswith(inside)):
                 found[file.relative_to(folder).as_posix()] = file
-        check_size([0] * len(found))  # the folder may be a whole home
+        seen += len(folders) + len(names)  # the folder may be a whole home, so stop early
+        _check(0, seen, len(Path(place).relative_to(folder).parts))
     return found
 
 
 def read_files(paths: Mapping[str, Path]) -> dict[str, File]:
     try:
         stats = {name: path.stat() for name, path in paths.items()}
-        check_size([each.st_size for each in stats.values()])
+        check_size({name: each.st_size for name, each in stats.items()})
         return {
             name: File(path.read_bytes(), bool(stats[name].st_mode & stat.S_IXUSR))
             for name, path in paths.items()
@@ -118,15 +121,24 @@ def read_files(paths: Mapping[str, Path]) -> dict[str, File]:
         raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
-def check_size(sizes: Collection[int]) -> None:
-    if sum(sizes) > MAX_BYTES or len(sizes) > MAX_FILES:
+def check_size(sizes: Mapping[str, int]) -> None:
+    """Refuse too much for one bot, given each file's size by its path. Folders count as files."""
+    _check(sum(sizes.values()), len(sizes), max((name.count("/") for name in sizes), default=0))
+    folders = {folder for name in sizes for folder in PurePosixPath(name).parents[:-1]}
+    _check(0, len(sizes) + len(folders), 0)
+
+
+def _check(size: int, count: int, depth: int) -> None:
+    if size > MAX_BYTES or count > MAX_FILES:
         raise UserError(f"it has over {MAX_BYTES // 10**6} MB or {MAX_FILES:,} files")
+    if depth > MAX_DEPTH:
+        raise UserError(f"its folders are more than {MAX_DEPTH} deep")
 
 
 def imported_modules(source: bytes) -> Iterator[str]:
     """The top-level modules that a Python file imports, found without running it."""
     try:
-        tree = ast.parse(source)
+        tree = ast.parse(source if len(source) <= _MOST_PARSED_BYTES else b"")
     except (SyntaxError, ValueError, RecursionError, MemoryError):  # its first game will say so
         return
     for node in ast.walk(tree):
@@ -144,7 +156,7 @@ def with_imports(main: Path) -> dict[str, File]:
         if (name := path.relative_to(main.parent).as_posix()) in files:
             continue
         files |= read_files({name: path})
-        check_size([len(file.data) for file in files.values()])
+        _check(sum(len(file.data) for file in files.values()), len(files), 0)
         source = files[name].data if name.lower().endswith(".py") else b""
         for module in set(imported_modules(source)) - {"vwtui"}:
             siblings = [main.with_name(f"{module}.py"), *(main.parent / module).rglob("*.py")]

@@ -22,7 +22,8 @@ JVM_FLAGS = (*_QUICK_AND_SMALL, "-Xms8m", "-Xmx64m")
 _CLASSES = "classes"
 _COMPILE_SECONDS = 120
 _LONGEST_COMPLAINT = 2_000
-_NOT_CODE = re.compile(r"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'\\?.'""")
+_NOT_CODE = re.compile(r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?|'\\?.'""")
+_BRACE_OR_CLASS = re.compile(r"[{}]|(public\b[\w\s]{0,80}?)?\b(?:class|enum|interface)\s+([\w$]+)")
 
 _built: dict[tuple[str, str], Files] = {}
 """By digest and class path. A match asks for each entry twice: to check it, and to play it."""
@@ -38,7 +39,7 @@ def is_java(name: str) -> bool:
 
 
 def is_entry(file: File) -> bool:
-    return bool(re.search(r"\bimplements\s[^{]*\bPlayer\b|\bdoTurn\s*\(", _code(file)))
+    return bool(re.search(r"\bimplements\s[^{]{0,200}\bPlayer\b|\bdoTurn\s*\(", _code(file)))
 
 
 def words_in(file: File) -> set[str]:
@@ -52,9 +53,9 @@ def compiled(
     if not (shutil.which("javac") and shutil.which("java")):
         raise UserError("it is in Java, and needs a JDK: there is no javac or java on the PATH")
     used = [main, *(name for name in sources if name != main and not is_entry(files[name]))]
+    rivals = {PurePosixPath(name).stem: name for name in set(sources) - set(used)}
     for name in used:
-        words = words_in(files[name])
-        used += [each for each in sources if each not in used and PurePosixPath(each).stem in words]
+        used += (rivals.pop(word) for word in sorted(words_in(files[name]) & rivals.keys()))
     kit = kit_of(starter)
     code = {f"{kit.name}/{file.name}": File(file.read_bytes()) for file in kit.glob("*.java")}
     for name in reversed(used):
@@ -84,7 +85,7 @@ def _class_of(name: str, file: File) -> str:
     """Its first top-level class that is public, or else its first."""
     code, stem, depth = _code(file), PurePosixPath(name).stem, 0
     found: list[tuple[bool, bool, int, str]] = []
-    for word in re.finditer(r"[{}]|(public\b[\w\s]*?)?\b(?:class|enum|interface)\s+([\w$]+)", code):
+    for word in _BRACE_OR_CLASS.finditer(code):
         depth += (word[0] == "{") - (word[0] == "}")
         if word[2] and not depth:
             found.append((not word[1], word[2] != stem, len(found), word[2]))

@@ -32,7 +32,7 @@ def in_place(bot: str, libraries: Iterable[str], folder: str | None) -> Launch:
 
 @contextmanager
 def in_scratch(bot: BotFiles, libraries: Iterable[str], rights: Rights) -> Iterator[Launch]:
-    if rights.confined and (why := confinement.what_is_missing()):
+    if rights.confined and (why := confinement.missing_support()):
         raise UserError(f"this system cannot confine bots ({why})")
     with scratch_folder() as scratch:
         bot.write(scratch)
@@ -41,14 +41,18 @@ def in_scratch(bot: BotFiles, libraries: Iterable[str], rights: Rights) -> Itera
             with suppress(OSError):  # the bot has its own file of that name
                 (folder / path.name).symlink_to(path)
         is_command = bot.command.startswith(EXEC)
-        typed = bot.command if is_command else str(scratch / bot.command)
-        launch = in_place(typed, libraries, str(folder))._replace(scratch=scratch)
+        command = (
+            split_command(bot.command)
+            if is_command
+            else bot_file_command(scratch / bot.command, libraries, is_copy=True)
+        )
+        launch = Launch(command, str(folder), scratch)
         if rights.confined:
             readable += _named_elsewhere(launch.command) if is_command else ()
             readable += (path for path in bot.libraries.values() if path.name == "node_modules")
             megabytes = rights.megabytes or confinement.MEGABYTES
-            cell = confinement.Confinement(scratch, bot.bytes_on_disk, readable, megabytes)
-            launch = launch._replace(confinement=cell)
+            limits = confinement.Confinement(scratch, bot.bytes_on_disk, readable, megabytes)
+            launch = launch._replace(confinement=limits)
         yield launch
 
 

@@ -231,7 +231,7 @@ def _start(launch: Launch, terminal: Sequence[int]) -> tuple[Popen[bytes], IO[by
         stack.callback(os.close, reader)
         if confinement:
             words, rules = stack.enter_context(
-                confinement.warden(reader, command, Path(folder or ""))
+                confinement.under_warden(reader, command, Path(folder or ""))
             )
             inherited.append(rules)
             options["cwd"] = "/"  # the warden is not confined, so it must load nothing of the bot's

@@ -8,8 +8,10 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
+from zipfile import ZipFile
 
 from vwtui.bots.entrants import EXEC, LONGEST_NAME, STUDENT
 from vwtui.bots.files import is_clutter, is_clutter_name
@@ -17,19 +19,21 @@ from vwtui.errors import UserError
 from vwtui.text import printable
 from vwtui.writing import same_file
 
+MAIN = "bot.py"
+# A platform's prefix is a `name` and an `id`. The `order` of two files says which is the later.
 _CANVAS = re.compile(
-    r"(?P<name>.+?)(?:_late)?(?P<id>_\d{3,})_(?:(?P<order>\d{3,})_|(?=(?:text|link)\.html$))"
-    r"(?P<file>.*)",
+    r"(?P<name>.+?)(?:_late)?(?P<id>_\d{3,})_"
+    r"(?:(?P<order>\d{3,})_(?!attempt_\d{4}-)|(?=(?:text|link)\.html$))(?P<file>.*)",
     re.IGNORECASE,
 )
-_MOODLE = re.compile(r"(?P<name>.+?)(?P<id>_\d+)_assignsubmission_[a-z]*_?(?P<order>)(?P<file>.*)")
+_MOODLE = re.compile(r"(?P<name>.+?)(?P<id>_\d+)_assignsubmission_[a-z]*_?(?P<file>.*)")
 _BLACKBOARD = re.compile(
-    r"(?P<id>.+_)(?P<name>[^_]+)_attempt_(?P<order>\d{4}(?:-\d\d){5})_?(?P<file>.*)"
+    r"(?P<id>.+?_)(?P<name>[^_]+)_attempt_(?P<order>\d{4}(?:-\d\d){5})_?(?P<file>.*)"
 )
 _HANDED_IN_AGAIN = re.compile(r"-\d+(?=\.\w+$)")  # Canvas numbers a name that it has seen before
 _CODE = re.compile(r"\.(py|java|zip)$", re.IGNORECASE)
 # These cannot play, but a student meant them to, and should hear why.
-_MISSHAPEN = re.compile(r"\.((py|java)\.\w+|ipynb|pyc|rar|7z|tar|tgz|tar\.\w+)$", re.IGNORECASE)
+_WRONG_TYPE = re.compile(r"\.((py|java)\.\w+|ipynb|pyc|rar|7z|tar|tgz|tar\.\w+)$", re.IGNORECASE)
 
 
 class Student(NamedTuple):
@@ -88,21 +92,22 @@ def _reason_to_skip(entry: Path, shared: Collection[str]) -> str | None:
         return None
     if not os.path.isfile(entry):
         return "it is a broken link, or no ordinary file"
-    if _prefixed(entry) or _CODE.search(entry.name) or _MISSHAPEN.search(entry.name):
+    if _prefixed(entry) or _CODE.search(entry.name) or _WRONG_TYPE.search(entry.name):
         return None
     return "it is no bot file, folder or zip"
 
 
 def _prefixed(entry: Path) -> re.Match[str] | None:
+    """The shortest prefix, since a student could give a file a name that looks like another."""
     matches = (platform.fullmatch(entry.name) for platform in (_MOODLE, _BLACKBOARD, _CANVAS))
-    return next(filter(None, matches), None)
+    return min(filter(None, matches), key=lambda match: match.start("file"), default=None)
 
 
 def _owner(entry: Path) -> tuple[str, str]:
     """The student's name, and a longer one that tells two of that name apart."""
     if found := _prefixed(entry):
-        return _tidy(found["name"]), "".join(sorted(found.group("name", "id"), key=entry.name.find))
-    stem = entry.name if os.path.isdir(entry) else Path(_MISSHAPEN.sub(".py", entry.name)).stem
+        return _tidy(found["name"]), found["name"] + "_" + found["id"].strip("_")
+    stem = entry.name if os.path.isdir(entry) else Path(_WRONG_TYPE.sub(".py", entry.name)).stem
     return _tidy(stem), entry.name
 
 
@@ -110,21 +115,37 @@ def _parts(entries: list[Path]) -> tuple[tuple[str, Path], ...]:
     """A student's files lose their prefix, and of two with one name the later stays."""
     if len(entries) == 1:
         return ((entries[0].name, entries[0]),)
-    parts: dict[str, tuple[str, Path]] = {}
-    for entry, name, unnumbered in _oldest_first(entries):
-        if _CODE.search(name):
-            is_zip = name.lower().endswith(".zip")  # a bot is unpacked from only one
-            parts[".zip" if is_zip else unnumbered] = unnumbered, entry
-        else:  # data may be numbered on purpose, so it answers to both names
-            parts[name] = name, entry
-            parts.setdefault(unnumbered, (unnumbered, entry))
-    return tuple(parts.values())
+    code: dict[str, tuple[str, Path]] = {}
+    data: dict[str, Path] = {}
+    files = list(_oldest_first(entries))
+    for entry, _, unnumbered in files:
+        if unnumbered.lower().endswith(".zip"):
+            if {MAIN, *code} & _names_in_zip(entry):  # it is the whole bot, handed in again
+                code.clear()
+            code[".zip"] = unnumbered, entry  # a bot is unpacked from only one
+        elif _CODE.search(unnumbered):
+            code[unnumbered] = unnumbered, entry
+    is_again = len(code) < sum(bool(_CODE.search(name)) for _, name, _ in files)
+    for entry, name, unnumbered in files:
+        if not _CODE.search(name):  # data may be numbered on purpose, so it keeps its number too
+            data[name] = entry
+            if is_again or unnumbered not in data:
+                data[unnumbered] = entry
+    return (*code.values(), *data.items())
+
+
+def _names_in_zip(archive: Path) -> set[str]:
+    with suppress(Exception), ZipFile(archive) as opened:  # unpacking it will say what is wrong
+        return {PureWindowsPath(name).name for name in opened.namelist()}
+    return set()
 
 
 def _oldest_first(entries: list[Path]) -> Iterable[tuple[Path, str, str]]:
     """Each entry, its name after the prefix, and that name without Canvas's number."""
     found = [(match, entry) for entry in entries if (match := _prefixed(entry))]
-    for match, entry in sorted(found, key=lambda pair: (pair[0]["order"] or "").zfill(30)):
+    for match, entry in sorted(
+        found, key=lambda pair: (pair[0].groupdict().get("order") or "").zfill(30)
+    ):
         name = match["file"]
         if os.path.isdir(entry) or not name or is_clutter_name(name):
             name = entry.name

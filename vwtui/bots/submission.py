@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 from vwtui.bots import java
 from vwtui.bots.files import (
     CLUTTER_MARKS,
+    MAX_DEPTH,
     BotFiles,
     File,
     Files,
     check_size,
-    imported_modules,
     is_clutter_name,
     named_like,
     paths_in,
@@ -21,15 +21,15 @@ from vwtui.bots.files import (
 )
 from vwtui.bots.launch import Rights
 from vwtui.bots.python.interpreter import likeliest_venv
-from vwtui.bots.students import Student
+from vwtui.bots.students import MAIN, Student
 from vwtui.errors import UserError
 from vwtui.game import AnyRules
 
-MAIN = "bot.py"
 _PYTHON_BOT = re.compile(
-    rb"def (do_)?turn\(|^from .* import .*\bturn\b|^turn *=|^class \w+\(.*(Bot|Player)\b",
+    rb"def (do_)?turn\(|^from \S+ import .*\bturn\b|^turn *=|^class \w+\(.*(Bot|Player)\b",
     re.MULTILINE,
 )
+_IMPORT_LINE = re.compile(rb"^[ \t]*+(?:from|import) .*", re.MULTILINE)
 _MOST_LISTED = 5
 
 
@@ -41,7 +41,8 @@ def bot_of(rules: AnyRules, student: Student, rights: Rights) -> BotFiles:
     zips = named_like(paths, ".zip")
     archive = zips[0] if len(zips) == 1 and not _sources(rules, list(paths)) else None
     files = _unzipped(paths.pop(archive), archive) if archive else {}
-    files = read_files(paths) | files
+    if not archive or len(student.parts) > 1:  # a folder with a zip is only that zip's wrapping
+        files = read_files(paths) | files
     if not (sources := _sources(rules, list(files))):
         if [student.entry] == list(paths.values()) and not archive:
             raise UserError(f"{student.entry.name} is not a bot; hand in a .py file or a .zip")
@@ -52,8 +53,17 @@ def bot_of(rules: AnyRules, student: Student, rights: Rights) -> BotFiles:
         others = [name for name in sources if java.is_java(name) and not _is_test(name)]
         return java.compiled(rules.java_starter, main, others, files, rights)
     folder = main.rpartition("/")[0]
-    venv = likeliest_venv(paths.get(main, student.entry))
+    venv = _venv_for(student, paths.get(main, student.entry))
     return BotFiles(main, files, folder, {str(Path(folder, ".venv")): venv} if venv else {})
+
+
+def _venv_for(student: Student, main: Path) -> Path | None:
+    """Any but a classmate's, whose libraries the bot would then be allowed to read."""
+    if not (venv := likeliest_venv(main, heed_first_line=False)):
+        return None
+    place, everyone = venv.resolve().parent, student.entry.parent.resolve()
+    is_own = any(place.is_relative_to(entry.resolve()) for _, entry in student.parts)
+    return venv if is_own or everyone not in place.parents else None
 
 
 def is_one_students(students: Sequence[Student]) -> bool:
@@ -76,7 +86,7 @@ def _unzipped(archive: Path, name: str) -> dict[str, File]:
     try:
         with zipfile.ZipFile(archive) as opened:
             members = _without_clutter(opened.infolist())
-            check_size([member.file_size for member in members.values()])
+            check_size({path: member.file_size for path, member in members.items()})
             if any(each.compress_type > zipfile.ZIP_DEFLATED for each in members.values()):
                 raise ValueError("it is not an ordinary zip")  # others could swell without limit
             return {
@@ -102,7 +112,7 @@ def _without_clutter(members: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInf
         for parts, member in files.items()
         if parts
         and not any(map(is_clutter_name, parts))
-        and not any(parts[:depth] in marked for depth in range(1, len(parts)))
+        and not any(parts[:depth] in marked for depth in range(1, min(len(parts), MAX_DEPTH)))
     }
 
 
@@ -141,7 +151,8 @@ def _main(rules: AnyRules, sources: list[str], files: Files) -> str:
 
 def _used_by(name: str, file: File) -> set[str]:
     """The modules or classes that a source names, but for its own."""
-    named = java.words_in(file) if java.is_java(name) else set(imported_modules(file.data))
+    imports = b" ".join(_IMPORT_LINE.findall(file.data)).decode(errors="replace")
+    named = java.words_in(file) if java.is_java(name) else set(re.findall(r"\w+", imports))
     return named - {PurePosixPath(name).stem}
 
 

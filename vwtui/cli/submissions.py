@@ -1,4 +1,4 @@
-"""What the commands share for a class: leave to run its bots, their copies, and their trial."""
+"""What the commands share for a class: consent to run its bots, their copies, and their trial."""
 
 import sys
 from collections import defaultdict
@@ -11,15 +11,12 @@ from typing import Any
 import click
 
 from vwtui.bots import confinement
-from vwtui.bots.entrants import STUDENT
 from vwtui.bots.own_files import playing_from
-from vwtui.bots.submission import MAIN
 from vwtui.cli.common import tell
 from vwtui.cli.progress import progress_of
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant
 from vwtui.match.seats import Limits
-from vwtui.text import shortened
 from vwtui.tournament.intake import Intake, take_in
 from vwtui.tournament.keep import Keep
 from vwtui.tournament.standings import SetAside
@@ -33,10 +30,8 @@ def open_folders(rules: AnyRules, bots: Sequence[str], limits: Limits) -> Intake
         by_reason[reason].append(entry)
     for reason, entries in by_reason.items():
         tell(f"Skipped, as {reason}: {', '.join(entries)}")
-    for student in intake.students:
-        if (file := Path(str(student.bot).removeprefix(STUDENT))).name.lower() == MAIN:
-            whole = shortened(f"{STUDENT}{file.parent}", 200)
-            tell(f"{file.name} plays without the files beside it. For them all, name {whole}")
+    for remark in intake.remarks:
+        tell(remark)
     return intake
 
 

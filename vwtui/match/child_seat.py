@@ -32,16 +32,16 @@ _NO_LIMITS = Limits(math.inf, math.inf, sys.maxsize // 2, math.inf)
 
 
 class ChildSeat(Seat):
-    """Only a built-in bot is trusted: it runs without limits, and its memory is saved."""
+    """Only a built-in bot runs without limits, and its memory is saved."""
 
     def __init__(
         self, rules: AnyRules, who: Entrant, briefing: Briefing, memory: Json | None, limits: Limits
     ) -> None:
         bot, folder = str(who.bot), who.folder
         self._rules = rules
-        self._trusted = bot in rules.bots
+        self._built_in = bot in rules.bots
         self._memory = None
-        if self._trusted:  # a snapshot may come before the first answer; a damaged memory raises
+        if self._built_in:  # a snapshot may come before the first answer; a damaged memory raises
             self._memory = BuiltInSeat(rules.bots[bot](), briefing, memory).memory()
         self._waiting = Lock()
         self._unanswered = False
@@ -56,11 +56,11 @@ class ChildSeat(Seat):
         self._confined = False
         self._renamed: dict[str, str] = {}
         """A scratch folder is gone by the time that an error is read, so it names the original."""
-        debugged = limits.debug and not (self._trusted or bot.startswith(EXEC))
+        debugged = limits.debug and not (self._built_in or bot.startswith(EXEC))
         log_file = None if debugged and limits.log_file == TO_STDERR else limits.log_file
         self._log = BotLog(who.name, log_file) if log_file else None
         self._prints = TurnPrints()
-        if self._trusted:
+        if self._built_in:
             limits = _NO_LIMITS
         elif limits.debug:
             limits = replace(limits, start_seconds=math.inf, turn_seconds=math.inf)
@@ -69,7 +69,7 @@ class ChildSeat(Seat):
         try:
             if who.name in limits.known_not_to_start:
                 raise UserError("it never got ready in its earlier games")
-            if folder or not self._trusted:
+            if folder or not self._built_in:
                 grants.require(Grant.PROGRAMS)
             if folder and not Path(folder).is_dir():
                 raise UserError(f"its folder {quoted(folder, 200)} has gone")
@@ -91,7 +91,7 @@ class ChildSeat(Seat):
 
     def _prepare(self, who: Entrant, limits: Limits) -> Launch:
         bot, rights, libraries = str(who.bot), limits.rights(who), self._rules.libraries
-        if self._trusted:
+        if self._built_in:
             return python_module("vwtui.bots.python.bot_main", bot)._replace(folder=who.folder)
         if not (rights.confined or bot.startswith(STUDENT)):
             return in_place(bot, libraries, who.folder)
@@ -148,7 +148,7 @@ class ChildSeat(Seat):
         if self._exchange:
             troubles, self._exchange.troubles = self._exchange.troubles, {}
         found = {"error": reply.error, "malformed": reply.malformed, "stopped": self._stopped}
-        if self._trusted and reply.memory is not None:
+        if self._built_in and reply.memory is not None:
             self._memory = reply.memory
         troubles |= {kind: text for kind, text in found.items() if text}
         return reply.orders, {kind: self._explained(text) for kind, text in troubles.items()}

@@ -9,8 +9,8 @@ from pathlib import Path
 from vwtui.bots.entrants import LONGEST_NAME, STUDENT, resolve_entrants
 from vwtui.bots.files import BotFiles
 from vwtui.bots.own_files import own_files
-from vwtui.bots.students import Skipped, read_class, student_of
-from vwtui.bots.submission import MAIN, is_one_students
+from vwtui.bots.students import MAIN, Skipped, read_class, student_of
+from vwtui.bots.submission import is_one_students
 from vwtui.errors import UserError
 from vwtui.files import expand_home, naming
 from vwtui.game import AnyRules, Entrant
@@ -25,6 +25,8 @@ class Intake:
     entrants: list[Entrant] = field(default_factory=list)
     set_aside: list[SetAside] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    """How a folder was read, where it could have been meant otherwise."""
 
     @property
     def outside(self) -> list[Entrant]:
@@ -35,25 +37,25 @@ class Intake:
         return [entrant for entrant in self.entrants if str(entrant.bot).startswith(STUDENT)]
 
     def unpack(
-        self, chosen: list[Entrant], limits: Limits, place: Callable[[Entrant, BotFiles], Entrant]
+        self, chosen: list[Entrant], limits: Limits, copy: Callable[[Entrant, BotFiles], Entrant]
     ) -> None:
-        """Give each one's files to `place`, and enter what that returns in its stead.
+        """Give each one's files to `copy`, and enter what that returns in its stead.
 
         A student whose files hold no bot is set aside.
         """
 
-        def unpack(entrant: Entrant) -> Entrant | SetAside:
+        def copied(entrant: Entrant) -> Entrant | SetAside:
             try:
-                return place(entrant, own_files(self.rules, entrant, limits.rights(entrant)))
-            except UserError as error:
+                return copy(entrant, own_files(self.rules, entrant, limits.rights(entrant)))
+            except Exception as error:  # whatever one student hands in, the others play
                 if entrant in students:
-                    return SetAside(entrant.name, str(error))
+                    return SetAside(entrant.name, str(error) or repr(error))
                 with naming(entrant.name):
                     raise
 
         students = self.students
         with ThreadPool(os.cpu_count()) as pool:  # compiling takes a second or so each
-            for entrant, result in zip(chosen, pool.map(unpack, chosen), strict=True):
+            for entrant, result in zip(chosen, pool.map(copied, chosen), strict=True):
                 if isinstance(result, SetAside):
                     self.put_aside(result)
                 else:
@@ -66,7 +68,7 @@ class Intake:
 
 def take_in(rules: AnyRules, bots: Sequence[str], shared: Sequence[str] = ()) -> Intake:
     """It runs nothing. `shared` is what every bot may read, and so is no student's."""
-    typed, skipped, taken = [], [], set[str]()
+    typed, skipped, remarks, taken = [], [], [], set[str]()
     for bot in bots:
         if bot.strip().lower() in ("", *rules.bots) or not os.path.isdir(expand_home(bot)):
             typed.append(Entrant("", bot))
@@ -77,6 +79,9 @@ def take_in(rules: AnyRules, bots: Sequence[str], shared: Sequence[str] = ()) ->
             raise UserError(f"{quoted(bot, 200)} holds no bots, such as NAME.py or NAME/{MAIN}")
         if is_one_students(students):
             students, passed_over = [student_of(folder)], []
+            remarks.append(f"All of {bot} is taken as one student's, since its only bot is {MAIN}.")
+        elif any(student.entry.name.lower() == MAIN for student in students):
+            remarks.append(f"{MAIN} plays alone. For all of {bot} as one bot, name {STUDENT}{bot}")
         skipped += passed_over
         for student in students:
             name = student.name
@@ -84,4 +89,4 @@ def take_in(rules: AnyRules, bots: Sequence[str], shared: Sequence[str] = ()) ->
                 name = numbered_apart(name[: LONGEST_NAME - 5], taken)
             taken.add(name)
             typed.append(Entrant(name, f"{STUDENT}{student.entry}"))
-    return Intake(rules, list(resolve_entrants(rules, typed)), skipped=skipped)
+    return Intake(rules, list(resolve_entrants(rules, typed)), [], skipped, remarks)

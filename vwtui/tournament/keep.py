@@ -241,7 +241,7 @@ def _words(bot: str) -> list[str]:
 
 
 def _version(name: str, code: str) -> Version:
-    """The copies that a bot's code names, and its words apart from the way to them."""
+    """Alike for `./bots/a-1 python3 a.py` and for `python3 ./bots/a-1/a.py`, which 0.2.0 wrote."""
     words = [word.removeprefix("./") for word in _COPY.sub("", code).split()]
     return name, " ".join([*sorted(set(_COPY.findall(code))), *words])
 

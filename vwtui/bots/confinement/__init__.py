@@ -46,7 +46,7 @@ class Confinement:
         return environment(self.scratch)
 
     @contextmanager
-    def warden(
+    def under_warden(
         self, lifeline: int, command: Sequence[str], folder: Path
     ) -> Iterator[tuple[list[str], int]]:
         """Yields the command that runs `command` confined, and a descriptor for it to inherit."""
@@ -55,7 +55,7 @@ class Confinement:
         readable = [*runtime_paths(command, folder), *self.readable]
         ruleset = kernel.file_rules(readable, [self.scratch, Path(os.devnull)])
         try:
-            orders = {
+            settings = {
                 "folder": str(folder),
                 "scratch": str(self.scratch),
                 "ruleset": ruleset,
@@ -68,7 +68,7 @@ class Confinement:
                 "threads": THREADS,
             }
             start = [sys.executable, "-I", "-S", "-c", _WARDEN, str(lifeline)]
-            yield [*start, marshal.dumps(orders).hex(), *command], ruleset
+            yield [*start, marshal.dumps(settings).hex(), *command], ruleset
         finally:
             os.close(ruleset)
 
@@ -88,7 +88,7 @@ def shows_a_denial(error: str) -> bool:
     return bool(_DENIAL.search(error))
 
 
-def what_is_missing() -> str | None:
+def missing_support() -> str | None:
     """What this system lacks to confine a bot, as far as that shows without trying."""
     if sys.platform != "linux":
         return "that needs Linux"
@@ -109,14 +109,14 @@ def what_is_missing() -> str | None:
 @cache
 def obstacle() -> str | None:
     """Why this system cannot confine a bot, found by trying. None if it can."""
-    if missing := what_is_missing():
+    if missing := missing_support():
         return missing
     fill_closed_streams()
     lifeline, held = os.pipe()
     try:
         with (
             scratch_folder() as scratch,
-            Confinement(scratch).warden(lifeline, ["true"], scratch) as (command, ruleset),
+            Confinement(scratch).under_warden(lifeline, ["true"], scratch) as (command, ruleset),
         ):
             tried = subprocess.run(command, pass_fds=[lifeline, ruleset], capture_output=True)
     finally:

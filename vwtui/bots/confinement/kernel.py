@@ -30,15 +30,15 @@ _REFUSED = """
     perf_event_open ioprio_set unshare setns truncate
 """
 # Libraries do without these, which would get round the filter or the limits.
-_ABSENT = "io_uring_setup openat2 pidfd_send_signal memfd_secret"
-_NEWER_THAN_THE_FILTER = range(451, 512)
-# Landlock cannot keep these to the bot's folder. To refuse them would break `shutil.copy` there.
-_IGNORED = """
+_SAID_NOT_TO_EXIST = "io_uring_setup openat2 pidfd_send_signal memfd_secret"
+_NEWER_THAN_THE_FILTER = range(451, 512)  # added since Linux 6.4, and so never looked at here
+# These do nothing. Landlock cannot keep them to the bot's folder, and `shutil.copy` needs them.
+_SAID_TO_SUCCEED = """
     chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat
     setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr
 """
 # A bot's processes stay in one group, by which the warden counts them and kills them.
-_IGNORED += " setsid setpgid"
+_SAID_TO_SUCCEED += " setsid setpgid"
 # The warden allows these only where the first argument is one of the bot's own processes.
 _AIMED_AT_A_PROCESS = """
     kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo prlimit64
@@ -92,11 +92,11 @@ def call_filter() -> bytes:
         return seccomp.Arg(place, seccomp.MASKED_EQ, mask, value)
 
     add(refuse, _REFUSED)
-    add(seccomp.ERRNO(errno.ENOSYS), _ABSENT)
+    add(seccomp.ERRNO(errno.ENOSYS), _SAID_NOT_TO_EXIST)
     for number in _NEWER_THAN_THE_FILTER:
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), number)
     add(seccomp.ERRNO(errno.EOPNOTSUPP), "fallocate")  # it fills a disk between two measurements
-    add(seccomp.ERRNO(0), _IGNORED)
+    add(seccomp.ERRNO(0), _SAID_TO_SUCCEED)
     add(seccomp.NOTIFY, _AIMED_AT_A_PROCESS, seccomp.Arg(0, seccomp.NE, 0))
     add(seccomp.NOTIFY, " ".join(_PATH_ARGUMENTS))
     for name, place in _OPENS.items():

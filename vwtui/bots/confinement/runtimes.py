@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 import vwtui
-from vwtui.bots.python.interpreter import LAUNCHER, our_libraries
+from vwtui.bots.python.interpreter import LAUNCHER, our_libraries, venv_setting
 
 # Not all of /usr, /etc or /proc: they also hold people's work, keys and other programs' arguments.
 _SYSTEM = """
@@ -28,7 +28,7 @@ _VARIABLES = re.compile(
     r"PATH|LANG|LC_\w+|TZ|LD_LIBRARY_PATH|JAVA_HOME|CLASSPATH|NODE_PATH|PYTHONHASHSEED"
     r"|PYENV_VERSION|(OMP|MKL|OPENBLAS)_NUM_THREADS"
 )
-_MOST_LINKS = 10
+_FIRST_LINE = re.compile(rb"#![ \t]*(?:/usr/bin/env +(?:-S +)?)?([^\s\0]+)")
 
 
 def environment(scratch: Path) -> dict[str, str]:
@@ -42,53 +42,51 @@ def environment(scratch: Path) -> dict[str, str]:
 def runtime_paths(command: Sequence[str], folder: Path) -> list[Path]:
     """What `command` must read to run in `folder`, beyond the bot's own files."""
     program = str(folder / command[0]) if os.sep in command[0] else command[0]
-    own_pythons = [str(folder / venv / "bin" / "python") for venv in (".venv", "venv")]
-    programs = program, _interpreter_of(program), *own_pythons
+    pythons = [folder / venv / "bin" / "python" for venv in (".venv", "venv")]
+    programs = [program, _interpreter_of(program), *map(str, filter(_is_a_python, pythons))]
     paths = (path for each in programs for path in _installed_with(each))
-    return list(dict.fromkeys([*_for_every_bot(os.environ.get("PATH")), *paths]))
+    return list(dict.fromkeys([*_for_every_bot(os.environ.get("PATH", "")), *paths]))
 
 
 @cache
-def _for_every_bot(search_path: str | None) -> list[Path]:
-    """`search_path` only keys the cache."""
+def _for_every_bot(search_path: str) -> list[Path]:
     paths = [path for pattern in _SYSTEM.split() for path in Path("/").glob(pattern)]
     paths += [Path(vwtui.__file__).parent, *map(Path, our_libraries())]
     paths += Path(site.getuserbase()).glob("lib/python3*")
+    # pyenv and its like keep every version beside their folder of shims.
+    shims = (Path(each) for each in search_path.split(os.pathsep) if re.match("/.*/shims/?$", each))
+    home = Path(os.path.expanduser("~"))
+    paths += (each.parent for each in shims if not home.is_relative_to(each.parent))
     for program in sys.executable, *_USUAL_RUNTIMES:
         paths += _installed_with(program)
     return list(dict.fromkeys(paths))
 
 
 def _interpreter_of(program: str) -> str:
-    with suppress(OSError), Path(shutil.which(program) or "").open("rb") as file:
-        if named := re.match(rb"#!\s*(?:\S*/env\s+(?:-S\s+)?)?([^\s\0]+)", file.readline(256)):
-            return os.fsdecode(named[1])
+    if os.path.isfile(file := shutil.which(program) or ""):
+        with suppress(OSError), Path(file).open("rb") as script:
+            if named := _FIRST_LINE.match(script.readline(256)):
+                return os.fsdecode(named[1])
     return ""
+
+
+def _is_a_python(program: Path) -> bool:
+    """A student's environment could name any program, to be given the files around that."""
+    return os.path.isfile(program) and program.resolve().name.startswith("python")
 
 
 def _installed_with(program: str) -> Iterator[Path]:
     """A program, and the libraries beside its `bin`. So too for each link on the way to it."""
     if not (found := shutil.which(program)):
         return
-    file = Path(found).absolute()
-    yield file
-    for _ in range(_MOST_LINKS):
-        place = file.parent.resolve()
-        if place.name == "shims":  # pyenv and its like keep every version beside them
-            yield place.parent
-        elif place.name == "bin":
-            # A link in a student's environment could lead anywhere.
-            parts = (place.parent / name for name in _BESIDE_BIN)
-            yield from (part for part in parts if not part.is_symlink())
-            yield from _standard_library(place.parent)
-        if not file.is_symlink():
-            return
-        file = place / file.readlink()
-
-
-def _standard_library(venv: Path) -> Iterator[Path]:
-    """An environment made with `--copies` has no link to the Python that it is from."""
-    with suppress(OSError, ValueError):
-        if home := re.search(rb"(?m)^home *= *(.+)", (venv / "pyvenv.cfg").read_bytes()):
-            parts = Path(os.fsdecode(home[1].strip())).parent.glob("lib/*python3*")
-            yield from (part for part in parts if "python3" in part.resolve().name)
+    yield (file := Path(found).absolute())
+    # An environment made with `--copies` has no link to the Python that it is from.
+    base = Path(venv_setting(file.parent.parent, "home"), "python3")
+    for link in [file, base] if base.is_absolute() and _is_a_python(base) else [file]:
+        while True:  # the links cannot loop, since they lead to a program
+            if (place := link.parent.resolve()).name == "bin":
+                parts = (place.parent / name for name in _BESIDE_BIN)
+                yield from (part for part in parts if not part.is_symlink())
+            if not link.is_symlink():
+                break
+            link = place / link.readlink()

@@ -1,8 +1,9 @@
 """Starts one command confined, and stops it with all its processes if it passes a limit.
 
-It takes the reaper's place, and has the same lifeline. A warden starts for each bot in each game,
-so it imports little: the libraries that wrote its Landlock rules and its seccomp filter would
-treble the time that takes. It hands both to the kernel itself.
+It also stops them when its lifeline closes: a pipe whose other end the match holds.
+
+A warden starts for each bot in each game, so it imports little. The libraries that wrote its
+Landlock rules and its seccomp filter would treble that time, so it hands both to the kernel itself.
 """
 
 import _signal as signal  # type: ignore[import-not-found]
@@ -24,7 +25,9 @@ OVER_MEMORY, OVER_PROCESSES, OVER_SCRATCH = 121, 122, 123
 
 _POLL_SECONDS = 0.02
 _BLOCK_BYTES = 4_096
-_SHARED_MEMORY, _OWN_FOLDER = b"/dev/shm/", b".////////"  # of one length, to be swapped in place
+_SHARED_MEMORY = b"/dev/shm/"
+_OWN_FOLDER = b".".ljust(len(_SHARED_MEMORY), b"/")  # as long, to be written over it
+_STATE, _RESIDENT_PAGES = 0, 21  # in /proc/PID/stat, counting from after the name
 
 # From the kernel's headers. They are the same on x86-64 and on ARM64.
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
@@ -37,7 +40,7 @@ _REQUEST, _RESPONSE = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-class Orders:
+class Settings:
     """What `Confinement` prepared. A plain class: `dataclasses` and `typing` are slow to import."""
 
     folder: str
@@ -61,9 +64,9 @@ def _call(function: str, *arguments: int | bytes) -> int:
     return result
 
 
-def _confine_this_process(orders: Orders) -> int:
+def _confine_this_process(settings: Settings) -> int:
     """Returns the descriptor on which the filter asks about the calls that it watches."""
-    os.chdir(orders.folder)
+    os.chdir(settings.folder)
     os.setpgid(0, 0)  # the filter lets no process leave this group
     with open("/proc/self/oom_score_adj", "w") as file:
         file.write("1000")  # if the machine runs out of memory, a bot goes first
@@ -73,22 +76,19 @@ def _confine_this_process(orders: Orders) -> int:
     _call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     # Root keeps only the right to ignore who owns a file. Landlock still says which it may open.
-    kept = _CAP_DAC_OVERRIDE if os.geteuid() == 0 and _may_override_owners() else 0
+    held = int(_read("/proc/self/status").split(b"CapPrm:")[1].split()[0], 16)
+    kept = held & _CAP_DAC_OVERRIDE
     header = struct.pack("Ii", _CAPABILITY_VERSION, 0)
     _call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))
     own_details = struct.pack("=Qi", _READ, os.open("/proc/self", os.O_PATH))
-    _call("syscall", _LANDLOCK_ADD_RULE, orders.ruleset, _PATH_BENEATH, own_details, 0)
-    _call("syscall", _LANDLOCK_RESTRICT_SELF, orders.ruleset, 0)
-    code = ctypes.create_string_buffer(orders.seccomp_filter)
-    program = struct.pack("HP", len(orders.seccomp_filter) // 8, ctypes.addressof(code))
-    return _call("syscall", orders.seccomp_call, _SET_MODE_FILTER, _NEW_LISTENER, program)
+    _call("syscall", _LANDLOCK_ADD_RULE, settings.ruleset, _PATH_BENEATH, own_details, 0)
+    _call("syscall", _LANDLOCK_RESTRICT_SELF, settings.ruleset, 0)
+    code = ctypes.create_string_buffer(settings.seccomp_filter)
+    program = struct.pack("HP", len(settings.seccomp_filter) // 8, ctypes.addressof(code))
+    return _call("syscall", settings.seccomp_call, _SET_MODE_FILTER, _NEW_LISTENER, program)
 
 
-def _may_override_owners() -> bool:
-    return bool(int(_read("/proc/self/status").split(b"CapPrm:")[1].split()[0], 16) & 2)
-
-
-def _start(orders: Orders, command: list[str]) -> tuple[int, int | None]:
+def _start(settings: Settings, command: list[str]) -> tuple[int, int | None]:
     """Returns the child, and its filter's descriptor unless it could not be confined."""
     ours, theirs = _socket.socketpair()
     if child := os.fork():
@@ -97,7 +97,7 @@ def _start(orders: Orders, command: list[str]) -> tuple[int, int | None]:
         return child, struct.unpack("i", parcels[0][2])[0] if parcels else None
     step = "confine"
     try:
-        listener = struct.pack("i", _confine_this_process(orders))
+        listener = struct.pack("i", _confine_this_process(settings))
         theirs.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, listener)])
         step = "start"
         os.execvp(command[0], command)
@@ -107,15 +107,15 @@ def _start(orders: Orders, command: list[str]) -> tuple[int, int | None]:
         os._exit(CANNOT_START)
 
 
-def _answer(listener: int, group: int, orders: Orders) -> None:
+def _answer(listener: int, group: int, settings: Settings) -> None:
     """Decide on one watched call, which names either files or a process."""
     request = bytearray(_REQUEST.size)
     try:
         fcntl.ioctl(listener, _RECEIVE, request)
         key, caller, _, call, _, _, *arguments = _REQUEST.unpack(request)
         refusal = 0
-        if call in orders.path_arguments:
-            for place in orders.path_arguments[call]:
+        if call in settings.path_arguments:
+            for place in settings.path_arguments[call]:
                 _divert_shared_memory(caller, arguments[place])
         elif (target := _group_of(abs(ctypes.c_int(arguments[0]).value))) != group:
             refusal = errno.EPERM if target is not None else errno.ESRCH
@@ -152,22 +152,22 @@ def _read(path: str) -> bytes:
 class _Meter:
     """Measures a bot. The kernel's own quotas need root, or else do not hold for root."""
 
-    def __init__(self, group: int, orders: Orders) -> None:
-        self._group, self._orders = group, orders
+    def __init__(self, group: int, settings: Settings) -> None:
+        self._group, self._settings = group, settings
         self._members = [group]
         self._newest_pid = b""
         self._scratch_due = 0.0
 
     def excess(self) -> int | None:
         """The exit status for the limit that the bot has passed, if there is one."""
-        orders, began = self._orders, time.monotonic()
+        settings, began = self._settings, time.monotonic()
         thorough = began >= self._scratch_due
         newest_pid = _read("/proc/loadavg").split()[-1]
         if thorough or newest_pid != self._newest_pid:
             everyone = map(int, filter(str.isdigit, os.listdir("/proc")))
             self._members = [pid for pid in everyone if _group_of(pid) == self._group]
             self._newest_pid = newest_pid
-        if len(self._members) > orders.processes:
+        if len(self._members) > settings.processes:
             return OVER_PROCESSES
         living, threads, running, resident = [], 0, 0, 0
         for pid in self._members:
@@ -175,15 +175,18 @@ class _Meter:
                 # A process whose first thread has ended shows its memory only under another.
                 tasks = os.listdir(f"/proc/{pid}/task")
                 fields = _read(f"/proc/{pid}/task/{tasks[-1]}/stat").rpartition(b")")[2].split()
-                resident += int(fields[21]) * resource.getpagesize()
+                resident += int(fields[_RESIDENT_PAGES]) * resource.getpagesize()
             except (OSError, IndexError):  # it has just ended
                 continue
             living.append(tasks[-1])
             threads += len(tasks)
-            running += fields[0] == b"R"
-        if threads > orders.threads:
+            running += fields[_STATE] == b"R"
+        if threads > settings.threads:
             return OVER_PROCESSES
-        if resident > orders.memory_bytes and sum(map(_own_share, living)) > orders.memory_bytes:
+        if (
+            resident > settings.memory_bytes
+            and sum(map(_own_share, living)) > settings.memory_bytes
+        ):
             return OVER_MEMORY
         if running > 2 * (os.cpu_count() or 1) + 2:  # so many would make its rivals late
             os.setpriority(os.PRIO_PGRP, self._group, 19)
@@ -197,7 +200,7 @@ class _Meter:
     def _scratch_is_full(self, processes: list[str]) -> bool:
         """A file that is deleted but still open counts too, as does one that is only in memory."""
         sizes: dict[tuple[int, int], int] = {}
-        folders = [self._orders.scratch, *(f"/proc/{pid}/fd" for pid in processes)]
+        folders = [self._settings.scratch, *(f"/proc/{pid}/fd" for pid in processes)]
         for folder in folders:
             only_open = folder.startswith("/proc/")
             try:
@@ -219,7 +222,7 @@ class _Meter:
                     sizes[file.st_dev, file.st_ino] = max(file.st_blocks * 512, _BLOCK_BYTES)
                 if not only_open and entry.is_dir(follow_symlinks=False):
                     folders.append(entry.path)
-        return sum(sizes.values()) > self._orders.scratch_bytes
+        return sum(sizes.values()) > self._settings.scratch_bytes
 
 
 def _own_share(pid: str) -> int:
@@ -230,9 +233,9 @@ def _own_share(pid: str) -> int:
         return 0
 
 
-def _watch(child: int, listener: int | None, lifeline: int, orders: Orders) -> int:
+def _watch(child: int, listener: int | None, lifeline: int, settings: Settings) -> int:
     """Returns the exit status, once the child has ended or has to."""
-    meter, waiting, due = _Meter(child, orders), select.poll(), time.monotonic() + _POLL_SECONDS
+    meter, waiting, due = _Meter(child, settings), select.poll(), time.monotonic() + _POLL_SECONDS
     for descriptor in filter(None, (lifeline, listener, os.pidfd_open(child))):
         waiting.register(descriptor, select.POLLIN)
     while True:
@@ -240,7 +243,7 @@ def _watch(child: int, listener: int | None, lifeline: int, orders: Orders) -> i
             if descriptor == lifeline:
                 return KILLED_BY_SIGNAL + int(signal.SIGKILL)
             if descriptor == listener and event & select.POLLIN:
-                _answer(descriptor, child, orders)
+                _answer(descriptor, child, settings)
         while (ended := os.waitpid(-1, os.WNOHANG))[0]:  # orphans come to us as well
             if ended[0] == child:
                 status = os.waitstatus_to_exitcode(ended[1])
@@ -251,19 +254,19 @@ def _watch(child: int, listener: int | None, lifeline: int, orders: Orders) -> i
             due = time.monotonic() + _POLL_SECONDS
 
 
-def _guard(lifeline: int, orders: Orders, command: list[str]) -> int:
+def _guard(lifeline: int, settings: Settings, command: list[str]) -> int:
     os.set_inheritable(lifeline, False)
-    os.set_inheritable(orders.ruleset, False)
+    os.set_inheritable(settings.ruleset, False)
     _call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     for number in signal.SIGTERM, signal.SIGHUP:
         signal.signal(number, lambda ending, _: sys.exit(KILLED_BY_SIGNAL + ending))
-    child, listener = _start(orders, command)
+    child, listener = _start(settings, command)
     # The match must see the pipes close when the command closes them.
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     try:
-        return _watch(child, listener, lifeline, orders)
+        return _watch(child, listener, lifeline, settings)
     finally:
         try:
             os.killpg(child, signal.SIGKILL)
@@ -273,7 +276,7 @@ def _guard(lifeline: int, orders: Orders, command: list[str]) -> int:
             pass
 
 
-def main(lifeline: str, packed_orders: str, *command: str) -> None:
-    orders = Orders()
-    vars(orders).update(marshal.loads(bytes.fromhex(packed_orders)))
-    os._exit(_guard(int(lifeline), orders, list(command)))
+def main(lifeline: str, packed_settings: str, *command: str) -> None:
+    settings = Settings()
+    vars(settings).update(marshal.loads(bytes.fromhex(packed_settings)))
+    os._exit(_guard(int(lifeline), settings, list(command)))

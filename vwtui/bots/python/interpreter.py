@@ -20,9 +20,11 @@ LAUNCHER = Path(__file__).with_name("launcher")
 _OLDEST_PYTHON = (3, 11)
 
 
-def bot_file_command(bot: Path, libraries: Iterable[str]) -> list[str]:
-    python, origin = _choose(bot, libraries)
-    return [python, str(LAUNCHER), str(bot), origin, sys.implementation.cache_tag, *our_libraries()]
+def bot_file_command(bot: Path, libraries: Iterable[str], *, is_copy: bool = False) -> list[str]:
+    """A copy's `#!` line is passed over: the copy links to the environment that it should use."""
+    python, origin = _choose(bot, libraries, heed_first_line=not is_copy)
+    cache_tag = sys.implementation.cache_tag
+    return [python, str(LAUNCHER), str(bot), origin, cache_tag, *our_libraries()]
 
 
 def named_python() -> str | None:
@@ -35,9 +37,19 @@ def named_python() -> str | None:
     raise UserError(f"{PYTHON_VARIABLE} is {quoted(named, 200)}, and there is no Python there")
 
 
-def likeliest_venv(bot: Path) -> Path | None:
+def likeliest_venv(bot: Path, *, heed_first_line: bool = True) -> Path | None:
     """A copy of the bot links to this, so as to run in the environment that the original would."""
-    return next((venv for venv, _ in _venvs(bot)), None)
+    return next((venv for venv, _ in _venvs(bot, heed_first_line)), None)
+
+
+def venv_setting(venv: Path, key: str) -> str:
+    """A value from the environment's `pyvenv.cfg`, which a student may have made anything."""
+    with suppress(OSError):
+        if (venv / "pyvenv.cfg").is_file():
+            with (venv / "pyvenv.cfg").open("rb") as file:
+                found = re.search(rf"(?m)^{key} *= *(.+)", os.fsdecode(file.read(10_000)))
+            return found[1].strip() if found else ""
+    return ""
 
 
 def _venv_near(bot: Path) -> Path | None:
@@ -52,12 +64,12 @@ def _venv_near(bot: Path) -> Path | None:
     return None
 
 
-def _choose(bot: Path, libraries: Iterable[str]) -> tuple[str, str]:
+def _choose(bot: Path, libraries: Iterable[str], heed_first_line: bool) -> tuple[str, str]:
     """A Python, and how it was chosen."""
     if python := named_python():
         return python, f"named by {PYTHON_VARIABLE}"
     origin = "vwtui's own"
-    for venv, found_as in _venvs(bot):
+    for venv, found_as in _venvs(bot, heed_first_line):
         if objection := _objection(venv, bot, libraries):
             origin += f"; {venv} {objection}"
         else:
@@ -65,12 +77,12 @@ def _choose(bot: Path, libraries: Iterable[str]) -> tuple[str, str]:
     return sys.executable, origin
 
 
-def _venvs(bot: Path) -> Iterator[tuple[Path, str]]:
+def _venvs(bot: Path, heed_first_line: bool) -> Iterator[tuple[Path, str]]:
     """The environments that could be the bot's, the likeliest first."""
     with suppress(OSError, ValueError), bot.open("rb") as file:
         if shebang := re.match(rb"(?:\xef\xbb\xbf)?#!\s*(.+)[/\\]python", file.readline(4_096)):
             venv = (bot.parent / os.fsdecode(shebang[1])).parent
-            if (venv / "pyvenv.cfg").is_file():
+            if heed_first_line and (venv / "pyvenv.cfg").is_file():
                 yield venv, "named by the bot's #! line"
     near = _venv_near(bot)
     if beside := near and near.parent == bot.resolve().parent:
@@ -101,11 +113,8 @@ def _objection(venv: Path, bot: Path, libraries: Iterable[str]) -> str | None:
 
 
 def _version_of(venv: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        settings = (venv / "pyvenv.cfg").read_bytes()
-        if found := re.search(rb"(?m)^version\w* *= *(\d+)\.(\d+)", settings):
-            return int(found[1]), int(found[2])
-    return None
+    found = re.match(r"(\d{1,3})\.(\d{1,3})", venv_setting(venv, r"version\w*"))
+    return (int(found[1]), int(found[2])) if found else None
 
 
 def _python_in(folder: Path) -> str | None:
