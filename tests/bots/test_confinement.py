@@ -313,7 +313,7 @@ def test_only_a_denial_is_explained(tmp_path, error, confine, hinted):
     bot = python_bot(tmp_path, f"def turn(view): raise {error}")
     told = play(bot, confine=confine).told
     assert f'File "{bot}", line 1' in told
-    assert ("confined" in told, "--allow-read" in told) == (hinted, hinted)
+    assert [word in told for word in ("confined", "--allow-read", "cd FOLDER")] == [hinted] * 3
     assert "--trust" not in told.splitlines()[-1]
 
 

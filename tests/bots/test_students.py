@@ -54,7 +54,7 @@ def texts(bot):
         ({"ann.zip": {"../../bot.py": GOOD}}, "ann", "bot.py"),
         ({"Ann B_512_assignsubmission_file_/hw.zip": {"bot.py": GOOD}}, "Ann B", "bot.py"),
         ({"bann_LATE_1044_9982_b.py": GOOD}, "bann", "bann_LATE_1044_9982_b.py"),
-        ({"CS_101_20260042_attempt_2026-03-01-10-00-00_a.zip": {"a.py": ""}}, "20260042", "a.py"),
+        ({"CS_101_4242_attempt_2026-03-01-10-00-00_a.zip": {"a.py": ""}}, "101_4242", "a.py"),
         ({"Zoe\u0308/bot.py": GOOD}, "Zoë", "bot.py"),
         ({"<a b=c> it's && $x/bot.py": GOOD}, "<a b=c> it's && $x", "bot.py"),
         ({"a=cd b && c=student:d.py": GOOD}, "a=cd b && c=student d", "a=cd b && c=student:d.py"),
@@ -135,6 +135,16 @@ def test_a_lone_file_brings_nothing_whatever_it_names(tmp_path):
             [],
         ),
         (
+            {"cee_4101_881_bot.py": "old", "cee_4101_990_bot (1)-1.py": "new"},
+            {"bot.py": "new"},
+            ["cee_4101_881_bot.py"],
+        ),
+        (
+            {"cee_4101_881_code.zip": {"bot.py": "A"}, "cee_4101_882_pictures.zip": "B"},
+            {"bot.py": "A", "pictures.zip": "B"},
+            [],
+        ),
+        (
             {"cee_4101_881_hw.zip": {"bot.py": "old"}, "cee_4101_990_final.zip": {"bot.py": "new"}},
             {"bot.py": "new"},
             ["cee_4101_881_hw.zip"],
@@ -155,9 +165,9 @@ def test_a_lone_file_brings_nothing_whatever_it_names(tmp_path):
         (
             {
                 "Bots_cee_attempt_2026-03-01-10-00-00_bot.py": "old",
-                "Bots_cee_attempt_2026-03-02-09-00-00_bot.py": "new",
+                "Bots_cee_attempt_2026-03-02-09-00-00_mine.py": "new",
             },
-            {"bot.py": "new"},
+            {"mine.py": "new"},
             ["Bots_cee_attempt_2026-03-01-10-00-00_bot.py"],
         ),
     ],

@@ -141,6 +141,23 @@ def test_a_skipped_entry_is_named_on_the_terminal_in_json_and_on_the_page(tmp_pa
     assert "&lt;b&gt;marks.csv</b>: it is no bot file" in (tmp_path / "page.html").read_text()
 
 
-def test_confine_and_trust_together_are_refused(tmp_path):
+def test_a_second_bot_among_a_students_files_is_named(tmp_path):
+    files = {"ann/bot.py": "from lib import turn", "ann/lib.py": IDLE, "ann/fixed.py": IDLE}
+    folder = hand_in(tmp_path / "class", files | {"ann/v2.zip": {"bot.py": IDLE}, "bo.py": IDLE})
+    for command in ["bots", "check"], ["match"], ["tournament"]:
+        said = call(*command, "virus", folder, *SHORT, *["--games=1"] * ("tournament" in command))
+        assert said.stderr.count("ann plays bot.py, and not fixed.py, v2.zip.") == 1
+    assert f"write student:{folder}/ann/v2.zip" in refusal("match", "virus", folder / "ann/v2.zip")
+
+
+def test_a_kept_bot_that_has_lost_what_it_read_is_tried_again(tmp_path):
+    hand_in(tmp_path, {"class/ann.py": f"import util\n{IDLE}", "util.py": ""})
+    words = "tournament", "virus", "class", "idle", "easy", "--games", 1, *QUICK, "--keep", "kept"
+    assert not call_json(*words, "--allow-read", "util.py", cwd=tmp_path)["set_aside"]
+    assert [each["bot"] for each in call_json(*words, cwd=tmp_path)["set_aside"]] == ["ann"]
+
+
+def test_a_flag_that_would_do_nothing_is_refused(tmp_path):
+    assert "needs --confine" in refusal("match", "virus", "easy", "idle", "--allow-read", tmp_path)
     words = "match", "virus", python_bot(tmp_path, IDLE), "idle", "--confine", "--trust"
     assert "either --confine or --trust" in refusal(*words)

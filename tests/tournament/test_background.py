@@ -16,13 +16,16 @@ def test_it_plays_the_same_games():
     assert sorted(records, key=lambda r: r.fixture.number) == list(play_locally(plan, 1))
 
 
-def test_cancelling_ends_games_that_are_under_way(tmp_path):
+def test_cancelling_ends_games_that_are_under_way(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
     limits = replace(PATIENT, log_file=str(tmp_path / "pids"))
     plan = Plan.make("virus", [breeder(tmp_path, "time.sleep(600)"), "idle"], limits=limits)
     tournament = BackgroundTournament(plan)
     threading.Thread(target=lambda: (family(tmp_path), tournament.cancel()), daemon=True).start()
     assert list(tournament.records()) == []
     assert alive(family(tmp_path)) == []
+    until(lambda: not list(scratch.iterdir()), 20)
 
 
 def test_no_thread_waits_for_input_until_numpy_has_loaded_nor_on_descriptor_0(

@@ -138,6 +138,9 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
         try:
             bot = checks.choice(bot, f"{rules.name} bot", rules.bots)
         except UserError as error:
+            if os.path.exists(expand_home(bot)):
+                advice = f"for one student's folder or zip, write {STUDENT}{bot}"
+                raise UserError(f"{quoted(bot, 200)} is no .py file; {advice}") from None
             raise UserError(f"{error}; or name a .py file, or exec:COMMAND") from None
     return replace(entrant, name=name, bot=bot, folder=folder, owns_folder=owns_folder)
 

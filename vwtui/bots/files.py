@@ -46,6 +46,8 @@ class BotFiles:
     """Folders such as `.venv`, which a copy links to."""
     built: Files = field(default_factory=dict)
     """What was compiled from the files. It makes no new version of the bot."""
+    remark: str = ""
+    """Which file plays, where a student could have meant another."""
 
     @property
     def digest(self) -> str:

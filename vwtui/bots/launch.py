@@ -46,6 +46,8 @@ def in_scratch(bot: BotFiles, libraries: Iterable[str], rights: Rights) -> Itera
             if is_command
             else bot_file_command(scratch / bot.command, libraries, is_copy=True)
         )
+        if Path(command[0]).name == "java":  # it does not heed $TMPDIR
+            command.insert(1, f"-Djava.io.tmpdir={scratch}")
         launch = Launch(command, str(folder), scratch)
         if rights.confined:
             readable += _named_elsewhere(launch.command) if is_command else ()

@@ -26,8 +26,8 @@ def relocate_all(rules: AnyRules, saved: Sequence[Entrant]) -> tuple[tuple[Entra
         if line
     )
     question = (
-        f"This game would go on with:\n\n{listed}\n\nA bot is a program with all your rights. "
-        f"Run it? If not, the built-in {rules.stand_in} plays instead."
+        f"This game would go on with:\n\n{listed}\n\nA bot that is not confined has all your "
+        f"rights. Run it? If not, the built-in {rules.stand_in} plays instead."
     )
     return tuple(entrants), question
 

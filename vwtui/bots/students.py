@@ -1,20 +1,21 @@
 """Who handed in what: a student is a file, a folder, a zip, or the files with one platform prefix.
 
-Only the entries' names decide it, so nothing that one student writes can claim another's files.
+Only the entries' names say whose they are, so nothing that a student writes can claim another's.
 """
 
 import os
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from zipfile import ZipFile
 
 from vwtui.bots.entrants import EXEC, LONGEST_NAME, STUDENT
-from vwtui.bots.files import is_clutter, is_clutter_name
+from vwtui.bots.files import is_clutter, is_clutter_name, named_like
 from vwtui.errors import UserError
 from vwtui.text import printable
 from vwtui.writing import same_file
@@ -28,9 +29,10 @@ _CANVAS = re.compile(
 )
 _MOODLE = re.compile(r"(?P<name>.+?)(?P<id>_\d+)_assignsubmission_[a-z]*_?(?P<file>.*)")
 _BLACKBOARD = re.compile(
-    r"(?P<id>.+?_)(?P<name>[^_]+)_attempt_(?P<order>\d{4}(?:-\d\d){5})_?(?P<file>.*)"
+    r"(?P<id>[^_]+_)(?P<name>.+?)_attempt_(?P<order>\d{4}(?:-\d\d){5})_?(?P<file>.*)"
 )
-_HANDED_IN_AGAIN = re.compile(r"-\d+(?=\.\w+$)")  # Canvas numbers a name that it has seen before
+# Canvas numbers a name that it has seen before, and so does a student's browser.
+_HANDED_IN_AGAIN = re.compile(r"(-\d+| ?\(\d+\))+(?=\.\w+$)")
 _CODE = re.compile(r"\.(py|java|zip)$", re.IGNORECASE)
 # These cannot play, but a student meant them to, and should hear why.
 _WRONG_TYPE = re.compile(r"\.((py|java)\.\w+|ipynb|pyc|rar|7z|tar|tgz|tar\.\w+)$", re.IGNORECASE)
@@ -50,6 +52,15 @@ class Student(NamedTuple):
 class Skipped(NamedTuple):
     entry: str
     reason: str
+
+
+class _File(NamedTuple):
+    """An entry with a platform's prefix."""
+
+    order: str
+    entry: Path
+    name: str
+    unnumbered: str
 
 
 def read_class(folder: Path, shared: Collection[str] = ()) -> tuple[list[Student], list[Skipped]]:
@@ -115,41 +126,50 @@ def _parts(entries: list[Path]) -> tuple[tuple[str, Path], ...]:
     """A student's files lose their prefix, and of two with one name the later stays."""
     if len(entries) == 1:
         return ((entries[0].name, entries[0]),)
-    code: dict[str, tuple[str, Path]] = {}
-    data: dict[str, Path] = {}
-    files = list(_oldest_first(entries))
-    for entry, _, unnumbered in files:
-        if unnumbered.lower().endswith(".zip"):
-            if {MAIN, *code} & _names_in_zip(entry):  # it is the whole bot, handed in again
+    files = _oldest_first(entries)
+    code: dict[str, _File] = {}
+    for file in filter(_is_code, files):
+        if file.name.lower().endswith(".zip"):
+            if {MAIN, *code} & code_in_zip(file.entry):  # it is the whole bot, handed in again
                 code.clear()
-            code[".zip"] = unnumbered, entry  # a bot is unpacked from only one
-        elif _CODE.search(unnumbered):
-            code[unnumbered] = unnumbered, entry
-    is_again = len(code) < sum(bool(_CODE.search(name)) for _, name, _ in files)
-    for entry, name, unnumbered in files:
-        if not _CODE.search(name):  # data may be numbered on purpose, so it keeps its number too
-            data[name] = entry
-            if is_again or unnumbered not in data:
-                data[unnumbered] = entry
-    return (*code.values(), *data.items())
+            code[".zip"] = file  # a bot is unpacked from only one
+        else:
+            code[file.unnumbered] = file
+    parts = {file.unnumbered: file.entry for file in code.values()}
+    is_again = len(code) < sum(map(_is_code, files))
+    for file in filterfalse(_is_code, files):
+        parts[file.name] = file.entry  # data may be numbered on purpose, so it keeps its number too
+        if is_again or file.unnumbered not in parts:
+            parts[file.unnumbered] = file.entry
+    return tuple(parts.items())
 
 
-def _names_in_zip(archive: Path) -> set[str]:
+def code_in_zip(archive: Path) -> set[str]:
+    """The names of its Python and Java files."""
     with suppress(Exception), ZipFile(archive) as opened:  # unpacking it will say what is wrong
-        return {PureWindowsPath(name).name for name in opened.namelist()}
+        names = named_like(opened.namelist(), ".py", ".java")
+        return {PureWindowsPath(name).name for name in names}
     return set()
 
 
-def _oldest_first(entries: list[Path]) -> Iterable[tuple[Path, str, str]]:
-    """Each entry, its name after the prefix, and that name without Canvas's number."""
-    found = [(match, entry) for entry in entries if (match := _prefixed(entry))]
-    for match, entry in sorted(
-        found, key=lambda pair: (pair[0].groupdict().get("order") or "").zfill(30)
-    ):
-        name = match["file"]
+def _is_code(file: _File) -> bool:
+    if file.name.lower().endswith(".zip"):
+        return bool(code_in_zip(file.entry))
+    return bool(_CODE.search(file.name))
+
+
+def _oldest_first(entries: list[Path]) -> list[_File]:
+    """Blackboard says which files were handed in together, so only its last attempt is taken."""
+    files, attempts = [], set()
+    for entry, match in ((entry, match) for entry in entries if (match := _prefixed(entry))):
+        name, order = match["file"], (match.groupdict().get("order") or "").zfill(30)
         if os.path.isdir(entry) or not name or is_clutter_name(name):
             name = entry.name
-        yield entry, name, _HANDED_IN_AGAIN.sub("", name) if match.re is _CANVAS else name
+        unnumbered = _HANDED_IN_AGAIN.sub("", name) if match.re is _CANVAS else name
+        files.append(_File(order, entry, name, unnumbered))
+        if match.re is _BLACKBOARD and _is_code(files[-1]):
+            attempts.add(order)
+    return sorted(file for file in files if file.order >= max(attempts, default=""))
 
 
 def _tidy(name: str) -> str:

@@ -3,7 +3,8 @@
 import os
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from vwtui.bots import java
@@ -21,7 +22,7 @@ from vwtui.bots.files import (
 )
 from vwtui.bots.launch import Rights
 from vwtui.bots.python.interpreter import likeliest_venv
-from vwtui.bots.students import MAIN, Student
+from vwtui.bots.students import MAIN, Student, code_in_zip
 from vwtui.errors import UserError
 from vwtui.game import AnyRules
 
@@ -39,6 +40,7 @@ def bot_of(rules: AnyRules, student: Student, rights: Rights) -> BotFiles:
     for name, entry in student.parts:
         paths |= paths_in(entry) if os.path.isdir(entry) else {name: entry}
     zips = named_like(paths, ".zip")
+    zips = (with_code := [name for name in zips if code_in_zip(paths[name])]) or zips
     archive = zips[0] if len(zips) == 1 and not _sources(rules, list(paths)) else None
     files = _unzipped(paths.pop(archive), archive) if archive else {}
     if not archive or len(student.parts) > 1:  # a folder with a zip is only that zip's wrapping
@@ -48,13 +50,15 @@ def bot_of(rules: AnyRules, student: Student, rights: Rights) -> BotFiles:
             raise UserError(f"{student.entry.name} is not a bot; hand in a .py file or a .zip")
         held = f"only {_listed(list(files))}" if files else "nothing"
         raise UserError(f"there is no {MAIN}: it holds {held}")
-    main = _main(rules, sources, files)
+    main, others = _main(rules, sources, files)
     if rules.java_starter and java.is_java(main):
-        others = [name for name in sources if java.is_java(name) and not _is_test(name)]
-        return java.compiled(rules.java_starter, main, others, files, rights)
-    folder = main.rpartition("/")[0]
-    venv = _venv_for(student, paths.get(main, student.entry))
-    return BotFiles(main, files, folder, {str(Path(folder, ".venv")): venv} if venv else {})
+        code = [name for name in sources if java.is_java(name) and not _is_test(name)]
+        bot = java.compiled(rules.java_starter, main, code, files, rights)
+    else:
+        folder, venv = main.rpartition("/")[0], _venv_for(student, paths.get(main, student.entry))
+        bot = BotFiles(main, files, folder, {str(Path(folder, ".venv")): venv} if venv else {})
+    others += (name for name in with_code if name != archive)
+    return replace(bot, remark=f"plays {main}, and not {_listed(others)}" if others else "")
 
 
 def _venv_for(student: Student, main: Path) -> Path | None:
@@ -125,28 +129,26 @@ def _sources(rules: AnyRules, names: list[str]) -> list[str]:
     return [n for n in code if not (java.is_java(n) and PurePosixPath(n).parent.name == kit)]
 
 
-def _main(rules: AnyRules, sources: list[str], files: Files) -> str:
-    """Each test narrows the choice, unless it would leave none."""
-    if len(sources) == 1:
-        return sources[0]
-    mains = [name for name in sources if PurePosixPath(name).name.lower() == MAIN]
-    shallowest = min((name.count("/") for name in mains), default=0)
+def _main(rules: AnyRules, sources: list[str], files: Files) -> tuple[str, list[str]]:
+    """Returns the file that plays, and the others that could have been meant."""
     used = {each for name in sources if not _is_test(name) for each in _used_by(name, files[name])}
     starters = rules.java_starter.glob("*/*.java") if rules.java_starter else ()
     untouched = {file.read_bytes() for file in starters}
-    choice = sources
-    for likely in (
-        lambda name: name in mains and name.count("/") == shallowest,
+    signs: list[Callable[[str], bool]] = [
         lambda name: not _is_test(name),
         lambda name: _is_bot(name, files[name]),
         lambda name: PurePosixPath(name).stem not in used,
         lambda name: files[name].data not in untouched,
-    ):
-        choice = list(filter(likely, choice)) or choice
+    ]
+    mains = [name for name in sources if PurePosixPath(name).name.lower() == MAIN]
+    shallowest = min((name.count("/") for name in mains), default=0)
+    choice = [name for name in mains if name.count("/") == shallowest] or sources
+    for sign in signs:  # each narrows the choice, unless it would leave none
+        choice = list(filter(sign, choice)) or choice
     if len(choice) > 1:
         advice = "keep one" if java.is_java(choice[0]) else f"name the one that plays {MAIN}"
         raise UserError(f"it could be any of {_listed(choice)}; {advice}")
-    return choice[0]
+    return choice[0], [n for n in sources if n not in choice and all(sign(n) for sign in signs)]
 
 
 def _used_by(name: str, file: File) -> set[str]:

@@ -12,15 +12,16 @@ from vwtui.bots.scratch import scratch_folder
 from vwtui.cli.common import (
     FILE,
     PerGame,
+    allow_read_option,
     bot_limits,
-    confinement_options,
     game_options,
     json_option,
     print_json,
+    trust_option,
 )
 from vwtui.cli.outputs import check_outputs
 from vwtui.cli.signals import signals_as_ctrl_c
-from vwtui.cli.submissions import copy_students, open_folders, tried, with_consent
+from vwtui.cli.submissions import copy_students, open_folders, tell_remarks, tried, with_consent
 from vwtui.cli.tables import print_folded, short_name
 from vwtui.errors import UserError
 from vwtui.files import naming
@@ -72,7 +73,8 @@ def _check_command(rules: AnyRules) -> click.Command:
     @click.command(rules.name)
     @click.argument("bots", nargs=-1, required=True, metavar="BOT...")
     @game_options(rules, person=False)
-    @confinement_options
+    @allow_read_option
+    @trust_option
     @json_option
     def command(bots: tuple[str, ...], as_json: bool, **options: Any) -> None:
         """Try each bot for a few turns. The exit status is 1 if anything goes wrong in one.
@@ -85,6 +87,7 @@ def _check_command(rules: AnyRules) -> click.Command:
         limits, is_class = with_consent(limits) if intake.outside else limits, bool(intake.students)
         with signals_as_ctrl_c(), scratch_folder() as copies:
             copy_students(intake, limits, copies)
+            tell_remarks(intake)
             verdicts = tried(rules, options, limits, intake.entrants)
         verdicts += (Verdict(*each) for each in intake.set_aside)
         if is_class:

@@ -129,31 +129,31 @@ def limit_options(command: Command) -> Command:
     return command
 
 
-def confinement_options(command: Command) -> Command:
-    """`--allow-read` and `--trust`; read them with `bot_limits`."""
+def _allow(context: click.Context, _: click.Parameter, paths: Sequence[str]) -> None:
+    readable = tuple(sorted(set(map(os.path.abspath, paths))))
+    context.meta["limits"] = replace(bot_limits(), readable=readable)
 
-    def trust(context: click.Context, _: click.Parameter, given: bool) -> None:
-        context.meta["limits"] = replace(bot_limits(), confine=False if given else None)
 
-    def allow(context: click.Context, _: click.Parameter, paths: Sequence[str]) -> None:
-        readable = tuple(sorted(set(map(os.path.abspath, paths))))
-        context.meta["limits"] = replace(bot_limits(), readable=readable)
+def _trust(context: click.Context, _: click.Parameter, given: bool) -> None:
+    context.meta["limits"] = replace(bot_limits(), confine=False if given else None)
 
-    click.option(
-        "--trust",
-        is_flag=True,
-        help="Run outside bots unconfined, with all your rights.",
-        expose_value=False,
-        callback=trust,
-    )(command)
-    return click.option(
-        "--allow-read",
-        type=click.Path(exists=True),
-        multiple=True,
-        help="Let every confined bot read this file or folder too.",
-        expose_value=False,
-        callback=allow,
-    )(command)
+
+# Read these two with `bot_limits`.
+allow_read_option = click.option(
+    "--allow-read",
+    type=click.Path(exists=True),
+    multiple=True,
+    help="Let every confined bot read this file or folder too.",
+    expose_value=False,
+    callback=_allow,
+)
+trust_option = click.option(
+    "--trust",
+    is_flag=True,
+    help="Run outside bots unconfined, with all your rights.",
+    expose_value=False,
+    callback=_trust,
+)
 
 
 def _megabytes(typed: str) -> int:

@@ -12,14 +12,15 @@ from vwtui.bots.entrants import as_typed
 from vwtui.bots.python.debugging import terminal_restored
 from vwtui.cli.common import (
     PerGame,
+    allow_read_option,
     bot_limits,
-    confinement_options,
     game_options,
     json_option,
     print_json,
     print_table,
     seed_option,
     tell,
+    trust_option,
     watch_option,
 )
 from vwtui.cli.outputs import check_outputs, output_option, save_named
@@ -49,7 +50,8 @@ def _command(rules: AnyRules) -> click.Command:
     @click.option("--debug", is_flag=True, help="No time limits, and breakpoint() works.")
     @game_options(rules, person=False)
     @click.option("--confine", is_flag=True, help="Confine outside bots, as a tournament does.")
-    @confinement_options
+    @allow_read_option
+    @trust_option
     @json_option
     def command(
         bots: tuple[str, ...],
@@ -108,6 +110,8 @@ def _admit(
         raise click.UsageError("give either --confine or --trust")
     limits = replace(limits, confine=True) if confine else limits
     intake = open_folders(rules, bots, limits)
+    if limits.readable and not (confine or intake.students):
+        raise click.UsageError("--allow-read needs --confine, or a folder of students")
     if any(limits.rights(entrant).confined for entrant in intake.outside):
         limits = with_consent(limits)
     intake.unpack(intake.students, limits, lambda student, files: student)

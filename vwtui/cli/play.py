@@ -7,6 +7,7 @@ import click
 
 from vwtui.cli.common import (
     PerGame,
+    allow_read_option,
     bot_limits,
     campaign_option,
     game_options,
@@ -50,6 +51,7 @@ play = PerGame("play", _play_command, help="Start a new game.")
 @click.argument("name", required=False)
 @campaign_option
 @limit_options
+@allow_read_option
 def resume(name: str | None, campaign: bool) -> None:
     """Go on with the game or the campaign NAME, or with the latest."""
     from vwtui.store.campaigns import CampaignInfo, open_campaign

@@ -30,9 +30,14 @@ def open_folders(rules: AnyRules, bots: Sequence[str], limits: Limits) -> Intake
         by_reason[reason].append(entry)
     for reason, entries in by_reason.items():
         tell(f"Skipped, as {reason}: {', '.join(entries)}")
-    for remark in intake.remarks:
-        tell(remark)
+    tell_remarks(intake)
     return intake
+
+
+def tell_remarks(intake: Intake) -> None:
+    for remark in sorted(intake.remarks):
+        tell(remark)
+    intake.remarks.clear()
 
 
 def with_consent(limits: Limits) -> Limits:
@@ -75,7 +80,7 @@ def admit(
             tell(f"Warning: the command of {name} names no file, so its code is not kept.")
     else:
         copy_students(intake, limits, copies)
-    new = [each for each in intake.outside if not (keep and keep.has_seen_play(each))]
+    new = [each for each in intake.outside if not (keep and keep.has_seen_play(each, limits))]
     verdicts = tried(intake.rules, options, limits, new)
     for verdict in verdicts:
         if not verdict.can_play:
@@ -85,6 +90,7 @@ def admit(
 
 
 def tell_set_aside(intake: Intake) -> None:
+    tell_remarks(intake)
     for bot, problem in intake.set_aside:
         tell(f"{bot} is set aside:\n{indent(problem, '  ')}")
     if intake.set_aside and not intake.entrants:

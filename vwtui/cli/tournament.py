@@ -16,12 +16,13 @@ from vwtui.cli import INTERRUPTED
 from vwtui.cli.common import (
     FILE,
     PerGame,
+    allow_read_option,
     bot_limits,
-    confinement_options,
     game_options,
     json_option,
     print_json,
     tell,
+    trust_option,
     typed_limits,
 )
 from vwtui.cli.outputs import check_outputs, output_option
@@ -65,7 +66,8 @@ def _command(rules: AnyRules) -> click.Command:
     )
     @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
     @game_options(rules, person=False)
-    @confinement_options
+    @allow_read_option
+    @trust_option
     @click.option("--list", "listed", is_flag=True, help="List each game, and how to replay it.")
     @click.option(
         "--keep",
@@ -153,7 +155,8 @@ def _go_on(results: Results, keep: Keep) -> list[Fixture]:
         tell(f"Passed over {counted(keep.damaged, 'kept game')} that cannot be read.")
     if outdated:
         tell(
-            f"With these limits and rights, {counted(outdated, 'kept game')} must be played again."
+            "A limit, --allow-read or --trust is not as it was, "
+            f"so {counted(outdated, 'kept game')} must be played again."
         )
     if kept:
         tell(f"Kept from before: {counted(len(kept), 'game')}. Still to play: {len(to_play):,}.")

@@ -14,7 +14,7 @@ from typing import Any
 from vwtui import grants
 from vwtui.bots import protocol
 from vwtui.bots.bot_log import TO_STDERR, BotLog, TurnPrints
-from vwtui.bots.confinement import DENIAL_HINT, shows_a_denial
+from vwtui.bots.confinement import DENIAL_HINT, FOLDER_HINT, shows_a_denial
 from vwtui.bots.entrants import EXEC, STUDENT
 from vwtui.bots.launch import in_place, in_scratch
 from vwtui.bots.own_files import own_files
@@ -53,9 +53,10 @@ class ChildSeat(Seat):
         self._process: ChildProcess | None = None
         self._exchange: Exchange | None = None
         self._scratch = ExitStack()
-        self._confined = False
-        self._renamed: dict[str, str] = {}
-        """A scratch folder is gone by the time that an error is read, so it names the original."""
+        self._hint = ""
+        """What is added to an error that shows a denial."""
+        self._renaming = ("", "")
+        """A scratch folder has gone when an error is read, so errors name the original."""
         debugged = limits.debug and not (self._built_in or bot.startswith(EXEC))
         log_file = None if debugged and limits.log_file == TO_STDERR else limits.log_file
         self._log = BotLog(who.name, log_file) if log_file else None
@@ -83,8 +84,7 @@ class ChildSeat(Seat):
             self._scratch.close()
             raise
         else:
-            self._confined = launch.confinement is not None
-            if limits.megabytes and not self._confined:
+            if limits.megabytes and not launch.confinement:
                 self._process.limit_memory(limits.megabytes)
             start = protocol.start_message(rules.name, briefing, self._memory)
             self._exchange = Exchange(self._process, start, rules.decode_order, limits)
@@ -99,15 +99,14 @@ class ChildSeat(Seat):
         launch = self._scratch.enter_context(in_scratch(files, libraries, rights))
         is_named_file = Path(bot).is_absolute() and bot.endswith(files.command)
         original = bot.removesuffix(files.command) if is_named_file else ""
-        self._renamed[f"{launch.scratch}{os.sep}"] = original
+        self._renaming = f"{launch.scratch}{os.sep}", original
+        if rights.confined:
+            has_a_folder = who.owns_folder or bot.startswith(STUDENT)
+            self._hint = f"\n{DENIAL_HINT}{'' if has_a_folder else FOLDER_HINT}"
         return launch
 
     def _explained(self, trouble: str) -> str:
-        for scratch, original in self._renamed.items():
-            trouble = trouble.replace(scratch, original)
-        return (
-            f"{trouble}\n{DENIAL_HINT}" if self._confined and shows_a_denial(trouble) else trouble
-        )
+        return trouble.replace(*self._renaming) + (self._hint if shows_a_denial(trouble) else "")
 
     def _take_log(self, chunk: bytes) -> None:
         self._prints(chunk)

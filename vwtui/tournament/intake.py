@@ -26,7 +26,7 @@ class Intake:
     set_aside: list[SetAside] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    """How a folder was read, where it could have been meant otherwise."""
+    """How a folder or a student's files were read, where that is open to doubt."""
 
     @property
     def outside(self) -> list[Entrant]:
@@ -46,7 +46,10 @@ class Intake:
 
         def copied(entrant: Entrant) -> Entrant | SetAside:
             try:
-                return copy(entrant, own_files(self.rules, entrant, limits.rights(entrant)))
+                files = own_files(self.rules, entrant, limits.rights(entrant))
+                if files.remark:
+                    self.remarks.append(f"{entrant.name} {files.remark}.")
+                return copy(entrant, files)
             except Exception as error:  # whatever one student hands in, the others play
                 if entrant in students:
                     return SetAside(entrant.name, str(error) or repr(error))

@@ -169,13 +169,14 @@ class Keep:
     def _code(self, entrant: Entrant) -> str:
         return self._codes.get(entrant.name) or " ".join(_words(str(entrant.bot)))
 
-    def has_seen_play(self, entrant: Entrant) -> bool:
-        """Whether the bot, as it is now, has answered a turn in a kept game."""
+    def has_seen_play(self, entrant: Entrant, limits: Limits) -> bool:
+        """Whether the bot, as it is now, has answered a turn in a kept game that stands."""
         version = _version(entrant.name, self._code(entrant))
         return any(
             version in seats and record.health[seats.index(version)].answered
             for games in self._games.values()
             for seats, record in games
+            if _still_stands(record, limits)
         )
 
     def split(self, plan: Plan) -> tuple[list[Record], list[Fixture], int]:

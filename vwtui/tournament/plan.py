@@ -117,10 +117,11 @@ class Plan:
         bots = [as_typed(self.originals.get(each.name, each)) for each in setup.entrants]
         limits = fixture.limits or self.limits
         flags = ["--seed", str(fixture.seed), *self.flags, *_limit_flags(limits)]
+        shared = [word for path in limits.readable for word in ("--allow-read", path)]
         if setup.outside_bots and limits.confine is not False:
-            flags.append("--confine")
+            flags += ["--confine", *shared]
         elif any(bot.startswith(STUDENT) for bot in setup.outside_bots):
-            flags.append("--trust")
+            flags += ["--trust", *shared]
         dashed = any(bot.startswith("-") for bot in bots)
         words = [*flags, "--", *bots] if dashed else [*bots, *flags]
         return shell_command("vwtui", "match", setup.game, *words)
@@ -140,5 +141,3 @@ def _limit_flags(limits: Limits) -> Iterator[str]:
     for name, flag in LIMIT_FLAGS.items():
         if getattr(limits, name) != getattr(Limits, name):
             yield from (flag, str(getattr(limits, name)))
-    for path in limits.readable:
-        yield from ("--allow-read", path)

@@ -94,7 +94,7 @@ def test_an_entry_and_its_compiler_are_confined_and_a_jar_can_be_shared(tmp_path
     entry = f"""
         public class Ann implements zombie.Player {{
             public zombie.Action doTurn(zombie.PlayerContext c) {{
-                try {{ {write} return Shared.move(); }}
+                try {{ java.io.File.createTempFile("own", ""); {write} return Shared.move(); }}
                 catch (java.io.IOException denied) {{ throw new RuntimeException(denied); }}
             }}
         }}"""
@@ -110,6 +110,8 @@ def test_an_entry_and_its_compiler_are_confined_and_a_jar_can_be_shared(tmp_path
     folder = hand_in(tmp_path / "class", files)
     words = "bots", "check", "zombies", folder, *PATIENT[2:], "--allow-read", folder / "shared.jar"
     told = run(*words).stdout
-    assert "Permission denied" in told and "It was confined" in told and not marker.exists()
+    assert (
+        "marker (Permission denied)" in told and "It was confined" in told and not marker.exists()
+    )
     hand_in(folder, {"ann/Ann.java": entry.replace(write, "if (c == null) { " + write + " }")})
     assert run(*words, "--trust").returncode == 0 and marker.exists()

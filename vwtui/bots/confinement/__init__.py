@@ -26,12 +26,13 @@ _WARDEN = f"""import sys; sys.path.append({str(Path(__file__).parent)!r})
 import warden; warden.main(*sys.argv[1:])"""
 _DENIAL = re.compile(
     r"Permission ?(denied|Error)|Operation not permitted|AccessDenied|EACCES|EPERM"
-    r"|No such file|FileNotFound|NoSuchFile|ENOENT|ModuleNotFound"
+    r"|No such file|FileNotFound|NoSuchFile|ENOENT|ModuleNotFound|Cannot find module|ClassNotFound"
 )
 DENIAL_HINT = (
     "It was confined: it has only its own files and its libraries, and no network. "
     "--allow-read PATH gives every bot a file or a folder more."
 )
+FOLDER_HINT = " To give this bot its whole folder, put `cd FOLDER &&` before its file or command."
 
 
 @dataclass(frozen=True)

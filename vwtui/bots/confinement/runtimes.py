@@ -21,7 +21,8 @@ _SYSTEM = """
     etc/ssl/openssl.cnf etc/crypto-policies dev/zero dev/random dev/urandom
     proc/cpuinfo proc/meminfo proc/stat proc/cgroups sys/devices/system/cpu sys/fs/cgroup
 """
-_BESIDE_BIN = ("lib", "lib64", "libexec", "conf", "release", "pyvenv.cfg")
+_BESIDE_BIN = ("lib", "lib64", "libexec", "pyvenv.cfg")
+_BESIDE_JAVAS_BIN = (*_BESIDE_BIN, "conf", "release")
 _USUAL_RUNTIMES = ("python3", "java", "node")
 """A bot's own script may start these."""
 _VARIABLES = re.compile(
@@ -85,7 +86,8 @@ def _installed_with(program: str) -> Iterator[Path]:
     for link in [file, base] if base.is_absolute() and _is_a_python(base) else [file]:
         while True:  # the links cannot loop, since they lead to a program
             if (place := link.parent.resolve()).name == "bin":
-                parts = (place.parent / name for name in _BESIDE_BIN)
+                names = _BESIDE_JAVAS_BIN if link.name.startswith("java") else _BESIDE_BIN
+                parts = (place.parent / name for name in names)
                 yield from (part for part in parts if not part.is_symlink())
             if not link.is_symlink():
                 break
