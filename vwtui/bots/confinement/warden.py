@@ -23,7 +23,8 @@ CANNOT_START = 127
 KILLED_BY_SIGNAL = 128
 OVER_MEMORY, OVER_PROCESSES, OVER_SCRATCH = 121, 122, 123
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS, _SCRATCH_SECONDS, _CENSUS_SECONDS = 0.05, 0.1, 1.0
+_TOO_BUSY = 2 * (os.cpu_count() or 1) + 2
 _BLOCK_BYTES = 4_096
 _SHARED_MEMORY = b"/dev/shm/"
 _OWN_FOLDER = b".".ljust(len(_SHARED_MEMORY), b"/")  # as long, to be written over it
@@ -156,17 +157,16 @@ class _Meter:
         self._group, self._settings = group, settings
         self._members = [group]
         self._newest_pid = b""
-        self._scratch_due = 0.0
+        self._census_due = self._scratch_due = 0.0
 
     def excess(self) -> int | None:
         """The exit status for the limit that the bot has passed, if there is one."""
         settings, began = self._settings, time.monotonic()
-        thorough = began >= self._scratch_due
         newest_pid = _read("/proc/loadavg").split()[-1]
-        if thorough or newest_pid != self._newest_pid:
+        if newest_pid != self._newest_pid or began >= self._census_due:  # a container may fake it
             everyone = map(int, filter(str.isdigit, os.listdir("/proc")))
             self._members = [pid for pid in everyone if _group_of(pid) == self._group]
-            self._newest_pid = newest_pid
+            self._newest_pid, self._census_due = newest_pid, began + _CENSUS_SECONDS
         if len(self._members) > settings.processes:
             return OVER_PROCESSES
         living, threads, running, resident = [], 0, 0, 0
@@ -188,13 +188,13 @@ class _Meter:
             and sum(map(_own_share, living)) > settings.memory_bytes
         ):
             return OVER_MEMORY
-        if running > 2 * (os.cpu_count() or 1) + 2:  # so many would make its rivals late
+        if running > _TOO_BUSY:  # so many would make its rivals late
             os.setpriority(os.PRIO_PGRP, self._group, 19)
-        if thorough:
+        if began >= self._scratch_due:
             work = time.process_time()
             if self._scratch_is_full(living):
                 return OVER_SCRATCH
-            self._scratch_due = began + 5 * _POLL_SECONDS + 10 * (time.process_time() - work)
+            self._scratch_due = began + max(_SCRATCH_SECONDS, 10 * (time.process_time() - work))
         return None
 
     def _scratch_is_full(self, processes: list[str]) -> bool:
