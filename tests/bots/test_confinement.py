@@ -44,7 +44,7 @@ ATTEMPTS = {
     "one by a pair": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', home + '/d')",
     "signal": "os.kill(victim, signal.SIGCONT)",
     "signal a group": "os.killpg(victim, signal.SIGCONT)",
-    "signal by descriptor": "signal.pidfd_send_signal(os.pidfd_open(victim), signal.SIGCONT)",
+    "pidfd": "assert not syscall(424, syscall(434, victim, 0), signal.SIGCONT, 0, 0)",
     "signal on input": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, victim)",
     "signal its keeper": "os.kill(os.getppid(), 0)",
     "limit another": "resource.prlimit(victim, resource.RLIMIT_CORE, (0, 0))",
@@ -52,14 +52,15 @@ ATTEMPTS = {
     "pin another": "os.sched_setaffinity(victim, os.sched_getaffinity(0))",
 }
 SNOOP = """
-import fcntl, json, os, resource, signal, socket
+import ctypes, fcntl, json, os, resource, signal, socket
+syscall = ctypes.CDLL(None).syscall
 globals().update({facts!r})
 done = []
 for name, attempt in attempts.items():
     try:
         exec(attempt)
         done.append(name)
-    except (OSError, KeyError):
+    except (OSError, KeyError, AssertionError):
         pass
 os.chmod(marker, 0o600), os.utime(marker, (0, 0))
 def turn(view):
@@ -141,7 +142,7 @@ ORDINARY = {
     """,
     "a pool": """
         import concurrent.futures, multiprocessing
-        assert "forkserver" not in multiprocessing.get_all_start_methods()
+        assert not multiprocessing.reduction.HAVE_SEND_HANDLE  # else 3.14 starts a fork server
         with multiprocessing.Pool(3) as pool:
             assert pool.map(abs, [-1, -2]) == [1, 2]
         fresh = multiprocessing.get_context("spawn")
@@ -258,7 +259,7 @@ GREED = {
     "files": ("[open(str(n), 'wb').write(MB) for n in range(15)]", "wrote more than 5 MB"),
     "empty files": ("[open(str(n), 'w').close() for n in range(4000)]", "wrote more than 5 MB"),
     "a deleted file": ("f = tempfile.TemporaryFile(); f.write(MB * 15)", "wrote more than 5 MB"),
-    "a file in memory": ("os.write(os.memfd_create(''), MB * 15)", "wrote more than 5 MB"),
+    "a file in memory": ("os.write(libc.memfd_create(b'', 0), MB * 15)", "wrote more than 5 MB"),
 }
 
 
@@ -269,7 +270,8 @@ def test_a_bot_that_passes_a_limit_loses_only_its_own_turns(tmp_path, monkeypatc
         monkeypatch.setattr(confinement, name, value)
     (deed, reason), faults = GREED[greed], []
     source = f"""
-        import tempfile, threading
+        import ctypes, tempfile, threading
+        libc = ctypes.CDLL(None)
         MB = os.urandom(10**6)
         for tick in ticks():
             if tick == 2: {deed}; time.sleep(30)

@@ -34,6 +34,7 @@ _STATE, _RESIDENT_PAGES = 0, 21  # in /proc/PID/stat, counting from after the na
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
 _CAPABILITY_VERSION, _CAP_DAC_OVERRIDE = 0x20080522, 1 << 1
 _LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT_SELF, _PATH_BENEATH, _READ = 445, 446, 1, 0b1100
+_PIDFD_OPEN = 434
 _SET_MODE_FILTER, _NEW_LISTENER, _CONTINUE = 1, 8, 1
 _RECEIVE, _RESPOND = 0xC0502100, 0xC0182101
 _REQUEST, _RESPONSE = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
@@ -236,7 +237,8 @@ def _own_share(pid: str) -> int:
 def _watch(child: int, listener: int | None, lifeline: int, settings: Settings) -> int:
     """Returns the exit status, once the child has ended or has to."""
     meter, waiting, due = _Meter(child, settings), select.poll(), time.monotonic() + _POLL_SECONDS
-    for descriptor in filter(None, (lifeline, listener, os.pidfd_open(child))):
+    ending = _call("syscall", _PIDFD_OPEN, child, 0)  # conda's Python has no `os.pidfd_open`
+    for descriptor in filter(None, (lifeline, listener, ending)):
         waiting.register(descriptor, select.POLLIN)
     while True:
         for descriptor, event in waiting.poll(max(0.0, due - time.monotonic()) * 1_000):
