@@ -113,10 +113,8 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
             raise UserError(f"{quoted(entrant.bot)} has no name before its =")
         checks.string(name, "a bot's name", LONGEST_NAME)
     if moved := _IN_FOLDER.fullmatch(bot):
-        folder, owns_folder = (
-            _check_folder(split_command(moved["folder"])[0]),
-            moved["verb"] == "cd",
-        )
+        folder = _check_folder(split_command(moved["folder"])[0])
+        owns_folder = moved["verb"] == "cd"
         bot = EXEC + moved["rest"] if moved["exec"] else str(Path(folder, moved["rest"]))
     if bot.startswith(EXEC):
         _check_program(split_command(bot)[0], folder or "")

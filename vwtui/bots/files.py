@@ -9,16 +9,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
+from vwtui.bots.python.bot_file import MAX_BOT_BYTES
 from vwtui.errors import UserError
 from vwtui.files import naming
+from vwtui.grants import lies_in
 from vwtui.writing import plain_write_errors
 
 MAX_BYTES = 200_000_000
 MAX_FILES = 5_000
 MAX_DEPTH = 50
-_MOST_PARSED_BYTES = 10_000_000
 KEPT_MARK = ".vwtui-tournament"
 """The file by which a kept tournament's folder is known."""
 CLUTTER_MARKS = ("pyvenv.cfg", KEPT_MARK)
@@ -96,15 +97,11 @@ def is_clutter(path: Path) -> bool:
 
 def paths_in(folder: Path, *, any_link: bool = False) -> dict[str, Path]:
     """All that a folder holds, but for clutter and, unless `any_link`, links that lead out."""
-
-    def refuse(error: OSError) -> None:
-        raise UserError(f"cannot read {error.filename}: {error.strerror}")
-
-    found, seen, inside = {}, 0, os.path.realpath(folder) + os.sep
-    for place, folders, names in os.walk(folder, onerror=refuse):
+    found, seen = {}, 0
+    for place, folders, names in os.walk(folder, onerror=refuse_unreadable):
         folders[:] = sorted(name for name in folders if not is_clutter(Path(place, name)))
         for file in (Path(place, name) for name in sorted(names) if not is_clutter_name(name)):
-            if os.path.isfile(file) and (any_link or os.path.realpath(file).startswith(inside)):
+            if os.path.isfile(file) and (any_link or lies_in(file, folder)):
                 found[file.relative_to(folder).as_posix()] = file
         seen += len(folders) + len(names)  # the folder may be a whole home, so stop early
         _check(0, seen, len(Path(place).relative_to(folder).parts))
@@ -120,7 +117,11 @@ def read_files(paths: Mapping[str, Path]) -> dict[str, File]:
             for name, path in paths.items()
         }
     except OSError as error:
-        raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
+        refuse_unreadable(error)
+
+
+def refuse_unreadable(error: OSError) -> NoReturn:
+    raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
 def check_size(sizes: Mapping[str, int]) -> None:
@@ -140,7 +141,7 @@ def _check(size: int, count: int, depth: int) -> None:
 def imported_modules(source: bytes) -> Iterator[str]:
     """The top-level modules that a Python file imports, found without running it."""
     try:
-        tree = ast.parse(source if len(source) <= _MOST_PARSED_BYTES else b"")
+        tree = ast.parse(source if len(source) <= MAX_BOT_BYTES else b"")
     except (SyntaxError, ValueError, RecursionError, MemoryError):  # its first game will say so
         return
     for node in ast.walk(tree):

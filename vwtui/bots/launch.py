@@ -14,6 +14,8 @@ from vwtui.bots.process import Launch
 from vwtui.bots.python.interpreter import bot_file_command
 from vwtui.bots.scratch import scratch_folder
 from vwtui.errors import UserError
+from vwtui.files import expand_home
+from vwtui.grants import lies_in
 
 
 class Rights(NamedTuple):
@@ -60,8 +62,8 @@ def in_scratch(bot: BotFiles, libraries: Iterable[str], rights: Rights) -> Itera
 
 def _named_elsewhere(command: Iterable[str]) -> Iterator[Path]:
     """The whole paths in a command, but for folders that hold the user's home or current one."""
-    private = [Path(os.path.realpath(place)) for place in (os.path.expanduser("~"), os.curdir)]
+    private = expand_home("~"), os.curdir
     for word in command:
         for path in map(Path, filter(os.path.isabs, {word, *re.split("[=:]", word)})):
-            if not any(place.is_relative_to(os.path.realpath(path)) for place in private):
+            if not any(lies_in(place, path) for place in private):
                 yield path

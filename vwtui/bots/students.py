@@ -9,14 +9,12 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from contextlib import suppress
-from itertools import filterfalse
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from zipfile import ZipFile
 
 from vwtui.bots.entrants import EXEC, LONGEST_NAME, STUDENT
-from vwtui.bots.files import is_clutter, is_clutter_name, named_like
-from vwtui.errors import UserError
+from vwtui.bots.files import is_clutter, is_clutter_name, named_like, refuse_unreadable
 from vwtui.text import printable
 from vwtui.writing import same_file
 
@@ -61,6 +59,12 @@ class _File(NamedTuple):
     entry: Path
     name: str
     unnumbered: str
+    zipped_code: set[str]
+    """The names of the Python and Java files in it, if it is a zip."""
+
+    @property
+    def is_code(self) -> bool:
+        return bool(self.zipped_code or named_like([self.name], ".py", ".java"))
 
 
 def read_class(folder: Path, shared: Collection[str] = ()) -> tuple[list[Student], list[Skipped]]:
@@ -68,7 +72,7 @@ def read_class(folder: Path, shared: Collection[str] = ()) -> tuple[list[Student
     try:
         entries = sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name))
     except OSError as error:
-        raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
+        refuse_unreadable(error)
     groups: dict[tuple[str, str], list[Path]] = defaultdict(list)
     skipped = []
     for entry in entries:
@@ -128,16 +132,14 @@ def _parts(entries: list[Path]) -> tuple[tuple[str, Path], ...]:
         return ((entries[0].name, entries[0]),)
     files = _oldest_first(entries)
     code: dict[str, _File] = {}
-    for file in filter(_is_code, files):
-        if file.name.lower().endswith(".zip"):
-            if {MAIN, *code} & code_in_zip(file.entry):  # it is the whole bot, handed in again
-                code.clear()
-            code[".zip"] = file  # a bot is unpacked from only one
-        else:
-            code[file.unnumbered] = file
+    programs = [file for file in files if file.is_code]
+    for file in programs:
+        if {MAIN, *code} & file.zipped_code:  # it is the whole bot, handed in again
+            code.clear()
+        code[".zip" if file.zipped_code else file.unnumbered] = file  # only one zip is unpacked
     parts = {file.unnumbered: file.entry for file in code.values()}
-    is_again = len(code) < sum(map(_is_code, files))
-    for file in filterfalse(_is_code, files):
+    is_again = len(code) < len(programs)
+    for file in (file for file in files if not file.is_code):
         parts[file.name] = file.entry  # data may be numbered on purpose, so it keeps its number too
         if is_again or file.unnumbered not in parts:
             parts[file.unnumbered] = file.entry
@@ -152,12 +154,6 @@ def code_in_zip(archive: Path) -> set[str]:
     return set()
 
 
-def _is_code(file: _File) -> bool:
-    if file.name.lower().endswith(".zip"):
-        return bool(code_in_zip(file.entry))
-    return bool(_CODE.search(file.name))
-
-
 def _oldest_first(entries: list[Path]) -> list[_File]:
     """Blackboard says which files were handed in together, so only its last attempt is taken."""
     files, attempts = [], set()
@@ -166,8 +162,9 @@ def _oldest_first(entries: list[Path]) -> list[_File]:
         if os.path.isdir(entry) or not name or is_clutter_name(name):
             name = entry.name
         unnumbered = _HANDED_IN_AGAIN.sub("", name) if match.re is _CANVAS else name
-        files.append(_File(order, entry, name, unnumbered))
-        if match.re is _BLACKBOARD and _is_code(files[-1]):
+        zipped_code = code_in_zip(entry) if name.lower().endswith(".zip") else set()
+        files.append(_File(order, entry, name, unnumbered, zipped_code))
+        if match.re is _BLACKBOARD and files[-1].is_code:
             attempts.add(order)
     return sorted(file for file in files if file.order >= max(attempts, default=""))
 

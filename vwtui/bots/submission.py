@@ -153,8 +153,11 @@ def _main(rules: AnyRules, sources: list[str], files: Files) -> tuple[str, list[
 
 def _used_by(name: str, file: File) -> set[str]:
     """The modules or classes that a source names, but for its own."""
-    imports = b" ".join(_IMPORT_LINE.findall(file.data)).decode(errors="replace")
-    named = java.words_in(file) if java.is_java(name) else set(re.findall(r"\w+", imports))
+    if java.is_java(name):
+        named = java.words_in(file)
+    else:
+        imports = b" ".join(_IMPORT_LINE.findall(file.data)).decode(errors="replace")
+        named = set(re.findall(r"\w+", imports))
     return named - {PurePosixPath(name).stem}
 
 

@@ -84,7 +84,9 @@ def _check_command(rules: AnyRules) -> click.Command:
         check_outputs(sample_setup(rules, options), options)
         limits = bot_limits().confined_unless_trusted()
         intake = open_folders(rules, bots, limits)
-        limits, is_class = with_consent(limits) if intake.outside else limits, bool(intake.students)
+        is_class = bool(intake.students)
+        if intake.outside:
+            limits = with_consent(limits)
         with signals_as_ctrl_c(), scratch_folder() as copies:
             copy_students(intake, limits, copies)
             tell_remarks(intake)

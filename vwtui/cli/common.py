@@ -17,7 +17,7 @@ from rich.cells import cell_len
 from vwtui.bots.bot_log import TO_STDERR
 from vwtui.game import AnyRules, Option
 from vwtui.games import TITLES, rules_of
-from vwtui.match.seats import LIMIT_FLAGS, Limits
+from vwtui.match.seats import LIMIT_FLAGS, LINE_BYTES_RANGE, SECONDS_RANGE, Limits
 from vwtui.text import printable, printable_lines, quoted, shown
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -106,11 +106,11 @@ def _flag(option: Option) -> Callable[[Command], Command]:
 
 def limit_options(command: Command) -> Command:
     """The flags that change what an outside bot is allowed; read them with `bot_limits`."""
-    seconds = click.FloatRange(0.001, 86_400)
+    seconds = click.FloatRange(*SECONDS_RANGE)
     for field, kind, help in (
         ("log_file", click.STRING, "Append the bots' prints to FILE; - shows them."),
         ("megabytes", _megabytes, "Megabytes of memory that stop a bot; or write 2G."),
-        ("line_bytes", click.IntRange(16, 10**9), "Bytes in a bot's reply."),
+        ("line_bytes", click.IntRange(*LINE_BYTES_RANGE), "Bytes in a bot's reply."),
         ("hang_seconds", seconds, "Seconds of missed turns that stop a bot."),
         ("turn_seconds", seconds, "Seconds for a bot's turn."),
         ("start_seconds", seconds, "Seconds for a bot to get ready."),

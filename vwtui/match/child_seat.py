@@ -17,7 +17,6 @@ from vwtui.bots.bot_log import TO_STDERR, BotLog, TurnPrints
 from vwtui.bots.confinement import DENIAL_HINT, FOLDER_HINT, shows_a_denial
 from vwtui.bots.entrants import EXEC, STUDENT
 from vwtui.bots.launch import in_place, in_scratch
-from vwtui.bots.own_files import own_files
 from vwtui.bots.process import ChildProcess, Launch, python_module
 from vwtui.bots.protocol import Reply
 from vwtui.errors import UserError
@@ -95,6 +94,8 @@ class ChildSeat(Seat):
             return python_module("vwtui.bots.python.bot_main", bot)._replace(folder=who.folder)
         if not (rights.confined or bot.startswith(STUDENT)):
             return in_place(bot, libraries, who.folder)
+        from vwtui.bots.own_files import own_files  # most games start without it
+
         files = own_files(self._rules, who, rights)
         launch = self._scratch.enter_context(in_scratch(files, libraries, rights))
         is_named_file = Path(bot).is_absolute() and bot.endswith(files.command)

@@ -51,6 +51,9 @@ LIMIT_FLAGS = {
     "megabytes": "--memory-limit",
 }
 
+SECONDS_RANGE = (0.001, 86_400)
+LINE_BYTES_RANGE = (16, 10**9)
+
 Troubles = dict[str, str]
 """What went wrong in a bot's turn: a message for each kind. Its author sees each kind once."""
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
@@ -22,10 +22,10 @@ from vwtui.tournament.standings import SetAside
 @dataclass
 class Intake:
     rules: AnyRules
-    entrants: list[Entrant] = field(default_factory=list)
-    set_aside: list[SetAside] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    entrants: list[Entrant]
+    set_aside: list[SetAside]
+    skipped: list[Skipped]
+    remarks: list[str]
     """How a folder or a student's files were read, where that is open to doubt."""
 
     @property

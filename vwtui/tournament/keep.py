@@ -24,7 +24,7 @@ from vwtui.errors import UserError
 from vwtui.files import compact_json, expand_home, naming, parse_json, read_json
 from vwtui.game import AnyRules, Entrant, Json, Outcome
 from vwtui.match.runner import Fault
-from vwtui.match.seats import LIMIT_FLAGS, Health, Limits
+from vwtui.match.seats import LIMIT_FLAGS, LINE_BYTES_RANGE, SECONDS_RANGE, Health, Limits
 from vwtui.match.setup import seed_for
 from vwtui.shell_quoting import shell_command
 from vwtui.tournament.plan import Fixture, Plan, option_flags
@@ -173,10 +173,10 @@ class Keep:
         """Whether the bot, as it is now, has answered a turn in a kept game that stands."""
         version = _version(entrant.name, self._code(entrant))
         return any(
-            version in seats and record.health[seats.index(version)].answered
+            record.health[seats.index(version)].answered and _still_stands(record, limits)
             for games in self._games.values()
             for seats, record in games
-            if _still_stands(record, limits)
+            if version in seats
         )
 
     def split(self, plan: Plan) -> tuple[list[Record], list[Fixture], int]:
@@ -285,8 +285,8 @@ def _load_game(line: Json) -> _Game:
 def _load_limits(line: Json) -> Limits:
     limits = {name: line["limits"][name] for name in LIMIT_FLAGS}
     for name in "start_seconds", "turn_seconds", "hang_seconds":
-        checks.number(limits[name], name, 0.001, 86_400)
-    checks.integer(limits["line_bytes"], "line_bytes", 16, 10**9)
+        checks.number(limits[name], name, *SECONDS_RANGE)
+    checks.integer(limits["line_bytes"], "line_bytes", *LINE_BYTES_RANGE)
     if limits["megabytes"] is not None:
         checks.integer(limits["megabytes"], "megabytes", 1, 10**10)
     confined = checks.flag(line["confined"], "confined") if "confined" in line else None

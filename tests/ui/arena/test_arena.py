@@ -125,18 +125,19 @@ async def test_stopping_keeps_the_standings_and_a_small_window_shows_a_table_at_
         await until(pilot, lambda: all(s in screen_text(app) for s in ("95%", "#8", "seats")))
 
 
-def marking_bot(folder):
-    marker = folder / "marker"
-    return marker, python_bot(folder, f"def turn(view): open({str(marker)!r}, 'w')")
+async def enter_a_bot_that_writes(pilot, marker):
+    await until(pilot, "Playing (2)")
+    await add_own_bot(
+        pilot, python_bot(marker.parent, f"def turn(view): open({str(marker)!r}, 'w')")
+    )
+    await until(pilot, "Playing (3)")
+    fill_in(pilot.app, games=1, ticks=5)
 
 
 async def test_its_bots_are_confined_in_the_tournament_and_when_a_game_is_played_again(tmp_path):
-    marker, bot = marking_bot(tmp_path)
+    marker = tmp_path / "marker"
     async with (app := app_on(ArenaScreen)).run_test(size=LARGE) as pilot:
-        await until(pilot, "Playing (2)")
-        await add_own_bot(pilot, bot)
-        await until(pilot, "Playing (3)")
-        fill_in(app, games=1, ticks=5)
+        await enter_a_bot_that_writes(pilot, marker)
         await pilot.press("t")
         await until(pilot, "Finished: 3 of 3", 90)
         assert "It was confined" in app.faults[0].message
@@ -147,12 +148,9 @@ async def test_its_bots_are_confined_in_the_tournament_and_when_a_game_is_played
 
 async def test_where_bots_cannot_be_confined_they_run_only_on_a_yes(tmp_path, monkeypatch):
     monkeypatch.setattr(confinement, "obstacle", lambda: "that needs Linux")
-    marker, bot = marking_bot(tmp_path)
+    marker = tmp_path / "marker"
     async with (app := app_on(ArenaScreen)).run_test(size=SMALL) as pilot:
-        await until(pilot, "Playing (2)")
-        await add_own_bot(pilot, bot)
-        await until(pilot, "Playing (3)")
-        fill_in(app, games=1, ticks=5)
+        await enter_a_bot_that_writes(pilot, marker)
         for answer, outcome in ("n", "Playing (3)"), ("y", "Finished: 3 of 3"):
             assert not marker.exists()
             await pilot.press("t")

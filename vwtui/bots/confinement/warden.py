@@ -19,6 +19,7 @@ import struct
 import sys
 import time
 
+# The first two are the reaper's statuses too, and the match reads both alike.
 CANNOT_START = 127
 KILLED_BY_SIGNAL = 128
 OVER_MEMORY, OVER_PROCESSES, OVER_SCRATCH = 121, 122, 123
@@ -199,31 +200,46 @@ class _Meter:
         return None
 
     def _scratch_is_full(self, processes: list[str]) -> bool:
-        """A file that is deleted but still open counts too, as does one that is only in memory."""
-        sizes: dict[tuple[int, int], int] = {}
-        folders = [self._settings.scratch, *(f"/proc/{pid}/fd" for pid in processes)]
-        for folder in folders:
-            only_open = folder.startswith("/proc/")
+        try:
+            files = [*_files_under(self._settings.scratch), *_nameless_files(processes)]
+        except OSError:  # a folder that cannot be listed could hold anything
+            return True
+        sizes = {(f.st_dev, f.st_ino): max(f.st_blocks * 512, _BLOCK_BYTES) for f in files}
+        return sum(sizes.values()) > self._settings.scratch_bytes
+
+
+def _files_under(top: str) -> list[os.stat_result]:
+    """Folders among them. What the bot deletes meanwhile is passed over."""
+    files, folders = [], [top]
+    for folder in folders:
+        try:
+            entries = list(os.scandir(folder))
+        except FileNotFoundError:
+            continue
+        for entry in entries:
             try:
-                entries = list(os.scandir(folder))
+                files.append(entry.stat(follow_symlinks=False))
             except FileNotFoundError:
                 continue
-            except OSError:  # a folder that cannot be listed could hold anything
-                if only_open:
-                    continue
-                return True
-            for entry in entries:
-                try:
-                    file = entry.stat(follow_symlinks=only_open)
-                except OSError as error:
-                    if only_open or error.errno == errno.ENOENT:
-                        continue
-                    return True
-                if not (only_open and file.st_nlink):
-                    sizes[file.st_dev, file.st_ino] = max(file.st_blocks * 512, _BLOCK_BYTES)
-                if not only_open and entry.is_dir(follow_symlinks=False):
-                    folders.append(entry.path)
-        return sum(sizes.values()) > self._settings.scratch_bytes
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(entry.path)
+    return files
+
+
+def _nameless_files(processes: list[str]) -> list[os.stat_result]:
+    """Those that are deleted but still open, or that are only in memory."""
+    files = []
+    for pid in processes:
+        try:
+            descriptors = list(os.scandir(f"/proc/{pid}/fd"))
+        except OSError:  # it has just ended
+            continue
+        for descriptor in descriptors:
+            try:
+                files.append(descriptor.stat())
+            except OSError:  # it has just been closed
+                continue
+    return [file for file in files if not file.st_nlink]
 
 
 def _own_share(pid: str) -> int:
