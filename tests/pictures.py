@@ -11,8 +11,8 @@ from types import SimpleNamespace
 from tests.screen_svg import capture, to_svg
 from tests.ui.driver import make_app, person_setup, settled
 from vwtui.game import Briefing
-from vwtui.games.virus.forecast import threats
-from vwtui.games.virus.preview import gather, preview_send
+from vwtui.games.virus.analysis.forecast import threats
+from vwtui.games.virus.analysis.preview import gather, preview_send
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.setup import Setup

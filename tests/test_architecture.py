@@ -85,6 +85,10 @@ def test_the_first_frame_comes_before_the_store_and_the_menus_before_any_game():
     start = "vwtui.cli.terminal", "vwtui.ui.app"
     heavy = {"sqlalchemy", "numpy", "joblib"}
     menu = loaded_by(*start, "vwtui.ui.screens.menu")
-    assert not menu & {*heavy, "vwtui.match.runner", *(f"vwtui.games.{g}.rules" for g in TITLES)}
+    assert not menu & {
+        *heavy,
+        "vwtui.match.runner",
+        *(f"vwtui.games.{g}.definition" for g in TITLES),
+    }
     game = loaded_by(*start, "vwtui.cli.play", "vwtui.ui.routes.games", "vwtui.ui.virus.board")
     assert not game & heavy

@@ -7,7 +7,7 @@ import pytest
 from tests.games.pokemon.graphs import road_data
 from tests.program import call, refusal
 from vwtui.errors import UserError
-from vwtui.games.virus.campaign import read_missions
+from vwtui.games.virus.campaigns.campaign import read_missions
 from vwtui.settings import read_settings, settings_file
 from vwtui.settings_writer import write_settings
 

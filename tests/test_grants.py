@@ -10,12 +10,12 @@ from aiohttp import web
 
 from tests.ui.driver import LARGE, choose, make_app, screen_text, until
 from vwtui import files, grants, writing
-from vwtui.games.virus.campaign import AIRBORNE, read_missions
+from vwtui.games.virus.campaigns.campaign import AIRBORNE, read_missions
 from vwtui.grants import NOTHING, Denied, Grant, Grants
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
-from vwtui.net.hosting.client import visit
-from vwtui.net.hosting.guest import Guest
+from vwtui.net.friends.client import visit
+from vwtui.net.friends.guest import Guest
 from vwtui.net.invitation import Invitation
 from vwtui.net.listening import listen
 from vwtui.tournament.background import BackgroundTournament
@@ -120,7 +120,7 @@ from pathlib import Path
 from vwtui import grants
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
-from vwtui.web.fence import raise_fence
+from vwtui.net.web.fence import raise_fence
 
 host, other = (socket.create_server(("127.0.0.1", 0)) for _ in range(2))
 grants.hold(grants.Grants(own_folder=Path.cwd(), own_host=host.getsockname()))

@@ -15,8 +15,8 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from tests.benchmarks.screen import FRAME_END
-from tests.net.hosting.relay import relay_to
-from tests.net.hosting.table import Table, until
+from tests.net.friends.relay import relay_to
+from tests.net.friends.table import Table, until
 from tests.program import VWTUI
 from tests.terminal import Terminal
 from vwtui.net.invitation import Invitation

@@ -4,7 +4,7 @@ from collections import deque
 
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack, Move, SetMood, VirusBot, flight_ticks
 from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.swarm import viruses_to_strike
+from vwtui.games.virus.rules.swarm import viruses_to_strike
 
 
 class Newcomer(VirusBot):

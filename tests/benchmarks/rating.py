@@ -11,9 +11,9 @@ import click
 
 from tests.benchmarks.ladder import FIRST_SEED, head, row
 from tests.benchmarks.swarm import play
-from vwtui.games.virus.ladder import LADDER
+from vwtui.games.virus.definition import LADDER
 from vwtui.match.ladder import even_level
-from vwtui.records.rating import Rating
+from vwtui.store.records import Rating
 
 ANCHOR = "level2"
 """It has a newcomer's rating."""

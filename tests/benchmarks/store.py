@@ -18,7 +18,7 @@ from statistics import median
 from tests.program import VWTUI
 from tests.store.saving import journaled
 from vwtui.games import TITLES
-from vwtui.games.virus.orders import Move
+from vwtui.games.virus.rules.orders import Move
 from vwtui.live.autosave import Autosave
 from vwtui.match.history.replay import Replay
 from vwtui.match.runner import Match

@@ -7,8 +7,8 @@ import copy
 
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack, SetMood, VirusBot, flight_ticks
 from vwtui.games.virus.core import CHOOSABLE_MOODS
-from vwtui.games.virus.rulesets import RULE_SETS
-from vwtui.games.virus.swarm import land, viruses_to_strike
+from vwtui.games.virus.rules.rulesets import RULE_SETS
+from vwtui.games.virus.rules.swarm import land, viruses_to_strike
 
 
 def after_each_landing(cell, tick, swarms):

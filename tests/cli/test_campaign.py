@@ -5,8 +5,8 @@ import pytest
 from tests.program import call, call_json, refusal
 from tests.store.saving import begun_campaign
 from tests.terminal import Terminal
-from vwtui.games.virus.campaign import OUTBREAK
-from vwtui.games.virus.view import CellView
+from vwtui.games.virus.campaigns.campaign import OUTBREAK
+from vwtui.games.virus.rules.view import CellView
 
 DUEL = '[[cells]]\nx = -1.0\ny = 0\ncolor = "red"\n[[cells]]\nx = 1\ny = 0\ncolour = "Blue"\n'
 

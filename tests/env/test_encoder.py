@@ -3,11 +3,11 @@ import pytest
 
 from vwtui.errors import UserError
 from vwtui.games.virus.api import Attack, Move, Send, SetMood
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.maps import MapCell
+from vwtui.games.virus.definition import RULES
+from vwtui.games.virus.maps.map import MapCell
 from vwtui.games.virus.policy import FEATURES, VERBS, Encoder
-from vwtui.games.virus.rules import RULES
-from vwtui.games.virus.rulesets import RULE_SETS
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.rulesets import RULE_SETS
 
 
 def battle_of(rules, *cells):

@@ -12,7 +12,7 @@ from tests.store.saving import (
     strongest_beside_a_person,
 )
 from vwtui.games import TITLES, rules_of
-from vwtui.games.virus.orders import Move
+from vwtui.games.virus.rules.orders import Move
 from vwtui.match.history.records import Damaged
 from vwtui.match.history.replay import Replay
 from vwtui.store.database import Database

@@ -5,7 +5,7 @@ import pytest
 
 from tests.store.finishing import against, finished, resign, with_friends
 from tests.store.saving import Sitting, at_old_schema, begun_campaign, saved, sql
-from vwtui.games.virus.ladder import LADDER
+from vwtui.games.virus.definition import LADDER
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database, StoreError
 from vwtui.store.results import list_results, record_guest_result

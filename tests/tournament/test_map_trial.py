@@ -3,7 +3,7 @@ from itertools import islice
 
 from tests.games.virus.editing.drafts import duel
 from vwtui.games.virus.editing import cells
-from vwtui.games.virus.maps import Par
+from vwtui.games.virus.maps.map import Par
 from vwtui.tournament.virus.map_trial import Findings, MapTrial, Played, play_games
 
 QUICK = duel(-5, -3 + 1.5j, -3 - 1.5j, -1.2 + 0j, 2.5j).with_key("rules", "standard")

@@ -13,10 +13,10 @@ import tempfile
 from textual import events
 from textual.keys import key_to_character
 
-from tests.net.hosting.table import plan_for
+from tests.net.friends.table import plan_for
 from tests.ui.driver import SMALL, choose, game_app, make_app, person_setup
 from vwtui.games import TITLES
-from vwtui.net.hosting.host import Host
+from vwtui.net.friends.host import Host
 from vwtui.ui import places
 
 # No slash, so that a file that it names stays in its own folder. No q, so that it stays to the end.

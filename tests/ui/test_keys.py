@@ -13,8 +13,8 @@ from textual.dom import DOMNode
 
 import vwtui.ui
 from vwtui.games import TITLES
-from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK
-from vwtui.games.virus.mapfile import read_map
+from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK
+from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.ui.keys import with_keys
 from vwtui.ui.keys.areas import HEADINGS
 from vwtui.ui.keys.catalogue import actions, area_of

@@ -13,7 +13,7 @@ from tests.ui.driver import (
     settled,
     until,
 )
-from vwtui.games.virus.campaign import AIRBORNE
+from vwtui.games.virus.campaigns.campaign import AIRBORNE
 from vwtui.grants import EVERYTHING
 from vwtui.settings import Settings, read_settings, settings_file
 from vwtui.ui import places

@@ -21,7 +21,7 @@ from tests.ui.driver import (
     until,
 )
 from tests.ui.virus.hands import SIEGE, SKIRMISH, keep, map_setup
-from vwtui.games.virus.orders import Attack, Send
+from vwtui.games.virus.rules.orders import Attack, Send
 from vwtui.match.setup import Setup
 from vwtui.ui import places
 

@@ -32,11 +32,12 @@ from vwtui.games import HEADLINE, rules_of
 from vwtui.live import news
 from vwtui.match.runner import Fault
 from vwtui.match.setup import Setup
-from vwtui.net.hosting.bot_guest import BotGuest
-from vwtui.net.hosting.client import new_guest, visit
-from vwtui.net.hosting.host import MOST_PEOPLE, Host, Plan
-from vwtui.net.hosting.messages import check_player_name
+from vwtui.net.friends.bot_guest import BotGuest
+from vwtui.net.friends.client import new_guest, visit
+from vwtui.net.friends.host import MOST_PEOPLE, Host, Plan
+from vwtui.net.friends.messages import check_player_name
 from vwtui.net.invitation import THIS_MACHINE, Invitation
+from vwtui.net.web.extra import require_extra, serve_game
 from vwtui.settings import LONGEST_NAME, SPEEDS
 from vwtui.shell_quoting import shell_command
 from vwtui.store.database import Database
@@ -45,7 +46,6 @@ from vwtui.store.location import locate
 from vwtui.store.saves import open_save
 from vwtui.text import printable, quoted
 from vwtui.ui import places
-from vwtui.web.extra import require_extra, serve_game
 
 if TYPE_CHECKING:
     from vwtui.ui.base_app import BaseApp

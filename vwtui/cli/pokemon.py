@@ -27,7 +27,7 @@ from vwtui.cli.signals import signals_as_ctrl_c
 from vwtui.cli.terminal import require_terminal, run_app
 from vwtui.game import Entrant
 from vwtui.games.pokemon.chase import Chase
-from vwtui.games.pokemon.rules import RULES
+from vwtui.games.pokemon.definition import RULES
 from vwtui.games.pokemon.setup import DEFAULT_BOT, MAPS_HELP
 from vwtui.games.pokemon.stages import STAGES
 from vwtui.match.setup import Setup

@@ -11,7 +11,7 @@ from vwtui.game import Json
 from vwtui.text import counted
 
 if TYPE_CHECKING:
-    from vwtui.records.summary import Records, Tally
+    from vwtui.store.records import Records, Tally
 
 LATEST = 10
 
@@ -20,8 +20,8 @@ LATEST = 10
 @json_option
 def records(as_json: bool) -> None:
     """Show your rating and your results."""
-    from vwtui.records.summary import Records
     from vwtui.store.database import Database
+    from vwtui.store.records import Records
 
     found = Records.read(Database(database_path()))
     document = _document(found)
@@ -52,7 +52,7 @@ def records(as_json: bool) -> None:
 
 
 def _document(found: "Records") -> Json:
-    from vwtui.records.daily import today
+    from vwtui.store.records import today
 
     daily, day = found.daily, today()
     games = [

@@ -9,10 +9,10 @@ import click
 from vwtui.cli.common import FILE, json_option, print_json, tell
 from vwtui.cli.terminal import run_app
 from vwtui.errors import UserError
-from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK, read_missions
+from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK, read_missions
+from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.mapfile import read_map
-from vwtui.games.virus.mission import Mission
+from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.games.virus.setup import lineup, map_settings, new_battle
 from vwtui.text import counted, printable
 

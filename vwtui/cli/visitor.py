@@ -1,4 +1,4 @@
-"""The process that `vwtui.web` starts for a visitor, in that visitor's own folder."""
+"""The process that `vwtui.net.web` starts for a visitor, in that visitor's own folder."""
 
 import os
 import sys
@@ -7,11 +7,11 @@ from pathlib import Path
 from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.net.invitation import Invitation
+from vwtui.net.web import INVITATION_VARIABLE, SAYS_WHY
+from vwtui.net.web.fence import raise_fence
 from vwtui.ui import places
 from vwtui.ui.app import VwtuiApp, run_safely
 from vwtui.ui.base_app import BaseApp
-from vwtui.web import INVITATION_VARIABLE, SAYS_WHY
-from vwtui.web.fence import raise_fence
 
 
 def visit(invitation: Invitation | None) -> int:

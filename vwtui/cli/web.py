@@ -10,8 +10,8 @@ from vwtui.cli.database import database_path
 from vwtui.cli.signals import run_until_told_to_end
 from vwtui.net.invitation import THIS_MACHINE
 from vwtui.net.listening import listen
+from vwtui.net.web.extra import application_with_pages
 from vwtui.store.location import locate
-from vwtui.web.extra import application_with_pages
 
 
 @click.command()

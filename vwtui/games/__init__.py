@@ -18,5 +18,5 @@ HEADLINE = "virus"
 def rules_of(name: str) -> "AnyRules":
     from vwtui.checks import choice
 
-    rules: AnyRules = import_module(f"{__name__}.{choice(name, 'game', TITLES)}.rules").RULES
+    rules: AnyRules = import_module(f"{__name__}.{choice(name, 'game', TITLES)}.definition").RULES
     return rules

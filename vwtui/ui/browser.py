@@ -13,8 +13,8 @@ from textual.drivers._byte_stream import ByteStream
 from textual.drivers.web_driver import WebDriver
 from textual.message import Message
 
+from vwtui.net.web import UPLOAD_NAME
 from vwtui.ui.terminal.reader import Reader
-from vwtui.web import UPLOAD_NAME
 
 
 class Uploaded(Message, bubble=False):

@@ -9,7 +9,7 @@ if TYPE_CHECKING:  # the menu draws before any of these is loaded
     from vwtui.match.history.replay import Replay
     from vwtui.match.seats import Limits
     from vwtui.match.setup import Setup
-    from vwtui.net.hosting.host import Host as GameHost
+    from vwtui.net.friends.host import Host as GameHost
     from vwtui.net.invitation import Invitation
     from vwtui.store.hosting import Hosting
     from vwtui.store.saves import OpenedSave, SaveInfo

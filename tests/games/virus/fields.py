@@ -1,6 +1,6 @@
 """Small fields for tests, as maps."""
 
-from vwtui.games.virus.mapfile import parse_map
+from vwtui.games.virus.maps.mapfile import parse_map
 from vwtui.games.virus.setup import new_battle
 
 

@@ -5,12 +5,20 @@ from copy import copy
 from itertools import pairwise
 from pathlib import Path
 
-from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK, read_missions
-from vwtui.games.virus.hints import Situation, choose_hint
-from vwtui.games.virus.mission import Mission
-from vwtui.games.virus.objective import PLAYER
-from vwtui.games.virus.orders import Attack, Move, Send, SetMood, Supply, decode_order, encode_order
-from vwtui.games.virus.preview import preview_send
+from vwtui.games.virus.analysis.hints import Situation, choose_hint
+from vwtui.games.virus.analysis.preview import preview_send
+from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK, read_missions
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.games.virus.rules.objective import PLAYER
+from vwtui.games.virus.rules.orders import (
+    Attack,
+    Move,
+    Send,
+    SetMood,
+    Supply,
+    decode_order,
+    encode_order,
+)
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 

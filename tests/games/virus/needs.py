@@ -2,8 +2,8 @@
 
 from tests.games.virus.missions import DOCUMENTS
 from tests.games.virus.search import PAUSED, Search
-from vwtui.games.virus.objective import PLAYER
-from vwtui.games.virus.orders import Move, Send, SetMood
+from vwtui.games.virus.rules.objective import PLAYER
+from vwtui.games.virus.rules.orders import Move, Send, SetMood
 
 
 def without_mood(mood):

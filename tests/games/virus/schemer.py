@@ -4,13 +4,13 @@ import math
 from collections import deque
 
 from tests.games.virus.missions import HALF, sends
-from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.analysis.hints import Situation
+from vwtui.games.virus.analysis.preview import preview_send
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, NEUTRAL
-from vwtui.games.virus.hints import Situation
-from vwtui.games.virus.objective import PLAYER
-from vwtui.games.virus.orders import Attack, Move, SetMood, Supply
-from vwtui.games.virus.preview import preview_send
-from vwtui.games.virus.swarm import ANGRY_RANGE, viruses_to_strike
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.objective import PLAYER
+from vwtui.games.virus.rules.orders import Attack, Move, SetMood, Supply
+from vwtui.games.virus.rules.swarm import ANGRY_RANGE, viruses_to_strike
 
 MOST_CAPTURES_A_TICK = 30
 WALKING_TOLL = 60

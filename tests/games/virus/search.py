@@ -9,7 +9,7 @@ from tests.games.virus.missions import PACE, Player
 from tests.games.virus.schemer import Schemer, goals_of, tolls_to
 from vwtui.game import Briefing, Entrant
 from vwtui.games.virus.bots import BOTS
-from vwtui.games.virus.objective import PLAYER
+from vwtui.games.virus.rules.objective import PLAYER
 from vwtui.match.runner import Match
 
 PAUSED = 0

@@ -8,7 +8,7 @@ from tests.games.virus.missions import AIRBORNE_DOCUMENTS, HALF, Player, read_so
 from tests.games.virus.needs import DENIED, wins
 from tests.games.virus.schemer import Schemer
 from tests.games.virus.search import PAUSED, Search
-from vwtui.games.virus.hints import Situation
+from vwtui.games.virus.analysis.hints import Situation
 
 
 def hint_of(you, *selected, action=None):

@@ -8,8 +8,8 @@ from tests.games.virus.fields import battle_of, spot
 from tests.reach import must_reach, reached
 from vwtui import VirusGame
 from vwtui.errors import Refused, UserError
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.orders import Attack, Move, SetMood, Supply
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.orders import Attack, Move, SetMood, Supply
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 

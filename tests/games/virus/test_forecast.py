@@ -9,17 +9,17 @@ import pytest
 
 from tests.games.virus.fields import battle_of, spot
 from tests.games.virus.missions import Player
-from vwtui.games.virus import forecast as forecasting
-from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.analysis import forecast as forecasting
+from vwtui.games.virus.analysis.forecast import HORIZON, threats
+from vwtui.games.virus.analysis.hints import Situation
+from vwtui.games.virus.analysis.preview import gather, holds_after, preview_send
 from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS
-from vwtui.games.virus.forecast import HORIZON, threats
-from vwtui.games.virus.friends import FRIENDS
-from vwtui.games.virus.hints import Situation
-from vwtui.games.virus.objective import Objective
-from vwtui.games.virus.orders import Attack, Move, Send, SetMood, Supply
-from vwtui.games.virus.preview import gather, holds_after, preview_send
-from vwtui.games.virus.rulesets import RULE_SETS
-from vwtui.games.virus.swarm import Swarm
+from vwtui.games.virus.definition import FRIENDS
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.objective import Objective
+from vwtui.games.virus.rules.orders import Attack, Move, Send, SetMood, Supply
+from vwtui.games.virus.rules.rulesets import RULE_SETS
+from vwtui.games.virus.rules.swarm import Swarm
 from vwtui.rng import Rng
 
 POSITIONS = {"swarm": 150, "standard": 90, "classic": 90}

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from tests.junk import mostly, spoilt_table
 from tests.reach import must_reach, reached
 from vwtui.errors import UserError
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.mapfile import parse_map, read_map
-from vwtui.games.virus.rulesets import STANDARD
+from vwtui.games.virus.maps.mapfile import parse_map, read_map
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.rulesets import STANDARD
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 

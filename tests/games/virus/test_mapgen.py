@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from vwtui.games.virus.core import TEAMS
-from vwtui.games.virus.mapgen import deal
+from vwtui.games.virus.maps.mapgen import deal
 
 
 def place(x, y):

@@ -14,7 +14,7 @@ from tests.games.virus.missions import (
     read_solutions,
 )
 from tests.games.virus.search import PAUSED, Search, best_bots_win, three_star_time
-from vwtui.games.virus.orders import Attack, Send, SetMood, Supply
+from vwtui.games.virus.rules.orders import Attack, Send, SetMood, Supply
 from vwtui.store.campaigns import open_campaign
 from vwtui.store.database import Database
 

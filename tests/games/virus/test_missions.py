@@ -14,12 +14,12 @@ from tests.games.virus.missions import DOCUMENTS
 from tests.junk import spoilt
 from tests.reach import must_reach, reached
 from vwtui.errors import UserError
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.campaign import OUTBREAK, read_missions
-from vwtui.games.virus.hints import ACTIONS, CELL_TESTS, Situation, choose_hint
-from vwtui.games.virus.mapfile import parse_map
-from vwtui.games.virus.mission import Mission
-from vwtui.games.virus.orders import Attack
+from vwtui.games.virus.analysis.hints import ACTIONS, CELL_TESTS, Situation, choose_hint
+from vwtui.games.virus.campaigns.campaign import OUTBREAK, read_missions
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.games.virus.maps.mapfile import parse_map
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.orders import Attack
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 

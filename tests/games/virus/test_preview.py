@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.games.virus.fields import battle_of, spot
-from vwtui.games.virus.forecast import threats
-from vwtui.games.virus.orders import Attack
-from vwtui.games.virus.preview import cells_in_reach, gather, mood_objection, preview_send
+from vwtui.games.virus.analysis.forecast import threats
+from vwtui.games.virus.analysis.preview import cells_in_reach, gather, mood_objection, preview_send
+from vwtui.games.virus.rules.orders import Attack
 
 
 def field(*attackers, target=None, rules="standard"):

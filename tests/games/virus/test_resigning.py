@@ -6,8 +6,8 @@ from vwtui.bots.protocol import parse_turn
 from vwtui.errors import Refused, UserError
 from vwtui.game import RESIGNATION
 from vwtui.games import rules_of
-from vwtui.games.virus.orders import Attack, Resign, Supply
-from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.definition import RULES
+from vwtui.games.virus.rules.orders import Attack, Resign, Supply
 from vwtui.match.history.commentary import Commentary
 from vwtui.match.runner import Match
 from vwtui.store.saves import check_save, read_recording

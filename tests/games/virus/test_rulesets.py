@@ -8,12 +8,12 @@ import pytest
 import vwtui
 from tests.games.virus.fields import battle_of, spot
 from vwtui.errors import Refused
-from vwtui.games.virus import rulesets
+from vwtui.games.virus.analysis.hints import Situation
+from vwtui.games.virus.analysis.preview import preview_send
 from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.hints import Situation
-from vwtui.games.virus.orders import Attack, Move
-from vwtui.games.virus.preview import preview_send
-from vwtui.games.virus.rulesets import RULE_SETS, RuleSet
+from vwtui.games.virus.rules import rulesets
+from vwtui.games.virus.rules.orders import Attack, Move
+from vwtui.games.virus.rules.rulesets import RULE_SETS, RuleSet
 from vwtui.rng import Rng
 from vwtui.ui.virus.controls import Controls
 

@@ -12,10 +12,10 @@ from tests.match.children import PATIENT_FLAGS
 from tests.program import refusal, run_json
 from vwtui.errors import Refused
 from vwtui.game import Briefing
-from vwtui.games.virus import swarm
 from vwtui.games.virus.api import Attack, Move, Send, SetMood, Supply
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.definition import RULES
+from vwtui.games.virus.rules import swarm
+from vwtui.games.virus.rules.battle import Battle
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 

@@ -10,7 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from vwtui.errors import UserError
-from vwtui.games.virus.terrain import KINDS, generate, kind_for
+from vwtui.games.virus.maps.terrain import KINDS, generate, kind_for
 
 kinds = st.sampled_from(list(KINDS))
 team_counts = st.integers(2, 4)

@@ -17,7 +17,7 @@ from vwtui.games.zombies.api import (
     in_direction,
     random_move,
 )
-from vwtui.games.zombies.rules import FIELD
+from vwtui.games.zombies.definition import FIELD
 from vwtui.games.zombies.starter import Starter
 from vwtui.games.zombies.view import decode_view, encode_view
 

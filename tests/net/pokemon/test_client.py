@@ -10,7 +10,7 @@ from tests.net.pokemon.peers import Served, bad_network, hang_up, relay
 from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.game import Entrant
-from vwtui.games.pokemon.rules import RULES
+from vwtui.games.pokemon.definition import RULES
 from vwtui.games.pokemon.view import Pokemon
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup

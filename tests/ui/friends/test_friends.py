@@ -3,13 +3,13 @@
 import pytest
 from textual.events import Paste
 
-from tests.net.hosting.relay import relay_to
-from tests.net.hosting.table import Table, hosted, own_cell, plan_for
-from tests.net.hosting.table import until as eventually
+from tests.net.friends.relay import relay_to
+from tests.net.friends.table import Table, hosted, own_cell, plan_for
+from tests.net.friends.table import until as eventually
 from tests.ui.driver import LARGE, SMALL, choose, drawing_done, make_app, screen_text, until
-from vwtui.games.virus.orders import Resign
-from vwtui.net.hosting.host import Host
-from vwtui.net.hosting.messages import Ready
+from vwtui.games.virus.rules.orders import Resign
+from vwtui.net.friends.host import Host
+from vwtui.net.friends.messages import Ready
 from vwtui.net.invitation import Invitation
 from vwtui.store.database import Database
 from vwtui.store.hosting import key_for, last_invitation, remember_invitation

@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from tests.records.history import daily, result
 from tests.store.finishing import against, finished, with_friends
+from tests.store.history import daily, result
 from tests.store.saving import begun_campaign
 from tests.ui.driver import (
     LARGE,
@@ -18,10 +18,9 @@ from tests.ui.driver import (
     step,
     until,
 )
-from vwtui.games.virus.orders import Resign
-from vwtui.records.daily import DAY, DailyTimes, today
-from vwtui.records.summary import Records
+from vwtui.games.virus.rules.orders import Resign
 from vwtui.store.campaigns import list_campaigns
+from vwtui.store.records import DAY, DailyTimes, Records, today
 from vwtui.store.results import list_results
 from vwtui.ui.records.daily import DailyDialog
 from vwtui.ui.records.screen import RecordsScreen

@@ -14,7 +14,7 @@ from tests.ui.virus.campaign.journey import (
     opened,
     stars_in,
 )
-from vwtui.games.virus.campaign import MissionSet, read_missions
+from vwtui.games.virus.campaigns.campaign import MissionSet, read_missions
 
 
 def folder(pack):

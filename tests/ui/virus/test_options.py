@@ -7,9 +7,9 @@ from textual.widgets import Input
 from tests.ui.driver import SMALL, make_app, person_setup, screen_text, settled, until
 from tests.ui.virus.hands import playing
 from vwtui.cli.common import game_options
-from vwtui.games.virus.campaign import OUTBREAK
-from vwtui.games.virus.rules import RULES
-from vwtui.games.virus.terrain import KINDS
+from vwtui.games.virus.campaigns.campaign import OUTBREAK
+from vwtui.games.virus.definition import RULES
+from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.settings import maps_folder
 from vwtui.ui import places
 

@@ -1,7 +1,7 @@
 from tests.games.virus.fields import spot
-from vwtui.games.virus.mapfile import parse_map
-from vwtui.games.virus.rulesets import STANDARD
-from vwtui.games.virus.view import view_cells
+from vwtui.games.virus.maps.mapfile import parse_map
+from vwtui.games.virus.rules.rulesets import STANDARD
+from vwtui.games.virus.rules.view import view_cells
 from vwtui.ui.themes import DARK
 from vwtui.ui.virus.field import MAX_SCALE, bounds_of
 from vwtui.ui.virus.painter import Painter

@@ -7,9 +7,9 @@ import pytest
 from tests.games.virus.fields import battle_of, spot
 from tests.games.virus.missions import Player
 from tests.ui.driver import person_setup
-from vwtui.games.virus.objective import Objective
-from vwtui.games.virus.orders import Attack, Supply
-from vwtui.games.virus.rulesets import RULE_SETS
+from vwtui.games.virus.rules.objective import Objective
+from vwtui.games.virus.rules.orders import Attack, Supply
+from vwtui.games.virus.rules.rulesets import RULE_SETS
 from vwtui.match.runner import Match
 from vwtui.ui.virus.controls import Controls
 

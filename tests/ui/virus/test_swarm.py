@@ -9,8 +9,8 @@ from tests.games.virus.fields import spot
 from tests.ui.driver import LARGE, make_app, person_setup, screen_text, settled, step, until
 from tests.ui.virus.hands import SIEGE, click, keep, map_setup, place_of, playing
 from vwtui.game import Entrant
-from vwtui.games.virus.orders import Attack, Resign, Supply
-from vwtui.games.virus.terrain import KINDS
+from vwtui.games.virus.maps.terrain import KINDS
+from vwtui.games.virus.rules.orders import Attack, Resign, Supply
 from vwtui.match.setup import Setup
 from vwtui.ui import places
 from vwtui.ui.virus.looks import letter_of, worth_of

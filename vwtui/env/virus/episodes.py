@@ -17,10 +17,10 @@ from vwtui.env.virus.frame import Frame, frame
 from vwtui.env.virus.picture import picture
 from vwtui.errors import UserError
 from vwtui.game import Entrant, Json, Refusal
-from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.policy import Encoder, Observation
-from vwtui.games.virus.rules import RULES
-from vwtui.games.virus.rulesets import SWARM
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.rulesets import SWARM
 from vwtui.match.runner import Fault, Match
 from vwtui.match.setup import Setup
 from vwtui.text import quoted

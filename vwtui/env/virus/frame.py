@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.rules.battle import Battle
 
 WIDTH, HEIGHT = 640, 480
 _BAR = 22

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from vwtui.games.virus.api import NEUTRAL, CellView
-from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.rules.battle import Battle
 
 WIDTH, HEIGHT = 72, 16
 

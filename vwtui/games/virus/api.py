@@ -2,9 +2,9 @@
 
 from vwtui.game import Bot
 from vwtui.games.virus.core import MOOD_COST, MOODS, NEUTRAL
-from vwtui.games.virus.orders import Attack, Move, Order, Send, SetMood, Supply
-from vwtui.games.virus.swarm import Swarm, flight_ticks
-from vwtui.games.virus.view import CellView, View
+from vwtui.games.virus.rules.orders import Attack, Move, Order, Send, SetMood, Supply
+from vwtui.games.virus.rules.swarm import Swarm, flight_ticks
+from vwtui.games.virus.rules.view import CellView, View
 
 VirusBot = Bot[View, Order]
 

@@ -18,7 +18,7 @@ from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.games.virus.api import Attack, Move, Order, Send, SetMood, View, VirusBot
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL, TEAMS
-from vwtui.games.virus.rulesets import rule_set_named
+from vwtui.games.virus.rules.rulesets import rule_set_named
 from vwtui.text import quoted
 
 __all__ = ["FEATURES", "VERBS", "Encoder", "Observation", "PolicyBot"]

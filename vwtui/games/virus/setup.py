@@ -7,12 +7,18 @@ from typing import Any
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import Entrant, Json, Option
-from vwtui.games.virus import terrain
-from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.core import TEAMS
-from vwtui.games.virus.mapfile import MAX_CELLS, parse_map, read_map
-from vwtui.games.virus.maps import Map
-from vwtui.games.virus.rulesets import DEFAULT_TICKS, RULE_SETS, STANDARD, SWARM, rule_set_named
+from vwtui.games.virus.maps import terrain
+from vwtui.games.virus.maps.map import Map
+from vwtui.games.virus.maps.mapfile import MAX_CELLS, parse_map, read_map
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.rulesets import (
+    DEFAULT_TICKS,
+    RULE_SETS,
+    STANDARD,
+    SWARM,
+    rule_set_named,
+)
 from vwtui.rng import derive_seed
 
 DEFAULT_CELLS = 20

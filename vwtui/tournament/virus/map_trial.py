@@ -14,13 +14,13 @@ from vwtui import grants
 from vwtui.bots.process import ChildProcess, python_module
 from vwtui.errors import UserError
 from vwtui.game import Entrant, Json
-from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.editing.draft import Draft, changed, team_of
-from vwtui.games.virus.mapfile import parse_map
-from vwtui.games.virus.maps import Par
-from vwtui.games.virus.objective import PLAYER
-from vwtui.games.virus.rules import RULES
-from vwtui.games.virus.rulesets import DEFAULT_TICKS
+from vwtui.games.virus.maps.map import Par
+from vwtui.games.virus.maps.mapfile import parse_map
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.objective import PLAYER
+from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS
 from vwtui.games.virus.setup import map_settings
 from vwtui.grants import Grant
 from vwtui.match.runner import Match

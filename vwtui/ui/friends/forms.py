@@ -10,9 +10,10 @@ from textual.widgets import Button, Input, Label
 from vwtui.errors import UserError
 from vwtui.game import Option
 from vwtui.match.setup import Setup
-from vwtui.net.hosting.host import MOST_PEOPLE, Host, Plan
-from vwtui.net.hosting.messages import check_player_name
+from vwtui.net.friends.host import MOST_PEOPLE, Host, Plan
+from vwtui.net.friends.messages import check_player_name
 from vwtui.net.invitation import MY_NETWORK, THIS_MACHINE, Invitation
+from vwtui.net.web.extra import has_extra
 from vwtui.settings import player_name
 from vwtui.store.hosting import Hosting
 from vwtui.text import printable
@@ -20,7 +21,6 @@ from vwtui.ui import places
 from vwtui.ui.new_game.form import GameForm, Values
 from vwtui.ui.screens.dialogs import Dialog, buttons
 from vwtui.ui.widgets.readout import Readout
-from vwtui.web.extra import has_extra
 
 _ADDRESSES = {"this machine": THIS_MACHINE, "my network": MY_NETWORK}
 _PEOPLE = Option(

@@ -12,7 +12,7 @@ from textual.widgets import Button, Static
 
 from vwtui.errors import UserError
 from vwtui.games import TITLES
-from vwtui.net.hosting import messages
+from vwtui.net.friends import messages
 from vwtui.net.invitation import Invitation
 from vwtui.text import counted, printable, sentence
 from vwtui.ui.friends.party import COPY, HAND_OVER, Party, style_of

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from textual.binding import Binding
 
-from vwtui.net.hosting.guest import Guest
+from vwtui.net.friends.guest import Guest
 from vwtui.net.invitation import Invitation
 from vwtui.text import printable, sentence
 from vwtui.ui.base_app import BaseApp

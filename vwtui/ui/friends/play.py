@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.errors import UserError
-from vwtui.net.hosting import messages
+from vwtui.net.friends import messages
 from vwtui.text import printable, sentence
 from vwtui.ui import places
 from vwtui.ui.friends.party import COPY, HAND_OVER, Party, style_of

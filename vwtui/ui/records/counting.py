@@ -30,8 +30,7 @@ async def how_it_counted(app: BaseApp, live: LiveGame) -> Counted:
     """Nothing is said of a game that could never be rated, or that cannot be saved."""
     if live.setup.person is None or live.setup.rules.ladder is None:
         return Counted()
-    from vwtui.records.daily import day_of
-    from vwtui.records.summary import result_of_save
+    from vwtui.store.records import day_of, result_of_save
 
     try:
         records, result = await app.in_store(result_of_save, await live.save())

@@ -7,7 +7,7 @@ from textual.widgets import Button
 
 from vwtui.games import HEADLINE
 from vwtui.match.ladder import ladder_of
-from vwtui.records.daily import DAY, DailyTimes
+from vwtui.store.records import DAY, DailyTimes
 from vwtui.text import counted
 from vwtui.ui.browser import copy
 from vwtui.ui.screens.dialogs import Report

@@ -4,8 +4,7 @@ from vwtui.games import HEADLINE
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.ladder import daily_map, quick_match
-from vwtui.records.daily import today
-from vwtui.records.summary import Records
+from vwtui.store.records import Records, today
 from vwtui.ui import places
 from vwtui.ui.base_app import BaseApp
 from vwtui.ui.keys import key_of

@@ -13,8 +13,7 @@ from textual.widgets import DataTable, Label, Static
 
 from vwtui.games import HEADLINE, TITLES
 from vwtui.match.ladder import ladder_of
-from vwtui.records.daily import today
-from vwtui.records.summary import Records, Tally
+from vwtui.store.records import Records, Tally, today
 from vwtui.text import counted, printable
 from vwtui.ui.records.chart import RatingChart
 from vwtui.ui.screens.base import AppScreen

@@ -6,11 +6,12 @@ from functools import partial
 
 from vwtui.errors import UserError
 from vwtui.live import news
-from vwtui.net.hosting.client import new_guest, sit_at_host, visit
-from vwtui.net.hosting.guest import Guest
-from vwtui.net.hosting.host import Host, Plan
-from vwtui.net.hosting.seating import GameIsFull
+from vwtui.net.friends.client import new_guest, sit_at_host, visit
+from vwtui.net.friends.guest import Guest
+from vwtui.net.friends.host import Host, Plan
+from vwtui.net.friends.seating import GameIsFull
 from vwtui.net.invitation import Invitation
+from vwtui.net.web.extra import serve_game
 from vwtui.settings import player_name
 from vwtui.store.hosting import last_invitation
 from vwtui.text import printable, sentence
@@ -21,7 +22,6 @@ from vwtui.ui.friends.lobby import LobbyScreen
 from vwtui.ui.friends.party import Party
 from vwtui.ui.friends.play import FriendsScreen
 from vwtui.ui.screens.dialogs import Confirm
-from vwtui.web.extra import serve_game
 
 
 async def go(app: BaseApp, place: places.FriendsPlace) -> None:

@@ -1,7 +1,7 @@
 """The line under the map: what a send would do, what is urgent, or what to do next."""
 
+from vwtui.games.virus.analysis.forecast import Threat
 from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.forecast import Threat
 from vwtui.text import counted
 from vwtui.ui.keys import with_keys
 from vwtui.ui.virus.controls import Controls, send_in_words

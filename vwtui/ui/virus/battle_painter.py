@@ -3,8 +3,8 @@
 import math
 from functools import cached_property
 
+from vwtui.games.virus.analysis.forecast import MOST_WORK, Threat
 from vwtui.games.virus.core import MOODS, NEUTRAL
-from vwtui.games.virus.forecast import MOST_WORK, Threat
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.controls import Controls
 from vwtui.ui.virus.figures import Detail

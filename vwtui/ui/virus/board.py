@@ -12,10 +12,10 @@ from textual.geometry import Offset
 
 from vwtui import checks
 from vwtui.game import Json
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.hints import ACTIONS, Action, Situation, choose_hint
-from vwtui.games.virus.mission import Mission
-from vwtui.games.virus.stats import Event
+from vwtui.games.virus.analysis.hints import ACTIONS, Action, Situation, choose_hint
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.stats import Event
 from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.text import printable

@@ -4,12 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.forecast import Threat, threats
-from vwtui.games.virus.hints import Action
-from vwtui.games.virus.orders import Move, Order, SetMood, Supply
-from vwtui.games.virus.preview import (
+from vwtui.games.virus.analysis.forecast import Threat, threats
+from vwtui.games.virus.analysis.hints import Action
+from vwtui.games.virus.analysis.preview import (
     Preview,
     cells_in_reach,
     gather,
@@ -17,7 +14,10 @@ from vwtui.games.virus.preview import (
     mood_objection,
     preview_send,
 )
-from vwtui.games.virus.view import CellView
+from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.orders import Move, Order, SetMood, Supply
+from vwtui.games.virus.rules.view import CellView
 from vwtui.text import counted
 from vwtui.ui.keys import with_keys
 from vwtui.ui.widgets.board import Tone

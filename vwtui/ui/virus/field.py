@@ -6,8 +6,8 @@ from time import monotonic
 from textual.geometry import Offset, Region
 from textual.timer import Timer
 
-from vwtui.games.virus.stats import Event
-from vwtui.games.virus.view import CellView
+from vwtui.games.virus.rules.stats import Event
+from vwtui.games.virus.rules.view import CellView
 from vwtui.live.clock import Pace
 from vwtui.ui.virus.battle_painter import BattlePainter
 from vwtui.ui.virus.controls import Controls

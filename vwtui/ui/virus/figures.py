@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.swarm import capacity_of
-from vwtui.games.virus.swarm_view import SwarmCellView
-from vwtui.games.virus.view import CellView
+from vwtui.games.virus.rules.swarm import capacity_of
+from vwtui.games.virus.rules.view import CellView, SwarmCellView
 from vwtui.ui.virus.looks import FACES, letter_of, short_count, worth_of
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.discs import Disc, disc

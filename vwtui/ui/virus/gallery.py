@@ -13,15 +13,15 @@ from textual.binding import Binding, BindingType
 from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.files import expand_home
-from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.editing.folders import own_maps, titled
-from vwtui.games.virus.mapfile import read_map
-from vwtui.games.virus.rules import RULES
-from vwtui.games.virus.rulesets import SWARM, rule_set_named
+from vwtui.games.virus.maps.mapfile import read_map
+from vwtui.games.virus.maps.terrain import KINDS
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.rulesets import SWARM, rule_set_named
+from vwtui.games.virus.rules.view import CellView
 from vwtui.games.virus.setup import new_battle
-from vwtui.games.virus.terrain import KINDS
-from vwtui.games.virus.view import CellView
 from vwtui.grants import Grant
 from vwtui.match.setup import Setup
 from vwtui.text import counted, quoted, shortened

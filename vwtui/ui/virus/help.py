@@ -2,8 +2,8 @@
 
 from string import Template
 
-from vwtui.games.virus import swarm
 from vwtui.games.virus.core import MOODS
+from vwtui.games.virus.rules import swarm
 
 
 def fill_in(page: str) -> str:

@@ -5,10 +5,10 @@ from textual.containers import VerticalGroup
 from textual.content import Content
 from textual.widgets import Static
 
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.hints import Hint
-from vwtui.games.virus.mission import Mission
-from vwtui.games.virus.objective import PLAYER
+from vwtui.games.virus.analysis.hints import Hint
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.objective import PLAYER
 from vwtui.text import counted, printable
 from vwtui.ui.virus.looks import MARKS, stars_of
 from vwtui.ui.virus.mission_keys import with_own_keys

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from vwtui.games.virus.stats import Event
-from vwtui.games.virus.swarm import Swarm
+from vwtui.games.virus.rules.stats import Event
+from vwtui.games.virus.rules.swarm import Swarm
 from vwtui.ui.themes import blend
 from vwtui.ui.virus.battle_painter import BattlePainter
 from vwtui.ui.virus.figures import Detail

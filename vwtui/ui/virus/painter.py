@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.view import CellView
+from vwtui.games.virus.rules.view import CellView
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.figures import WIDEST_RADIUS, Detail, detail_for, figure_of, is_full
 from vwtui.ui.virus.looks import FULL, colour_of, worth_of

@@ -9,11 +9,11 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 
-from vwtui.games.virus import swarm
+from vwtui.games.virus.analysis.preview import Preview
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL
-from vwtui.games.virus.preview import Preview
-from vwtui.games.virus.stats import Event
-from vwtui.games.virus.view import CellView
+from vwtui.games.virus.rules import swarm
+from vwtui.games.virus.rules.stats import Event
+from vwtui.games.virus.rules.view import CellView
 from vwtui.text import counted
 from vwtui.ui.keys import key_of, with_keys
 from vwtui.ui.themes import MUTED, Palette

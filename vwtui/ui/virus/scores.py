@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from vwtui.games.virus.battle import Battle
+from vwtui.games.virus.rules.battle import Battle
 from vwtui.text import printable
 from vwtui.ui.themes import MUTED, Palette, blend
 from vwtui.ui.virus import tug_of_war

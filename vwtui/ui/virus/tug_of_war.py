@@ -4,8 +4,8 @@ from itertools import groupby
 
 from textual.content import Content
 
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.standing import points_gained
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.standing import points_gained
 from vwtui.ui.themes import MUTED, Palette, blend
 from vwtui.ui.virus.looks import colour_of
 

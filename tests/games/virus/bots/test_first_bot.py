@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests.program import run_json
 from vwtui.games.virus import api
-from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.definition import RULES
 
 PAGE = (Path(__file__).parents[4] / "docs" / "first-bot.md").read_text(encoding="utf-8")
 STARTER, FINISHED = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)

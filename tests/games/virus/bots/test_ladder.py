@@ -10,10 +10,10 @@ from tests.games.virus.bots.duels import dealt, orders_of, played, turns
 from tests.games.virus.fields import battle_of, spot
 from tests.reach import must_reach, reached
 from vwtui.games.virus.api import MOODS, Attack, Move, SetMood
-from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.core import TEAMS
-from vwtui.games.virus.rulesets import RULE_SETS
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.rulesets import RULE_SETS
 
 LEVELS = ("easy", "normal", "hard", "master")
 NAMED = ("idle", "random", *LEVELS)

@@ -12,8 +12,8 @@ from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.bots.levels import SKILLS
 from vwtui.games.virus.bots.levels.attention import WHOLE_MAP, noticed
 from vwtui.games.virus.bots.numbered import LEVELS, level_with
-from vwtui.games.virus.objective import Objective
-from vwtui.games.virus.rulesets import RULE_SETS
+from vwtui.games.virus.rules.objective import Objective
+from vwtui.games.virus.rules.rulesets import RULE_SETS
 from vwtui.rng import Rng
 
 IDLE, TOP = BOTS["idle"], LEVELS["level10"]

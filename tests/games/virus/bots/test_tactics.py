@@ -5,12 +5,12 @@ import pytest
 from tests.games.virus.bots.duels import dealt, orders_of, played
 from tests.games.virus.fields import battle_of, spot
 from vwtui.games.virus.api import Attack
-from vwtui.games.virus.battle import Battle
 from vwtui.games.virus.bots import BOTS, lookahead
 from vwtui.games.virus.bots.expert import Hard, Master
 from vwtui.games.virus.bots.planner import NEVER, Style, plan
 from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.rulesets import RULE_SETS
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.rulesets import RULE_SETS
 from vwtui.rng import Rng
 
 INSTANT_RULES = [name for name, rule_set in RULE_SETS.items() if not rule_set.travels]

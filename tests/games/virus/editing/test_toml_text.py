@@ -10,7 +10,7 @@ from vwtui.games.virus.editing import cells
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.folders import built_in_missions
 from vwtui.games.virus.editing.toml_text import _rewrite, rewritten
-from vwtui.games.virus.mapfile import parse_map
+from vwtui.games.virus.maps.mapfile import parse_map
 
 
 def draft_of(text):

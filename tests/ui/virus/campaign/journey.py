@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 
 from tests.games.virus.fields import spot
 from tests.ui.driver import SMALL, at_rest, make_app, settled, until
-from vwtui.games.virus.campaign import MissionSet, read_missions
-from vwtui.games.virus.mapfile import parse_map
+from vwtui.games.virus.campaigns.campaign import MissionSet, read_missions
+from vwtui.games.virus.maps.mapfile import parse_map
 from vwtui.store import campaigns
 from vwtui.store.database import Database
 from vwtui.ui.places import LatestCampaign

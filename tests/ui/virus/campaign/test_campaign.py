@@ -22,7 +22,7 @@ from tests.ui.virus.campaign.journey import (
     start,
 )
 from tests.ui.virus.hands import click, playing
-from vwtui.games.virus.campaign import OUTBREAK, MissionSet, read_missions
+from vwtui.games.virus.campaigns.campaign import OUTBREAK, MissionSet, read_missions
 from vwtui.match.setup import Setup
 from vwtui.store import campaigns
 from vwtui.store.database import Database

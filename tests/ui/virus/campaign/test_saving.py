@@ -17,7 +17,7 @@ from tests.ui.virus.campaign.journey import (
     stars_in,
     start,
 )
-from vwtui.games.virus.campaign import AIRBORNE, built_in
+from vwtui.games.virus.campaigns.campaign import AIRBORNE, built_in
 from vwtui.store.campaigns import list_campaigns
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database

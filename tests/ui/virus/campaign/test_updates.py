@@ -14,7 +14,7 @@ from tests.ui.virus.campaign.journey import (
     opened,
     stars_in,
 )
-from vwtui.games.virus.campaign import MissionSet, read_missions
+from vwtui.games.virus.campaigns.campaign import MissionSet, read_missions
 from vwtui.store import campaigns
 from vwtui.store.database import Database
 from vwtui.ui.virus.campaign.finding import missions_of

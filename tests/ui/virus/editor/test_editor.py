@@ -16,7 +16,7 @@ from tests.ui.virus.editor.desk import (
 from vwtui.games.virus.editing import cells, folders
 from vwtui.games.virus.editing.starts import empty_draft, generated_draft
 from vwtui.games.virus.editing.work import Work, unsaved_work
-from vwtui.games.virus.mapfile import read_map
+from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.grants import Grants
 from vwtui.ui.places import Editor
 

@@ -8,7 +8,7 @@ from vwtui.games.virus.bots.levels import SKILLS, Opponent
 from vwtui.games.virus.bots.lookahead import Strategy, best_strategy
 from vwtui.games.virus.bots.planner import ALWAYS, NEVER, WALKERS_WATCHED, Style, plan
 from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.rulesets import RULE_SETS
+from vwtui.games.virus.rules.rulesets import RULE_SETS
 
 
 class Hard(Opponent):

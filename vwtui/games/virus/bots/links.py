@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from vwtui.arithmetic import dist
-from vwtui.games.virus.view import AnyCell
+from vwtui.games.virus.rules.view import AnyCell
 
 # In a heap every cell reaches every other, so each one looks at a sample of the crowd: its share
 # of the distances that are measured, and never fewer than can surround a cell on a dealt map.

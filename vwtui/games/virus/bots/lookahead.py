@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vwtui.games.virus.api import MOODS, NEUTRAL, Order
 from vwtui.games.virus.bots.planner import Style, plan
 from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.standing import holdings_of
+from vwtui.games.virus.rules.standing import holdings_of
 
 # Work is counted in cells planned for, so that a game is the same on any machine.
 BUDGET = 24_000

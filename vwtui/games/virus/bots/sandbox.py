@@ -8,8 +8,8 @@ from typing import Self
 from vwtui.games.virus.api import MOOD_COST, Attack, Move, Order, SetMood, View
 from vwtui.games.virus.bots.links import Links, links_of
 from vwtui.games.virus.core import Cell
-from vwtui.games.virus.rulesets import RULE_SETS, RuleSet
-from vwtui.games.virus.view import AnyCell
+from vwtui.games.virus.rules.rulesets import RULE_SETS, RuleSet
+from vwtui.games.virus.rules.view import AnyCell
 
 
 @dataclass(slots=True)

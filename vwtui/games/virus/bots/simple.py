@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vwtui.games.virus.api import Attack, Move, Order, SetMood, View, VirusBot
 from vwtui.games.virus.core import CHOOSABLE_MOODS
-from vwtui.games.virus.rulesets import RULE_SETS
+from vwtui.games.virus.rules.rulesets import RULE_SETS
 
 
 class Idle(VirusBot):

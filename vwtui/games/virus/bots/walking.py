@@ -5,7 +5,7 @@ from typing import NamedTuple
 from vwtui.arithmetic import hypot
 from vwtui.games.virus.api import MOODS, NEUTRAL
 from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.view import AnyCell
+from vwtui.games.virus.rules.view import AnyCell
 
 # On a big map, a cell that is cut off picks the nearest of a sample of foes.
 DISTANCES_MEASURED = 2_000

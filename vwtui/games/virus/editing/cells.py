@@ -12,7 +12,7 @@ from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.games.virus.core import NEUTRAL, TEAMS
 from vwtui.games.virus.editing.draft import Draft, Rows, changed, new_id, place_of, team_of
-from vwtui.games.virus.mapfile import CELL_KEYS, MAX_CELLS
+from vwtui.games.virus.maps.mapfile import CELL_KEYS, MAX_CELLS
 
 LEAST_GAP = 1.5
 """Cells that are closer than this overlap on screen."""

@@ -8,10 +8,11 @@ from typing import Any, Self
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import Json
+from vwtui.games.virus.analysis.hints import CELL_TESTS
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.core import NEUTRAL, TEAMS, Cell
-from vwtui.games.virus.hints import CELL_TESTS
-from vwtui.games.virus.mapfile import (
+from vwtui.games.virus.maps.map import MapCell, Par
+from vwtui.games.virus.maps.mapfile import (
     CELL_KEYS,
     MAP_KEYS,
     MAX_COUNT,
@@ -20,9 +21,8 @@ from vwtui.games.virus.mapfile import (
     hint_keys,
     read_fields,
 )
-from vwtui.games.virus.maps import MapCell, Par
-from vwtui.games.virus.objective import PLAYER
-from vwtui.games.virus.rulesets import STANDARD, RuleSet, rule_set_named
+from vwtui.games.virus.rules.objective import PLAYER
+from vwtui.games.virus.rules.rulesets import STANDARD, RuleSet, rule_set_named
 from vwtui.text import counted, quoted
 
 _HINT_KEYS = hint_keys(partial(checks.string, what="a cell's name"))

@@ -11,7 +11,7 @@ from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.files import MAX_TOML_BYTES, naming, read_bytes, read_toml
 from vwtui.game import MAX_MISSIONS
-from vwtui.games.virus.campaign import ORDER_FILE, TITLES, map_files
+from vwtui.games.virus.campaigns.campaign import ORDER_FILE, TITLES, map_files
 from vwtui.settings import config_folder, maps_folder
 from vwtui.text import quoted
 from vwtui.writing import check_new_name, file_name_for, namesake, plain_write_errors, write_whole

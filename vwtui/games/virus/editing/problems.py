@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vwtui.games.virus.core import Cell
 from vwtui.games.virus.editing.cells import LEAST_GAP
 from vwtui.games.virus.editing.draft import Draft
-from vwtui.games.virus.mapfile import mistakes_in
+from vwtui.games.virus.maps.mapfile import mistakes_in
 from vwtui.text import sentence
 
 

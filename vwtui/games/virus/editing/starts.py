@@ -10,7 +10,7 @@ from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.editing.cells import coordinates, own_mirror
 from vwtui.games.virus.editing.draft import Draft, changed
 from vwtui.games.virus.editing.work import Work
-from vwtui.games.virus.rulesets import SWARM
+from vwtui.games.virus.rules.rulesets import SWARM
 from vwtui.text import printable
 from vwtui.writing import check_new_name
 

@@ -13,7 +13,7 @@ from vwtui.errors import UserError
 from vwtui.files import parse_toml
 from vwtui.game import Json
 from vwtui.games.virus.editing.draft import Draft, Rows
-from vwtui.games.virus.mapfile import ALIASES, MAP_KEYS
+from vwtui.games.virus.maps.mapfile import ALIASES, MAP_KEYS
 
 Body = list[tuple[Key | None, Item]]
 """A table's lines as tomlkit holds them. Comments and blank lines have no key."""

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK, TITLES, read_missions
+from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK, TITLES, read_missions
 from vwtui.games.virus.editing.folders import own_campaigns
 from vwtui.store import campaigns
 from vwtui.store.campaigns import Campaign, CampaignInfo

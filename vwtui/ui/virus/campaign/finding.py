@@ -6,9 +6,15 @@ from contextlib import suppress
 from textual.content import Content
 
 from vwtui.errors import UserError
-from vwtui.games.virus.campaign import AIRBORNE, MissionSet, built_in, built_in_named, read_missions
+from vwtui.games.virus.campaigns.campaign import (
+    AIRBORNE,
+    MissionSet,
+    built_in,
+    built_in_named,
+    read_missions,
+)
+from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.editing.folders import own_campaigns
-from vwtui.games.virus.rules import RULES
 from vwtui.store import campaigns
 from vwtui.store.campaigns import Campaign
 from vwtui.store.database import Database

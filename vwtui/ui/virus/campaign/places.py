@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from vwtui.games.virus.campaign import MissionSet
-from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.campaigns.campaign import MissionSet
+from vwtui.games.virus.definition import RULES
 from vwtui.store.campaigns import Campaign
 from vwtui.ui.places import CampaignPlace
 

@@ -5,8 +5,8 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.mission import Mission
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.games.virus.rules.battle import Battle
 from vwtui.live.game import LiveGame
 from vwtui.store.campaigns import Campaign
 from vwtui.ui.screens.dialogs import Report

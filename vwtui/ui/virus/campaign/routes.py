@@ -3,8 +3,8 @@
 from functools import partial
 
 from vwtui.files import naming
-from vwtui.games.virus.mission import Mission
-from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.games.virus.definition import RULES
 from vwtui.live.game import LiveGame
 from vwtui.match.history.records import reading
 from vwtui.match.setup import Setup

@@ -8,9 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.errors import UserError
-from vwtui.games.virus.campaign import AIRBORNE, OUTBREAK, TITLES, built_in
-from vwtui.games.virus.mission import Mission
-from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK, TITLES, built_in
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.games.virus.definition import RULES
 from vwtui.store.campaigns import MAX_STARS, Campaign, StoredMission
 from vwtui.store.transfer import copy_campaign
 from vwtui.text import printable, quoted

@@ -9,7 +9,7 @@ from textual.content import Content
 
 from vwtui.errors import UserError
 from vwtui.game import Json
-from vwtui.games.virus.campaign import MissionSet, built_in_named
+from vwtui.games.virus.campaigns.campaign import MissionSet, built_in_named
 from vwtui.store import campaigns
 from vwtui.store.campaigns import Campaign
 from vwtui.text import quoted

@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
-from vwtui.games.virus.battle import Battle
-from vwtui.games.virus.mission import Mission
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.games.virus.rules.battle import Battle
 from vwtui.match.setup import Setup
 from vwtui.text import printable
 from vwtui.ui.themes import MUTED

@@ -8,7 +8,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from vwtui.errors import UserError
-from vwtui.games.virus.campaign import map_files, read_missions
+from vwtui.games.virus.campaigns.campaign import map_files, read_missions
 from vwtui.games.virus.editing import folders
 from vwtui.text import printable
 from vwtui.ui.virus.campaign.places import CampaignOn

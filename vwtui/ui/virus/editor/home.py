@@ -13,8 +13,8 @@ from vwtui.games.virus.core import TEAMS
 from vwtui.games.virus.editing import folders
 from vwtui.games.virus.editing.starts import empty_draft, generated_draft
 from vwtui.games.virus.editing.work import Work, unsaved_work
+from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.games.virus.setup import DEFAULT_CELLS
-from vwtui.games.virus.terrain import KINDS
 from vwtui.rng import fresh_seed
 from vwtui.text import quoted
 from vwtui.ui.screens.dialogs import Confirm, ask_until_accepted

@@ -12,8 +12,8 @@ from vwtui.errors import UserError
 from vwtui.games.virus.core import DEFAULT_RANGE, MOODS, NEUTRAL, TEAMS
 from vwtui.games.virus.editing import cells
 from vwtui.games.virus.editing.draft import Draft, team_of
-from vwtui.games.virus.maps import MapCell
-from vwtui.games.virus.objective import MARKS
+from vwtui.games.virus.maps.map import MapCell
+from vwtui.games.virus.rules.objective import MARKS
 from vwtui.text import printable
 from vwtui.ui.keys import with_keys
 from vwtui.ui.virus.editor.rows import NONE, Field, Row

@@ -16,8 +16,8 @@ from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.core import TEAMS
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.work import Work
-from vwtui.games.virus.objective import KINDS
-from vwtui.games.virus.rulesets import DEFAULT_TICKS, RULE_SETS
+from vwtui.games.virus.rules.objective import KINDS
+from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, RULE_SETS
 from vwtui.games.virus.setup import DEFAULT_OPPONENT
 from vwtui.text import printable, sentence
 from vwtui.ui.base_app import BaseApp

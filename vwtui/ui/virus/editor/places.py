@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.editing.work import Work
-from vwtui.games.virus.rules import RULES
 from vwtui.match.setup import Setup
 from vwtui.ui.places import EditorPlace
 

@@ -17,7 +17,7 @@ from vwtui.errors import UserError
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.folders import titled
 from vwtui.games.virus.editing.work import Work
-from vwtui.games.virus.mapfile import mistakes_in
+from vwtui.games.virus.maps.mapfile import mistakes_in
 from vwtui.text import printable
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.virus.editor.draft_map import DraftPicture

@@ -6,10 +6,10 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.bots.entrants import resolve_entrants
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.editing.draft import Draft
-from vwtui.games.virus.mapfile import parse_map
-from vwtui.games.virus.mission import Mission
-from vwtui.games.virus.rules import RULES
+from vwtui.games.virus.maps.mapfile import parse_map
 from vwtui.games.virus.setup import map_settings
 from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed

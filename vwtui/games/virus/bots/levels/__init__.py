@@ -10,7 +10,7 @@ from vwtui.games.virus.bots.levels.moods import mood_changes, walks
 from vwtui.games.virus.bots.levels.sends import captures, gatherings, sieges
 from vwtui.games.virus.bots.levels.skills import SKILLS, Skill
 from vwtui.games.virus.bots.levels.survey import Command, Survey
-from vwtui.games.virus.rulesets import RULE_SETS
+from vwtui.games.virus.rules.rulesets import RULE_SETS
 
 __all__ = ["SKILLS", "Opponent", "Skill"]
 

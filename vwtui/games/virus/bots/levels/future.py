@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vwtui.games.virus.api import Swarm
 from vwtui.games.virus.core import Cell
-from vwtui.games.virus.swarm import land
+from vwtui.games.virus.rules.swarm import land
 
 HORIZON = 20
 """How many ticks ahead the bots look."""

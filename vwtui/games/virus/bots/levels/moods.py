@@ -8,7 +8,7 @@ from vwtui.games.virus.bots.levels import weights
 from vwtui.games.virus.bots.levels.future import play_out
 from vwtui.games.virus.bots.levels.survey import Command, Spot, Survey, squash
 from vwtui.games.virus.core import DEFAULT_RANGE
-from vwtui.games.virus.swarm import growth_of
+from vwtui.games.virus.rules.swarm import growth_of
 
 CLOSE = 1.9
 """How near a cell walks up to a rival: two ticks' flight in any mood."""

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from vwtui.games.virus import swarm as rules
 from vwtui.games.virus.api import NEUTRAL, CellView, Order, Swarm, View, flight_ticks
 from vwtui.games.virus.bots.levels.future import HORIZON, landings_of, play_out
 from vwtui.games.virus.bots.levels.skills import Skill
+from vwtui.games.virus.rules import swarm as rules
 
 FAR = 99.0
 SOON = 6

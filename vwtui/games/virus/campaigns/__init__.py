@@ -1,0 +1,1 @@
+"""Missions and campaigns, and the two campaigns that are built in."""

@@ -1,0 +1,104 @@
+"""Virus Wars as the shared layers see it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from vwtui import checks
+from vwtui.errors import UserError
+from vwtui.game import Friends, Json, Ladder, Missions, Rules
+from vwtui.games.virus import setup
+from vwtui.games.virus.bots import BOTS
+from vwtui.games.virus.bots.levels import Opponent
+from vwtui.games.virus.bots.numbered import LEVELS
+from vwtui.games.virus.campaigns.mission import stars_earned
+from vwtui.games.virus.maps.mapfile import read_map
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.orders import Order, Resign, decode_order, encode_order
+from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, SWARM, decode_view
+from vwtui.games.virus.rules.stats import load_event
+from vwtui.games.virus.rules.view import View
+
+# From `python -m tests.benchmarks.rating levels`.
+RATINGS = (770, 1000, 1225, 1411, 1616, 1836, 2056, 2256, 2471, 2681)
+# The levels were measured on 20 cells. On far fewer, luck decides; on far more, they see only part.
+FEWEST_CELLS, MOST_CELLS = 16, 40
+
+
+def _objection(settings: Json) -> str | None:
+    if settings["rules"] != SWARM.name:
+        return f"only the {SWARM.name} rules are rated"
+    if "map" in settings:
+        return "only generated maps are rated"
+    if not FEWEST_CELLS <= settings["cells"] <= MOST_CELLS:
+        return f"only maps of {FEWEST_CELLS} to {MOST_CELLS} cells are rated"
+    if settings["ticks"] is not None and settings["ticks"] < DEFAULT_TICKS:
+        return f"the tick limit was under {DEFAULT_TICKS:,}"
+    return None
+
+
+LADDER = Ladder(
+    ratings=dict(zip(LEVELS, RATINGS, strict=True)),
+    levels={
+        name: level
+        for name, bot in BOTS.items()
+        for level, numbered in LEVELS.items()
+        if issubclass(bot, Opponent) and bot.skill == numbered.skill
+    },
+    options=lambda level: {"rules": SWARM.name, "opponent": level},
+    objection=_objection,
+    daily_level="level3",
+)
+
+
+ANIMATED_TICKS = 2
+
+
+def _options(values: Mapping[str, Any], people: int) -> Mapping[str, Any]:
+    given = {name: value for name, value in values.items() if value is not None}
+    if "map" in given:
+        return {"rules": read_map(Path(given["map"])).rules or SWARM.name} | given
+    return {"rules": SWARM.name, "teams": max(2, people)} | given
+
+
+def _publish(battle: Battle) -> Json:
+    """The random generator stays at the host, since it tells whose orders come first."""
+    sends = [list(e) for e in battle.stats.sends if e.tick >= battle.tick - ANIMATED_TICKS]
+    return battle.dump() | {"rng": 0, "sends": sends}
+
+
+def _mirror(state: Json, earlier: Battle | None) -> Battle:
+    battle = Battle.load(state)
+    count = len(battle.cells)
+    if earlier and (count, battle.briefing()) != (len(earlier.cells), earlier.briefing()):
+        raise UserError("it has turned into another game")
+    battle.stats.sends.extend(load_event(e, count) for e in checks.array(state["sends"], "sends"))
+    return battle
+
+
+FRIENDS = Friends(_options, _publish, _mirror)
+
+
+RULES = Rules[View, Order](
+    name="virus",
+    version=1,
+    options=setup.OPTIONS,
+    settings=setup.make_settings,
+    lineup=setup.lineup,
+    new=setup.new_battle,
+    load=Battle.load,
+    encode_order=encode_order,
+    decode_order=decode_order,
+    resignation=Resign(),
+    encode_view=lambda view: view.encode(),
+    decode_view=decode_view,
+    imagine=Battle.seen_in,
+    bots=BOTS,
+    stand_in="normal",
+    starter=Path(__file__).with_name("starter.py"),
+    contest="duel",
+    missions=Missions(setup.mission_settings, stars_earned),
+    ladder=LADDER,
+    friends=FRIENDS,
+    snapshot_every=25,
+)

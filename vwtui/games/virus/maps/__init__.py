@@ -1,0 +1,1 @@
+"""Maps and missions: their files, and the generators that make them from a seed."""

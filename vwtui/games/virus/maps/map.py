@@ -1,0 +1,85 @@
+"""A map, or a mission, as a checked value. `mapfile` reads one; `dump` gives its stored form."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from vwtui.game import Json
+from vwtui.games.virus.analysis.hints import Hint
+from vwtui.games.virus.core import DEFAULT_RANGE, NEUTRAL, TEAMS, Cell
+from vwtui.games.virus.rules.objective import Objective
+from vwtui.games.virus.rules.rulesets import RuleSet
+
+
+class MapCell(NamedTuple):
+    """A cell as a map places it. None stands for a key that the map leaves out."""
+
+    x: float
+    y: float
+    colour: str = NEUTRAL
+    viruses: int | None = None
+    mood: str = "Happy"
+    defense: int | None = None
+    attackRange: float = DEFAULT_RANGE
+    name: str | None = None
+    to: list[float] | None = None
+    supply: int | None = None
+    mark: str | None = None
+    size: float | None = None
+
+    def build(self, rule_set: RuleSet) -> Cell:
+        cell = rule_set.new_cell(self.x, self.y, self.colour, self.attackRange, self.size or 1)
+        cell.set_mood(self.mood)
+        cell.moveTo(*self.to or rule_set.drift or (self.x, self.y))
+        cell.viruses = cell.viruses if self.viruses is None else self.viruses
+        cell.defense = cell.defense if self.defense is None else self.defense
+        return cell
+
+
+class Par(NamedTuple):
+    """What three stars and two take: a win by this tick, or in `survive` this many cells."""
+
+    three: int
+    two: int
+
+
+@dataclass(frozen=True)
+class Map:
+    """Cells are referred to by their ids here, and by their names in a file."""
+
+    cells: tuple[MapCell, ...]
+    name: str = ""
+    rules: str | None = None
+    """The rule set to play it by, unless the player asks for another."""
+    lead: int | None = None
+    """The lead in points that wins, in place of the rule set's own."""
+    objective: Objective | None = None
+    """Only a mission has one, or any of the fields below."""
+    briefing: str = ""
+    opponent: dict[str, str] = field(default_factory=dict)
+    hints: tuple[Hint, ...] = ()
+    ticks: int | None = None
+    par: Par | None = None
+
+    @property
+    def teams(self) -> list[str]:
+        return [team for team in TEAMS if any(cell.colour == team for cell in self.cells)]
+
+    def dump(self) -> Json:
+        names: dict[int | None, str | None] = dict(enumerate(cell.name for cell in self.cells))
+        cells = [{**cell._asdict(), "supply": names.get(cell.supply)} for cell in self.cells]
+        document = _given({"name": self.name, "rules": self.rules, "lead": self.lead})
+        document["cells"] = [_given(cell) for cell in cells]
+        if self.objective is None:
+            return document
+        return document | _given({
+            "objective": self.objective.kind,
+            "briefing": self.briefing,
+            "opponent": dict(self.opponent),
+            "hints": [_given(hint.dump(names)) for hint in self.hints],
+            "ticks": self.ticks,
+            "par": self.par and self.par._asdict(),
+        })  # fmt: skip
+
+
+def _given(fields: Json) -> Json:
+    return {key: value for key, value in fields.items() if value is not None}

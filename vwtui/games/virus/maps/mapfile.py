@@ -1,0 +1,210 @@
+"""Reads the maps and missions that people write in TOML, and reports all their mistakes at once."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from vwtui import checks
+from vwtui.checks import Problems
+from vwtui.errors import UserError
+from vwtui.files import naming, read_toml
+from vwtui.game import Json
+from vwtui.games.virus.analysis.hints import ACTIONS, CELL_TESTS, Hint
+from vwtui.games.virus.bots import BOTS
+from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS
+from vwtui.games.virus.maps.map import Map, MapCell, Par
+from vwtui.games.virus.rules.objective import KINDS, MARKS, PLAYER, Objective
+from vwtui.games.virus.rules.rulesets import SWARM, rule_set_named
+from vwtui.games.virus.rules.swarm import check_size
+from vwtui.text import quoted
+
+MAX_CELLS, MAX_HINTS, MAX_CELLS_IN_A_CONDITION = 2_000, 100, 20
+MAX_COORDINATE, MAX_COUNT = 10_000, 1_000_000
+LONGEST_CELL_NAME, LONGEST_BRIEFING = 40, 500
+LONGEST_HINT = 140  # two lines of the smallest window
+PLAIN_KEYS = ("name", "rules", "lead")
+"""Any other key, beside the cells, makes a map a mission."""
+
+_coordinate = partial(checks.number, low=-MAX_COORDINATE, high=MAX_COORDINATE)
+_count = partial(checks.integer, high=MAX_COUNT)
+
+
+def _paragraph(value: object, what: str, longest: int) -> str:
+    """Text as one paragraph, however it was wrapped in its file."""
+    return checks.string(" ".join(checks.string(value, what, MAX_COUNT).split()), what, longest)
+
+
+def _one_or_more(check: Callable[[object], Any]) -> checks.Check:
+    def check_each(value: object, what: str) -> tuple[Any, ...]:
+        listed = value if isinstance(value, list) else [value]
+        return tuple(map(check, checks.array(listed, what, MAX_CELLS_IN_A_CONDITION)))
+
+    return check_each
+
+
+ALIASES = {"color": "colour", "defence": "defense", "attack_range": "attackRange"}
+CELL_KEYS: dict[str, checks.Check] = {
+    "x": _coordinate,
+    "y": _coordinate,
+    "colour": partial(checks.choice, choices=(*TEAMS, NEUTRAL)),
+    "viruses": _count,
+    "mood": partial(checks.choice, choices=MOODS),
+    "defense": _count,
+    "attackRange": partial(_coordinate, low=0),
+    "name": lambda value, what: checks.string(value, what, LONGEST_CELL_NAME).strip(),
+    "to": partial(checks.point, farthest=MAX_COORDINATE),
+    "supply": checks.string,
+    "mark": partial(checks.choice, choices=MARKS),
+    "size": check_size,
+}
+MAP_KEYS: dict[str, checks.Check] = {
+    "name": checks.string,
+    "rules": lambda name, _: rule_set_named(name).name,
+    "lead": partial(_count, low=1),
+    "cells": partial(checks.array, longest=MAX_CELLS),
+    "objective": partial(checks.choice, choices=KINDS),
+    "briefing": partial(_paragraph, longest=LONGEST_BRIEFING),
+    "ticks": partial(_count, low=1),
+    "opponent": lambda value, _: value,  # this and `par` are checked once the cells are known
+    "par": lambda value, _: value,
+    "hints": partial(checks.array, longest=MAX_HINTS),
+}
+
+
+def hint_keys(check_name: Callable[[object], object]) -> dict[str, checks.Check]:
+    return {
+        "text": partial(_paragraph, longest=LONGEST_HINT),
+        "point": lambda name, _: check_name(name),
+        "after": _one_or_more(partial(checks.choice, what="action", choices=ACTIONS)),
+        "tick": checks.integer,
+        **dict.fromkeys(CELL_TESTS, _one_or_more(check_name)),
+    }
+
+
+def read_map(path: Path, *, as_mission: bool = False) -> Map:
+    with naming(path):
+        return parse_map(read_toml(path), as_mission=as_mission)
+
+
+def parse_map(document: object, *, as_mission: bool = False) -> Map:
+    """From a file's contents or a stored map. `as_mission`: a plain map is won by elimination."""
+    return _MapReader(document).read(as_mission)
+
+
+def mistakes_in(document: object) -> list[str]:
+    """All that `parse_map` would refuse it for, one by one."""
+    try:
+        parse_map(document)
+    except UserError as error:
+        lines = str(error).split("\n  ")
+        return lines[1:] or lines  # several have a heading
+    return []
+
+
+def read_fields(document: object, problems: Problems) -> tuple[Json, list[Json]]:
+    """A map's keys and its cells, with each value checked on its own."""
+    keys = problems.fields("", checks.table(document, "a map"), "a map", MAP_KEYS)
+    cells = [
+        problems.fields(f"cell {n}", entry, "a cell", CELL_KEYS, ("x", "y"), ALIASES)
+        for n, entry in enumerate(keys.get("cells") or ())
+    ]
+    return keys, cells
+
+
+class _MapReader:
+    """A refused value is None here. Checks that depend on it are skipped, to blame it only once."""
+
+    def __init__(self, document: object) -> None:
+        self.problems = Problems()
+        self.keys, self.cells = read_fields(document, self.problems)
+        self.colours = [cell.get("colour", NEUTRAL) for cell in self.cells]
+        self.teams = [team for team in TEAMS if team in self.colours]
+        self.teams_known = bool(self.cells) and None not in self.colours
+        self.ids: dict[str, int] = {}
+
+    def read(self, as_mission: bool) -> Map:
+        if self.keys.get("cells", []) == []:
+            self.problems.add("it has no cells: give each one a [[cells]] table with x and y")
+        if self.teams_known and len(self.teams) < 2:
+            present = f"only {self.teams[0]} has a cell" if self.teams else "every cell is neutral"
+            self.problems.add(f"there is no rival: {present}, and a game needs two teams")
+        self._link_cells()
+        marked = any("mark" in cell for cell in self.cells)
+        if self.cells and (as_mission or marked or self.keys.keys() - {*PLAIN_KEYS, "cells"}):
+            self._read_mission()
+        self.problems.raise_any()
+        self.keys["cells"] = tuple(MapCell(**cell) for cell in self.cells)
+        return Map(**self.keys)
+
+    def _link_cells(self) -> None:
+        for number, cell in enumerate(self.cells):
+            name = cell.get("name")
+            if name is not None and self.ids.setdefault(name.casefold(), number) != number:
+                self.problems.add(f"cell {number}: two cells are named {quoted(name)}")
+        for number, cell in enumerate(self.cells):
+            if cell.get("supply") is not None:
+                with self.problems.at(f"cell {number}"):
+                    cell["supply"] = self._id_of(cell["supply"])
+                    if self.colours[number] == NEUTRAL or cell["supply"] == number:
+                        raise UserError("a supply line leads from a team's cell to another cell")
+
+    def _id_of(self, name: object) -> int:
+        number = self.ids.get(checks.string(name, "a cell's name").strip().casefold())
+        if number is None:
+            raise UserError(f"no cell has name = {quoted(name)}")
+        return number
+
+    def _read_mission(self) -> None:
+        keys = self.keys
+        if self.teams_known and PLAYER not in self.teams:
+            self.problems.add(f"a mission is played as {PLAYER}, and {PLAYER} has no cell")
+        objective = keys["objective"] = self._objective()
+        if objective.kind == "survive" and "ticks" not in keys:
+            self.problems.add("survive needs ticks: how long to hold out")
+        if objective.kind == "lead" and keys.get("rules", "") not in (SWARM.name, None):
+            self.problems.add(f'lead needs points, so add rules = "{SWARM.name}"')
+        keys["opponent"] = self._opponents(keys.get("opponent", {}))
+        if "par" in keys:
+            keys["par"] = self._par(keys["par"], objective.kind)
+        keys["hints"] = tuple(self._hint(*hint) for hint in enumerate(keys.get("hints") or (), 1))
+
+    def _objective(self) -> Objective:
+        marks = [cell.get("mark", "") for cell in self.cells]
+        capture, keep = (tuple(n for n, m in enumerate(marks) if m == mark) for mark in MARKS)
+        kind = self.keys.get("objective", "capture" if capture else "eliminate")
+        for number in keep:
+            if self.colours[number] not in (PLAYER, None):
+                self.problems.add(f"cell {number}: only a {PLAYER} cell can be marked keep")
+        for number in capture if kind not in ("capture", None) else ():
+            self.problems.add(f"cell {number} is marked capture, but the objective is {kind}")
+        owners = {self.colours[number] for number in capture}
+        if kind == "capture" and None not in marks and owners <= {PLAYER}:
+            self.problems.add('capture needs a cell with mark = "capture" that is not Red already')
+        return Objective(kind, capture, keep)
+
+    def _opponents(self, value: object) -> dict[str, str]:
+        """Built-in bots only, so that opening a stranger's mission runs nothing of theirs."""
+        rivals = [team for team in (self.teams if self.teams_known else TEAMS) if team != PLAYER]
+        named = value if isinstance(value, dict) else dict.fromkeys(rivals, value)
+        keys = dict.fromkeys(rivals, lambda bot, _: checks.choice(bot, "built-in bot", BOTS))
+        return self.problems.fields("opponent", named, "it", keys)
+
+    def _par(self, value: object, kind: str | None) -> Par | None:
+        figure = partial(checks.integer, high=len(self.cells) if kind == "survive" else MAX_COUNT)
+        par = self.problems.fields("par", value, "it", dict.fromkeys(Par._fields, figure))
+        if len(par) < 2:
+            self.problems.add("par: give both figures, as in par = { three = 30, two = 50 }")
+        if len(par) < 2 or None in (kind, *par.values()):
+            return None
+        if kind == "survive" and par["three"] < par["two"]:
+            self.problems.add("par: it counts the cells held, so three cannot be less than two")
+        if kind != "survive" and par["three"] > par["two"]:
+            self.problems.add("par: it counts ticks, so three cannot be more than two")
+        return Par(**par)
+
+    def _hint(self, number: int, entry: object) -> Hint:
+        keys = hint_keys(self._id_of)
+        found = self.problems.fields(f"hint {number}", entry, "a hint", keys, ["text"])
+        tests = {test: found.pop(test) for test in CELL_TESTS if test in found}
+        return Hint(tests=tests, **found)

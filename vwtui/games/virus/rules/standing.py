@@ -1,0 +1,56 @@
+"""How the teams stand: what each holds, who is still in the game, and the tug of war."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.rules.view import AnyCell
+
+
+class Holding(NamedTuple):
+    """What a team has in its cells. Holdings compare as the tick limit ranks them."""
+
+    cells: int
+    viruses: int
+
+
+class Standing(NamedTuple):
+    """All that a verdict depends on, beside the cells."""
+
+    teams: Sequence[str]
+    holdings: Sequence[Holding]
+    alive: Sequence[int]
+    """The seats that have a cell, or a swarm in the air."""
+    points: dict[str, int]
+    winning_lead: int | None
+    at_limit: bool
+
+    @property
+    def lead(self) -> tuple[int, int]:
+        """The living seat with most points, and how far ahead of the next it is."""
+        points = sorted((self.points.get(self.teams[seat], 0), seat) for seat in self.alive)
+        (second, _), (most, seat) = [(0, 0), (0, 0), *points][-2:]
+        return seat, most - second
+
+    @property
+    def leader(self) -> int | None:
+        """The seat that has won the tug of war, if any."""
+        if self.winning_lead is None or max(self.points.values()) < self.winning_lead:
+            return None
+        seat, lead = self.lead
+        return seat if lead >= self.winning_lead else None
+
+
+def holdings_of(teams: Sequence[str], cells: Sequence[AnyCell]) -> list[Holding]:
+    held: dict[str, list[int]] = {team: [] for team in (*teams, NEUTRAL)}
+    for cell in cells:
+        held[cell.colour].append(cell.viruses)
+    make = tuple.__new__  # twice as fast as Holding(...), and this runs every tick
+    return [make(Holding, (len(held[team]), sum(held[team]))) for team in teams]
+
+
+def points_gained(holdings: Sequence[Holding]) -> tuple[int, int]:
+    """The seat with most cells, and its lead over the next: what it gains in a tick."""
+    counts = [holding.cells for holding in holdings]
+    *_, second, most = sorted(counts)
+    return counts.index(most), most - second

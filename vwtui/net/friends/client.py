@@ -1,0 +1,156 @@
+"""Connects a guest to a host, and connects it again whenever the line is lost."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+import aiohttp
+
+from vwtui import grants
+from vwtui.errors import UserError
+from vwtui.net.friends import messages
+from vwtui.net.friends.background import in_background
+from vwtui.net.friends.guest import Guest, Kept
+from vwtui.net.friends.host import Host
+from vwtui.net.friends.messages import Goodbye, Record
+from vwtui.net.friends.seating import GameIsFull, Visitor
+from vwtui.net.invitation import Invitation
+from vwtui.settings import player_name
+from vwtui.store.database import Database
+from vwtui.store.exportfile import MAX_EXPORT_BYTES
+from vwtui.store.hosting import keep_record, key_for, remember_invitation
+
+CONNECT_SECONDS = 8
+RETRY_SECONDS = 0.5
+_LOST = (OSError, aiohttp.ClientError)
+
+
+async def new_guest(
+    database: Database, invitation: Invitation, name: str | None, *, watch: bool = False
+) -> Guest:
+    """With no `name`, that of the settings, or whichever the player had in this game before."""
+    key = await asyncio.to_thread(key_for, database, invitation.secret)
+    return Guest(key, name or player_name(), insists=name is not None, watch=watch)
+
+
+@asynccontextmanager
+async def visit(guest: Guest, invitation: Invitation, database: Database) -> AsyncIterator[None]:
+    """The block begins once the guest has arrived. Raises `UserError` if they cannot."""
+    if not grants.may_reach(invitation.host, invitation.port):
+        grants.require(grants.Grant.NETWORK)
+    timeout = aiohttp.ClientTimeout(total=CONNECT_SECONDS)
+    async with (
+        aiohttp.ClientSession(timeout=timeout, middlewares=[_accept_only_a_socket]) as session,
+        in_background(_stay_connected(guest, session, invitation, database)),
+    ):
+        try:
+            async with asyncio.timeout(2 * CONNECT_SECONDS):
+                await guest.changes.until(lambda: guest.has_arrived or guest.goodbye)
+        except TimeoutError:
+            raise UserError(f"{invitation.address} does not answer as a host does") from None
+        if guest.goodbye and not guest.has_arrived:
+            raise (GameIsFull if guest.goodbye.cause == "full" else UserError)(guest.goodbye.why)
+        await asyncio.to_thread(remember_invitation, database, str(invitation))
+        yield
+
+
+@asynccontextmanager
+async def sit_at_host(host: Host, name: str) -> AsyncIterator[Guest]:
+    """Like `visit`, for the host's own screen, which needs no socket."""
+    guest = Guest("host", name, watch=host.seating.owners is None)
+    visitor = Visitor(guest.hello, is_owner=True)
+    host.admit(visitor)
+    guest.connect(partial(host.take, visitor))
+
+    async def pass_on() -> None:
+        async for text in visitor.outgoing():
+            guest.receive(text)
+
+    async with in_background(pass_on()):
+        await guest.changes.until(lambda: guest.has_arrived)
+        yield guest
+
+
+async def _accept_only_a_socket(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """Above all it follows no redirect, by which a host could send a guest anywhere."""
+    response = await send(request)
+    if response.status == 101:
+        return response
+    response.close()
+    if response.status == 503:
+        raise ConnectionError("the host has its limit of connections")
+    if response.status == 403:
+        raise UserError("the secret in this invitation is wrong, or no longer holds")
+    raise UserError("no game is hosted at this invitation")
+
+
+async def _stay_connected(
+    guest: Guest, session: aiohttp.ClientSession, invitation: Invitation, database: Database
+) -> None:
+    while not guest.is_dismissed:
+        try:
+            await _converse(guest, session, invitation, database)
+        except UserError as error:
+            guest.receive(Goodbye(why=str(error), cause="refused").model_dump_json())
+        except _LOST as error:
+            if not guest.has_arrived:
+                raise UserError(f"cannot reach {invitation.address}: {_cause(error)}") from None
+        guest.connect(None)
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, TimeoutError):
+        return "it does not answer. Is the host on your network?"
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return "no machine has that name"
+    if isinstance(error, OSError) and error.errno and error.errno > 0:
+        return f"{os.strerror(error.errno).lower()}. Is the game still being hosted?"
+    return str(error) if type(error) is ConnectionError else "it does not answer as a host does"
+
+
+async def _converse(
+    guest: Guest, session: aiohttp.ClientSession, invitation: Invitation, database: Database
+) -> None:
+    requests: asyncio.Queue[messages.Message] = asyncio.Queue()
+    requests.put_nowait(guest.hello)
+    async with session.ws_connect(
+        f"{invitation.url}/game",
+        heartbeat=messages.HEARTBEAT_SECONDS,
+        timeout=aiohttp.ClientWSTimeout(ws_close=1),
+        max_msg_size=MAX_EXPORT_BYTES,
+        # Each state is much like the last, so it shrinks to a twentieth.
+        compress=15,
+    ) as socket:
+
+        async def send_all() -> None:
+            with suppress(*_LOST):  # what has come may still be read
+                while True:
+                    await socket.send_str((await requests.get()).model_dump_json())
+
+        guest.connect(requests.put_nowait)
+        try:
+            async with in_background(send_all()):
+                async for frame in socket:
+                    if frame.type is aiohttp.WSMsgType.TEXT:
+                        message = guest.receive(frame.data)
+                        if isinstance(message, Record):
+                            await _keep(guest, message, database)
+        finally:
+            if not guest.means_to_leave:
+                await socket.close(code=aiohttp.WSCloseCode.GOING_AWAY)
+
+
+async def _keep(guest: Guest, record: Record, database: Database) -> None:
+    try:
+        if record.game is None:
+            raise UserError("the host could not save it")
+        keeping = partial(keep_record, database, record.round, record.game, record.seat)
+        guest.kept = Kept(record, await asyncio.to_thread(keeping))
+    except UserError as error:
+        guest.kept = Kept(record, None, str(error))
+    guest.tell(None)

@@ -1,0 +1,173 @@
+"""A hosted game as one visitor knows it. The host's own screen is a guest too."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from vwtui.errors import Refused, UserError
+from vwtui.game import AnyGame
+from vwtui.live.game import Player
+from vwtui.match.history.records import reading
+from vwtui.match.setup import Setup, friends_of
+from vwtui.net.friends import messages
+from vwtui.net.friends.background import Changes
+from vwtui.net.friends.followed_clock import FollowedClock
+from vwtui.net.friends.messages import FromHost, Goodbye, Hello, SetPace, State, Welcome
+from vwtui.store.verify import LARGEST_IMPORTED, check_numbers
+
+RECORD_SECONDS = 30
+ANSWER_SECONDS = 0.04
+
+
+class Kept(NamedTuple):
+    """What became of the last record that the host sent."""
+
+    record: messages.Record
+    save_name: str | None
+    problem: str = ""
+
+
+class Guest(Player):
+    """Everything from the host is checked before it is shown, and none of it is ever run."""
+
+    state: State
+    setup: Setup
+    game: AnyGame
+
+    def __init__(self, key: str, name: str, *, insists: bool = False, watch: bool = False) -> None:
+        name, ticket = messages.check_player_name(name), secrets.token_hex(16)
+        self.hello = Hello(key=key, ticket=ticket, name=name, insists=insists, watch=watch)
+        self.seat: int | None = None
+        self.may_hand_over = False
+        self.has_arrived = False
+        """Whether there is a `state` yet, and with it a `setup` and a `game`."""
+        self.is_away = False
+        self.means_to_leave = True
+        """Whether closing the connection gives up a seat in the lobby."""
+        self.clock = FollowedClock()
+        self.goodbye: Goodbye | None = None
+        self.kept: Kept | None = None
+        self.changes = Changes()
+        self.listeners: list[Callable[[FromHost | None], None]] = []
+        """Each hears every message, and None for any other change."""
+        self._send: Callable[[messages.Request], None] | None = None
+
+    @property
+    def is_connected(self) -> bool:
+        return self._send is not None
+
+    @property
+    def is_dismissed(self) -> bool:
+        """Whether the host is gone for good."""
+        return self.goodbye is not None and self.goodbye.cause != "interrupted"
+
+    @property
+    def is_ready(self) -> bool:
+        return self.seat is not None and self.state.seats[self.seat].status == "ready"
+
+    def connect(self, send: Callable[[messages.Request], None] | None) -> None:
+        """None once the connection is lost."""
+        was_connected, self._send = self.is_connected, send
+        if self.is_away:
+            self.ask(messages.Presence(is_away=True))
+        if was_connected and send is None and self.has_arrived:
+            playing = self.state.round if self.state.phase == "playing" else None
+            self.hello = self.hello.model_copy(update={"playing": playing})
+            still = {"paused": True, "ticks_a_second": 0, "progress": self.clock.progress}
+            self.clock.follow(self.game.tick, self.state.clock.model_copy(update=still))
+            self.tell(None)
+
+    def set_away(self, is_away: bool) -> None:
+        self.is_away = is_away
+        self.ask(messages.Presence(is_away=is_away))
+
+    def receive(self, text: str | bytes) -> FromHost:
+        """Raises `UserError` if the message makes no sense."""
+        message = messages.read(messages.FROM_HOST, text)
+        if isinstance(message, Welcome):
+            if self.has_arrived and message.seat != self.seat and self.state.phase != "lobby":
+                raise UserError("your seat has gone to somebody else")
+            self.seat, self.may_hand_over, self.goodbye = message.seat, message.may_hand_over, None
+            return message  # a state follows, which checks the seat
+        if isinstance(message, State):
+            self._mirror(message)
+        elif isinstance(message, Goodbye):
+            self.goodbye = message
+        self.tell(message)
+        return message
+
+    def tell(self, message: FromHost | None) -> None:
+        self.changes.note()
+        for listener in list(self.listeners):
+            listener(message)
+
+    def _mirror(self, state: State) -> None:
+        is_same_game = self.has_arrived and state.round == self.state.round
+        with reading("the host's game"):
+            if is_same_game and state.setup == self.state.setup:
+                setup = self.setup
+            else:
+                check_numbers(state.setup, LARGEST_IMPORTED)
+                setup = Setup.load(state.setup).without_outside_bots()
+                setup.rules.new(setup.seed, setup.settings, setup.names)
+            check_numbers(state.game, LARGEST_IMPORTED)
+            game = friends_of(setup.rules).mirror(state.game, self.game if is_same_game else None)
+            seats = len(game.seats)
+            if {len(state.seats), len(setup.entrants)} != {seats} or (self.seat or 0) >= seats:
+                raise UserError("its seats do not agree")
+            if (state.phase == "over") != (game.outcome is not None) and state.phase != "lobby":
+                raise UserError("it is both over and not over")
+        self.state, self.setup, self.game, self.has_arrived = state, setup, game, True
+        self.clock.follow(game.tick, state.clock)
+
+    def final_record(self, round: str) -> Kept | None:
+        kept = self.kept
+        return kept if kept and kept.record.is_over and kept.record.round == round else None
+
+    async def own_copy(self, round: str) -> str:
+        """Wait for the record of a game that is over, and return the name of its save here."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(RECORD_SECONDS):
+                await self.changes.until(lambda: self.final_record(round) or not self.is_connected)
+        kept = self.final_record(round)
+        if kept and kept.save_name:
+            return kept.save_name
+        raise UserError(
+            f"there is no replay: {kept.problem if kept else 'the host has not sent it'}"
+        )
+
+    def ask(self, request: messages.Request) -> None:
+        """While there is no connection nothing is sent: it would come too late to be meant."""
+        if self._send:
+            self._send(request)
+
+    def order(self, orders: Sequence[Any], *, takes_turn: bool = False) -> Refused | None:
+        """The host's refusal comes later, as a message."""
+        if not self.is_connected:
+            return Refused("there is no connection to the host")
+        encoded = [self.setup.rules.encode_order(order) for order in orders]
+        for start in range(0, len(encoded), messages.MOST_ORDERS):
+            self.ask(messages.Orders(orders=encoded[start : start + messages.MOST_ORDERS]))
+        if orders:  # a near host answers sooner, and drawing now would only hold its answer up
+            asyncio.get_running_loop().call_later(ANSWER_SECONDS, self._tell_if_still, self.state)
+        else:
+            self.tell(None)
+        return None
+
+    def _tell_if_still(self, state: State) -> None:
+        if self.state is state:
+            self.tell(None)
+
+    def pause(self, paused: bool) -> None:
+        self.ask(SetPace(change="pause" if paused else "go"))
+
+    def step(self) -> None:
+        self.ask(SetPace(change="step"))
+
+    def change_speed(self, notches: int) -> None:
+        self.ask(SetPace(change="faster" if notches > 0 else "slower"))
+
+    def hold(self, away: bool) -> None:
+        """Reading the help stops nobody else's clock."""

@@ -1,0 +1,47 @@
+"""The ways in to this package. They load the rest only if the `web` extra is installed."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aiohttp.web import Application
+
+from vwtui.errors import UserError
+from vwtui.net.invitation import Invitation
+
+if TYPE_CHECKING:
+    from vwtui.net.friends.host import Host
+
+
+def has_extra() -> bool:
+    return find_spec("textual_serve") is not None
+
+
+def require_extra() -> None:
+    if not has_extra():
+        raise UserError(
+            "the browser needs textual-serve: in vwtui's clone, run: uv tool install '.[web]'"
+        )
+
+
+def application_with_pages(database: Path, *, joins: bool = False) -> Application:
+    """The visitors' folders lie beside the server's own `database`."""
+    require_extra()
+    from vwtui.net.web.pages import add_pages
+
+    add_pages(application := Application(), database.with_name("visitors"), joins=joins)
+    return application
+
+
+@asynccontextmanager
+async def serve_game(host: "Host", database: Path) -> AsyncIterator[Invitation]:
+    """Host for terminals, and for browsers if it was asked to. A resumed game can do without."""
+    from vwtui.net.friends.server import serve
+
+    is_link = host.hosting.serves_pages and has_extra()
+    application = application_with_pages(database, joins=True) if is_link else None
+    async with serve(host, application) as invitation:
+        yield replace(invitation, is_link=is_link)

@@ -1,0 +1,102 @@
+"""The page, its files, its socket and its uploads. Importing this needs the `web` extra."""
+
+import asyncio
+from pathlib import Path
+
+import textual_serve
+from aiohttp import web
+
+from vwtui.errors import UserError
+from vwtui.net.friends.background import in_background
+from vwtui.net.invitation import Invitation
+from vwtui.net.web import INVITATION_VARIABLE, UPLOAD_NAME
+from vwtui.net.web.limits import Limits
+from vwtui.net.web.tab import Tab
+from vwtui.net.web.visitors import Visitors, recognise
+from vwtui.writing import write_whole
+
+UPLOAD_SECONDS = 60
+_OURS = Path(__file__).with_name("static")
+_HEADERS = {
+    # The terminal's script adds styles of its own.
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src data:; frame-ancestors 'none'; form-action 'none'",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def add_pages(
+    application: web.Application, folder: Path, *, joins: bool = False, limits: Limits | None = None
+) -> None:
+    """Add to an application that `listen` will serve. The visitors' saves go under `folder`.
+
+    With `joins` a visitor gets no menu, and joins the game that this same application hosts.
+    """
+    limits = limits or Limits()
+    pages = _Pages(Visitors(folder, limits), limits, joins)
+    application.add_routes(
+        [
+            web.get("", pages.page),
+            web.get("/", pages.page),
+            web.get("/ws", pages.socket),
+            web.post("/upload", pages.upload),
+            web.static("/static", Path(textual_serve.__file__).with_name("static")),
+            web.static("/page", _OURS),
+        ]
+    )
+    application.on_shutdown.append(lambda _: pages.visitors.close())
+
+
+def _secret_of(request: web.Request) -> str:
+    return request.path.split("/")[1]
+
+
+class _Pages:
+    def __init__(self, visitors: Visitors, limits: Limits, joins: bool) -> None:
+        self.visitors = visitors
+        self._limits = limits
+        self._joins = joins
+        self._html = (_OURS / "index.html").read_text(encoding="utf-8")
+
+    async def page(self, request: web.Request) -> web.Response:
+        html = self._html.replace("SECRET", _secret_of(request))
+        response = web.Response(text=html, content_type="text/html", headers=_HEADERS)
+        recognise(request, response)
+        return response
+
+    async def socket(self, request: web.Request) -> web.WebSocketResponse:
+        tab, variables = Tab(request, self._limits), {}
+        name = recognise(request, tab.socket)
+        if self._joins:
+            # Our own end of the connection, which unlike the Host header no visitor can choose.
+            host, port = request.get_extra_info("sockname", ("", 0))[:2]
+            host = host.removeprefix("::ffff:")
+            variables[INVITATION_VARIABLE] = Invitation(host, port, _secret_of(request)).url
+        await tab.socket.prepare(request)
+        try:
+            async with in_background(tab.keep_beating()):
+                visit = await self.visitors.admit(name, tab.first_size, variables)
+                await visit.attend(tab)
+        except UserError as error:
+            await tab.dismiss(str(error))
+        return tab.socket
+
+    async def upload(self, request: web.Request) -> web.Response:
+        visit, most = self.visitors.visits.get(recognise(request)), self._limits.upload_bytes
+        if visit is None:
+            raise web.HTTPConflict(text="open the game before you upload a file")
+        data = bytearray()
+        try:
+            async with asyncio.timeout(UPLOAD_SECONDS):
+                while chunk := await request.content.readany():
+                    data += chunk
+                    if len(data) > most:
+                        return web.Response(status=413, text=f"a file may have {most:,} bytes")
+            await asyncio.to_thread(write_whole, visit.folder / UPLOAD_NAME, bytes(data))
+        except TimeoutError:
+            return web.Response(status=408, text=f"an upload may take {UPLOAD_SECONDS} seconds")
+        except UserError:  # its words have the server's path
+            return web.Response(status=507, text="the server could not store the file")
+        await visit.tell("uploaded")
+        return web.Response()

@@ -1,0 +1,80 @@
+"""One browser tab's socket, and the limits on what passes through it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from vwtui.errors import UserError
+from vwtui.files import compact_json
+from vwtui.net.allowance import Allowance
+from vwtui.net.friends.messages import HEARTBEAT_SECONDS
+from vwtui.net.web.limits import Limits
+from vwtui.net.web.messages import Size, read_message
+
+BEAT_SECONDS = 1
+"""How often the page hears from the server. A script cannot see a socket's own pings."""
+STOPPED = "the server has stopped"
+
+
+class Tab:
+    def __init__(self, request: web.Request, limits: Limits) -> None:
+        self._request = request
+        self._limits = limits
+        # A message somewhat too long is refused in words, and one far too long by a close code.
+        self.socket = web.WebSocketResponse(
+            heartbeat=HEARTBEAT_SECONDS, max_msg_size=16 * limits.message_bytes, timeout=1
+        )
+
+    @property
+    def first_size(self) -> Size:
+        with suppress(KeyError, ValueError):
+            query = self._request.query
+            return Size(int(query["width"]), int(query["height"])).within(self._limits)
+        return Size(80, 24)
+
+    async def messages(self) -> AsyncIterator[bytes | Size]:
+        """Until the socket closes. Raises `UserError` at the first that breaks a limit."""
+        limits, allowance = self._limits, Allowance(self._limits.messages_a_second)
+        async for frame in self.socket:
+            if frame.type is WSMsgType.ERROR:
+                if isinstance(frame.data, TimeoutError):
+                    self._cut_off()  # or the app would wait for it to read on
+                return
+            if frame.type is not WSMsgType.TEXT:
+                raise UserError("this tab sent a message that is not text")
+            if (length := len(frame.data.encode())) > limits.message_bytes:
+                raise UserError(f"a message or paste may have {limits.message_bytes:,} bytes")
+            if not allowance.covers(length):
+                raise UserError(f"a tab may send {limits.messages_a_second} messages a second")
+            if message := read_message(frame.data):
+                yield message.within(limits) if isinstance(message, Size) else message
+            await asyncio.sleep(0)  # a burst must not hold up the other tabs, or a host's game
+
+    async def send(self, data: bytes | str) -> None:
+        """A tab that has stopped reading is cut off, so nothing piles up for it."""
+        try:
+            async with asyncio.timeout(self._limits.stalled_seconds):
+                if isinstance(data, str):
+                    await self.socket.send_str(data)
+                else:
+                    await self.socket.send_bytes(data)
+        except (TimeoutError, ConnectionError):
+            self._cut_off()
+
+    def _cut_off(self) -> None:
+        if transport := self._request.transport:
+            transport.abort()
+
+    async def keep_beating(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT_SECONDS)
+            await self.send('["beat"]')
+
+    async def dismiss(self, why: str) -> None:
+        """The page shows `why`, and comes back by itself only to a server that has stopped."""
+        if not self.socket.closed:
+            await self.send(compact_json(["goodbye", why]))
+            code = WSCloseCode.SERVICE_RESTART if why == STOPPED else WSCloseCode.OK
+            await self.socket.close(code=code, drain=False)

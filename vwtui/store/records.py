@@ -1,0 +1,141 @@
+"""What the results add up to: the rating, the daily map's times, and the tallies."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple, Self
+
+from openskill.models import BradleyTerryFull
+
+from vwtui.games import HEADLINE
+from vwtui.match.ladder import DAILY_SEED, even_level, ladder_of
+from vwtui.store.campaigns import MAX_STARS, CampaignInfo, list_campaigns
+from vwtui.store.database import Database
+from vwtui.store.results import Result, Verdict, list_results
+from vwtui.store.saves import info_of
+from vwtui.text import counted
+
+DAY = timedelta(days=1)
+
+
+def today() -> date:
+    return datetime.now(UTC).date()
+
+
+def day_of(result: Result) -> date:
+    return datetime.strptime(result.seed, DAILY_SEED).date()
+
+
+class DailyTimes:
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.best: dict[date, int] = {}
+        """The quickest win on each day's map."""
+        for result in results:
+            if (result.kind, result.result) == ("daily", "win"):
+                with suppress(ValueError):  # a damaged seed
+                    day = day_of(result)
+                    self.best[day] = min(result.ticks, self.best.get(day, result.ticks))
+
+    def streak(self, day: date) -> int:
+        """The days won in a row up to `day`, or up to the day before while `day` is still open."""
+        last = first = day if day in self.best else day - DAY
+        while first in self.best:
+            first -= DAY
+        return (last - first).days
+
+    @property
+    def longest_streak(self) -> int:
+        ends = (day for day in self.best if day + DAY not in self.best)
+        return max(map(self.streak, ends), default=0)
+
+    def line(self, day: date) -> str | None:
+        """To paste to a friend. None until that day's map is won."""
+        if day not in self.best:
+            return None
+        ticks = counted(self.best[day], "tick")
+        return f"vwtui daily {day}: won in {ticks}, {self.streak(day)}-day streak"
+
+
+# With this `beta` a lead of 400 points wins ten games to one, between ratings that are certain.
+# `tau` keeps a veteran's rating from setting, so that it follows a player who gets better.
+_MODEL = BradleyTerryFull(beta=400 / math.log(10) / math.sqrt(2), tau=20)
+_LEVEL_UNCERTAINTY = 1
+MOST_LEAD = 400
+"""How far above itself a level can lift a rating. Else enough wins over the weakest would do."""
+_RANKS: dict[Verdict, list[float]] = {"win": [0, 1], "draw": [0, 0], "loss": [1, 0]}
+
+
+class Rating(NamedTuple):
+    """The defaults are a newcomer's."""
+
+    mean: float = 1000
+    uncertainty: float = 500
+
+    @property
+    def shown(self) -> int:
+        return round(self.mean)
+
+    def after(self, verdict: Verdict, strength: int) -> Self:
+        """After a game against a level of this rating, which itself never moves."""
+        sides = [[_MODEL.rating(*self)], [_MODEL.rating(strength, _LEVEL_UNCERTAINTY)]]
+        (player,), _ = _MODEL.rate(sides, ranks=list(_RANKS[verdict]))
+        return type(self)(min(player.mu, max(self.mean, strength + MOST_LEAD)), player.sigma)
+
+
+Tally = Counter[Verdict]
+
+
+class Records:
+    def __init__(self, results: Sequence[Result], campaigns: Sequence[CampaignInfo] = ()) -> None:
+        self.results = results
+        """Oldest first."""
+        self.stars = {info.name: (info.stars, MAX_STARS * info.mission_count) for info in campaigns}
+        """Each campaign's, and the most that it has to give."""
+        self.daily = DailyTimes(results)
+        self.rating = Rating()
+        self.curve = [self.rating.shown]
+        """The rating at the start, and after each rated game."""
+        self.moves: dict[str, tuple[int, int]] = {}
+        """The rating before and after each rated game, by its uid."""
+        self.streak = self.longest_streak = 0
+        """Of rated wins."""
+        self.levels = {level: Tally() for level in ladder_of(HEADLINE).ratings}
+        self.friends: dict[str, Tally] = defaultdict(Tally)
+        for result in results:
+            if result.kind == "rated" and result.strength is not None:
+                self._rate(result, result.strength)
+            elif result.kind == "friend":
+                for name in result.opponents:
+                    self.friends[name][result.result] += 1
+
+    @classmethod
+    def read(cls, database: Database) -> Self:
+        return cls(list_results(database), list_campaigns(database))
+
+    @property
+    def even_level(self) -> str:
+        return even_level(HEADLINE, self.rating.mean)
+
+    def _rate(self, result: Result, strength: int) -> None:
+        self.rating = self.rating.after(result.result, strength)
+        self.moves[result.uid] = self.curve[-1], self.rating.shown
+        self.curve.append(self.rating.shown)
+        self.levels.setdefault(result.opponent, Tally())[result.result] += 1
+        self.streak = self.streak + 1 if result.result == "win" else 0
+        self.longest_streak = max(self.longest_streak, self.streak)
+
+    def counts_as(self, result: Result) -> str:
+        """`rated 1157 (+157)`, or only the kind of game."""
+        if result.uid not in self.moves:
+            return result.kind
+        before, after = self.moves[result.uid]
+        return f"rated {after} ({after - before:+})"
+
+
+def result_of_save(database: Database, name: str) -> tuple[Records, Result | None]:
+    with database.reading() as session:
+        uid = info_of(session, name).uid
+    records = Records.read(database)
+    return records, next((result for result in records.results if result.uid == uid), None)
