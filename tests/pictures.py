@@ -16,7 +16,7 @@ from vwtui.games.virus.analysis.preview import gather, preview_send
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.setup import Setup
-from vwtui.ui.routes import games
+from vwtui.ui.screens.play import play
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 SIZE, FILM_SIZE = (112, 32), (120, 34)
@@ -29,7 +29,7 @@ TICKS_BEFORE_ALARM = 3
 
 @asynccontextmanager
 async def on_screen(live, size):
-    app = make_app(lambda app: games.play(app, live))
+    app = make_app(lambda app: play(app, live))
     async with app.run_test(size=size) as pilot:
         await settled(pilot)
         yield pilot

@@ -1,13 +1,15 @@
 import ast
 import graphlib
+import re
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
-from vwtui.games import TITLES
+from vwtui.games import HEADLINE, TITLES
 
 ROOT = Path(__file__).parents[1]
 MODULES = {
@@ -50,15 +52,18 @@ def test_imports_point_down_and_no_game_imports_another():
 
 def test_no_modules_import_each_other_in_a_circle():
     graph = {module: imports_of(module) for module in MODULES}
-    # The routes find a campaign or an editor by its game's name, which no import statement shows.
-    for game in TITLES:
-        own = {f"vwtui.ui.{game}.{part}.routes" for part in ("campaign", "editor")}
-        graph["vwtui.ui.routes"] |= own & MODULES.keys()
     try:
-        order = list(graphlib.TopologicalSorter(graph).static_order())
+        graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError as error:
         pytest.fail(" <- ".join(error.args[1]))
-    assert order.index("vwtui.ui.screens.menu") < order.index("vwtui.ui.app")
+
+
+def test_every_screen_and_flow_that_is_opened_by_name_is_there():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "vwtui/ui").rglob("*.py"))
+    names = set(re.findall(r'"((?:{[\w.]+})?[a-z_.]+:\w[\w.]+)"', source))
+    assert {"screens.menu:MenuScreen", "{HEADLINE}.editor.home:EditorHome"} < names
+    for name in names:
+        assert callable(resolve_name("vwtui.ui." + re.sub("{.*}", HEADLINE, name))), name
 
 
 def test_only_what_sits_under_a_games_name_imports_or_names_that_game():
@@ -90,5 +95,5 @@ def test_the_first_frame_comes_before_the_store_and_the_menus_before_any_game():
         "vwtui.match.runner",
         *(f"vwtui.games.{g}.definition" for g in TITLES),
     }
-    game = loaded_by(*start, "vwtui.cli.play", "vwtui.ui.routes.games", "vwtui.ui.virus.board")
+    game = loaded_by(*start, "vwtui.cli.play", "vwtui.ui.screens.play", "vwtui.ui.virus.board")
     assert not game & heavy

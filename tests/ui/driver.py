@@ -10,7 +10,7 @@ from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.setup import Setup
 from vwtui.ui.app import VwtuiApp
-from vwtui.ui.routes import games
+from vwtui.ui.screens.play import play
 from vwtui.ui.screens.saves import SavesScreen
 
 SMALL, LARGE = (80, 24), (160, 48)
@@ -30,7 +30,7 @@ def game_app(setup, name=None, *, ticks=0, paused=True):
         live = LiveGame(setup, new_save(None, setup, name), paused=paused)
         for _ in range(ticks):
             live.match.play_turn()
-        await games.play(app, live)
+        await play(app, live)
 
     return make_app(opening)
 

@@ -17,7 +17,7 @@ from tests.net.friends.table import plan_for
 from tests.ui.driver import SMALL, choose, game_app, make_app, person_setup
 from vwtui.games import TITLES
 from vwtui.net.friends.host import Host
-from vwtui.ui import places
+from vwtui.ui.friends.flows import host_game
 
 # No slash, so that a file that it names stays in its own folder. No q, so that it stays to the end.
 KEYS = [
@@ -33,7 +33,7 @@ STARTS = [*TITLES, "menu", *MENU_ENTRIES, "hosting"]
 
 async def host_a_game(app):
     """For one person, so that the lobby leads on to the game."""
-    await app.go(places.Host(Host(plan_for(1), app.database), "Ann"))
+    await host_game(app, Host(plan_for(1), app.database), "Ann")
 
 
 OPENINGS = {"hosting": host_a_game}

@@ -11,7 +11,7 @@ from tests.ui.driver import SMALL, make_app, settled, step, until
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
 from vwtui.store.writer import SaveWriter
-from vwtui.ui import places
+from vwtui.ui.resume import resume
 
 
 @pytest.mark.parametrize(("stored", "runs_in"), [("home", "home"), ("gone", "here"), ("", "here")])
@@ -26,7 +26,7 @@ async def test_the_bot_runs_in_the_folder_that_is_named(tmp_path, monkeypatch, s
     rival = replace(rival, bot=f"exec:{shlex.quote(sys.executable)} bot.py", folder=folder)
     writer = SaveWriter(Database(), replace(plain, entrants=(you, rival)), "theirs")
     writer.write(journaled(plain).journal.progress())
-    async with make_app(lambda app: app.go(places.Resume(None))).run_test(size=SMALL) as pilot:
+    async with make_app(lambda app: resume(app)).run_test(size=SMALL) as pilot:
         await until(pilot, "Run an outside bot?")
         question = str(pilot.app.screen.query_one(".text Static").content)
         assert f"in the folder {tmp_path / runs_in}\n" in question

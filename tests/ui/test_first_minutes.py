@@ -16,7 +16,7 @@ from tests.ui.driver import (
     until,
 )
 from vwtui.match.runner import Match
-from vwtui.ui import places
+from vwtui.ui.resume import resume
 
 GOALS = {"zombies": "Be the last team alive", "pokemon": "Catch more than your rival"}
 GAMES = {
@@ -68,7 +68,7 @@ async def side_panel_before_and_after_resuming(setup, ticks, play):
         await settled(pilot)
         before = side()
         app.live.close()
-    app = make_app(lambda app: app.go(places.Resume("first")))
+    app = make_app(lambda app: resume(app, "first"))
     async with app.run_test(size=SMALL) as pilot:
         await settled(pilot)
         assert side() == before

@@ -1,5 +1,5 @@
 from tests.ui.driver import choose, make_app, screen_text, until
-from vwtui.ui.base_app import LEAST_HEIGHT, LEAST_WIDTH
+from vwtui.ui.app import LEAST_HEIGHT, LEAST_WIDTH
 
 
 async def test_both_pages_fit_the_least_window_and_escape_comes_back_to_more(released_database):

@@ -30,9 +30,9 @@ from vwtui.store.database import Database
 from vwtui.store.saves import list_saves, open_save
 from vwtui.store.writer import SaveWriter
 from vwtui.text import printable
-from vwtui.ui import places
 from vwtui.ui.app import CRASHED
-from vwtui.ui.screens.replay import ReplayScreen
+from vwtui.ui.resume import resume
+from vwtui.ui.screens.replay import ReplayScreen, watch_replay
 from vwtui.ui.widgets.timeline import Timeline
 
 
@@ -222,7 +222,7 @@ async def test_a_damaged_latest_snapshot_falls_back_and_says_so(db_path):
     keep("hurt", ticks=30)
     with closing(sqlite3.connect(db_path)) as connection, connection:
         connection.execute("UPDATE snapshots SET data = x'00' WHERE tick = 30")
-    async with running(lambda app: app.go(places.Resume("hurt"))) as pilot:
+    async with running(lambda app: resume(app, "hurt")) as pilot:
         await until(pilot, "Tick 25")
         await until(pilot, "damaged")
 
@@ -234,7 +234,7 @@ async def test_a_save_runs_an_outside_bot_only_on_a_yes(tmp_path, reply, runs):
     SaveWriter(Database(), map_setup(opponent=command), "theirs").write(
         journaled(map_setup()).journal.progress()
     )
-    async with running(lambda app: app.go(places.Resume(None))) as pilot:
+    async with running(lambda app: resume(app)) as pilot:
         await until(pilot, "Run an outside bot?")
         assert not proof.exists()
         await pilot.press(reply)
@@ -246,7 +246,7 @@ async def test_a_save_runs_an_outside_bot_only_on_a_yes(tmp_path, reply, runs):
 async def test_scrubbing_a_replay_of_bots_and_taking_over_a_seat():
     keep("bots", ticks=60, setup=Setup.for_bots("virus", 1, {}, ["idle", "random"]))
     original = open_save(Database(), "bots")
-    async with running(lambda app: app.go(places.WatchReplay("bots", 0))) as pilot:
+    async with running(lambda app: watch_replay(app, "bots", 0)) as pilot:
         await until(pilot, "Take over")
         await pilot.click(Timeline, (79, 0))
         await until(pilot, "Tick 60")

@@ -16,8 +16,9 @@ from tests.ui.driver import (
 from vwtui.games.virus.campaigns.campaign import AIRBORNE
 from vwtui.grants import EVERYTHING
 from vwtui.settings import Settings, read_settings, settings_file
-from vwtui.ui import places
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.resume import resume
+from vwtui.ui.screens.settings import SettingsScreen
 
 OWN_KEYS = """
 speed = 4
@@ -30,7 +31,7 @@ pokemon.catch_1 = "F3"
 
 
 def settings_app():
-    return make_app(lambda app: app.go(places.Settings()))
+    return make_app(lambda app: app.push_screen(SettingsScreen()))
 
 
 async def point_at(pilot, binding_id):
@@ -95,7 +96,7 @@ async def test_the_game_obeys_and_shows_the_players_keys():
         await pilot.press("escape", "plus", "f10")
         await until(pilot, lambda: pilot.app.return_code == 0)
     pilot.app.live.close()
-    async with make_app(lambda app: app.go(places.Resume("own"))).run_test(size=SMALL) as pilot:
+    async with make_app(lambda app: resume(app, "own")).run_test(size=SMALL) as pilot:
         await until(pilot, "8×")
 
 

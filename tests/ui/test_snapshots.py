@@ -23,7 +23,7 @@ from tests.ui.driver import (
 from tests.ui.virus.hands import SIEGE, SKIRMISH, keep, map_setup
 from vwtui.games.virus.rules.orders import Attack, Send
 from vwtui.match.setup import Setup
-from vwtui.ui import places
+from vwtui.ui.screens.replay import watch_replay
 
 both_sizes = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
 MOODY = (
@@ -163,7 +163,7 @@ def test_saved_games(snap_compare, size, saves_in_utc):
 
 @both_sizes
 def test_replay(snap_compare, size, saves_in_utc):
-    app = make_app(lambda app: app.go(places.WatchReplay("lunch break", 15)))
+    app = make_app(lambda app: watch_replay(app, "lunch break", 15))
     assert snap_compare(app, terminal_size=size, run_before=waiting_for("Tick 15"))
 
 

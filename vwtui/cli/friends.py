@@ -45,10 +45,9 @@ from vwtui.store.hosting import Hosting, hosting_of
 from vwtui.store.location import locate
 from vwtui.store.saves import open_save
 from vwtui.text import printable, quoted
-from vwtui.ui import places
 
 if TYPE_CHECKING:
-    from vwtui.ui.base_app import BaseApp
+    from vwtui.ui.app import Flow, VwtuiApp
 
 REMATCH_SECONDS = 30
 """How long a host with no screen waits for somebody to ask for a rematch."""
@@ -115,7 +114,9 @@ def _host_command(rules: AnyRules) -> click.Command:
         if headless:
             run_until_told_to_end(_host_unseen(game, as_json))
             return
-        _run_app_at(places.Host(game, player), as_json)
+        from vwtui.ui.friends.flows import host_game
+
+        _run_or_fail(lambda app: host_game(app, game, player), as_json)
         if as_json:
             print_match_result(game.result, as_json)
 
@@ -232,27 +233,29 @@ def join(
     invitation: tuple[str, ...], player: str | None, watch: bool, bot: str | None, as_json: bool
 ) -> None:
     """Join the game that a friend hosts, or come back to your seat in it."""
-    place = places.Join(Invitation.parse(" ".join(invitation)), player, watch)
+    invited = Invitation.parse(" ".join(invitation))
     if bot is None:
         if as_json:
             raise click.UsageError("--json needs --bot")
-        _run_app_at(place)
+        from vwtui.ui.friends.flows import join_game
+
+        _run_or_fail(lambda app: join_game(app, invited, player, watch=watch))
     elif watch:
         raise click.UsageError("--bot takes a seat, so it cannot go with --watch")
     else:
-        print_match_result(run_until_told_to_end(_join_as_bot(place, bot)), as_json)
+        print_match_result(run_until_told_to_end(_join_as_bot(invited, player, bot)), as_json)
 
 
-async def _join_as_bot(place: places.Join, bot: str) -> Json:
+async def _join_as_bot(invitation: Invitation, name: str | None, bot: str) -> Json:
     (entrant,) = resolve_entrants(rules_of(HEADLINE), [Entrant("", bot)])
     database = Database(database_path())
-    name = place.name or printable(entrant.name)[:LONGEST_NAME]
-    guest = await new_guest(database, place.invitation, name)
+    name = name or printable(entrant.name)[:LONGEST_NAME]
+    guest = await new_guest(database, invitation, name)
 
     def report(fault: Fault) -> None:
         tell(f"{fault.bot} failed at tick {fault.tick}:\n{fault.message}")
 
-    async with visit(guest, place.invitation, database):
+    async with visit(guest, invitation, database):
         tell(f"{printable(name)} has joined as {guest.game.seats[guest.seat or 0]}.")
         player = BotGuest(guest)
         result = await player.play(entrant, bot_limits(), report)
@@ -263,13 +266,13 @@ async def _join_as_bot(place: places.Join, bot: str) -> Json:
     return result
 
 
-def _run_app_at(place: places.Place, as_json: bool = False) -> None:
-    """If the place cannot be reached, the command fails, rather than fall back to the menu."""
+def _run_or_fail(flow: "Flow", as_json: bool = False) -> None:
+    """If the flow raises `UserError`, the command fails instead of falling back to the menu."""
     failures: list[UserError] = []
 
-    async def opening(app: "BaseApp") -> None:
+    async def opening(app: "VwtuiApp") -> None:
         try:
-            await app.go(place)
+            await flow(app)
         except UserError as error:
             failures.append(error)
             app.exit()

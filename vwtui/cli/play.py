@@ -57,17 +57,16 @@ def resume(name: str | None, campaign: bool) -> None:
     from vwtui.store.campaigns import CampaignInfo, open_campaign
     from vwtui.store.database import Database
     from vwtui.store.saves import open_save, to_resume
-    from vwtui.ui.places import SavedCampaign
-    from vwtui.ui.routes import games
+    from vwtui.ui.resume import resume_campaign, resume_game
 
     database = Database(database_path())
     found = open_campaign(database, name).info if campaign and name else to_resume(database, name)
     if isinstance(found, CampaignInfo):
-        run_app(lambda app: app.go(SavedCampaign(found.game, found.name)))
+        run_app(lambda app: resume_campaign(app, found))
         return
     opened, limits = open_save(database, name), bot_limits()
     check_outputs(opened.setup, {})
-    run_app(lambda app: games.resume(app, opened, limits))
+    run_app(lambda app: resume_game(app, opened, limits))
 
 
 @click.command()
@@ -79,7 +78,6 @@ def replay(name: str, html: Path | None, every: int | None, prints: bool) -> Non
     """Watch the save NAME with each seat's orders, and take over at any tick."""
     from vwtui.store.database import Database
     from vwtui.store.saves import read_recording
-    from vwtui.ui.routes import games
 
     if not html and (every or prints):
         raise click.UsageError(f"{'--every' if every else '--prints'} needs --html")
@@ -90,8 +88,10 @@ def replay(name: str, html: Path | None, every: int | None, prints: bool) -> Non
         if shared != recording:
             tell("The bots' prints and errors are left out; --prints adds them.")
     else:
+        from vwtui.ui.screens.replay import ReplayScreen
+
         start = Replay(recording)
-        run_app(lambda app: games.watch_replay(app, save, start, paused=False))
+        run_app(lambda app: app.push_screen(ReplayScreen(save, start, paused=False)))
 
 
 def _write_page(name: str, start: Replay, file: Path, every: int | None) -> None:

@@ -13,7 +13,7 @@ from vwtui.text import printable, printable_lines, quoted
 
 if TYPE_CHECKING:
     from vwtui.live.game import LiveGame
-    from vwtui.ui.base_app import BaseApp, Flow
+    from vwtui.ui.app import Flow, VwtuiApp
 
 
 def require_terminal(as_json: bool = False) -> None:
@@ -53,10 +53,10 @@ def run_app(opening: "Flow | None" = None, as_json: bool = False) -> None:
 
 def show_game(live: "LiveGame", as_json: bool = False) -> None:
     """Run the app with this game on screen, in place of the menu."""
-    from vwtui.ui.routes import games
+    from vwtui.ui.screens.play import play
 
-    async def opening(app: "BaseApp") -> None:
-        await games.play(app, live)
+    async def opening(app: "VwtuiApp") -> None:
+        await play(app, live)
         if notice := live.setup.rules.notice(live.setup.settings):
             app.notify(printable(notice), markup=False, timeout=3)
 

@@ -29,9 +29,9 @@ def campaign(folder: Path | None, swarm: bool) -> None:
     if missions.warning:
         tell(missions.warning)
 
-    from vwtui.ui.virus.campaign.places import CampaignOn
+    from vwtui.ui.virus.campaign.screen import show_missions
 
-    run_app(lambda app: app.go(CampaignOn(missions)))
+    run_app(lambda app: show_missions(app, missions))
 
 
 @click.command()
@@ -40,13 +40,10 @@ def edit(file: Path | None) -> None:
     """Make a map, a mission or a campaign. FILE may be new, or a campaign's folder."""
     from vwtui.games.virus.editing.starts import work_on
     from vwtui.games.virus.editing.work import unsaved_work
-    from vwtui.ui.places import Editor, Place
-    from vwtui.ui.virus.editor.places import EditCampaign, EditMap
+    from vwtui.ui.virus.editor import home
 
-    place: Place = Editor("virus")
-    if file:
-        place = EditCampaign(file) if os.path.isdir(file) else EditMap(work_on(file))
-    run_app(lambda app: app.go(place))
+    what = work_on(file) if file and not os.path.isdir(file) else file
+    run_app(lambda app: home.edit(app, what))
     if unsaved_work()[0]:
         tell("Your unsaved work is kept: `vwtui edit` offers it again.")
 

@@ -9,9 +9,7 @@ from vwtui.errors import UserError
 from vwtui.net.invitation import Invitation
 from vwtui.net.web import INVITATION_VARIABLE, SAYS_WHY
 from vwtui.net.web.fence import raise_fence
-from vwtui.ui import places
 from vwtui.ui.app import VwtuiApp, run_safely
-from vwtui.ui.base_app import BaseApp
 
 
 def visit(invitation: Invitation | None) -> int:
@@ -23,10 +21,12 @@ def visit(invitation: Invitation | None) -> int:
     raise_fence(Path.cwd())
     failures: list[UserError] = []
 
-    async def join(app: BaseApp) -> None:
+    async def join(app: VwtuiApp) -> None:
+        from vwtui.ui.friends.flows import join_game
+
         assert invitation
         try:
-            await app.go(places.Join(invitation, asks_name=True))
+            await join_game(app, invitation, asks_name=True)
         except UserError as error:
             failures.append(error)
         app.exit()

@@ -15,18 +15,19 @@ from vwtui.store.database import Database
 from vwtui.store.hosting import key_for, last_invitation, remember_invitation
 from vwtui.store.saves import list_saves
 from vwtui.store.transfer import export_save, import_file
-from vwtui.ui import places
+from vwtui.ui.friends.flows import host_game, join_game
 from vwtui.ui.friends.lobby import invitation_in_words
+from vwtui.ui.resume import resume
 
 both_sizes = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
 
 
 def joining(invitation, name="Ann", **more):
-    return make_app(lambda app: app.go(places.Join(invitation, name, **more)))
+    return make_app(lambda app: join_game(app, invitation, name, **more))
 
 
 def hosting(plan):
-    return make_app(lambda app: app.go(places.Host(Host(plan, app.database), "Ann")))
+    return make_app(lambda app: host_game(app, Host(plan, app.database), "Ann"))
 
 
 async def table_at(pilot, folder):
@@ -259,7 +260,7 @@ async def test_an_exported_hosted_game_goes_on_against_a_bot(tmp_path, database)
         await table.pair()
     export_save(Database(tmp_path / "host.db"), "party", tmp_path / "party.json")
     import_file(database, tmp_path / "party.json")
-    app = make_app(lambda app: app.go(places.Resume(list_saves(database)[0].name)))
+    app = make_app(lambda app: resume(app, list_saves(database)[0].name))
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "Tick 0")
         assert [entrant.bot for entrant in app.live.setup.entrants] == ["normal", "normal"]

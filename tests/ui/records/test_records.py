@@ -22,7 +22,7 @@ from vwtui.games.virus.rules.orders import Resign
 from vwtui.store.campaigns import list_campaigns
 from vwtui.store.records import DAY, DailyTimes, Records, today
 from vwtui.store.results import list_results
-from vwtui.ui.records.daily import DailyDialog
+from vwtui.ui.records.challenges import DailyDialog
 from vwtui.ui.records.screen import RecordsScreen
 
 

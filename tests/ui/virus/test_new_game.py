@@ -10,7 +10,7 @@ from tests.ui.driver import SMALL, drawing_done, make_app, screen_text, settled,
 from vwtui.games import rules_of
 from vwtui.grants import EVERYTHING, Grants
 from vwtui.settings import bots_folder, maps_folder
-from vwtui.ui import places
+from vwtui.ui.new_game.form import start_new_game
 from vwtui.ui.new_game.memory import keep_choices, keep_recent
 from vwtui.ui.new_game.own_bots import own_bots
 
@@ -18,7 +18,7 @@ DUEL = 'cells = [{x = 0, y = 0, colour = "Red"}, {x = 5, y = 0, colour = "Blue",
 
 
 def form(game="virus", grants=EVERYTHING):
-    app = make_app(lambda app: app.go(places.NewGame(game)), grants)
+    app = make_app(lambda app: start_new_game(app, game), grants)
     return app.run_test(size=SMALL)
 
 

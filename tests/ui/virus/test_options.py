@@ -11,14 +11,14 @@ from vwtui.games.virus.campaigns.campaign import OUTBREAK
 from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.settings import maps_folder
-from vwtui.ui import places
 
 MISSION = str(OUTBREAK / "06-the-gap.toml")
-FORM = places.NewGame("virus")
+FORM = "new_game.form:start_new_game", "virus"
+ARENA = ("arena.screen:ArenaScreen",)
 
 
 def app_on(place, size=SMALL):
-    return make_app(lambda app: app.go(place)).run_test(size=size, notifications=True)
+    return make_app(lambda app: app.go(*place)).run_test(size=size, notifications=True)
 
 
 async def fill_in(pilot, name, *values):
@@ -55,7 +55,7 @@ async def test_the_forms_opponent_counts_only_once_it_is_touched(keys, bot):
 
 
 async def test_the_arena_warns_of_cells_beside_a_map():
-    async with app_on(places.Arena()) as pilot:
+    async with app_on(ARENA) as pilot:
         await fill_in(pilot, "map", MISSION)
         assert "ignored" not in screen_text(pilot.app)
         await fill_in(pilot, "cells", "2", "20")
@@ -108,7 +108,7 @@ async def test_the_form_leads_to_swarm_unless_a_map_or_the_player_decides(
 
 
 async def test_the_arena_leads_to_swarm_and_the_command_line_does_not():
-    async with app_on(places.Arena()) as pilot:
+    async with app_on(ARENA) as pilot:
         await until(pilot, "Terrain")
         assert pilot.app.screen.lineup.values()["rules"] == "swarm"
     assert person_setup().settings["rules"] == "standard"

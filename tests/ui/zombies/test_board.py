@@ -12,9 +12,8 @@ from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.history.records import Moment
 from vwtui.match.setup import Setup
-from vwtui.ui import places
-from vwtui.ui.routes import games
-from vwtui.ui.screens.play import PlayScreen
+from vwtui.ui.resume import resume
+from vwtui.ui.screens.play import PlayScreen, play
 from vwtui.ui.screens.replay import ReplayScreen
 
 STILL = ["You=stand-still", "Birch=stand-still", "Cedar=stand-still"]
@@ -29,7 +28,7 @@ def scene_app(picture, person=True, bullets=3):
 
     async def opening(app):
         live = LiveGame(setup, new_save(None, setup, "night"), Moment(0, 0, snapshot))
-        await games.play(app, live)
+        await play(app, live)
 
     return make_app(opening)
 
@@ -205,7 +204,7 @@ async def test_a_game_resumes_with_its_steering_its_view_and_its_bots_memories()
         look, before = pilot.app.screen.board.remember(), pilot.app.live.match.snapshot()
         await pilot.press("m")
         await until(pilot, lambda: pilot.app.live is None)
-    async with make_app(lambda app: app.go(places.Resume("night"))).run_test(size=SMALL) as pilot:
+    async with make_app(lambda app: resume(app, "night")).run_test(size=SMALL) as pilot:
         await settled(pilot)
         assert pilot.app.live.match.snapshot() == json.loads(json.dumps(before))
         assert pilot.app.screen.board.remember() == look

@@ -16,7 +16,7 @@ from vwtui.game import AnyRules, Entrant, Option
 from vwtui.grants import Grant
 from vwtui.text import printable
 from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, games_help
-from vwtui.ui.base_app import BaseApp
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.new_game.own_bots import ask_for_own_bot
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.widgets.fields import SEED, OptionField
@@ -26,7 +26,7 @@ WIDE = 120
 
 class Lineup(Horizontal):
     if TYPE_CHECKING:
-        app = getters.app(BaseApp)
+        app = getters.app(VwtuiApp)
 
     @dataclass
     class Hinted(Message):

@@ -18,10 +18,11 @@ from vwtui.grants import Grant
 from vwtui.match.setup import Setup
 from vwtui.text import printable
 from vwtui.tournament.plan import DEFAULT_GAMES, Plan
-from vwtui.ui import places
 from vwtui.ui.arena.lineup import Lineup
+from vwtui.ui.arena.tournament import TournamentScreen
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.screens.dialogs import FORMS_CSS, Confirm, buttons
+from vwtui.ui.screens.play import start_game
 from vwtui.ui.widgets.fields import Chooser
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
@@ -101,10 +102,10 @@ class ArenaScreen(AppScreen):
         games, seed = options.pop("games") or DEFAULT_GAMES, options.pop("seed")
         if tournament:
             if plan := await self._with_consent(Plan.make(game, bots, games, seed, options)):
-                await self.app.go(places.Tournament(plan))
+                await self.app.push_screen(TournamentScreen(plan))
         else:
             setup = Setup.for_bots(game, seed, options, bots)
-            await self.app.go(places.Play(setup, saved=False, paused=False))
+            await start_game(self.app, setup, saved=False, paused=False)
 
     async def _with_consent(self, plan: Plan) -> Plan | None:
         """Where outside bots cannot be confined, they play only on a yes."""

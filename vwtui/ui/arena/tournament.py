@@ -18,10 +18,10 @@ from vwtui.tournament.background import BackgroundTournament
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
 from vwtui.tournament.standings import Results
-from vwtui.ui import places
 from vwtui.ui.arena.tables import ResultTable, charted_standings, games_table
-from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import Confirm
+from vwtui.ui.screens.play import start_game
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 
@@ -175,7 +175,9 @@ class TournamentScreen(AppScreen):
         if event.cursor_row < len(self._listed):
             plan = self.results.plan
             setup = plan.setup_of(self._listed[event.cursor_row].fixture)
-            self.go(places.Play(setup, saved=False, paused=False, limits=plan.limits))
+            self.run_flow(
+                start_game(self.app, setup, saved=False, paused=False, limits=plan.limits)
+            )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "stop" or self.playing
@@ -183,10 +185,8 @@ class TournamentScreen(AppScreen):
     def action_stop(self) -> None:
         self._tournament.cancel()
 
-    def action_leave(self) -> None:
-        self.run_flow(self._leave())
-
-    async def _leave(self) -> None:
+    @flow
+    async def action_leave(self) -> None:
         question = Confirm(
             "Still playing", "Stop the tournament and drop its results?", "Leave", asked=True
         )

@@ -17,7 +17,6 @@ from vwtui.game import Json
 from vwtui.grants import EVERYTHING
 from vwtui.match.history.replay import Replay
 from vwtui.ui.app import VwtuiApp
-from vwtui.ui.base_app import BaseApp
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.screens.game import GameScreen
 from vwtui.ui.widgets.board import Board, board_for
@@ -92,7 +91,7 @@ def film_of(replay: Replay, ticks: Sequence[int], on_frame: Callable[[int], None
 async def _shoot(replay: Replay, ticks: Sequence[int], on_frame: Callable[[int], None]) -> Film:
     film, screen = Film(), FilmScreen(board_for(replay.game, replay.setup, None))
 
-    async def opening(app: BaseApp) -> None:
+    async def opening(app: VwtuiApp) -> None:
         await app.push_screen(screen)
         shown.set()
 

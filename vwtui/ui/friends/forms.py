@@ -1,6 +1,7 @@
 """The menu's way to play a friend: one form to join their game, and one to host your own."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -15,9 +16,9 @@ from vwtui.net.friends.messages import check_player_name
 from vwtui.net.invitation import MY_NETWORK, THIS_MACHINE, Invitation
 from vwtui.net.web.extra import has_extra
 from vwtui.settings import player_name
+from vwtui.store.database import Database
 from vwtui.store.hosting import Hosting
 from vwtui.text import printable
-from vwtui.ui import places
 from vwtui.ui.new_game.form import GameForm, Values
 from vwtui.ui.screens.dialogs import Dialog, buttons
 from vwtui.ui.widgets.readout import Readout
@@ -54,6 +55,12 @@ _WITH = Option(
 )
 
 
+class Joining(NamedTuple):
+    invitation: Invitation
+    name: str | None
+    watch: bool
+
+
 class _Field(Input):
     def on_paste(self, event: events.Paste) -> None:
         """An invitation goes up to the form, wherever the cursor is."""
@@ -62,7 +69,7 @@ class _Field(Input):
             event.prevent_default()
 
 
-class FriendsForm(Dialog[places.Join | str]):
+class FriendsForm(Dialog[Joining | str]):
     """Answers with where to join, or with the name under which to host."""
 
     DEFAULT_CSS = """
@@ -111,18 +118,19 @@ class FriendsForm(Dialog[places.Join | str]):
         except UserError as error:
             self._problem.show(printable(str(error)))
 
-    def _answer_for(self, choice: str | None) -> places.Join | str:
+    def _answer_for(self, choice: str | None) -> Joining | str:
         name = check_player_name(self.player.value)
         if choice == "host":
             return name
         if not self.invitation.value.strip():
             raise UserError("Paste the line that your friend sent, or pick Host a game.")
         invitation = Invitation.parse(self.invitation.value)
-        return places.Join(invitation, None if name == player_name() else name, choice == "watch")
+        return Joining(invitation, None if name == player_name() else name, choice == "watch")
 
 
 class HostForm(GameForm[Host]):
-    def __init__(self, game: str) -> None:
+    def __init__(self, game: str, database: Database) -> None:
+        self._database = database
         super().__init__(game, "Host a game", "Host", (_PEOPLE, _FROM, *[_WITH] * has_extra()))
 
     def make_setup(self, values: Values) -> Setup:
@@ -134,4 +142,4 @@ class HostForm(GameForm[Host]):
         address = _ADDRESSES[values["from"] or str(_FROM.default)]
         hosting = Hosting(address, serves_pages=values.get("with") == _WITH.choices[1])
         plan = Plan(setup, hosting, keeps_seed=self.fields["seed"].typed is not None)
-        return Host(plan, self.app.database)
+        return Host(plan, self._database)

@@ -18,7 +18,7 @@ from vwtui.text import counted, printable, sentence
 from vwtui.ui.friends.party import COPY, HAND_OVER, Party, style_of
 from vwtui.ui.keys import with_keys
 from vwtui.ui.new_game.pictures import picture_for
-from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import AskText
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.key_bar import KeyBar
@@ -131,10 +131,8 @@ class LobbyScreen(AppScreen):
     def action_copy_invitation(self) -> None:
         self.party.copy_invitation(self.app)
 
-    def action_rename(self) -> None:
-        self.run_flow(self._rename())
-
-    async def _rename(self) -> None:
+    @flow
+    async def action_rename(self) -> None:
         def accept(typed: str) -> None:
             name = messages.check_player_name(typed)
             if self.party.trouble:

@@ -7,7 +7,7 @@ from textual.binding import Binding
 from vwtui.net.friends.guest import Guest
 from vwtui.net.invitation import Invitation
 from vwtui.text import printable, sentence
-from vwtui.ui.base_app import BaseApp
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.browser import copy
 from vwtui.ui.themes import palette_of
 
@@ -47,14 +47,14 @@ class Party:
     def can_act(self) -> bool:
         return self.guest.seat is not None and self.trouble is None
 
-    def copy_invitation(self, app: BaseApp) -> None:
+    def copy_invitation(self, app: VwtuiApp) -> None:
         copy(app, f"{'' if self.invitation.is_link else 'vwtui join '}{self.invitation}")
 
     def name_of(self, seat: int) -> str:
         return printable(self.guest.state.seats[seat].name) + " (you)" * (seat == self.guest.seat)
 
 
-def style_of(side: str, app: BaseApp) -> str:
+def style_of(side: str, app: VwtuiApp) -> str:
     palette = palette_of(app.current_theme)
     colours = dict(zip(("Red", "Blue", "Green", "Yellow"), palette.teams, strict=True))
     return f"bold {colours.get(side, palette.text)}"

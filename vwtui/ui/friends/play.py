@@ -9,10 +9,11 @@ from textual.content import Content
 from vwtui.errors import UserError
 from vwtui.net.friends import messages
 from vwtui.text import printable, sentence
-from vwtui.ui import places
 from vwtui.ui.friends.party import COPY, HAND_OVER, Party, style_of
 from vwtui.ui.keys import with_keys
+from vwtui.ui.screens.game import leave_game
 from vwtui.ui.screens.player import NOT_SAVED, PlayerScreen
+from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Tone, board_for
 from vwtui.ui.widgets.readout import Readout
@@ -126,9 +127,9 @@ class FriendsScreen(PlayerScreen):
             case "rematch":
                 await self._ask_for_rematch()
             case "replay":
-                await self.app.go(places.WatchReplay(await self._save_name()))
+                await watch_replay(self.app, await self._save_name())
             case "leave":
-                await self.app.go(places.OutOfGame())
+                await leave_game(self.app)
 
     async def _ask_for_rematch(self) -> None:
         guest = self.guest
@@ -166,6 +167,3 @@ class FriendsScreen(PlayerScreen):
 
     def action_copy_invitation(self) -> None:
         self.party.copy_invitation(self.app)
-
-    def action_leave(self) -> None:
-        self.go(places.OutOfGame())

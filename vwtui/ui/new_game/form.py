@@ -1,6 +1,7 @@
 """The form for a new game, made from that game's options."""
 
 import asyncio
+from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import on, work
@@ -18,10 +19,13 @@ from vwtui.grants import Grant
 from vwtui.match.setup import Setup, seed_for
 from vwtui.settings import maps_folder
 from vwtui.text import printable
-from vwtui.ui.new_game.memory import keep_choices, last_choices
+from vwtui.ui.app import VwtuiApp
+from vwtui.ui.keys import with_keys
+from vwtui.ui.new_game.memory import is_first_time, keep_choices, last_choices
 from vwtui.ui.new_game.own_bots import ask_for_own_bot, own_bots
 from vwtui.ui.new_game.pictures import Gallery, gallery_for, picture_for
-from vwtui.ui.screens.dialogs import Answer, Dialog, ask_until_accepted, buttons
+from vwtui.ui.screens.dialogs import Answer, Dialog, Report, ask_until_accepted, buttons
+from vwtui.ui.screens.play import start_game
 from vwtui.ui.widgets.fields import SEED, Chooser, OptionField
 from vwtui.ui.widgets.readout import Readout
 
@@ -202,3 +206,13 @@ class NewGameScreen(GameForm[Setup]):
 
     def answer_for(self, setup: Setup, values: Values) -> Setup:
         return setup
+
+
+async def start_new_game(app: VwtuiApp, game: str) -> None:
+    """A game that has no campaign to teach it says its goal, the first time."""
+    goal, is_first = Path(__file__).parents[1] / game / "goal.txt", is_first_time(game)
+    if setup := await app.push_screen_wait(NewGameScreen(game)):
+        await start_game(app, setup)
+        if is_first and goal.exists():
+            words = Content(with_keys(goal.read_text(encoding="utf-8").strip()))
+            await app.push_screen(Report(TITLES[game], words, play="Play"))

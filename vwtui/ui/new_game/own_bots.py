@@ -2,6 +2,9 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from textual.app import App
 
 from vwtui import grants
 from vwtui.bots.entrants import as_typed, resolve_entrants
@@ -11,7 +14,6 @@ from vwtui.game import AnyRules, Entrant
 from vwtui.games import TITLES
 from vwtui.grants import Grant
 from vwtui.settings import bots_folder
-from vwtui.ui.base_app import BaseApp
 from vwtui.ui.new_game.memory import keep_recent, recent
 from vwtui.ui.screens.dialogs import ask_until_accepted
 
@@ -45,7 +47,7 @@ def _is_for(game: str, path: Path) -> bool:
     return False
 
 
-async def ask_for_own_bot(app: BaseApp, rules: AnyRules) -> str | None:
+async def ask_for_own_bot(app: App[Any], rules: AnyRules) -> str | None:
     """Returns the bot as it would be typed in any folder, and offers it from now on."""
 
     def accept(typed: str) -> str:

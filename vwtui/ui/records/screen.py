@@ -15,6 +15,7 @@ from vwtui.games import HEADLINE, TITLES
 from vwtui.match.ladder import ladder_of
 from vwtui.store.records import Records, Tally, today
 from vwtui.text import counted, printable
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.records.chart import RatingChart
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.themes import MUTED
@@ -87,6 +88,10 @@ class RecordsScreen(AppScreen):
         about = f"{TITLES.get(result.game, result.game)}, {counted(result.ticks, 'tick')}"
         more = f". Practice: {result.why}" if result.why else f", against {result.opponent}"
         self._hint.show(printable(f"{about}{more}."))
+
+
+async def show_records(app: VwtuiApp) -> None:
+    await app.push_screen(RecordsScreen(await app.in_store(Records.read)))
 
 
 def _titled(title: str, widget: Widget) -> Widget:

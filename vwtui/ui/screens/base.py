@@ -1,21 +1,34 @@
-"""The base of every full screen."""
+"""The base of every full screen, and how its actions run as flows."""
 
-from collections.abc import Coroutine
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Coroutine
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from textual import getters
 from textual.screen import Screen
 from textual.worker import Worker
 
-from vwtui.ui.base_app import BaseApp
-from vwtui.ui.places import Help, Place
+from vwtui.ui.app import VwtuiApp
+
+Arguments = ParamSpec("Arguments")
+ScreenT = TypeVar("ScreenT", bound="AppScreen")
+
+
+def flow(
+    method: Callable[Concatenate[ScreenT, Arguments], Coroutine[Any, Any, object]],
+) -> Callable[Concatenate[ScreenT, Arguments], None]:
+    """Makes a screen's async method run through `run_flow`, so that it may wait for dialogs."""
+
+    @wraps(method)
+    def start(screen: ScreenT, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        screen.run_flow(method(screen, *args, **kwargs))
+
+    return start
 
 
 class AppScreen(Screen[None]):
-    """Actions go through `run_flow`, which runs one at a time, so a double press acts once."""
-
     if TYPE_CHECKING:
-        app = getters.app(BaseApp)
+        app = getters.app(VwtuiApp)
 
     _flow: Worker[None] | None = None
 
@@ -24,17 +37,15 @@ class AppScreen(Screen[None]):
         """Whether it is ready and on top, with no flow of its own under way."""
         return self.is_mounted and self.is_active and (self._flow is None or self._flow.is_finished)
 
-    def run_flow(self, flow: Coroutine[Any, Any, None]) -> None:
+    def run_flow(self, flow: Coroutine[Any, Any, object]) -> None:
+        """A screen runs one flow at a time and drops the rest, so a double press acts once."""
         if self.is_idle:
             self._flow = self.app.run_flow(flow)
         else:
             flow.close()
 
-    def go(self, place: Place) -> None:
-        self.run_flow(self.app.go(place))
-
     def action_help(self, game: str | None = None) -> None:
-        self.go(Help(game))
+        self.run_flow(self.app.go("screens.help:HelpScreen", game))
 
     def action_back(self) -> None:
         self.run_flow(self.go_back())

@@ -2,10 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from textual import getters, on
-from textual.app import ComposeResult
+from textual import on
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.content import Content
@@ -14,7 +14,6 @@ from textual.widgets import Button, Input, OptionList, Static
 from vwtui.errors import UserError
 from vwtui.store.names import NameInUse
 from vwtui.text import printable, printable_lines, sentence
-from vwtui.ui.base_app import BaseApp
 from vwtui.ui.keys import key_of
 from vwtui.ui.terminal.guard import GuardedScreen
 
@@ -32,9 +31,6 @@ class Dialog(GuardedScreen[Answer | None]):
         Binding("left,up", "app.focus_previous", "Previous", show=False, id="dialog.previous"),
         Binding("right,down", "app.focus_next", "Next", show=False, id="dialog.next"),
     ]
-
-    if TYPE_CHECKING:
-        app = getters.app(BaseApp)
 
     def __init__(self, heading: str) -> None:
         super().__init__()
@@ -133,7 +129,7 @@ class AskText(Dialog[str]):
 
 
 async def ask_until_accepted(
-    app: BaseApp,
+    app: App[Any],
     heading: str,
     prompt: str,
     accept: Callable[[str], Awaitable[Answer] | Answer],
@@ -153,7 +149,7 @@ async def ask_until_accepted(
 
 
 async def ask_for_name(
-    app: BaseApp, heading: str, prompt: str, value: str, save: Callable[..., Awaitable[Answer]]
+    app: App[Any], heading: str, prompt: str, value: str, save: Callable[..., Awaitable[Answer]]
 ) -> Answer | None:
     """Calls `save(name)`. If the name is in use, a yes calls `save(name, replace=True)`."""
 

@@ -9,6 +9,7 @@ from textual.content import Content
 from vwtui.live.clock import Clock, Pace
 from vwtui.live.game import Player
 from vwtui.text import printable
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Board, Tone
@@ -122,3 +123,12 @@ class GameScreen(AppScreen):
 
     def action_help(self, game: str | None = None) -> None:
         super().action_help(self.board.setup.game)
+
+
+async def leave_game(app: VwtuiApp) -> bool:
+    """Back to the screen under the game. Returns False if the player chose to stay after all."""
+    if not await app.close_game():
+        return False
+    if isinstance(app.screen, GameScreen):
+        app.pop_screen()
+    return True

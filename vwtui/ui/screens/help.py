@@ -56,7 +56,7 @@ class HelpScreen(AppScreen):
         Binding("escape,question_mark", "back", "Close", id="help.back"),
     ]
 
-    def __init__(self, game: str | None, extra: dict[str, str] | None = None) -> None:
+    def __init__(self, game: str | None = None, extra: dict[str, str] | None = None) -> None:
         """`extra` has the titles of more pages. A hyphen in a page's name leads into a folder."""
         super().__init__()
         pages = {**(extra or {}), **TITLES, _SHARED: "Keys in every game"}

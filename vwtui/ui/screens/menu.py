@@ -16,7 +16,6 @@ from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.games import HEADLINE, TITLES
 from vwtui.text import printable
-from vwtui.ui import places
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.widgets.banner import Banner
 from vwtui.ui.widgets.key_bar import KeyBar
@@ -29,37 +28,50 @@ if TYPE_CHECKING:
 class Entry(NamedTuple):
     label: str
     detail: str = ""
-    place: places.Place | None = None
-    """None turns to the other page."""
+    opens: str | None = None
+    """The screen or flow, as `VwtuiApp.go` names it. None turns to the other page."""
+    arguments: tuple[object, ...] = ()
 
     @property
     def prompt(self) -> Content:
         return Content.assemble((f" {self.label:<15}", "bold"), printable(self.detail))
 
 
-_CAMPAIGN = places.LatestCampaign(HEADLINE)
-_CONTINUE = Entry("Continue", "", places.Resume(None))
+_NEW_GAME = "new_game.form:start_new_game"
+_CONTINUE = Entry("Continue", "", "resume:resume")
 _FIRST_PAGE = {
-    "campaign": Entry("Campaign", "Learn Virus Wars, mission by mission", _CAMPAIGN),
-    "quick": Entry("Quick match", "A rated game at your level", places.QuickMatch()),
-    "daily": Entry("Daily map", "One map for everyone, against the clock", places.DailyMap()),
-    f"new:{HEADLINE}": Entry("New game", "Pick a map and an opponent", places.NewGame(HEADLINE)),
-    "friends": Entry("Play a friend", "Host a game, or join one", places.PlayAFriend(HEADLINE)),
-    "saves": Entry("Saved games", "Load, replay, rename, delete", places.SavedGames()),
+    "campaign": Entry(
+        "Campaign",
+        "Learn Virus Wars, mission by mission",
+        f"{HEADLINE}.campaign.screen:show_latest",
+    ),
+    "quick": Entry(
+        "Quick match", "A rated game at your level", "records.challenges:play_quick_match"
+    ),
+    "daily": Entry(
+        "Daily map", "One map for everyone, against the clock", "records.challenges:offer_daily_map"
+    ),
+    f"new:{HEADLINE}": Entry("New game", "Pick a map and an opponent", _NEW_GAME, (HEADLINE,)),
+    "friends": Entry(
+        "Play a friend", "Host a game, or join one", "friends.flows:host_or_join", (HEADLINE,)
+    ),
+    "saves": Entry("Saved games", "Load, replay, rename, delete", "screens.saves:SavesScreen"),
     "more": Entry("More", "Other games, editor, settings, help"),
-    "quit": Entry("Quit", "", places.Quit()),
+    "quit": Entry("Quit", "", "app:VwtuiApp.save_and_quit"),
 }
 _SECOND_PAGE = {
     **{
-        f"new:{game}": Entry(title, "A new game", places.NewGame(game))
+        f"new:{game}": Entry(title, "A new game", _NEW_GAME, (game,))
         for game, title in TITLES.items()
         if game != HEADLINE
     },
-    "arena": Entry("Arena", "Watch bots play, or run a tournament", places.Arena()),
-    "editor": Entry("Editor", "Make a map, a mission or a campaign", places.Editor(HEADLINE)),
-    "records": Entry("Records", "Your rating, results and streaks", places.Records()),
-    "settings": Entry("Settings", "Name, looks, speed and keys", places.Settings()),
-    "help": Entry("Help", "The rules and the keys", places.Help(None)),
+    "arena": Entry("Arena", "Watch bots play, or run a tournament", "arena.screen:ArenaScreen"),
+    "editor": Entry(
+        "Editor", "Make a map, a mission or a campaign", f"{HEADLINE}.editor.home:EditorHome"
+    ),
+    "records": Entry("Records", "Your rating, results and streaks", "records.screen:show_records"),
+    "settings": Entry("Settings", "Name, looks, speed and keys", "screens.settings:SettingsScreen"),
+    "help": Entry("Help", "The rules and the keys", "screens.help:HelpScreen"),
     "back": Entry("Back"),
 }
 
@@ -148,7 +160,7 @@ class MenuScreen(AppScreen):
         entry = self._entries.get(str(event.option.id))
         if entry is None:  # pressed twice, and the page has turned
             return
-        if entry.place:
-            self.go(entry.place)
+        if entry.opens:
+            self.run_flow(self.app.go(entry.opens, *entry.arguments))
         else:
             self.action_turn_page()

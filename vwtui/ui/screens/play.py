@@ -10,12 +10,17 @@ from textual.content import Content
 from vwtui.files import naming
 from vwtui.game import Json
 from vwtui.live import news
+from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
+from vwtui.match.seats import Limits
+from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed
 from vwtui.text import printable, quoted
-from vwtui.ui import places
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.records.counting import how_it_counted, warn_of_practice
-from vwtui.ui.screens.dialogs import ask_for_name
+from vwtui.ui.screens.base import flow
+from vwtui.ui.screens.dialogs import Dialog, ask_for_name
+from vwtui.ui.screens.game import GameScreen, leave_game
 from vwtui.ui.screens.player import NOT_SAVED, PlayerScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import board_for
@@ -84,16 +89,13 @@ class PlayScreen(PlayerScreen):
                 await self.app.go(offer[1])
             case "rematch" | "fresh" as again:
                 setup = replace(live.setup, seed=fresh_seed()) if again == "fresh" else live.setup
-                await self.app.go(places.Play(setup, saved, limits=live.match.limits))
+                await start_game(self.app, setup, saved=saved, limits=live.match.limits)
             case "replay":
                 await self.open_replay(None)
             case "menu":
-                await self.app.go(places.OutOfGame())
+                await leave_game(self.app)
             case "watch":
                 self.timekeeper.pause(False)
-
-    def action_leave(self) -> None:
-        self.go(places.OutOfGame())
 
     def action_rewind(self) -> None:
         self.run_flow(self.rewind())
@@ -106,17 +108,48 @@ class PlayScreen(PlayerScreen):
         warn_of_practice(self.app, self.live)
 
     async def open_replay(self, tick: int | None) -> None:
+        from vwtui.ui.screens.replay import watch_replay
+
         with naming("A replay needs the game to be saved"):
             name = await self.live.save()
         if self.is_active:
-            await self.app.go(places.WatchReplay(name, tick))
+            await watch_replay(self.app, name, tick)
 
-    def action_save_as(self) -> None:
-        self.run_flow(self._save_as())
-
-    async def _save_as(self) -> None:
+    @flow
+    async def action_save_as(self) -> None:
         live, app = self.live, self.app
         prompt = "The game saves itself as you play. Go on under this name:"
         present = (live.autosave and live.autosave.name) or ""
         if name := await ask_for_name(app, "Save as", prompt, present, live.save_as):
             self.notify(f"Saved as {quoted(name, 110)}.", markup=False)
+
+
+async def start_game(
+    app: VwtuiApp,
+    setup: Setup,
+    *,
+    saved: bool = True,
+    paused: bool = True,
+    limits: Limits | None = None,
+) -> None:
+    make_writer = new_save(app.database_path, setup) if saved else None
+    await play(app, LiveGame(setup, make_writer, limits=limits, paused=paused))
+
+
+async def play(app: VwtuiApp, live: LiveGame) -> None:
+    await show_game(app, PlayScreen(live))
+
+
+async def show_game(app: VwtuiApp, screen: PlayScreen) -> None:
+    """Put a game on screen in place of any other, and set it going."""
+    if not await app.close_game():
+        screen.live.match.close()
+        return
+    app.live = screen.live
+    app.live.start_at(app.settings.speed)
+    with app.batch_update():
+        while isinstance(app.screen, GameScreen | Dialog):
+            app.pop_screen()
+        mounted = app.push_screen(screen)
+    await mounted
+    screen.call_after_refresh(app.run_worker, screen.live.run)

@@ -7,8 +7,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.text import printable
+from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Confirm, Report
-from vwtui.ui.screens.game import GameScreen
+from vwtui.ui.screens.game import GameScreen, leave_game
 from vwtui.ui.widgets.board import Tone
 
 NOT_SAVED = Content.styled(" NOT SAVED ", "bold reverse $error")
@@ -59,10 +60,11 @@ class PlayerScreen(GameScreen):
             return f"{self.board.setup.names[outcome.winner]} wins", "good", reason
         return ("Victory", "good", reason) if outcome.winner == seat else ("Defeat", "bad", reason)
 
-    def action_resign(self) -> None:
-        self.run_flow(self._resign())
+    def action_leave(self) -> None:
+        self.run_flow(leave_game(self.app))
 
-    async def _resign(self) -> None:
+    @flow
+    async def action_resign(self) -> None:
         player, game, order = self.board.player, self.board.game, self.board.setup.rules.resignation
         if not player or player.seat is None or game.outcome or game.is_out(player.seat):
             return

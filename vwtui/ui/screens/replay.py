@@ -1,7 +1,7 @@
 """A saved game played back, to scrub through and to take over."""
 
 import asyncio
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,17 +12,15 @@ from vwtui.errors import UserError
 from vwtui.live.clock import Clock
 from vwtui.match.history.commentary import Commentary, Kind, Remark, seat_labels
 from vwtui.match.history.replay import Replay
+from vwtui.store.saves import SaveInfo, read_recording
 from vwtui.text import printable
-from vwtui.ui import places
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import key_of, with_keys
 from vwtui.ui.screens.game import GameScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Board, board_for
 from vwtui.ui.widgets.remarks import RemarksPanel
 from vwtui.ui.widgets.timeline import Timeline
-
-if TYPE_CHECKING:
-    from vwtui.store.saves import SaveInfo
 
 JUMPS = 20
 """How many jumps cross the whole game."""
@@ -93,7 +91,7 @@ class ReplayScreen(GameScreen):
 
     clock: Clock
 
-    def __init__(self, info: "SaveInfo", replay: Replay, *, paused: bool) -> None:
+    def __init__(self, info: SaveInfo, replay: Replay, *, paused: bool) -> None:
         clock = Clock(self._advance, self.show, paused=paused)
         super().__init__(board_for(replay.game, replay.setup, None), clock, clock)
         self.info = info
@@ -231,4 +229,12 @@ class ReplayScreen(GameScreen):
 
     def action_take_over(self) -> None:
         self.clock.pause(True)
-        self.go(places.TakeOver(self.info, self.replay))
+        self.run_flow(self.app.go("resume:take_over", self.info, self.replay))
+
+
+async def watch_replay(app: VwtuiApp, name: str, tick: int | None = None) -> None:
+    """Opens the save paused at `tick`, or else plays it from the start."""
+    save, recording = await app.in_store(read_recording, name)
+    replay = Replay(recording)
+    replay.seek(tick or 0)
+    await app.push_screen(ReplayScreen(save, replay, paused=tick is not None))

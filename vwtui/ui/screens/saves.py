@@ -1,10 +1,10 @@
 """The saved games and campaigns: load, replay, rename, delete, export and import."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import on
@@ -21,10 +21,11 @@ from vwtui.store.campaigns import CampaignInfo
 from vwtui.store.catalogue import Catalogue, Entry, Kind, kind_of
 from vwtui.store.saves import SaveInfo
 from vwtui.text import counted, printable, printable_lines, quoted
-from vwtui.ui import places
 from vwtui.ui.browser import Uploaded, ask_for_upload, download
-from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.resume import resume, resume_campaign
+from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import Confirm, ask_for_name, ask_until_accepted
+from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 from vwtui.writing import FileInTheWay, file_name_for
@@ -157,26 +158,6 @@ class SavesScreen(AppScreen):
         }
         return offered.get(action, True)
 
-    def _with_chosen(self, flow: Callable[[Entry], Coroutine[Any, Any, None]]) -> None:
-        if self._chosen:
-            self.run_flow(flow(self._chosen))
-
-    @on(DataTable.RowSelected)
-    def action_load(self) -> None:
-        self._with_chosen(self._load)
-
-    def action_replay(self) -> None:
-        self._with_chosen(lambda entry: self.app.go(places.WatchReplay(entry.name)))
-
-    def action_rename(self) -> None:
-        self._with_chosen(self._rename)
-
-    def action_delete(self) -> None:
-        self._with_chosen(self._delete)
-
-    def action_export(self) -> None:
-        self._with_chosen(self._export)
-
     def action_import(self) -> None:
         if self.app.is_web:
             ask_for_upload(self.app, "Choose the exported game or campaign to import:")
@@ -187,11 +168,18 @@ class SavesScreen(AppScreen):
     def on_uploaded(self, event: Uploaded) -> None:
         self.run_flow(self._import(event.path))
 
-    async def _load(self, entry: Entry) -> None:
-        if isinstance(entry, CampaignInfo):
-            await self.app.go(places.SavedCampaign(entry.game, entry.name))
-        else:
-            await self.app.go(places.Resume(entry.name))
+    @flow
+    async def action_replay(self) -> None:
+        if self._chosen:
+            await watch_replay(self.app, self._chosen.name)
+
+    @on(DataTable.RowSelected)
+    @flow
+    async def action_load(self) -> None:
+        if isinstance(entry := self._chosen, CampaignInfo):
+            await resume_campaign(self.app, entry)
+        elif entry:
+            await resume(self.app, entry.name)
 
     async def _ask_path(
         self, heading: str, prompt: str, use: Callable[[Path], Awaitable[None]], value: str = ""
@@ -202,7 +190,10 @@ class SavesScreen(AppScreen):
 
         await ask_until_accepted(self.app, heading, prompt, accept, value)
 
-    async def _export(self, entry: Entry) -> None:
+    @flow
+    async def action_export(self) -> None:
+        if (entry := self._chosen) is None:
+            return
         app, suggestion = self.app, f"{file_name_for(entry.name)}.json"
 
         async def export(path: Path, *, overwrite: bool) -> None:
@@ -233,7 +224,10 @@ class SavesScreen(AppScreen):
         self.notify(imported.in_words, markup=False)
         await self._reload((imported.kind, imported.name))
 
-    async def _rename(self, entry: Entry) -> None:
+    @flow
+    async def action_rename(self) -> None:
+        if (entry := self._chosen) is None:
+            return
         kind, catalogue = kind_of(entry), Catalogue(self.app.database)
 
         async def rename(name: str, *, replace: bool = False) -> None:
@@ -241,7 +235,10 @@ class SavesScreen(AppScreen):
 
         await ask_for_name(self.app, "Rename", f"The {kind}'s new name:", entry.name, rename)
 
-    async def _delete(self, entry: Entry) -> None:
+    @flow
+    async def action_delete(self) -> None:
+        if (entry := self._chosen) is None:
+            return
         kind, name = kind_of(entry), quoted(entry.name, 110)
         question = f"Delete {name} for good?"
         if kind == "campaign":

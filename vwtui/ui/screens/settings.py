@@ -20,7 +20,7 @@ from vwtui.ui.keys.areas import HEADINGS
 from vwtui.ui.keys.catalogue import actions, area_of
 from vwtui.ui.keys.keymap import INTERRUPT, checked_keys, clashes, taken
 from vwtui.ui.keys.names import spell
-from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import FORMS_CSS, Confirm, Dialog, buttons
 from vwtui.ui.themes import MUTED, palette_of, text_on
 from vwtui.ui.widgets.fields import Chooser, OptionField
@@ -188,10 +188,8 @@ class SettingsScreen(AppScreen):
         if self._chosen:
             self.run_flow(self._bind(self._chosen, actions()[self._chosen].keys))
 
-    def action_usual_keys(self) -> None:
-        self.run_flow(self._reset_keys())
-
-    async def _reset_keys(self) -> None:
+    @flow
+    async def action_usual_keys(self) -> None:
         question = Confirm("Usual keys", "Undo every change to the keys?", "Undo", asked=True)
         if await self.app.push_screen_wait(question):
             self._keep({each: action.keys for each, action in actions().items()})

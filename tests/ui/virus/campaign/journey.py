@@ -8,11 +8,9 @@ from vwtui.games.virus.campaigns.campaign import MissionSet, read_missions
 from vwtui.games.virus.maps.mapfile import parse_map
 from vwtui.store import campaigns
 from vwtui.store.database import Database
-from vwtui.ui.places import LatestCampaign
 from vwtui.ui.virus.campaign.finding import begin_campaign
-from vwtui.ui.virus.campaign.places import CampaignOn
 from vwtui.ui.virus.campaign.play import MissionScreen
-from vwtui.ui.virus.campaign.screen import CampaignScreen
+from vwtui.ui.virus.campaign.screen import CampaignScreen, show_latest, show_missions
 
 
 def drill(name):
@@ -41,11 +39,11 @@ def stars_in(name="Drills"):
 
 
 def enter(app):
-    return app.go(LatestCampaign("virus"))
+    return show_latest(app)
 
 
 def enter_pack(app, missions):
-    return app.go(CampaignOn(missions))
+    return show_missions(app, missions)
 
 
 @asynccontextmanager

@@ -27,17 +27,14 @@ from vwtui.match.setup import Setup
 from vwtui.store import campaigns
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves
-from vwtui.ui import places
-from vwtui.ui.base_app import LEAST_HEIGHT, LEAST_WIDTH
+from vwtui.ui.app import LEAST_HEIGHT, LEAST_WIDTH
+from vwtui.ui.resume import resume
 from vwtui.ui.screens.menu import MenuScreen
+from vwtui.ui.screens.play import start_game
 from vwtui.ui.virus.campaign.play import MissionScreen
 from vwtui.ui.virus.looks import FACES
 
 WIN = ("tab", "n", "enter")
-
-
-def resume(app):
-    return app.go(places.Resume(None))
 
 
 def names():
@@ -334,7 +331,7 @@ async def test_play_with_a_mission_for_a_map_shows_its_objective():
 async def test_every_mission_has_readable_cells_at_80_by_24():
     async with playing() as (pilot, _):
         for key, document in DOCUMENTS.items():
-            await pilot.app.go(places.Play(Setup.for_mission("virus", document), saved=False))
+            await start_game(pilot.app, Setup.for_mission("virus", document), saved=False)
             await pilot.pause()
             board, text = pilot.app.screen.board, screen_text(pilot.app)
             field, owned = board.field, [c for c in board.game.cells if c.colour != "None"]

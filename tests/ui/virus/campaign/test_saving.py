@@ -23,7 +23,7 @@ from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
 from vwtui.store.transfer import export_save, import_file
 from vwtui.store.writer import SaveWriter
-from vwtui.ui import places
+from vwtui.ui.resume import resume
 from vwtui.ui.screens.saves import SavesScreen
 
 
@@ -181,7 +181,7 @@ async def test_a_game_whose_command_was_left_out_goes_on_with_a_built_in_bot(tmp
     SaveWriter(database, setup, "game").write(journaled(plain).journal.progress())
     export_save(database, "game", tmp_path / "out.json")
     name = import_file(database, tmp_path / "out.json").name
-    async with opened(lambda app: app.go(places.Resume(name))) as pilot:
+    async with opened(lambda app: resume(app, name)) as pilot:
         await answer(pilot, "command was left out", "y")
         await settled(pilot)
         assert pilot.app.live.setup.outside_bots == []

@@ -8,14 +8,13 @@ from tests.ui.driver import SMALL, make_app, until
 from tests.ui.monkey import mouse
 from vwtui.games.virus.editing.draft import place_of, team_of
 from vwtui.games.virus.editing.work import Work
-from vwtui.ui.virus.editor.places import EditMap
-from vwtui.ui.virus.editor.screen import EditorScreen
+from vwtui.ui.virus.editor.screen import EditorScreen, edit_map
 
 
 def editor_app(start, **options):
     """On a draft, or on work that is open."""
     work = start if isinstance(start, Work) else Work(start)
-    return make_app(lambda app: app.go(EditMap(work)), **options)
+    return make_app(lambda app: edit_map(app, work), **options)
 
 
 async def in_editor(pilot):

@@ -18,7 +18,7 @@ from vwtui.games.virus.editing.starts import empty_draft, generated_draft
 from vwtui.games.virus.editing.work import Work, unsaved_work
 from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.grants import Grants
-from vwtui.ui.places import Editor
+from vwtui.ui.virus.editor.home import edit
 
 
 @pytest.fixture
@@ -197,7 +197,7 @@ async def test_it_asks_before_replacing_a_file_that_changed(path):
 
 
 async def test_work_left_for_later_is_on_the_first_page():
-    async with make_app(lambda app: app.go(Editor("virus"))).run_test(size=SMALL) as pilot:
+    async with make_app(edit).run_test(size=SMALL) as pilot:
         await pick(pilot, "Built-in mission…")
         await pick(pilot, "Incoming!")
         work = (await in_editor(pilot)).work
@@ -288,5 +288,5 @@ def test_how_the_first_page_looks(snap_compare):
         await until(pilot, "swarm map")
 
     Work(generated_draft("ring", 20, 2, seed=1)).save(folders.path_for("My ring"))
-    app = make_app(lambda app: app.go(Editor("virus")))
+    app = make_app(edit)
     assert snap_compare(app, terminal_size=SMALL, run_before=highlight)

@@ -11,10 +11,12 @@ from vwtui.store import campaigns
 from vwtui.store.campaigns import Campaign, CampaignInfo
 from vwtui.store.catalogue import Entry
 from vwtui.store.names import fresh
+from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Choose, ask_until_accepted
 from vwtui.ui.screens.saves import SavesScreen
 from vwtui.ui.virus.campaign.finding import begin_campaign, missions_of
-from vwtui.ui.virus.campaign.places import BackToPath
+
+_BACK_TO_PATH = "virus.campaign.screen:back_to_path"
 
 
 class CampaignList(SavesScreen, inherit_bindings=False):
@@ -32,18 +34,16 @@ class CampaignList(SavesScreen, inherit_bindings=False):
 
     def __init__(self, campaign: Campaign, index: int) -> None:
         super().__init__(campaign.info)
-        self._way_back = BackToPath(campaign, index)
+        self._way_back = campaign, index
 
     def lists(self, entry: Entry) -> bool:
         return isinstance(entry, CampaignInfo)
 
     async def go_back(self) -> None:
-        await self.app.go(self._way_back)
+        await self.app.go(_BACK_TO_PATH, *self._way_back)
 
-    def action_new(self) -> None:
-        self.run_flow(self._begin())
-
-    async def _begin(self) -> None:
+    @flow
+    async def action_new(self) -> None:
         """On built-in missions, the player's own, or those that another campaign carries."""
         app, infos = self.app, await self.app.in_store(campaigns.list_campaigns)
         others: dict[str, str | Path] = {
@@ -68,4 +68,4 @@ class CampaignList(SavesScreen, inherit_bindings=False):
             app, "New campaign", "Its name:", begin, name
         )
         if begun:
-            await app.go(BackToPath(begun, 0))
+            await app.go(_BACK_TO_PATH, begun, 0)

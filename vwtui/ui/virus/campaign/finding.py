@@ -19,7 +19,7 @@ from vwtui.store import campaigns
 from vwtui.store.campaigns import Campaign
 from vwtui.store.database import Database
 from vwtui.text import quoted
-from vwtui.ui.base_app import BaseApp
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.virus.campaign.updates import built_in_of, changed_missions, offer_update
 
@@ -32,7 +32,7 @@ def missions_of(campaign: Campaign) -> MissionSet:
     return MissionSet(campaign.info.title, campaign.documents)
 
 
-async def _opened(app: BaseApp, title: str | None = None) -> AsyncIterator[Campaign]:
+async def _opened(app: VwtuiApp, title: str | None = None) -> AsyncIterator[Campaign]:
     """Newest first. One that is damaged is reported, and does not bar the way to the others."""
     for info in await app.in_store(campaigns.list_campaigns):
         if title in (None, info.title):
@@ -52,13 +52,13 @@ def _not_begun(wanted: MissionSet) -> Campaign:
     return campaigns.not_begun(RULES.name, wanted.title, wanted.missions)
 
 
-async def latest_campaign(app: BaseApp) -> Campaign:
+async def latest_campaign(app: VwtuiApp) -> Campaign:
     """The one that was played last, or a first one."""
     latest = await anext(_opened(app), None)
     return await brought_up_to_date(app, latest) if latest else _not_begun(built_in(AIRBORNE))
 
 
-async def brought_up_to_date(app: BaseApp, campaign: Campaign) -> Campaign:
+async def brought_up_to_date(app: VwtuiApp, campaign: Campaign) -> Campaign:
     """Asks first, if its missions have changed in the editor or in a new release."""
     edited = _as_edited(campaign)
     return await (
@@ -80,7 +80,7 @@ def _same_missions(campaign: Campaign, wanted: MissionSet) -> bool:
     return list(campaign.documents.items()) == list(wanted.missions.items())
 
 
-async def campaign_on(app: BaseApp, wanted: MissionSet) -> Campaign:
+async def campaign_on(app: VwtuiApp, wanted: MissionSet) -> Campaign:
     candidates = [campaign async for campaign in _opened(app, wanted.title)]
     own = next(filter(built_in_of, candidates), None)
     if own and wanted == built_in_named(wanted.title):
@@ -96,7 +96,7 @@ async def campaign_on(app: BaseApp, wanted: MissionSet) -> Campaign:
     return await _update_or_begin(app, closest, wanted)
 
 
-async def _update_or_begin(app: BaseApp, campaign: Campaign, wanted: MissionSet) -> Campaign:
+async def _update_or_begin(app: VwtuiApp, campaign: Campaign, wanted: MissionSet) -> Campaign:
     match await app.push_screen_wait(_ask_which(campaign, wanted)):
         case "update":
             return await app.in_store(

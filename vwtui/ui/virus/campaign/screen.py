@@ -1,5 +1,6 @@
-"""The campaign screen: the path, and the mission that is chosen on it."""
+"""The campaign screen, with its path of missions, and the flows that lead to it."""
 
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -8,19 +9,35 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.errors import UserError
-from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK, TITLES, built_in
+from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK, TITLES, MissionSet, built_in
 from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.definition import RULES
+from vwtui.live.autosave import MakeWriter
+from vwtui.live.game import LiveGame
+from vwtui.match.history.records import Moment, reading
+from vwtui.match.setup import Setup
+from vwtui.store import campaigns
 from vwtui.store.campaigns import MAX_STARS, Campaign, StoredMission
+from vwtui.store.saves import SaveInfo
 from vwtui.store.transfer import copy_campaign
 from vwtui.text import printable, quoted
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import key_of
-from vwtui.ui.screens.base import AppScreen
-from vwtui.ui.screens.dialogs import ask_for_name
+from vwtui.ui.resume import resume
+from vwtui.ui.screens.base import AppScreen, flow
+from vwtui.ui.screens.dialogs import Report, ask_for_name
+from vwtui.ui.screens.game import leave_game
+from vwtui.ui.screens.play import play, show_game
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.campaign import words
+from vwtui.ui.virus.campaign.campaign_list import CampaignList
+from vwtui.ui.virus.campaign.finding import (
+    brought_up_to_date,
+    campaign_on,
+    latest_campaign,
+)
 from vwtui.ui.virus.campaign.path import CampaignPath, Stop
-from vwtui.ui.virus.campaign.places import Briefing, CampaignOn, Campaigns
+from vwtui.ui.virus.campaign.play import MissionScreen, playable, start_mission
 from vwtui.ui.virus.campaign.updates import can_update, offer_update
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Panel, Readout
@@ -99,7 +116,7 @@ class CampaignScreen(AppScreen):
 
     def on_campaign_path_picked(self, event: CampaignPath.Picked) -> None:
         if self.campaign.missions[event.index].unlocked:
-            self.go(Briefing(self.campaign, event.index))
+            self.run_flow(_brief(self.app, self.campaign, event.index))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """Airborne leads to Outbreak, and every other campaign to Airborne."""
@@ -108,24 +125,21 @@ class CampaignScreen(AppScreen):
         return offered.get(action, True) and super().check_action(action, parameters)
 
     def action_airborne(self) -> None:
-        self.go(CampaignOn(built_in(AIRBORNE)))
+        self.run_flow(show_missions(self.app, built_in(AIRBORNE)))
 
     def action_outbreak(self) -> None:
-        self.go(CampaignOn(built_in(OUTBREAK)))
+        self.run_flow(show_missions(self.app, built_in(OUTBREAK)))
 
-    def action_update(self) -> None:
-        self.run_flow(self._update())
-
-    async def _update(self) -> None:
+    @flow
+    async def action_update(self) -> None:
         self.show(await offer_update(self.app, self.campaign, again=True), self.path.chosen)
 
-    def action_campaigns(self) -> None:
-        self.go(Campaigns(self.campaign, self.path.chosen))
+    @flow
+    async def action_campaigns(self) -> None:
+        await self.app.push_screen(CampaignList(self.campaign, self.path.chosen))
 
-    def action_save_as(self) -> None:
-        self.run_flow(self._save_as())
-
-    async def _save_as(self) -> None:
+    @flow
+    async def action_save_as(self) -> None:
         app, campaign = self.app, self.campaign
         prompt = "The campaign saves itself as you play. Go on in a copy, under this name:"
 
@@ -135,3 +149,87 @@ class CampaignScreen(AppScreen):
         if copy := await ask_for_name(app, "Save as", prompt, campaign.info.name, save):
             self.show(copy, self.path.chosen)
             self.notify(f"Saved as {quoted(copy.info.name, 110)}.", markup=False)
+
+
+async def show_latest(app: VwtuiApp) -> None:
+    await _show_path(app, await latest_campaign(app))
+
+
+async def show_saved(app: VwtuiApp, name: str) -> None:
+    campaign = await app.in_store(campaigns.open_campaign, name)
+    await _show_path(app, await brought_up_to_date(app, campaign))
+
+
+async def show_missions(app: VwtuiApp, missions: MissionSet) -> None:
+    """Shows the latest campaign on these missions, or a new one."""
+    await _show_path(app, await campaign_on(app, missions))
+    if missions.warning:
+        app.notify(missions.warning, severity="warning", timeout=15, markup=False)
+
+
+async def back_to_path(app: VwtuiApp, was: Campaign, index: int) -> Campaign | None:
+    """Leaves a mission or the list of campaigns. Returns the campaign as it now is, if shown.
+
+    It may have been renamed or deleted meanwhile, here or in another terminal.
+    """
+    if not await leave_game(app):
+        return None
+    if campaign := await app.in_store(campaigns.reopen_campaign, was):
+        await _show_path(app, campaign, index)
+        return campaign
+    while isinstance(app.screen, CampaignScreen | CampaignList):
+        app.pop_screen()
+    gone = f"The campaign {quoted(was.info.name)} was deleted. Its games are in Saved games."
+    app.notify(gone, markup=False)
+    return None
+
+
+async def brief_next(app: VwtuiApp, was: Campaign, index: int) -> None:
+    campaign = await back_to_path(app, was, index)
+    if campaign and any(stored.unlocked for stored in campaign.missions[index : index + 1]):
+        await _brief(app, campaign, index)
+
+
+async def _show_path(app: VwtuiApp, campaign: Campaign, chosen: int | None = None) -> None:
+    if isinstance(app.screen, CampaignList):
+        app.pop_screen()
+    if isinstance(app.screen, CampaignScreen):
+        app.screen.show(campaign, chosen)
+    else:
+        await app.push_screen(CampaignScreen(campaign, chosen))
+
+
+async def _brief(app: VwtuiApp, campaign: Campaign, index: int) -> None:
+    stored = campaign.missions[index]
+    mission, setup = playable(stored)
+    choices = {"start": "Start", "back": "Back"}
+    if under_way := campaign.info.try_at(stored.key):
+        choices = {"resume": f"Go on from tick {under_way.tick:,}", **choices, "start": "Restart"}
+    report = Report(
+        f"{index + 1}. {mission.name}", words.briefing(mission, setup), "plain", **choices
+    )
+    match await app.push_screen_wait(report):
+        case "start":
+            await start_mission(app, campaign, index)
+        case "resume" if under_way:
+            await resume(app, under_way.save_name)
+
+
+async def resume_mission(
+    app: VwtuiApp, save: SaveInfo, setup: Setup, make_writer: MakeWriter, moment: Moment
+) -> None:
+    """A save whose campaign has gone is played as an ordinary game."""
+    found = await app.in_store(campaigns.mission_of, save.id)
+    mission = Mission.played_with(setup.settings)
+    begin = partial(LiveGame, setup, make_writer, moment)
+    if found is None or mission is None:
+        await play(app, begin())
+        return
+    campaign, stored = found
+    with reading(f"the save {quoted(save.name)}"):
+        outcome = RULES.load(moment.snapshot["game"]).outcome
+    if outcome and outcome.winner == 0:
+        await _show_path(app, campaign)
+    else:
+        index = campaign.index_of(stored.key)
+        await show_game(app, MissionScreen(begin(), mission, campaign, index))

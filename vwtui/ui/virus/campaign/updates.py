@@ -13,7 +13,7 @@ from vwtui.games.virus.campaigns.campaign import MissionSet, built_in_named
 from vwtui.store import campaigns
 from vwtui.store.campaigns import Campaign
 from vwtui.text import quoted
-from vwtui.ui.base_app import BaseApp
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import key_of
 from vwtui.ui.screens.dialogs import Report
 from vwtui.writing import write_whole
@@ -46,7 +46,7 @@ def can_update(campaign: Campaign) -> bool:
     return bool(built_in and changed_missions(campaign, built_in))
 
 
-async def offer_update(app: BaseApp, campaign: Campaign, *, again: bool = False) -> Campaign:
+async def offer_update(app: VwtuiApp, campaign: Campaign, *, again: bool = False) -> Campaign:
     """The campaign as the player wants it. After a no, it asks only if told to ask `again`."""
     built_in, name = built_in_of(campaign), campaign.info.name
     if built_in is None or [m.document for m in campaign.missions] == [*built_in.missions.values()]:

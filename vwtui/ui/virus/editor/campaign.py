@@ -11,7 +11,8 @@ from vwtui.errors import UserError
 from vwtui.games.virus.campaigns.campaign import map_files, read_missions
 from vwtui.games.virus.editing import folders
 from vwtui.text import printable
-from vwtui.ui.virus.campaign.places import CampaignOn
+from vwtui.ui.screens.base import flow
+from vwtui.ui.virus.campaign.screen import show_missions
 from vwtui.ui.virus.editor.shelf import Entry, Shelf, map_entries, under_headings
 
 
@@ -58,23 +59,19 @@ class CampaignEditor(Shelf):
             self.notify(f"It is now among your maps, as {printable(moved.name)}.", markup=False)
         self.relist()
 
-    def action_move(self, step: int) -> None:
-        self.run_flow(self._move(step))
-
-    async def _move(self, step: int) -> None:
+    @flow
+    async def action_move(self, step: int) -> None:
         order, place = self.missions.copy(), self.list.highlighted or 0
         if place < len(order) and 0 <= place + step < len(order):
             order.insert(place + step, order.pop(place))
             folders.put_in_order(self.folder, order)
             self.relist()
 
-    def action_play(self) -> None:
-        self.run_flow(self._play())
-
-    async def _play(self) -> None:
+    @flow
+    async def action_play(self) -> None:
         if not self.missions:
             raise UserError("Add a mission first.")
-        await self.app.go(CampaignOn(read_missions(self.folder)))
+        await show_missions(self.app, read_missions(self.folder))
 
 
 class MissionPicker(Shelf):

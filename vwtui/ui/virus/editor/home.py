@@ -17,8 +17,11 @@ from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.games.virus.setup import DEFAULT_CELLS
 from vwtui.rng import fresh_seed
 from vwtui.text import quoted
+from vwtui.ui.app import VwtuiApp
+from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Confirm, ask_until_accepted
-from vwtui.ui.virus.editor.places import EditCampaign, EditMap
+from vwtui.ui.virus.editor.campaign import CampaignEditor
+from vwtui.ui.virus.editor.screen import edit_map
 from vwtui.ui.virus.editor.shelf import Entry, Flow, Shelf, map_entries, under_headings
 
 CELL_COUNTS = (DEFAULT_CELLS, 30, 50, 12)
@@ -66,7 +69,7 @@ class EditorHome(Shelf):
         return Entry(
             folder.name,
             "Order its missions, or play it.",
-            choose=partial(self.app.go, EditCampaign(folder)),
+            choose=partial(edit, self.app, folder),
             delete=self._asking(question, partial(folders.delete_campaign, folder)),
             file=folder,
         )
@@ -89,19 +92,25 @@ class EditorHome(Shelf):
         if folder := await ask_until_accepted(
             self.app, "New campaign", "Its name:", folders.new_campaign
         ):
-            await self.app.go(EditCampaign(folder))
+            await edit(self.app, folder)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         may_open = action != "open" or grants.allows(grants.Grant.PATHS)
         return may_open and super().check_action(action, parameters)
 
-    def action_open(self) -> None:
-        self.run_flow(self._open())
-
-    async def _open(self) -> None:
+    @flow
+    async def action_open(self) -> None:
         prompt = "The path of a map, or of a campaign's folder:"
-        if place := await ask_until_accepted(self.app, "Open a file", prompt, _place_at):
-            await self.app.go(place)
+        if opened := await ask_until_accepted(self.app, "Open a file", prompt, _opened_at):
+            await edit(self.app, opened)
+
+
+async def edit(app: VwtuiApp, what: Work | Path | None = None) -> None:
+    """Opens the editor on a map, on a campaign's folder, or else on its first page."""
+    if isinstance(what, Work):
+        await edit_map(app, what)
+    else:
+        await app.push_screen(CampaignEditor(what) if what else EditorHome())
 
 
 def _a_dealt_map() -> Work:
@@ -113,10 +122,10 @@ def _a_mission() -> Work:
     return Work.open(first_campaign[0], as_copy=True)
 
 
-def _place_at(typed: str) -> EditMap | EditCampaign:
+def _opened_at(typed: str) -> Work | Path:
     grants.require(grants.Grant.PATHS)
     path = Path(expand_home(typed))
-    return EditCampaign(path) if path.is_dir() else EditMap(Work.open(path))
+    return path if path.is_dir() else Work.open(path)
 
 
 class GeneratedMaps(Shelf):

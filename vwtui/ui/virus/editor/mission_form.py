@@ -20,7 +20,7 @@ from vwtui.games.virus.rules.objective import KINDS
 from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, RULE_SETS
 from vwtui.games.virus.setup import DEFAULT_OPPONENT
 from vwtui.text import printable, sentence
-from vwtui.ui.base_app import BaseApp
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.dialogs import AskText, Choose, Dialog, buttons
 from vwtui.ui.virus.editor.rows import NONE, Field, Row
 
@@ -135,7 +135,7 @@ class MissionForm(Dialog[bool]):
         return bool(key)
 
 
-async def edit_hints(app: BaseApp, work: Work, changed: Callable[[], None]) -> None:
+async def edit_hints(app: VwtuiApp, work: Work, changed: Callable[[], None]) -> None:
     """Their words only. A hint's conditions are kept, and written in the file."""
     while True:
         hints = work.draft.hints

@@ -12,12 +12,12 @@ from vwtui.games.virus.editing.folders import path_for
 from vwtui.games.virus.editing.work import ChangedMeanwhile, Work
 from vwtui.store.names import NameInUse
 from vwtui.text import printable, quoted
-from vwtui.ui.base_app import BaseApp
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.dialogs import Report, ask_for_name
 from vwtui.writing import FileInTheWay, refuse_database
 
 
-async def save(app: BaseApp, work: Work) -> bool:
+async def save(app: VwtuiApp, work: Work) -> bool:
     """Returns whether it was saved."""
     if work.path is None:
         return await save_as(app, work)
@@ -37,7 +37,7 @@ async def save(app: BaseApp, work: Work) -> bool:
     return True
 
 
-async def save_as(app: BaseApp, work: Work, why: str = "") -> bool:
+async def save_as(app: VwtuiApp, work: Work, why: str = "") -> bool:
     prompt = f"{why}Its name. It goes among your maps, which New game offers."
     if grants.allows(grants.Grant.PATHS):
         prompt += "\nFor another place, give a path that ends in .toml, such as ./raid.toml."
@@ -64,7 +64,7 @@ def _destination(typed: str) -> tuple[Path, str | None]:
     return path_for(name or typed), name or typed
 
 
-async def may_leave(app: BaseApp, work: Work) -> bool:
+async def may_leave(app: VwtuiApp, work: Work) -> bool:
     if not work.is_unsaved:
         return True
     text = f"{quoted(work.title)} has unsaved changes. Later keeps them on the editor's first page."

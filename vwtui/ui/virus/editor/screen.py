@@ -15,13 +15,12 @@ from vwtui.errors import UserError
 from vwtui.games.virus.editing.cells import mirrored
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.problems import Problem, problems_of
-from vwtui.games.virus.editing.work import Work
+from vwtui.games.virus.editing.work import Work, unsaved_work
 from vwtui.settings import maps_folder
 from vwtui.text import counted, printable, quoted, sentence
-from vwtui.ui.base_app import BaseApp
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import with_keys
-from vwtui.ui.places import Quit
-from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import FORMS_CSS, Choose
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.editor import saving
@@ -30,12 +29,12 @@ from vwtui.ui.virus.editor.bots_panel import BotsPanel
 from vwtui.ui.virus.editor.controls import Controls
 from vwtui.ui.virus.editor.inspector import CellInspector, with_field
 from vwtui.ui.virus.editor.mission_form import MissionForm, edit_hints
-from vwtui.ui.virus.editor.places import EditorHelp, TryOut
 from vwtui.ui.virus.editor.rows import Row
 from vwtui.ui.virus.editor.sheet import Sheet
-from vwtui.ui.virus.editor.try_out import setup_for
+from vwtui.ui.virus.editor.try_out import setup_for, try_out
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Panel, Readout
+from vwtui.writing import same_file
 
 MOST_CELLS_CHECKED_IN_A_DRAG = 200
 _MIRRORS = ("No mirror", *(f"Mirror Red's side for {teams} teams" for teams in (2, 3, 4)))
@@ -226,16 +225,12 @@ class EditorScreen(AppScreen):
             raise UserError(f"It cannot be played yet. {self.problems[0].text}")
         return self.work.draft
 
-    def action_play(self) -> None:
-        self.run_flow(self._play())
+    @flow
+    async def action_play(self) -> None:
+        await try_out(self.app, setup_for(self._playable()))
 
-    async def _play(self) -> None:
-        await self.app.go(TryOut(setup_for(self._playable())))
-
-    def action_bots(self) -> None:
-        self.run_flow(self._bots())
-
-    async def _bots(self) -> None:
+    @flow
+    async def action_bots(self) -> None:
         """Start them; or, if they have played the map as it is, say what they found."""
         self._playable()
         found = self.bots.findings
@@ -249,18 +244,14 @@ class EditorScreen(AppScreen):
         self.bots.follow(self.work.draft)
         self.show()
 
-    def action_rules(self) -> None:
-        self.run_flow(self._rules())
-
-    async def _rules(self) -> None:
+    @flow
+    async def action_rules(self) -> None:
         self._settle()
         while await self.app.push_screen_wait(MissionForm(self.work, self.show)):
             await edit_hints(self.app, self.work, self.show)
 
-    def action_mirror(self) -> None:
-        self.run_flow(self._mirror())
-
-    async def _mirror(self) -> None:
+    @flow
+    async def action_mirror(self) -> None:
         self._settle()
         picked = await self.app.push_screen_wait(Choose("Mirror", _MIRRORS))
         if picked is not None:
@@ -274,7 +265,7 @@ class EditorScreen(AppScreen):
     def action_save_as(self) -> None:
         self.run_flow(self._save(saving.save_as))
 
-    async def _save(self, save: Callable[[BaseApp, Work], Awaitable[bool]]) -> None:
+    async def _save(self, save: Callable[[VwtuiApp, Work], Awaitable[bool]]) -> None:
         self._settle()
         saved, path = await save(self.app, self.work), self.work.path
         self._kept = None  # it may have been edited while it was written
@@ -286,16 +277,33 @@ class EditorScreen(AppScreen):
             self.say(f"Saved to {place}.{' It cannot be played yet.' * fatal}", "$text-success")
 
     def action_help(self, game: str | None = None) -> None:
-        self.go(EditorHelp())
+        pages = {"virus-editor": "Editor"}
+        self.run_flow(self.app.go("screens.help:HelpScreen", "virus-editor", pages))
 
     async def go_back(self) -> None:
         if await saving.may_leave(self.app, self.work):
             await super().go_back()
 
-    def action_quit(self) -> None:
-        self.run_flow(self._quit())
-
-    async def _quit(self) -> None:
+    @flow
+    async def action_quit(self) -> None:
         self._settle()
         if await saving.may_leave(self.app, self.work):
-            await self.app.go(Quit())
+            await self.app.save_and_quit()
+
+
+async def edit_map(app: VwtuiApp, work: Work) -> None:
+    """First offers any changes to this file that an earlier editor left unsaved."""
+    path = None if work.is_unsaved else work.path
+    left = (kept for kept in unsaved_work()[0] if path and kept.path and same_file(kept.path, path))
+    if (unsaved := next(left, None)) is not None:
+        choices = [
+            "Go on with the unsaved changes",
+            "Open the file as it is, and keep them for later",
+        ]
+        picked = await app.push_screen_wait(
+            Choose(f"Unsaved work on {quoted(work.title, 30)}", choices)
+        )
+        if picked is None:
+            return
+        work = (unsaved, work)[picked]
+    await app.push_screen(EditorScreen(work))

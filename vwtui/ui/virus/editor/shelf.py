@@ -21,7 +21,7 @@ from vwtui.games.virus.maps.mapfile import mistakes_in
 from vwtui.text import printable
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.virus.editor.draft_map import DraftPicture
-from vwtui.ui.virus.editor.places import EditMap
+from vwtui.ui.virus.editor.screen import edit_map
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 
@@ -131,7 +131,7 @@ class Shelf(AppScreen):
 
     async def _edit(self, entry: Entry) -> None:
         if entry.load:
-            await self.app.go(EditMap(await asyncio.to_thread(entry.load)))
+            await edit_map(self.app, await asyncio.to_thread(entry.load))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "delete" or bool(self.entry and self.entry.delete)

@@ -11,14 +11,15 @@ from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.maps.mapfile import parse_map
 from vwtui.games.virus.setup import map_settings
+from vwtui.live.game import LiveGame
 from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed
-from vwtui.ui.places import OutOfGame
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.dialogs import Report
-from vwtui.ui.screens.play import PlayScreen
+from vwtui.ui.screens.game import leave_game
+from vwtui.ui.screens.play import PlayScreen, show_game
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.campaign import words
-from vwtui.ui.virus.editor.places import TryOut
 
 
 class TryOutScreen(PlayScreen):
@@ -39,9 +40,13 @@ class TryOutScreen(PlayScreen):
     async def finish(self) -> None:
         match await self.ask_what_next(self.end_report(edit="Editor", again="Again")):
             case "edit":
-                await self.app.go(OutOfGame())
+                await leave_game(self.app)
             case "again":
-                await self.app.go(TryOut(self.live.setup))
+                await try_out(self.app, self.live.setup)
+
+
+async def try_out(app: VwtuiApp, setup: Setup) -> None:
+    await show_game(app, TryOutScreen(LiveGame(setup, None)))
 
 
 def setup_for(draft: Draft) -> Setup:

@@ -1,4 +1,4 @@
-"""The daily map's dialog: the last week's times, the streak, and the line to paste."""
+"""Quick match and the daily map: the games that the player's records choose."""
 
 from datetime import date
 
@@ -6,18 +6,23 @@ from textual.content import Content
 from textual.widgets import Button
 
 from vwtui.games import HEADLINE
-from vwtui.match.ladder import ladder_of
-from vwtui.store.records import DAY, DailyTimes
+from vwtui.live.autosave import new_save
+from vwtui.live.game import LiveGame
+from vwtui.match.ladder import daily_map, ladder_of, quick_match
+from vwtui.store.records import DAY, DailyTimes, Records, today
 from vwtui.text import counted
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.browser import copy
+from vwtui.ui.keys import key_of
 from vwtui.ui.screens.dialogs import Report
+from vwtui.ui.screens.play import play, start_game
 from vwtui.ui.themes import MUTED
 
 WEEK = 7
 
 
 class DailyDialog(Report):
-    """It answers `play` or `back`."""
+    """The last week's times, the streak, and the line to paste. It answers `play` or `back`."""
 
     def __init__(self, times: DailyTimes, day: date) -> None:
         self._line = times.line(day)
@@ -40,3 +45,19 @@ class DailyDialog(Report):
         if event.button.id == "copy" and self._line:
             event.prevent_default()  # the dialog stays
             copy(self.app, self._line)
+
+
+async def play_quick_match(app: VwtuiApp) -> None:
+    records = await app.in_store(Records.read)
+    await start_game(app, quick_match(HEADLINE, records.rating.mean))
+    app.notify(
+        f"Rated, against {records.even_level}. {key_of('play.resign')} resigns.", markup=False
+    )
+
+
+async def offer_daily_map(app: VwtuiApp) -> None:
+    records = await app.in_store(Records.read)
+    if await app.push_screen_wait(DailyDialog(records.daily, today())) == "play":
+        day = today()  # the dialog may have been open over midnight
+        setup = daily_map(HEADLINE, day)
+        await play(app, LiveGame(setup, new_save(app.database_path, setup, f"daily {day:%d %b}")))

@@ -1,4 +1,4 @@
-"""The routes to a game with friends. The flow that enters one lasts until the player leaves."""
+"""Hosting and joining a game with friends. Each of these flows lasts until the player leaves."""
 
 import asyncio
 from contextlib import suppress
@@ -6,6 +6,8 @@ from functools import partial
 
 from vwtui.errors import UserError
 from vwtui.live import news
+from vwtui.match.seats import Limits
+from vwtui.match.setup import Setup
 from vwtui.net.friends.client import new_guest, sit_at_host, visit
 from vwtui.net.friends.guest import Guest
 from vwtui.net.friends.host import Host, Plan
@@ -13,48 +15,43 @@ from vwtui.net.friends.seating import GameIsFull
 from vwtui.net.invitation import Invitation
 from vwtui.net.web.extra import serve_game
 from vwtui.settings import player_name
-from vwtui.store.hosting import last_invitation
+from vwtui.store.hosting import Hosting, last_invitation
+from vwtui.store.saves import OpenedSave
 from vwtui.text import printable, sentence
-from vwtui.ui import places
-from vwtui.ui.base_app import BaseApp
-from vwtui.ui.friends.forms import FriendsForm, HostForm
+from vwtui.ui.app import VwtuiApp
+from vwtui.ui.friends.forms import FriendsForm, HostForm, Joining
 from vwtui.ui.friends.lobby import LobbyScreen
 from vwtui.ui.friends.party import Party
 from vwtui.ui.friends.play import FriendsScreen
 from vwtui.ui.screens.dialogs import Confirm
 
 
-async def go(app: BaseApp, place: places.FriendsPlace) -> None:
-    match place:
-        case places.PlayAFriend(game):
-            await _host_or_join(app, game)
-        case places.Host(host, name):
-            await _host(app, host, name)
-        case places.HostAgain(opened, setup, hosting, limits):
-            await _host(app, Host(Plan(setup, hosting, opened, limits=limits), app.database), None)
-        case places.Join():
-            await _join(app, place)
-
-
-async def _host_or_join(app: BaseApp, game: str) -> None:
+async def host_or_join(app: VwtuiApp, game: str) -> None:
     """If that comes to nothing, the form is back with what was typed in it."""
     form = FriendsForm(player_name(), await app.in_store(last_invitation))
     while answer := await app.push_screen_wait(form):
         problem = ""
         try:
-            if isinstance(answer, places.Join):
+            if isinstance(answer, Joining):
                 app.notify(f"Calling {answer.invitation.address}…", markup=False, timeout=2)
-                await _join(app, answer)
+                await join_game(app, answer.invitation, answer.name, watch=answer.watch)
                 return
-            if host := await app.push_screen_wait(HostForm(game)):
-                await _host(app, host, answer)
+            if host := await app.push_screen_wait(HostForm(game, app.database)):
+                await host_game(app, host, answer)
                 return
         except UserError as error:
             problem = str(error)
         form = FriendsForm(form.player.value, form.invitation.value, problem)
 
 
-async def _host(app: BaseApp, host: Host, name: str | None) -> None:
+async def host_again(
+    app: VwtuiApp, opened: OpenedSave, setup: Setup, hosting: Hosting, limits: Limits | None
+) -> None:
+    """`setup` is the save's own, less the outside bots that the player declined to run."""
+    await host_game(app, Host(Plan(setup, hosting, opened, limits=limits), app.database))
+
+
+async def host_game(app: VwtuiApp, host: Host, name: str | None = None) -> None:
     host.report = partial(_report, app)
 
     def follow_game(_: object) -> None:
@@ -77,16 +74,22 @@ async def _host(app: BaseApp, host: Host, name: str | None) -> None:
                 host.live.close()
 
 
-def _report(app: BaseApp, item: news.News | str) -> None:
+def _report(app: VwtuiApp, item: news.News | str) -> None:
     if isinstance(item, news.BotFailed):
         app.report_fault(item.fault)
     elif isinstance(item, news.SaveFailed):
         app.complain(f"{item.error}\nPlay goes on.", "Not saved")
 
 
-async def _join(app: BaseApp, place: places.Join) -> None:
-    invitation = place.invitation
-    guest = await new_guest(app.database, invitation, place.name, watch=place.watch)
+async def join_game(
+    app: VwtuiApp,
+    invitation: Invitation,
+    name: str | None = None,
+    *,
+    watch: bool = False,
+    asks_name: bool = False,
+) -> None:
+    guest = await new_guest(app.database, invitation, name, watch=watch)
     told = None
 
     def tell_if_not_kept(_: object) -> None:
@@ -98,24 +101,24 @@ async def _join(app: BaseApp, place: places.Join) -> None:
     try:
         async with visit(guest, invitation, app.database):
             try:
-                await _attend(app, Party(guest, invitation), asks_name=place.asks_name)
+                await _attend(app, Party(guest, invitation), asks_name=asks_name)
             finally:
                 guest.means_to_leave = not app.return_code  # a signal or a crash is not meant
                 _tell_the_way_back(app, guest, invitation)
     except GameIsFull as full:
         question = Confirm("No seat", f"{printable(sentence(full))} Watch it?", "Watch")
-        if place.watch or not await app.push_screen_wait(question):
+        if watch or not await app.push_screen_wait(question):
             raise
-        await _join(app, places.Join(invitation, place.name, watch=True))
+        await join_game(app, invitation, name, watch=True)
 
 
-def _tell_the_way_back(app: BaseApp, guest: Guest, invitation: Invitation) -> None:
+def _tell_the_way_back(app: VwtuiApp, guest: Guest, invitation: Invitation) -> None:
     if guest.seat is not None and guest.state.phase == "playing" and not guest.is_dismissed:
         app.parting_words = f"Your seat is kept. `vwtui join {invitation}` takes you back."
         app.notify("Your seat is kept. Play a friend, in the menu, takes you back.")
 
 
-async def _attend(app: BaseApp, party: Party, *, asks_name: bool = False) -> None:
+async def _attend(app: VwtuiApp, party: Party, *, asks_name: bool = False) -> None:
     """Show each lobby and each game in turn, until the player closes one."""
     guest, shown = party.guest, None
     app.party, app.parting_words = asyncio.current_task(), None
@@ -134,7 +137,7 @@ async def _attend(app: BaseApp, party: Party, *, asks_name: bool = False) -> Non
         await _follow(app, party, shown := screen)
 
 
-async def _follow(app: BaseApp, party: Party, screen: LobbyScreen | FriendsScreen) -> None:
+async def _follow(app: VwtuiApp, party: Party, screen: LobbyScreen | FriendsScreen) -> None:
     guest = party.guest
     guest.listeners.append(screen.hear)
     app.screen_change_signal.subscribe(screen, lambda _: guest.changes.note(), immediate=True)

@@ -1,0 +1,113 @@
+"""Going on with what was saved: a game, a campaign, or a replay from one of its ticks."""
+
+from dataclasses import replace
+from functools import partial
+
+from vwtui import grants
+from vwtui.bots.moved import relocate_all
+from vwtui.errors import UserError
+from vwtui.games import rules_of
+from vwtui.grants import Grant
+from vwtui.live.autosave import MakeWriter
+from vwtui.live.game import LiveGame
+from vwtui.match.history.commentary import seat_labels
+from vwtui.match.history.records import Moment
+from vwtui.match.history.replay import Replay
+from vwtui.match.seats import Limits
+from vwtui.match.setup import Setup
+from vwtui.store.campaigns import CampaignInfo
+from vwtui.store.hosting import hosting_of
+from vwtui.store.saves import OpenedSave, SaveInfo, open_save, to_resume
+from vwtui.store.sharing import WITHHELD
+from vwtui.store.writer import SaveWriter
+from vwtui.ui.app import VwtuiApp
+from vwtui.ui.screens.dialogs import Choose, Confirm
+from vwtui.ui.screens.play import play
+
+
+async def resume(app: VwtuiApp, name: str | None = None) -> None:
+    """Resumes the game of that name, else the campaign. With no name, the latest of either."""
+    if isinstance(found := await app.in_store(to_resume, name), CampaignInfo):
+        await resume_campaign(app, found)
+    else:
+        await resume_game(app, await app.in_store(open_save, name))
+
+
+async def resume_campaign(app: VwtuiApp, info: CampaignInfo) -> None:
+    if rules_of(info.game).missions is None:  # only a damaged campaign names such a game
+        raise UserError(f"{info.game} has no campaigns")
+    await app.go(f"{info.game}.campaign.screen:show_saved", info.name)
+
+
+async def resume_game(app: VwtuiApp, opened: OpenedSave, limits: Limits | None = None) -> None:
+    setup = await _with_consent(app, opened.setup)
+    if opened.warning:
+        app.complain(opened.warning)
+    if any(entrant.remote for entrant in setup.entrants) and opened.info.result is None:
+        if hosting := await app.in_store(hosting_of, opened.info):
+            await app.go("friends.flows:host_again", opened, setup, hosting, limits)
+            return
+        app.notify(
+            f"This game was played with friends. Here {setup.rules.stand_in} plays for them."
+        )
+    make_writer = partial(SaveWriter.resuming, app.database, opened)
+    await _play_from(app, opened.info, setup, make_writer, opened.moment, limits)
+
+
+async def _play_from(
+    app: VwtuiApp,
+    save: SaveInfo,
+    setup: Setup,
+    make_writer: MakeWriter,
+    moment: Moment,
+    limits: Limits | None = None,
+) -> None:
+    if save.attempt and setup.rules.missions:
+        await app.go(
+            f"{setup.game}.campaign.screen:resume_mission", save, setup, make_writer, moment
+        )
+    else:
+        await play(app, LiveGame(setup.without_friends(), make_writer, moment, limits=limits))
+
+
+async def take_over(app: VwtuiApp, parent: SaveInfo, replay: Replay) -> None:
+    """Go on from the replay's tick as a new save, leaving the old one whole."""
+    setup, game = replay.setup.without_friends(), replay.game
+    if game.outcome is not None:
+        raise UserError("The game is over at this tick: step back first.")
+    if setup.person is None:
+        seats = [seat for seat in range(len(setup.entrants)) if not game.is_out(seat)]
+        labels = seat_labels(game.seats, setup.names)
+        picked = await app.push_screen_wait(Choose("Play as", [labels[seat] for seat in seats]))
+        if picked is None:
+            return
+        setup = setup.taken_over(seats[picked])
+    elif game.is_out(setup.person):
+        raise UserError("You are out of the game at this tick: step back first.")
+    moment = replay.moment()
+    moment.snapshot.pop("screen", None)
+    make_writer = partial(SaveWriter.branching, app.database, setup, parent, moment.tick)
+    await _play_from(app, parent, await _with_consent(app, setup), make_writer, moment)
+
+
+async def _with_consent(app: VwtuiApp, setup: Setup) -> Setup:
+    """A save may come from anyone, so the programs that it names run only on a yes."""
+    if setup.outside_bots and not grants.allows(Grant.PROGRAMS):
+        app.notify(f"Outside bots do not run here: the built-in {setup.rules.stand_in} plays.")
+        return setup.without_outside_bots()
+    if WITHHELD in setup.outside_bots:
+        stand_in = setup.rules.stand_in
+        question = f"A bot's command was left out of this export. Let the built-in {stand_in} play?"
+        if not await app.push_screen_wait(Confirm("No command", question, "Go on")):
+            raise UserError("An export that is made with --prints keeps its bots' commands.")
+        entrants = (replace(e, bot=stand_in) if e.bot == WITHHELD else e for e in setup.entrants)
+        setup = replace(setup, entrants=tuple(entrants))
+    found, question = relocate_all(setup.rules, setup.entrants)
+    located, live = replace(setup, entrants=found), app.live
+    unconfined = live.setup.entrants if live and not live.match.limits.confine else ()
+    running = {(each.bot, each.folder) for each in unconfined}
+    outside = (located.entrants[seat] for seat in located.outside_seats)
+    if all((each.bot, each.folder) in running for each in outside):
+        return located
+    agreed = await app.push_screen_wait(Confirm("Run an outside bot?", question, "Run it", "No"))
+    return located if agreed else setup.without_outside_bots()
