@@ -13,16 +13,20 @@ from textual.dom import DOMNode
 
 import vwtui.ui
 from vwtui.games import TITLES
-from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK
-from vwtui.games.virus.maps.mapfile import read_map
-from vwtui.ui.keys import with_keys
-from vwtui.ui.keys.areas import HEADINGS
-from vwtui.ui.keys.catalogue import actions, area_of
+from vwtui.games.virus.campaigns.campaign import AIRBORNE, built_in
+from vwtui.games.virus.campaigns.mission import Mission
+from vwtui.match.setup import Setup
+from vwtui.ui.keys import (
+    ACTIONS,
+    AREAS,
+    NEW_ACTIONS,
+    usual_keys,
+    with_keys,
+)
 from vwtui.ui.keys.keymap import read_keymap
 from vwtui.ui.keys.names import parse_key, spell
-from vwtui.ui.virus.campaign import updates
+from vwtui.ui.virus.campaign import updates, words
 from vwtui.ui.virus.editor import advice, inspector
-from vwtui.ui.virus.mission_keys import with_own_keys
 
 UI = Path(vwtui.ui.__file__).parent
 
@@ -43,14 +47,29 @@ def test_every_binding_has_an_id_that_the_settings_know():
         classes += node.__subclasses__()
         if node.__module__.startswith("vwtui."):
             bound |= {(binding.id, binding.key) for binding in vars(node).get("BINDINGS", ())}
-    assert bound == {(name, ",".join(action.keys)) for name, action in actions().items()}
-    assert set(map(area_of, actions())) == HEADINGS.keys()
+    assert bound == {(name, action.key) for name, action in ACTIONS.items()}
+    assert {other for area in AREAS.values() for other in area.get("with", ())} <= {*AREAS, "lists"}
+
+
+def test_every_action_that_came_after_release_0_2_0_is_marked_as_new():
+    assert len(ACTIONS.keys() - NEW_ACTIONS) == 206
+
+
+def test_a_new_action_gives_way_to_a_key_that_the_player_chose(monkeypatch, rebind):
+    monkeypatch.setattr("vwtui.ui.keys.keymap.NEW_ACTIONS", {"virus.half", "map.left"})
+    keymap, problems = read_keymap({"game": {"pause": "h", "step": "H"}})
+    assert not problems
+    assert keymap["game.pause"] == ("h",) and keymap["map.left"] == ("shift+left",)
+    rebind({"virus.half": keymap["virus.half"][0]})
+    assert with_keys("{virus.half}") == "(no key)"
+    _, [problem] = read_keymap({"game": {"pause": "F1"}, "virus": {"half": "F1"}})
+    assert "F1 is already the key" in problem
 
 
 def test_every_text_names_an_action_that_there_is():
     sources = [path.read_text("utf-8") for path in UI.rglob("*") if path.suffix in (".py", ".md")]
     named = {name for text in sources for name in re.findall(r"""key_of\(["'](.+?)["']\)""", text)}
-    assert "app.quit" in named and named <= actions().keys()
+    assert "app.quit" in named and named <= ACTIONS.keys()
     for page in UI.rglob("*.md"):
         assert not re.search(r"\{\w+\.", with_keys(page.read_text("utf-8"))), page
 
@@ -58,7 +77,7 @@ def test_every_text_names_an_action_that_there_is():
 def test_a_key_is_read_back_as_it_is_spelt():
     signs = {parse_key(chr(code)) for code in range(32, 127)}
     assert len(signs) == 95
-    for key in signs | {key for action in actions().values() for key in action.keys}:
+    for key in signs | {key for name in ACTIONS for key in usual_keys(name)}:
         assert parse_key(spell(key)) == parse_key(key) == key
 
 
@@ -135,34 +154,18 @@ def test_the_offer_of_an_update_names_its_key_as_bound(rebind, monkeypatch):
     assert "but F13 on the path" in updates._question(campaign, [4])
 
 
-def test_the_built_in_missions_name_no_usual_key_once_all_are_changed(rebind):
-    maps = [read_map(path) for folder in (AIRBORNE, OUTBREAK) for path in folder.glob("*.toml")]
-    texts = [hint.text for each in maps for hint in each.hints] + [each.briefing for each in maps]
-    assert list(map(with_own_keys, texts)) == texts
-    rebind(dict.fromkeys(actions(), "f13"))
-    usual = r"Space|Tab|Enter|Esc\b|→|\+|, arrows|\(\d\)|ress \w\b|(?<![\w'])[b-z]\b|\ba[,.]"
-    for text in texts:
-        changed = with_own_keys(text)
-        assert not re.search(usual, changed), changed
-        # Nothing but single keys has gone.
-        kept = map(re.escape, re.split("F13 F13 F13 F13|F13", changed))
-        assert re.fullmatch(r"(?:Space|Tab|Enter|Esc|arrows|\S)".join(kept), text)
-
-
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        ("press space, then press a to select", "press p, then press h to select"),
-        ("Press h. (Keys: h, a, → a few times)", "Press a. (Keys: a, h, → a few times)"),
-        ("Half is {virus.half}; {virus.nothing} {x}", "Half is a; {virus.nothing} {x}"),
-        ("Space is tight. Enter the ring with a bang, and press a cell.", None),
-        ("(1) Take 1 cell, or 1 more, with 1 to spare. Press 10.", None),
+        ("Half is {virus.half}; {virus.nothing} {x} {", "Half is F1; {virus.nothing} {x} {"),
+        ("Press h, or Space. (Keys: h, →)", "Press h, or Space. (Keys: h, →)"),
     ],
 )
-def test_only_what_reads_as_a_key_is_changed_in_a_mission(rebind, text, shown):
-    rebind({"game.pause": "p", "virus.half": "a", "virus.select_all": "h"})
-    rebind({"virus.send": "f1", "virus.busy": "f2"})
-    assert with_own_keys(text) == (shown or text)
+def test_a_briefing_names_a_key_as_bound_only_by_a_placeholder(rebind, text, shown):
+    document = next(iter(built_in(AIRBORNE).missions.values())) | {"briefing": text}
+    rebind({"virus.half": "f1"})
+    briefing = words.briefing(Mission.of(document), Setup.for_mission("virus", document))
+    assert briefing.plain.startswith(shown)
 
 
 # What each game calls the one thing that a shared key does.
@@ -180,9 +183,9 @@ SAME_MEANING = [
 def test_a_key_means_one_thing_across_the_games():
     in_play = {*TITLES, "game", "play", "map", "mission", "friends", "app"}
     meanings = defaultdict(set)
-    for binding_id, action in actions().items():
+    for binding_id in ACTIONS:
         area, _, name = binding_id.partition(".")
-        for key in action.keys:
+        for key in usual_keys(binding_id):
             if area in in_play and not key.isdigit():  # the number pad sends digits too
                 meanings[key].add(name)
     assert {k: m for k, m in meanings.items() if len(m) > 1 and m not in SAME_MEANING} == {}

@@ -10,11 +10,11 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from textual import events
 from textual.app import App
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.driver import Driver
 from textual.reactive import var
 from textual.screen import Screen
@@ -26,8 +26,7 @@ from vwtui.grants import NOTHING, Grants, hold
 from vwtui.settings import Settings, read_settings
 from vwtui.store.location import locate
 from vwtui.text import printable_lines
-from vwtui.ui.keys import Keymap, footer_keys, keys_of
-from vwtui.ui.keys.catalogue import actions
+from vwtui.ui.keys import Keymap, bindings, footer_keys, keys_of, usual_keys
 from vwtui.ui.keys.keymap import INTERRUPT, read_keymap
 from vwtui.ui.keys.names import spell
 from vwtui.ui.terminal.guard import GuardedScreen
@@ -58,13 +57,7 @@ class VwtuiApp(App[None]):
     TITLE = "vwtui"
     CSS_PATH = "app.tcss"
     ALLOW_SELECT = False  # a drag is an order, not a selection of text
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("q", "quit", "Quit", id="app.quit"),
-        Binding("ctrl+c,ctrl+q", "quit", "Quit", show=False, priority=True, id="app.interrupt"),
-        Binding(
-            "ctrl+p", "command_palette", "Commands", show=False, priority=True, id="app.commands"
-        ),
-    ]
+    BINDINGS = bindings("app")
 
     too_small = var(False)
     is_unseen = var(False)
@@ -114,7 +107,7 @@ class VwtuiApp(App[None]):
         from vwtui.settings_writer import write_settings
 
         keys = keys or {}
-        usual = {each for each in keys if keys[each] == actions()[each].keys}
+        usual = {each for each in keys if keys[each] == usual_keys(each)}
         spelt = {each: [] if each in usual else [*map(spell, keys[each])] for each in keys}
         try:
             write_settings(values, spelt, if_new={"theme": self.settings.theme})

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.types import CSSPathType
 from textual.widgets import Button, ContentSwitcher, Label
@@ -20,6 +19,7 @@ from vwtui.text import printable
 from vwtui.tournament.plan import DEFAULT_GAMES, Plan
 from vwtui.ui.arena.lineup import Lineup
 from vwtui.ui.arena.tournament import TournamentScreen
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.screens.dialogs import FORMS_CSS, Confirm, buttons
 from vwtui.ui.screens.play import start_game
@@ -33,15 +33,7 @@ _GAMES = {title: game for game, title in TITLES.items()}
 class ArenaScreen(AppScreen):
     CSS_PATH: ClassVar[CSSPathType] = [FORMS_CSS, "arena.tcss"]
     AUTO_FOCUS = "#game"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("w", "watch", "Watch", id="arena.watch"),
-        Binding("t", "tournament", "Tournament", id="arena.tournament"),
-        Binding("c", "clear", "Clear", id="arena.clear"),
-        Binding("left,up", "app.focus_previous", "Previous", show=False, id="arena.previous"),
-        Binding("right,down", "app.focus_next", "Next", show=False, id="arena.next"),
-        Binding("question_mark", "help", "Help", id="arena.help"),
-        Binding("escape,m", "back", "Back", id="arena.back"),
-    ]
+    BINDINGS = bindings("arena")
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,11 +1,9 @@
 """A tournament as it is played, and its results."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.message import Message
 from textual.widgets import DataTable, Label, ProgressBar, Tab, Tabs
@@ -19,6 +17,7 @@ from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
 from vwtui.tournament.standings import Results
 from vwtui.ui.arena.tables import ResultTable, charted_standings, games_table
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import Confirm
 from vwtui.ui.screens.play import start_game
@@ -35,14 +34,7 @@ class TournamentScreen(AppScreen):
 
     CSS_PATH = "arena.tcss"
     AUTO_FOCUS = "#standings"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "turn(1)", "Next table", id="tournament.next_table"),
-        Binding(
-            "shift+tab", "turn(-1)", "Previous table", show=False, id="tournament.previous_table"
-        ),
-        Binding("s", "stop", "Stop", id="tournament.stop"),
-        Binding("escape,m", "leave", "Back", id="tournament.back"),
-    ]
+    BINDINGS = bindings("tournament")
 
     @dataclass
     class Played(Message):

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Button, Static
@@ -15,8 +13,8 @@ from vwtui.games import TITLES
 from vwtui.net.friends import messages
 from vwtui.net.invitation import Invitation
 from vwtui.text import counted, printable, sentence
-from vwtui.ui.friends.party import COPY, HAND_OVER, Party, style_of
-from vwtui.ui.keys import with_keys
+from vwtui.ui.friends.party import Party, style_of
+from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.new_game.pictures import picture_for
 from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import AskText
@@ -43,14 +41,14 @@ def invitation_in_words(invitation: Invitation) -> Content:
 class LobbyScreen(AppScreen):
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
     AUTO_FOCUS = "#ready"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "toggle_ready", "Ready", id="lobby.ready"),
-        COPY,
-        Binding("n", "rename", "Name", id="lobby.rename"),
-        HAND_OVER,
-        Binding("escape", "back", "Leave", id="lobby.leave"),
-        Binding("question_mark", "help", "Help", id="lobby.help"),
-    ]
+    BINDINGS = bindings(
+        "lobby.ready",
+        "friends.copy_invitation",
+        "lobby.rename",
+        "friends.hand_over",
+        "lobby.leave",
+        "lobby.help",
+    )
 
     def __init__(self, party: Party, *, asks_name: bool = False) -> None:
         super().__init__()

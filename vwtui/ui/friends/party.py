@@ -2,17 +2,12 @@
 
 from dataclasses import dataclass
 
-from textual.binding import Binding
-
 from vwtui.net.friends.guest import Guest
 from vwtui.net.invitation import Invitation
 from vwtui.text import printable, sentence
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.browser import copy
 from vwtui.ui.themes import palette_of
-
-HAND_OVER = Binding("b", "hand_over", "Bot", id="friends.hand_over")
-COPY = Binding("i", "copy_invitation", "Invitation", id="friends.copy_invitation")
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,13 @@
 """A hosted game on screen. It draws what the host sends, and sends back the player's orders."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.errors import UserError
 from vwtui.net.friends import messages
 from vwtui.text import printable, sentence
-from vwtui.ui.friends.party import COPY, HAND_OVER, Party, style_of
-from vwtui.ui.keys import with_keys
+from vwtui.ui.friends.party import Party, style_of
+from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.screens.game import leave_game
 from vwtui.ui.screens.player import NOT_SAVED, PlayerScreen
 from vwtui.ui.screens.replay import watch_replay
@@ -23,11 +20,7 @@ _REMARKS = {"away": " (away)", "handed over": " (bot)"}
 
 class FriendsScreen(PlayerScreen):
     DEFAULT_CSS = "FriendsScreen #party { height: 1; padding: 0 1; background: $panel; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        HAND_OVER,
-        COPY,
-        Binding("m", "leave", "Leave", id="play.leave"),
-    ]
+    BINDINGS = bindings("friends", "play.leave")
 
     def __init__(self, party: Party) -> None:
         self.party, self.guest = party, (guest := party.guest)

@@ -1,20 +1,55 @@
-"""Spells keys as the player has bound them. Texts name a key by its Binding's id, `area.action`."""
+"""The table of keys in `keys.toml`, and how they are spelt as the player has bound them."""
 
 import fnmatch
 import re
+import tomllib
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from textual._context import active_app
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 
-from vwtui.ui.keys.catalogue import actions, area_of
-from vwtui.ui.keys.names import spell
+from vwtui.ui.keys.names import NO_KEY, spell
 
 Keymap = Mapping[str, tuple[str, ...]]
-"""The keys that the player has changed, by id."""
+"""The keys that differ from the usual ones, by id."""
+
+AREAS = tomllib.loads(Path(__file__).with_name("keys.toml").read_text(encoding="utf-8"))
+_ROWS = {
+    f"{area}.{name}": {"action": name, "show": False} | row
+    for area, table in AREAS.items()
+    for name, row in table.items()
+    if isinstance(row, dict)
+}
+NEW_ACTIONS = {binding_id for binding_id, row in _ROWS.items() if row.pop("new", False)}
+ACTIONS = {binding_id: Binding(id=binding_id, **row) for binding_id, row in _ROWS.items()}
 
 _PLACEHOLDER = re.compile(r"\{([a-z_]+\.\w+\*?(?: [a-z_]+\.\w+)*)(?::([^{}]+))?\}")
 _DIRECTIONS = ("left", "right", "up", "down")
+
+
+def area_of(binding_id: str) -> str:
+    return binding_id.partition(".")[0]
+
+
+def actions_in(area: str) -> list[str]:
+    return [each for each in ACTIONS if area_of(each) == area]
+
+
+def bindings(*names: str, **changes: Any) -> list[BindingType]:
+    """A widget's `BINDINGS`, from ids and whole areas. `changes` replace fields of each."""
+    ids = [each for name in names for each in actions_in(name) or [name]]
+    return [replace(ACTIONS[each], **changes) for each in ids]
+
+
+def description_of(binding_id: str) -> str:
+    return ACTIONS[binding_id].tooltip or ACTIONS[binding_id].description
+
+
+def usual_keys(binding_id: str) -> tuple[str, ...]:
+    return tuple(ACTIONS[binding_id].key.split(","))
 
 
 def changed_keys() -> Keymap:
@@ -22,8 +57,8 @@ def changed_keys() -> Keymap:
 
 
 def keys_of(binding_id: str) -> tuple[str, ...]:
-    """By Textual's names."""
-    return changed_keys().get(binding_id) or actions()[binding_id].keys
+    """The keys as they are bound now, by Textual's names."""
+    return changed_keys().get(binding_id) or usual_keys(binding_id)
 
 
 def key_of(binding_id: str) -> str:
@@ -40,7 +75,7 @@ def with_keys(text: str, mark: Callable[[str], str] = str) -> str:
 
     def fill(found: re.Match[str]) -> str:
         ids = [each for name in found[1].split() for each in _ids_in(name)]
-        if not all(each in actions() for each in ids):
+        if not all(each in ACTIONS for each in ids):
             return found[0]
         if found[2] and changed_keys().keys().isdisjoint(ids):
             return found[2]
@@ -51,15 +86,16 @@ def with_keys(text: str, mark: Callable[[str], str] = str) -> str:
 
 def footer_keys(binding: Binding) -> str | None:
     """A footer's entry may stand for several keys, as "+-" does. None while they are as usual."""
-    if not (changed_keys() and binding.id and (action := actions().get(binding.id))):
+    if not (changed_keys() and binding.id and binding.id in ACTIONS):
         return None
-    siblings = [each for each in actions() if area_of(each) == area_of(binding.id)]
-    by_sign = {spell(actions()[each].keys[0]): each for each in siblings}
-    ids = [by_sign[sign] for sign in action.key_display if sign in by_sign]
+    if binding.key == NO_KEY:
+        return spell(NO_KEY)
+    by_sign = {spell(usual_keys(each)[0]): each for each in actions_in(area_of(binding.id))}
+    ids = [by_sign[sign] for sign in ACTIONS[binding.id].key_display or "" if sign in by_sign]
     return None if changed_keys().keys().isdisjoint(ids) else " ".join(map(key_of, ids))
 
 
 def _ids_in(name: str) -> list[str]:
     if name.endswith(".arrows"):
         return [f"{area_of(name)}.{way}" for way in _DIRECTIONS]
-    return (name.endswith("*") and fnmatch.filter(actions(), name)) or [name]
+    return (name.endswith("*") and fnmatch.filter(ACTIONS, name)) or [name]

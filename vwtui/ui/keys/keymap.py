@@ -1,7 +1,7 @@
 """From the settings' `[keys]` table to a keymap without clashes."""
 
 import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 from textual.keys import key_to_character
@@ -9,14 +9,13 @@ from textual.keys import key_to_character
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.text import printable, quoted
-from vwtui.ui.keys import Keymap
-from vwtui.ui.keys.areas import LISTS, work_together
-from vwtui.ui.keys.catalogue import Action, actions, area_of
-from vwtui.ui.keys.names import parse_key, spell
+from vwtui.ui.keys import ACTIONS, AREAS, NEW_ACTIONS, Keymap, area_of, description_of, usual_keys
+from vwtui.ui.keys.names import NO_KEY, parse_key, spell
 
 INTERRUPT = "app.interrupt"
 """It cannot be changed, so that there is always a way out."""
-_MOVING = {f"{LISTS}.move": Action(("up", "down", "tab", "shift+tab", "enter"), "Move and pick")}
+_MOVING = {"lists.move": ("up", "down", "tab", "shift+tab", "enter")}
+"""Textual's own keys for lists and forms."""
 
 
 def read_keymap(table: Mapping[str, Any]) -> tuple[Keymap, list[str]]:
@@ -25,15 +24,19 @@ def read_keymap(table: Mapping[str, Any]) -> tuple[Keymap, list[str]]:
     for typed, value in _entries(table):
         try:
             binding_id = _known(typed)
-            if (keys := checked_keys(binding_id, value)) != actions()[binding_id].keys:
+            if (keys := checked_keys(binding_id, value)) != usual_keys(binding_id):
                 keymap[binding_id] = keys
         except UserError as error:
             problems.append(f"keys.{printable(typed[:60])}: {error}")
     # Taking one change back may bring a usual key back, and so make another clash.
-    while clash := next(clashes(keymap), None):
+    while clash := next(clashes(keymap, ignoring=NEW_ACTIONS - keymap.keys()), None):
         binding_id, key, other = clash
         problems.append(f"keys.{binding_id}: {taken(key, other)}")
         del keymap[binding_id]
+    # The clashes that remain are with the usual keys of new actions, which give way.
+    for _, key, other in list(clashes(keymap)):
+        left = tuple(each for each in keymap.get(other, usual_keys(other)) if each != key)
+        keymap[other] = left or (NO_KEY,)
     return keymap, problems
 
 
@@ -46,9 +49,9 @@ def _entries(table: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
 
 
 def _known(typed: str) -> str:
-    if (binding_id := typed.strip().lower()) in actions():
+    if (binding_id := typed.strip().lower()) in ACTIONS:
         return binding_id
-    close = difflib.get_close_matches(binding_id[:80], actions(), n=1)
+    close = difflib.get_close_matches(binding_id[:80], ACTIONS, n=1)
     raise UserError("there is no such action" + (f" (did you mean {close[0]}?)" if close else ""))
 
 
@@ -58,26 +61,33 @@ def checked_keys(binding_id: str, value: object) -> tuple[str, ...]:
     keys = tuple(dict.fromkeys(parse_key(str(key) if type(key) is int else key) for key in listed))
     if not keys:
         raise UserError(f"it needs a key, not {quoted(value)}")
-    if binding_id == INTERRUPT and keys != actions()[INTERRUPT].keys:
+    if binding_id == INTERRUPT and keys != usual_keys(INTERRUPT):
         raise UserError("it cannot be changed")
     if binding_id == "app.commands" and any(map(key_to_character, keys)):
         raise UserError("it works while you type, so it needs a key that types nothing")
     return keys
 
 
-def clashes(keymap: Keymap) -> Iterator[tuple[str, str, str]]:
-    """A changed id, its key, and another id that has that key at the same time. The last first."""
-    usual = actions() | _MOVING if keymap else {}
+def clashes(keymap: Keymap, ignoring: Set[str] = frozenset()) -> Iterator[tuple[str, str, str]]:
+    """Each changed id, the last first, with its key and another id that has that key at once."""
+    usual = {each: usual_keys(each) for each in ACTIONS if each not in ignoring} | _MOVING
     for binding_id, keys in reversed(list(keymap.items())):
-        for other, action in usual.items():
+        for other, others_usual in usual.items():
             for key in keys:
-                shared = other != binding_id and key in keymap.get(other, action.keys)
-                by_design = key in action.keys and key in usual[binding_id].keys
-                if shared and not by_design and work_together(area_of(binding_id), area_of(other)):
+                shared = other != binding_id and key in keymap.get(other, others_usual)
+                by_design = key == NO_KEY or (key in others_usual and key in usual[binding_id])
+                if shared and not by_design and _work_together(area_of(binding_id), area_of(other)):
                     yield binding_id, key, other
+
+
+def _work_together(area: str, other: str) -> bool:
+    def partners(name: str) -> list[str]:
+        return [name, *AREAS.get(name, {}).get("with", ())]
+
+    return "app" in (area, other) or area in partners(other) or other in partners(area)
 
 
 def taken(key: str, owner: str) -> str:
     if owner in _MOVING:
         return f"{spell(key)} is needed for lists and forms"
-    return f"{spell(key)} is already the key for “{actions()[owner].description}” ({owner})"
+    return f"{spell(key)} is already the key for “{description_of(owner)}” ({owner})"

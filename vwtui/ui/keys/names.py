@@ -12,6 +12,8 @@ from vwtui.text import quoted
 from vwtui.ui.terminal.keys import key_for
 from vwtui.ui.terminal.reader import Reader
 
+NO_KEY = "no_key"
+"""What an action is bound to when the player's choices have taken all its keys."""
 _WORDS = {
     "enter": "Enter",
     "backspace": "Backspace",
@@ -38,6 +40,8 @@ _TWINS = {
 
 def spell(key: str) -> str:
     """As a sentence has it: `a`, `?`, `Space`, `Ctrl+P`."""
+    if key == NO_KEY:
+        return "(no key)"
     *modifiers, name = key.split("+")
     word = _WORDS.get(name) or format_key(name)
     if name not in _WORDS and (len(word) > 1 or "ctrl" in modifiers):

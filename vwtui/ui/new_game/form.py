@@ -2,11 +2,10 @@
 
 import asyncio
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Button, Input
@@ -20,7 +19,7 @@ from vwtui.match.setup import Setup, seed_for
 from vwtui.settings import maps_folder
 from vwtui.text import printable
 from vwtui.ui.app import VwtuiApp
-from vwtui.ui.keys import with_keys
+from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.new_game.memory import is_first_time, keep_choices, last_choices
 from vwtui.ui.new_game.own_bots import ask_for_own_bot, own_bots
 from vwtui.ui.new_game.pictures import Gallery, gallery_for, picture_for
@@ -37,7 +36,7 @@ class GameForm(Dialog[Answer]):
 
     AUTO_FOCUS = "#start"
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "start", "Start", id="form.start")]
+    BINDINGS = bindings("form")
 
     def __init__(
         self, game: str, heading: str, start: str = "Start", extra: tuple[Option, ...] = ()

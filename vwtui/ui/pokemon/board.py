@@ -1,11 +1,9 @@
 """The Pokémon board: it passes clicks and keys to `Controls`, and shows what comes of them."""
 
 from pathlib import Path
-from typing import ClassVar
 
 from textual.actions import SkipAction
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
@@ -16,6 +14,7 @@ from vwtui.games.pokemon.view import Agent
 from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.text import printable
+from vwtui.ui.keys import bindings
 from vwtui.ui.pokemon import scores
 from vwtui.ui.pokemon.controls import Controls, Reply
 from vwtui.ui.pokemon.events import EventLog
@@ -30,41 +29,7 @@ LEAST_EVENT_ROWS, LEAST_ROWS_FOR_BOTH = 3, 14
 class PokemonBoard(Board[Chase]):
     REPLY_SECONDS = 1.5
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "select_next(1)", "Next agent", show=False, id="pokemon.next_agent"),
-        Binding(
-            "shift+tab",
-            "select_next(-1)",
-            "Previous agent",
-            show=False,
-            id="pokemon.previous_agent",
-        ),
-        Binding("left", "point(-1, 0)", "Left", show=False, id="pokemon.left"),
-        Binding("right", "point(1, 0)", "Right", show=False, id="pokemon.right"),
-        Binding("up", "point(0, 1)", "Up", show=False, id="pokemon.up"),
-        Binding("down", "point(0, -1)", "Down", show=False, id="pokemon.down"),
-        Binding("n", "next_pokemon(1)", "Next Pokémon", show=False, id="pokemon.next_target"),
-        Binding(
-            "p", "next_pokemon(-1)", "Previous Pokémon", show=False, id="pokemon.previous_target"
-        ),
-        Binding("enter", "send(False)", "Go there", show=False, id="pokemon.send"),
-        Binding("v", "send(True)", "Then go there", show=False, id="pokemon.queue"),
-        Binding("g", "place", "Start there", show=False, id="pokemon.place"),
-        Binding("k", "next_world", "Next player's world", show=False, id="pokemon.next_world"),
-        Binding("escape", "cancel", "Cancel", show=False, id="pokemon.cancel"),
-        Binding("w", "catch('w')", "Catch Pokémon 1", show=False, id="pokemon.catch_1"),
-        Binding("e", "catch('e')", "Catch Pokémon 2", show=False, id="pokemon.catch_2"),
-        Binding("t", "catch('t')", "Catch Pokémon 3", show=False, id="pokemon.catch_3"),
-        Binding("y", "catch('y')", "Catch Pokémon 4", show=False, id="pokemon.catch_4"),
-        Binding("u", "catch('u')", "Catch Pokémon 5", show=False, id="pokemon.catch_5"),
-        Binding("o", "catch('o')", "Catch Pokémon 6", show=False, id="pokemon.catch_6"),
-        Binding("W", "catch('W')", "Queue Pokémon 1", show=False, id="pokemon.queue_1"),
-        Binding("E", "catch('E')", "Queue Pokémon 2", show=False, id="pokemon.queue_2"),
-        Binding("T", "catch('T')", "Queue Pokémon 3", show=False, id="pokemon.queue_3"),
-        Binding("Y", "catch('Y')", "Queue Pokémon 4", show=False, id="pokemon.queue_4"),
-        Binding("U", "catch('U')", "Queue Pokémon 5", show=False, id="pokemon.queue_5"),
-        Binding("O", "catch('O')", "Queue Pokémon 6", show=False, id="pokemon.queue_6"),
-    ]
+    BINDINGS = bindings("pokemon")
 
     def __init__(self, game: Chase, setup: Setup, player: Player | None) -> None:
         super().__init__(game, setup, player)

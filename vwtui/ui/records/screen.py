@@ -1,11 +1,9 @@
 """The Records screen: the rating over time, the latest games, and what they add up to."""
 
 from collections.abc import Iterable, Mapping
-from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widget import Widget
@@ -16,6 +14,7 @@ from vwtui.match.ladder import ladder_of
 from vwtui.store.records import Records, Tally, today
 from vwtui.text import counted, printable
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.keys import bindings
 from vwtui.ui.records.chart import RatingChart
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.themes import MUTED
@@ -31,9 +30,7 @@ FULL_WIDTH = 79
 class RecordsScreen(AppScreen):
     CSS_PATH = "records.tcss"
     AUTO_FOCUS = "DataTable"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,m", "back", "Back", id="records.back"),
-    ]
+    BINDINGS = bindings("records")
 
     def __init__(self, records: Records) -> None:
         super().__init__()

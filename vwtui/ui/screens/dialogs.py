@@ -2,11 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from textual import on
 from textual.app import App, ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.widgets import Button, Input, OptionList, Static
@@ -14,7 +13,7 @@ from textual.widgets import Button, Input, OptionList, Static
 from vwtui.errors import UserError
 from vwtui.store.names import NameInUse
 from vwtui.text import printable, printable_lines, sentence
-from vwtui.ui.keys import key_of
+from vwtui.ui.keys import bindings, key_of
 from vwtui.ui.terminal.guard import GuardedScreen
 
 Answer = TypeVar("Answer")
@@ -25,12 +24,7 @@ class Dialog(GuardedScreen[Answer | None]):
     """A titled box. Subclasses write `compose_body`, and end with `answer`."""
 
     CSS_PATH = FORMS_CSS
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "cancel", "Cancel", id="dialog.cancel"),
-        Binding("q", "app.quit", "Quit", id="app.quit"),
-        Binding("left,up", "app.focus_previous", "Previous", show=False, id="dialog.previous"),
-        Binding("right,down", "app.focus_next", "Next", show=False, id="dialog.next"),
-    ]
+    BINDINGS = bindings("dialog.cancel", "app.quit", "dialog.previous", "dialog.next")
 
     def __init__(self, heading: str) -> None:
         super().__init__()
@@ -62,10 +56,7 @@ class Confirm(Dialog[bool]):
     """Yes or no, with the focus on no. Set `asked` if the player's own action opened it."""
 
     AUTO_FOCUS = "#no"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "reply(True)", "Yes", id="dialog.yes"),
-        Binding("n", "reply(False)", "No", id="dialog.no"),
-    ]
+    BINDINGS = bindings("dialog.yes", "dialog.no")
 
     def __init__(
         self, heading: str, question: str, yes: str, no: str = "Cancel", *, asked: bool = False

@@ -1,15 +1,15 @@
 """A board between a status line and a hint line, with a clock. Play and replay build on it."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.live.clock import Clock, Pace
 from vwtui.live.game import Player
 from vwtui.text import printable
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Board, Tone
@@ -25,20 +25,7 @@ class GameScreen(AppScreen):
 
     AUTO_FOCUS = "MapView"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "toggle_pause", "Go/pause", id="game.pause"),
-        Binding("full_stop", "step", "Step", id="game.step"),
-        Binding(
-            "plus,equals_sign",
-            "speed(1)",
-            "Speed",
-            key_display="+-",
-            tooltip="Faster",
-            id="game.faster",
-        ),
-        Binding("minus", "speed(-1)", "Slower", show=False, id="game.slower"),
-        Binding("question_mark", "help", "Help", id="game.help"),
-    ]
+    BINDINGS = bindings("game")
 
     def __init__(self, board: Board[Any], clock: Pace, timekeeper: Clock | Player) -> None:
         super().__init__()

@@ -3,15 +3,13 @@
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Markdown, Tab, Tabs
 
 from vwtui.games import TITLES
-from vwtui.ui.keys import with_keys
+from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.widgets.key_bar import KeyBar
 
@@ -40,21 +38,7 @@ class PageTabs(Tabs, can_focus=False):
 
 class HelpScreen(AppScreen):
     AUTO_FOCUS = "VerticalScroll"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "right",
-            "turn(1)",
-            "Page",
-            key_display="←→",
-            tooltip="Next page",
-            priority=True,
-            id="help.next_page",
-        ),
-        Binding(
-            "left", "turn(-1)", "Previous page", show=False, priority=True, id="help.previous_page"
-        ),
-        Binding("escape,question_mark", "back", "Close", id="help.back"),
-    ]
+    BINDINGS = bindings("help")
 
     def __init__(self, game: str | None = None, extra: dict[str, str] | None = None) -> None:
         """`extra` has the titles of more pages. A hyphen in a page's name leads into a folder."""

@@ -2,11 +2,10 @@
 
 import asyncio
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Center
 from textual.content import Content
 from textual.widgets import OptionList
@@ -16,6 +15,7 @@ from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.games import HEADLINE, TITLES
 from vwtui.text import printable
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.widgets.banner import Banner
 from vwtui.ui.widgets.key_bar import KeyBar
@@ -77,11 +77,7 @@ _SECOND_PAGE = {
 
 
 class MenuScreen(AppScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "turn_page", "Back", id="menu.back"),
-        Binding("question_mark", "help", "Help", id="menu.help"),
-        Binding("t", "app.toggle_theme", "Theme", id="menu.theme"),
-    ]
+    BINDINGS = bindings("menu")
 
     def __init__(self) -> None:
         super().__init__()

@@ -2,9 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.files import naming
@@ -17,6 +15,7 @@ from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed
 from vwtui.text import printable, quoted
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.keys import bindings
 from vwtui.ui.records.counting import how_it_counted, warn_of_practice
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Dialog, ask_for_name
@@ -30,11 +29,7 @@ REWIND_TICKS, REWIND_SECONDS = 10, 3
 
 
 class PlayScreen(PlayerScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("r", "rewind", "Rewind", id="play.rewind"),
-        Binding("s", "save_as", "Save as", id="play.save_as"),
-        Binding("m", "leave", "Menu", id="play.leave"),
-    ]
+    BINDINGS = bindings("play.rewind", "play.save_as") + bindings("play.leave", description="Menu")
 
     def __init__(self, live: LiveGame) -> None:
         self.live = live

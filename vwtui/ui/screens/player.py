@@ -1,12 +1,11 @@
 """A game as one of its players sees it, here or at a friend's: this adds how it ends."""
 
 import asyncio
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.text import printable
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Confirm, Report
 from vwtui.ui.screens.game import GameScreen, leave_game
@@ -18,9 +17,7 @@ NOT_SAVED = Content.styled(" NOT SAVED ", "bold reverse $error")
 class PlayerScreen(GameScreen):
     """Subclasses write `finish`, and call `announce_end`."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+g", "resign", "Resign", show=False, id="play.resign"),
-    ]
+    BINDINGS = bindings("play.resign")
 
     _end_seen = False
 

@@ -1,10 +1,8 @@
 """A saved game played back, to scrub through and to take over."""
 
 import asyncio
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.style import Style
 
@@ -15,7 +13,7 @@ from vwtui.match.history.replay import Replay
 from vwtui.store.saves import SaveInfo, read_recording
 from vwtui.text import printable
 from vwtui.ui.app import VwtuiApp
-from vwtui.ui.keys import key_of, with_keys
+from vwtui.ui.keys import bindings, key_of, with_keys
 from vwtui.ui.screens.game import GameScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Board, board_for
@@ -32,62 +30,7 @@ _TROUBLES = {"error": "error", "refused": "refused order"}
 
 
 class ReplayScreen(GameScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("comma", "step_back", "Back", id="replay.step_back"),
-        Binding(
-            "less_than_sign,pageup,r", "jump(-1)", "Jump back", show=False, id="replay.jump_back"
-        ),
-        Binding(
-            "greater_than_sign,pagedown", "jump(1)", "Jump on", show=False, id="replay.jump_on"
-        ),
-        Binding("home", f"jump({-2 * JUMPS})", "Start", show=False, id="replay.start"),
-        Binding("end", f"jump({2 * JUMPS})", "End", show=False, id="replay.end"),
-        Binding("y", "resize_remarks", "Orders and prints", show=False, id="replay.remarks"),
-        Binding(
-            "right_square_bracket",
-            "find('error', 1)",
-            "Next error",
-            show=False,
-            id="replay.next_error",
-        ),
-        Binding(
-            "left_square_bracket",
-            "find('error', -1)",
-            "Previous error",
-            show=False,
-            id="replay.last_error",
-        ),
-        Binding(
-            "right_curly_bracket",
-            "find('refused', 1)",
-            "Next refusal",
-            show=False,
-            id="replay.next_refusal",
-        ),
-        Binding(
-            "left_curly_bracket",
-            "find('refused', -1)",
-            "Previous refusal",
-            show=False,
-            id="replay.last_refusal",
-        ),
-        Binding(
-            "ctrl+down,D",
-            "scroll_remarks(1)",
-            "Scroll the orders down",
-            show=False,
-            id="replay.remarks_down",
-        ),
-        Binding(
-            "ctrl+up,U",
-            "scroll_remarks(-1)",
-            "Scroll the orders up",
-            show=False,
-            id="replay.remarks_up",
-        ),
-        Binding("b", "take_over", "Take over", id="replay.take_over"),
-        Binding("escape,m", "back", "Close", id="replay.back"),
-    ]
+    BINDINGS = bindings("replay")
 
     clock: Clock
 

@@ -4,12 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.widgets import DataTable, Label
 
 from vwtui import grants
@@ -22,6 +20,7 @@ from vwtui.store.catalogue import Catalogue, Entry, Kind, kind_of
 from vwtui.store.saves import SaveInfo
 from vwtui.text import counted, printable, printable_lines, quoted
 from vwtui.ui.browser import Uploaded, ask_for_upload, download
+from vwtui.ui.keys import bindings
 from vwtui.ui.resume import resume, resume_campaign
 from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import Confirm, ask_for_name, ask_until_accepted
@@ -38,15 +37,7 @@ PAGE = 100
 class SavesScreen(AppScreen):
     HEADING = "Saved games"
     WHEN_EMPTY = "Nothing is saved yet. Every game that you start saves itself here."
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "load", "Load", priority=True, id="saves.load"),
-        Binding("w", "replay", "Watch", id="saves.watch"),
-        Binding("r,f2", "rename", "Rename", id="saves.rename"),
-        Binding("d,delete", "delete", "Delete", id="saves.delete"),
-        Binding("e", "export", "Export", id="saves.export"),
-        Binding("i", "import", "Import", id="saves.import"),
-        Binding("escape,m", "back", "Back", id="saves.back"),
-    ]
+    BINDINGS = bindings("saves")
 
     def __init__(self, highlighted: Entry | None = None) -> None:
         super().__init__()

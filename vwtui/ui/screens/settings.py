@@ -1,10 +1,7 @@
 """The Settings screen. A change takes effect, and is written to the file, at once."""
 
-from typing import ClassVar
-
 from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option as Row
@@ -15,11 +12,20 @@ from vwtui.game import Option
 from vwtui.grants import Grant
 from vwtui.settings import LONGEST_NAME, SPEEDS, THEMES, checked_name, login_name, settings_file
 from vwtui.text import printable
-from vwtui.ui.keys import Keymap, key_of, keys_of, with_keys
-from vwtui.ui.keys.areas import HEADINGS
-from vwtui.ui.keys.catalogue import actions, area_of
+from vwtui.ui.keys import (
+    ACTIONS,
+    AREAS,
+    Keymap,
+    actions_in,
+    bindings,
+    description_of,
+    key_of,
+    keys_of,
+    usual_keys,
+    with_keys,
+)
 from vwtui.ui.keys.keymap import INTERRUPT, checked_keys, clashes, taken
-from vwtui.ui.keys.names import spell
+from vwtui.ui.keys.names import NO_KEY, spell
 from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import FORMS_CSS, Confirm, Dialog, buttons
 from vwtui.ui.themes import MUTED, palette_of, text_on
@@ -70,14 +76,7 @@ class KeyList(OptionList):
 
 class SettingsScreen(AppScreen):
     CSS_PATH = FORMS_CSS
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "app.focus_previous", "Row above", show=False, id="settings.up"),
-        Binding("down", "app.focus_next", "Row below", show=False, id="settings.down"),
-        Binding("a", "add_key", "Add a key", id="settings.add"),
-        Binding("u,delete", "usual_key", "Usual key", id="settings.usual"),
-        Binding("U", "usual_keys", "All usual keys", id="settings.all_usual"),
-        Binding("escape", "back", "Back", id="settings.back"),
-    ]
+    BINDINGS = bindings("settings")
 
     def __init__(self) -> None:
         super().__init__()
@@ -121,10 +120,10 @@ class SettingsScreen(AppScreen):
 
     def _list_keys(self) -> None:
         rows, highlighted, scrolled = [], self._keys.highlighted, self._keys.scroll_y
-        for area in dict.fromkeys([*HEADINGS, *map(area_of, actions())]):
-            heading = Content.styled(HEADINGS.get(area, area.capitalize()), "bold $text-accent")
+        for area, table in AREAS.items():
+            heading = Content.styled(table["heading"], "bold $text-accent")
             rows.append(Row(heading, disabled=True))
-            rows += [Row(self._key_line(each), each) for each in actions() if area_of(each) == area]
+            rows += [Row(self._key_line(each), each) for each in actions_in(area)]
         self._keys.set_options(rows)
         self._keys.scroll_to(y=scrolled, animate=False, immediate=True)
         self._keys.highlighted = highlighted or 1
@@ -134,7 +133,7 @@ class SettingsScreen(AppScreen):
         changed = " (changed)" if binding_id in self.app.keymap else ""
         keys = "  ".join(map(spell, keys_of(binding_id)))
         return Content.assemble(
-            f"  {actions()[binding_id].description:<32} ", (keys, "bold"), (changed, "dim")
+            f"  {description_of(binding_id):<32} ", (keys, "bold"), (changed, "dim")
         )
 
     def _show_problems(self) -> None:
@@ -182,22 +181,23 @@ class SettingsScreen(AppScreen):
 
     def action_add_key(self) -> None:
         if self._chosen:
-            self.run_flow(self._ask_for_key(self._chosen, keys_of(self._chosen)))
+            kept = (key for key in keys_of(self._chosen) if key != NO_KEY)
+            self.run_flow(self._ask_for_key(self._chosen, tuple(kept)))
 
     def action_usual_key(self) -> None:
         if self._chosen:
-            self.run_flow(self._bind(self._chosen, actions()[self._chosen].keys))
+            self.run_flow(self._bind(self._chosen, usual_keys(self._chosen)))
 
     @flow
     async def action_usual_keys(self) -> None:
         question = Confirm("Usual keys", "Undo every change to the keys?", "Undo", asked=True)
         if await self.app.push_screen_wait(question):
-            self._keep({each: action.keys for each, action in actions().items()})
+            self._keep({each: usual_keys(each) for each in ACTIONS})
 
     async def _ask_for_key(self, binding_id: str, kept: tuple[str, ...]) -> None:
         if binding_id == INTERRUPT:
             raise UserError("Ctrl+C always saves and quits.")
-        if key := await self.app.push_screen_wait(AskKey(actions()[binding_id].description)):
+        if key := await self.app.push_screen_wait(AskKey(description_of(binding_id))):
             await self._bind(binding_id, checked_keys(binding_id, [*kept, key]))
 
     async def _bind(self, binding_id: str, keys: tuple[str, ...]) -> None:
@@ -205,9 +205,11 @@ class SettingsScreen(AppScreen):
         changes = {binding_id: keys}
         if clash := self._clash(changes):
             _, key, other = clash
-            left = [each for each in keys_of(other) if each != key] if other in actions() else []
-            changes[other] = tuple(left or (k for k in keys_of(binding_id) if k not in keys))
-            fixed = other == INTERRUPT or other not in actions()
+            left = [each for each in keys_of(other) if each != key] if other in ACTIONS else []
+            changes[other] = tuple(
+                left or (k for k in keys_of(binding_id) if k not in (*keys, NO_KEY))
+            )
+            fixed = other == INTERRUPT or other not in ACTIONS
             if fixed or not changes[other] or self._clash(changes):
                 raise UserError(f"{taken(key, other)}.")
             question = (

@@ -1,11 +1,9 @@
 """The Virus Wars board: it passes clicks and keys to `Controls`, and shows what comes of them."""
 
 from pathlib import Path
-from typing import ClassVar
 
 from textual.actions import SkipAction
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalGroup
 from textual.content import Content
 from textual.geometry import Offset
@@ -19,7 +17,7 @@ from vwtui.games.virus.rules.stats import Event
 from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.text import printable
-from vwtui.ui.keys import with_keys
+from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.virus import scores, tug_of_war
 from vwtui.ui.virus.advice import advice
 from vwtui.ui.virus.controls import Controls, Reply
@@ -36,32 +34,7 @@ ACTION_TICKS = 6
 
 class VirusBoard(Board[Battle]):
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "select_next(1)", "Next cell", show=False, id="virus.next_cell"),
-        Binding(
-            "shift+tab", "select_next(-1)", "Previous cell", show=False, id="virus.previous_cell"
-        ),
-        Binding("left", "point(-1, 0)", "Left", show=False, id="virus.left"),
-        Binding("right", "point(1, 0)", "Right", show=False, id="virus.right"),
-        Binding("up", "point(0, 1)", "Up", show=False, id="virus.up"),
-        Binding("down", "point(0, -1)", "Down", show=False, id="virus.down"),
-        Binding("n", "next_target(1)", "Next target", show=False, id="virus.next_target"),
-        Binding("p", "next_target(-1)", "Previous target", show=False, id="virus.previous_target"),
-        Binding("enter", "pick", "Select or send", show=False, id="virus.send"),
-        Binding("a", "select_all", "Select all", show=False, id="virus.select_all"),
-        Binding("v", "toggle_selected", "Add to the selection", show=False, id="virus.add"),
-        Binding("h", "toggle_half", "Send half", show=False, id="virus.half"),
-        Binding("d", "defend", "Pick help for a falling cell", show=False, id="virus.defend"),
-        Binding("j", "next_event", "Show where an event was", show=False, id="virus.event"),
-        Binding("f", "fold", "Fold the side panel", show=False, id="virus.fold"),
-        Binding("g", "begin_move", "Move", show=False, id="virus.move"),
-        Binding("l", "begin_supply", "Lay a supply line", show=False, id="virus.supply"),
-        Binding("c", "cut_lines", "Cancel supply lines", show=False, id="virus.cut_lines"),
-        Binding("1", "mood('Busy')", "Busy", show=False, id="virus.busy"),
-        Binding("2", "mood('Angry')", "Angry", show=False, id="virus.angry"),
-        Binding("3", "mood('Stoic')", "Stoic", show=False, id="virus.stoic"),
-        Binding("escape", "cancel", "Cancel", show=False, id="virus.cancel"),
-    ]
+    BINDINGS = bindings("virus")
 
     def __init__(self, game: Battle, setup: Setup, player: Player | None) -> None:
         super().__init__(game, setup, player)

@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 from textual import events, work
-from textual.binding import Binding, BindingType
 
 from vwtui import grants
 from vwtui.errors import UserError
@@ -25,6 +24,7 @@ from vwtui.games.virus.setup import new_battle
 from vwtui.grants import Grant
 from vwtui.match.setup import Setup
 from vwtui.text import counted, quoted, shortened
+from vwtui.ui.keys import bindings
 from vwtui.ui.new_game.memory import keep_recent, recent
 from vwtui.ui.new_game.pictures import Gallery, MapPicture
 from vwtui.ui.themes import blend, text_on
@@ -88,10 +88,7 @@ def _deal(tile: Tile, seed: int, options: Mapping[str, Any]) -> Sequence[CellVie
 
 class MapGallery(Gallery):
     OPTIONS = ("terrain", "map")
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "turn(-1)", "Previous", show=False, id="field.previous"),
-        Binding("right,space", "turn(1)", "Next", show=False, id="field.next"),
-    ]
+    BINDINGS = bindings("field")
 
     def __init__(self, choices: Mapping[str, str]) -> None:
         super().__init__(choices)

@@ -10,8 +10,8 @@ from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.objective import PLAYER
 from vwtui.text import counted, printable
+from vwtui.ui.keys import with_keys
 from vwtui.ui.virus.looks import MARKS, stars_of
-from vwtui.ui.virus.mission_keys import with_own_keys
 from vwtui.ui.widgets.readout import Readout
 
 COUNTDOWN_TICKS, URGENT_TICKS = 200, 10
@@ -32,7 +32,7 @@ class MissionBar(VerticalGroup):
         self._goal.show(Content(" · ").join(_progress(self.mission, battle)))
         self._stars.show(_stars(self.mission, battle))
         self._hint.set_class(bool(hint and hint.after), "-reply")
-        words = printable(with_own_keys(hint.text)) if hint else ""
+        words = printable(with_keys(hint.text)) if hint else ""
         if words != self._hint.content:
             self._hint.update(words, layout=False)
 

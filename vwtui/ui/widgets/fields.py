@@ -3,11 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.message import Message
@@ -22,6 +21,7 @@ from vwtui.game import AnyRules, Option
 from vwtui.grants import Grant
 from vwtui.match.setup import MAX_SEED
 from vwtui.text import printable, quoted
+from vwtui.ui.keys import bindings
 
 SEED = Option("seed", "integer", "The same seed, the same game.", low=-MAX_SEED, high=MAX_SEED)
 _IN_THOUSANDS = re.compile(r"-?\d{1,3}(,\d{3})+")
@@ -30,10 +30,7 @@ _IN_THOUSANDS = re.compile(r"-?\d{1,3}(,\d{3})+")
 class Chooser(Widget, can_focus=True):
     """One of a few words. Left and Right change it, which leaves Up and Down to the form."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "turn(-1)", "Previous", show=False, id="field.previous"),
-        Binding("right,space", "turn(1)", "Next", show=False, id="field.next"),
-    ]
+    BINDINGS = bindings("field")
 
     value = reactive("")
     cover = reactive("")

@@ -1,13 +1,12 @@
 """A canvas with the zoom, pan and mouse gestures that every game's map has."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.geometry import Offset
 from textual.message import Message
 
+from vwtui.ui.keys import bindings
 from vwtui.ui.widgets.canvas import CanvasView
 
 LEFT_BUTTON, RIGHT_BUTTON = 1, 3
@@ -20,15 +19,7 @@ class MapView(CanvasView, can_focus=True):
     A press and release becomes exactly one message; Textual's own `Click` also fires after a drag.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("z", "zoom(1)", "Zoom in", show=False, id="map.zoom_in"),
-        Binding("x", "zoom(-1)", "Zoom out", show=False, id="map.zoom_out"),
-        Binding("0", "fit", "Show everything", show=False, id="map.fit"),
-        Binding("shift+left,H", "pan(-1, 0)", "Pan left", show=False, id="map.left"),
-        Binding("shift+right,L", "pan(1, 0)", "Pan right", show=False, id="map.right"),
-        Binding("shift+up,K", "pan(0, -1)", "Pan up", show=False, id="map.up"),
-        Binding("shift+down,J", "pan(0, 1)", "Pan down", show=False, id="map.down"),
-    ]
+    BINDINGS = bindings("map")
 
     @dataclass
     class Clicked(Message):

@@ -1,11 +1,9 @@
 """The Zombies board: it passes clicks and keys to `Controls`, and shows what comes of them."""
 
 from pathlib import Path
-from typing import ClassVar
 
 from textual.actions import SkipAction
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
@@ -16,6 +14,7 @@ from vwtui.games.zombies.orders import Steer
 from vwtui.games.zombies.pieces import Move
 from vwtui.live.game import Player
 from vwtui.match.setup import Setup
+from vwtui.ui.keys import bindings
 from vwtui.ui.widgets.board import Board
 from vwtui.ui.widgets.map_view import MapView
 from vwtui.ui.zombies import panels
@@ -33,60 +32,7 @@ LEAST_ROWS_WITH_CHART = 28
 class ZombieBoard(Board[Contest]):
     REPLY_SECONDS = 2
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,8", "go('NORTH')", "North", show=False, id="zombies.up"),
-        Binding("down,2", "go('SOUTH')", "South", show=False, id="zombies.down"),
-        Binding("left,4", "go('WEST')", "West", show=False, id="zombies.left"),
-        Binding("right,6", "go('EAST')", "East", show=False, id="zombies.right"),
-        Binding("7", "go('NORTHWEST')", "Pad northwest", show=False, id="zombies.pad_nw"),
-        Binding("9", "go('NORTHEAST')", "Pad northeast", show=False, id="zombies.pad_ne"),
-        Binding("1", "go('SOUTHWEST')", "Pad southwest", show=False, id="zombies.pad_sw"),
-        Binding("3", "go('SOUTHEAST')", "Pad southeast", show=False, id="zombies.pad_se"),
-        Binding("5,kp_begin", "go('STAY')", "Stay", show=False, id="zombies.stay"),
-        # Four keys in a square, and the pad's corners without Num Lock. A replay has its own uses.
-        Binding(
-            "left_square_bracket,home",
-            "corner('NORTHWEST')",
-            "Northwest",
-            show=False,
-            id="zombies.northwest",
-        ),
-        Binding(
-            "right_square_bracket,pageup",
-            "corner('NORTHEAST')",
-            "Northeast",
-            show=False,
-            id="zombies.northeast",
-        ),
-        Binding(
-            "semicolon,end", "corner('SOUTHWEST')", "Southwest", show=False, id="zombies.southwest"
-        ),
-        Binding(
-            "apostrophe,pagedown",
-            "corner('SOUTHEAST')",
-            "Southeast",
-            show=False,
-            id="zombies.southeast",
-        ),
-        Binding("tab", "follow_next(1)", "Next player", show=False, id="zombies.next_player"),
-        Binding(
-            "shift+tab",
-            "follow_next(-1)",
-            "Previous player",
-            show=False,
-            id="zombies.previous_player",
-        ),
-        Binding("n", "next(1)", "Next target or team", show=False, id="zombies.next_target"),
-        Binding(
-            "p", "next(-1)", "Previous target or team", show=False, id="zombies.previous_target"
-        ),
-        Binding("enter", "act", "Shoot or follow", show=False, id="zombies.shoot"),
-        Binding(
-            "backspace", "track", "Back to the followed player", show=False, id="zombies.follow"
-        ),
-        Binding("b", "toggle_steering", "Let the bot steer", show=False, id="zombies.steer"),
-        Binding("escape", "cancel", "Cancel", show=False, id="zombies.cancel"),
-    ]
+    BINDINGS = bindings("zombies")
 
     def __init__(self, game: Contest, setup: Setup, player: Player | None) -> None:
         super().__init__(game, setup, player)

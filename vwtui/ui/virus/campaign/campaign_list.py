@@ -1,9 +1,6 @@
 """Saved games, narrowed to the campaigns. It can also begin one."""
 
 from pathlib import Path
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
 
 from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK, TITLES, read_missions
 from vwtui.games.virus.editing.folders import own_campaigns
@@ -11,6 +8,7 @@ from vwtui.store import campaigns
 from vwtui.store.campaigns import Campaign, CampaignInfo
 from vwtui.store.catalogue import Entry
 from vwtui.store.names import fresh
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Choose, ask_until_accepted
 from vwtui.ui.screens.saves import SavesScreen
@@ -22,15 +20,7 @@ _BACK_TO_PATH = "virus.campaign.screen:back_to_path"
 class CampaignList(SavesScreen, inherit_bindings=False):
     HEADING = "Campaigns"
     WHEN_EMPTY = "No campaign is saved yet. One saves itself here from its first mission on."
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "load", "Load", priority=True, id="campaigns.load"),
-        Binding("n", "new", "New", id="campaigns.new"),
-        Binding("r,f2", "rename", "Rename", id="campaigns.rename"),
-        Binding("d,delete", "delete", "Delete", id="campaigns.delete"),
-        Binding("e", "export", "Export", id="campaigns.export"),
-        Binding("i", "import", "Import", id="campaigns.import"),
-        Binding("escape", "back", "Back", id="campaigns.back"),
-    ]
+    BINDINGS = bindings("campaigns")
 
     def __init__(self, campaign: Campaign, index: int) -> None:
         super().__init__(campaign.info)

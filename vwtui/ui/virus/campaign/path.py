@@ -3,15 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.geometry import Offset
 from textual.message import Message
 
 from vwtui.text import printable
+from vwtui.ui.keys import bindings
 from vwtui.ui.themes import text_on
 from vwtui.ui.virus.looks import FACES, stars_of
 from vwtui.ui.widgets.canvas import Canvas, CanvasView
@@ -30,17 +30,15 @@ class Stop(NamedTuple):
 
 
 class CampaignPath(CanvasView, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space", "pick", "Play", id="campaign.play"),
-        Binding(
-            "left", "shift(-1, 0)", "Choose", key_display="←↑↓→", tooltip="Left", id="campaign.left"
-        ),
-        Binding("right", "shift(1, 0)", "Right", show=False, id="campaign.right"),
-        Binding("up", "shift(0, -1)", "Up", show=False, id="campaign.up"),
-        Binding("down", "shift(0, 1)", "Down", show=False, id="campaign.down"),
-        Binding("tab", "walk(1)", "Next", show=False, id="campaign.next"),
-        Binding("shift+tab", "walk(-1)", "Previous", show=False, id="campaign.previous"),
-    ]
+    BINDINGS = bindings(
+        "campaign.play",
+        "campaign.left",
+        "campaign.right",
+        "campaign.up",
+        "campaign.down",
+        "campaign.next",
+        "campaign.previous",
+    )
 
     class Moved(Message):
         """Another stop is `chosen`."""

@@ -1,9 +1,7 @@
 """A campaign's mission being played. It ends in stars, and leads back to the path."""
 
 from functools import partial
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.files import naming
@@ -17,6 +15,7 @@ from vwtui.store.names import stem_of
 from vwtui.store.writer import SaveWriter
 from vwtui.text import printable, quoted
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.screens.play import PlayScreen, show_game
@@ -28,11 +27,11 @@ from vwtui.ui.virus.campaign.finding import (
 
 
 class MissionScreen(PlayScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "save_as", "Save as", show=False, id="play.save_as"),
-        Binding("i", "briefing", "Briefing", id="mission.briefing"),
-        Binding("m", "leave", "Campaign", id="play.leave"),
-    ]
+    BINDINGS = (
+        bindings("play.save_as", show=False)
+        + bindings("mission")
+        + bindings("play.leave", description="Campaign")
+    )
 
     def __init__(self, live: LiveGame, mission: Mission, campaign: Campaign, index: int) -> None:
         super().__init__(live)

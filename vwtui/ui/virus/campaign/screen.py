@@ -2,10 +2,8 @@
 
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.errors import UserError
@@ -22,7 +20,7 @@ from vwtui.store.saves import SaveInfo
 from vwtui.store.transfer import copy_campaign
 from vwtui.text import printable, quoted
 from vwtui.ui.app import VwtuiApp
-from vwtui.ui.keys import key_of
+from vwtui.ui.keys import bindings, key_of
 from vwtui.ui.resume import resume
 from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import Report, ask_for_name
@@ -49,15 +47,15 @@ def _name_of(stored: StoredMission) -> str:
 
 class CampaignScreen(AppScreen):
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "save_as", "Save as", id="campaign.save_as"),
-        Binding("c", "campaigns", "Campaigns", id="campaign.campaigns"),
-        Binding("a", "airborne", "Try Airborne", id="campaign.airborne"),
-        Binding("o", "outbreak", "Outbreak", id="campaign.outbreak"),
-        Binding("u", "update", "Update", id="campaign.update"),
-        Binding("question_mark", f"help('{RULES.name}')", "Help", id="campaign.help"),
-        Binding("escape,m", "back", "Back", id="campaign.back"),
-    ]
+    BINDINGS = bindings(
+        "campaign.save_as",
+        "campaign.campaigns",
+        "campaign.airborne",
+        "campaign.outbreak",
+        "campaign.update",
+        "campaign.help",
+        "campaign.back",
+    )
 
     def __init__(self, campaign: Campaign, chosen: int | None) -> None:
         super().__init__()

@@ -6,9 +6,9 @@ from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.match.setup import Setup
 from vwtui.text import printable
+from vwtui.ui.keys import with_keys
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.looks import MARKS, stars_of
-from vwtui.ui.virus.mission_keys import with_own_keys
 
 GOLD = "$text-warning"
 
@@ -27,7 +27,7 @@ def par_line(mission: Mission) -> Content:
 
 
 def briefing(mission: Mission, setup: Setup) -> Content:
-    story = [Content(f"{printable(with_own_keys(mission.briefing))}\n")] if mission.briefing else []
+    story = [Content(f"{printable(with_keys(mission.briefing))}\n")] if mission.briefing else []
     rivals = sorted({str(rival.bot) for rival in setup.entrants[1:]} - {"idle"})
     against = [Content.styled(f"Opponent: {', '.join(rivals)}.", MUTED)] if rivals else []
     return Content("\n").join([*story, goal_line(mission), par_line(mission), *against])

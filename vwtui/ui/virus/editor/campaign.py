@@ -3,28 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
 
 from vwtui.errors import UserError
 from vwtui.games.virus.campaigns.campaign import map_files, read_missions
 from vwtui.games.virus.editing import folders
 from vwtui.text import printable
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
 from vwtui.ui.virus.campaign.screen import show_missions
 from vwtui.ui.virus.editor.shelf import Entry, Shelf, map_entries, under_headings
 
 
 class CampaignEditor(Shelf):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p", "play", "Play", id="order.play"),
-        Binding("a", "add", "Add", id="order.add"),
-        Binding("k,shift+up", "move(-1)", "Earlier", id="order.earlier"),
-        Binding("j,shift+down", "move(1)", "Later", id="order.later"),
-        Binding("d,delete", "delete", "Take out", id="shelf.delete"),
-        Binding("escape", "back", "Back", id="shelf.back"),
-    ]
+    BINDINGS = bindings("order", "shelf.delete", "shelf.back")
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
@@ -75,7 +66,7 @@ class CampaignEditor(Shelf):
 
 
 class MissionPicker(Shelf):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "Back", id="shelf.back")]
+    BINDINGS = bindings("shelf.back")
 
     def __init__(self, folder: Path) -> None:
         super().__init__()

@@ -3,9 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
 
 from vwtui import grants
 from vwtui.files import expand_home
@@ -18,6 +15,7 @@ from vwtui.games.virus.setup import DEFAULT_CELLS
 from vwtui.rng import fresh_seed
 from vwtui.text import quoted
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Confirm, ask_until_accepted
 from vwtui.ui.virus.editor.campaign import CampaignEditor
@@ -28,11 +26,11 @@ CELL_COUNTS = (DEFAULT_CELLS, 30, 50, 12)
 
 
 class EditorHome(Shelf):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("o", "open", "Open a file", id="shelf.open"),
-        Binding("d,delete", "delete", "Delete", id="shelf.delete"),
-        Binding("escape", "back", "Menu", id="shelf.back"),
-    ]
+    BINDINGS = (
+        bindings("shelf.open")
+        + bindings("shelf.delete", description="Delete")
+        + bindings("shelf.back", description="Menu")
+    )
 
     def listing(self) -> tuple[str, Sequence[Entry | str]]:
         unsaved, damaged = unsaved_work()
@@ -129,12 +127,7 @@ def _opened_at(typed: str) -> Work | Path:
 
 
 class GeneratedMaps(Shelf):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("r", "shuffle", "Another", id="generated.shuffle"),
-        Binding("t", "teams", "Teams", id="generated.teams"),
-        Binding("c", "cells", "Cells", id="generated.cells"),
-        Binding("escape", "back", "Back", id="shelf.back"),
-    ]
+    BINDINGS = bindings("generated", "shelf.back")
 
     def __init__(self) -> None:
         super().__init__()
@@ -161,7 +154,7 @@ class GeneratedMaps(Shelf):
 
 
 class BuiltInMissions(Shelf):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "Back", id="shelf.back")]
+    BINDINGS = bindings("shelf.back")
 
     def listing(self) -> tuple[str, Sequence[Entry | str]]:
         sections = {

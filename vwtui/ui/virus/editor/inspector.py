@@ -1,9 +1,8 @@
 """Every field of the selected cell."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical
 from textual.content import Content
 from textual.widgets import Button, Label, Static
@@ -15,7 +14,7 @@ from vwtui.games.virus.editing.draft import Draft, team_of
 from vwtui.games.virus.maps.map import MapCell
 from vwtui.games.virus.rules.objective import MARKS
 from vwtui.text import printable
-from vwtui.ui.keys import with_keys
+from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.virus.editor.rows import NONE, Field, Row
 from vwtui.ui.widgets.fields import Chooser
 
@@ -53,10 +52,7 @@ def with_field(draft: Draft, number: int, key: str, value: Any) -> Draft:
 
 
 class CellInspector(Vertical):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "app.focus_previous", "Field above", show=False, id="inspector.up"),
-        Binding("down", "app.focus_next", "Field below", show=False, id="inspector.down"),
-    ]
+    BINDINGS = bindings("inspector")
 
     def __init__(self) -> None:
         super().__init__()

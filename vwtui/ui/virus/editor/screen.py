@@ -5,7 +5,6 @@ from typing import ClassVar, Literal
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.types import CSSPathType
@@ -19,7 +18,7 @@ from vwtui.games.virus.editing.work import Work, unsaved_work
 from vwtui.settings import maps_folder
 from vwtui.text import counted, printable, quoted, sentence
 from vwtui.ui.app import VwtuiApp
-from vwtui.ui.keys import with_keys
+from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import FORMS_CSS, Choose
 from vwtui.ui.themes import MUTED
@@ -59,20 +58,7 @@ class EditorScreen(AppScreen):
     CSS_PATH: ClassVar[CSSPathType] = [FORMS_CSS, "editor.tcss"]
     AUTO_FOCUS = "Sheet"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p", "play", "Play", id="editor.play"),
-        Binding("b", "bots", "Bots", id="editor.bots"),
-        Binding("r", "rules", "Rules", id="editor.rules"),
-        Binding("m", "mirror", "Mirror", id="editor.mirror"),
-        Binding("u,ctrl+z", "undo", "Undo", id="editor.undo"),
-        Binding("y,ctrl+y", "redo", "Redo", id="editor.redo"),
-        Binding("s,ctrl+s", "save", "Save", id="editor.save"),
-        Binding("a", "save_as", "Save as", show=False, id="editor.save_as"),
-        Binding("e", "next_problem", "Next problem", show=False, id="editor.problem"),
-        Binding("question_mark", "help", "Help", id="editor.help"),
-        Binding("escape", "cancel", "Back", id="editor.back"),
-        Binding("q", "quit", "Quit", show=False, id="app.quit"),
-    ]
+    BINDINGS = bindings("editor") + bindings("app.quit", action="quit", show=False)
 
     def __init__(self, work: Work) -> None:
         super().__init__()

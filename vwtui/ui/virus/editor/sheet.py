@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import ClassVar
 
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.geometry import Offset
 from textual.message import Message
 
 from vwtui.errors import UserError
+from vwtui.ui.keys import bindings
 from vwtui.ui.virus.editor.controls import Controls
 from vwtui.ui.virus.editor.draft_map import DraftMap
 from vwtui.ui.widgets.map_view import MapView
@@ -20,23 +19,7 @@ VIRUSES_A_PRESS = 5
 
 class Sheet(DraftMap):
     SLIP = Offset(1, 0)  # a cell must be able to move by one row
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1, 0)", "Left", show=False, id="sheet.left"),
-        Binding("right", "step(1, 0)", "Right", show=False, id="sheet.right"),
-        Binding("up", "step(0, 1)", "Up", show=False, id="sheet.up"),
-        Binding("down", "step(0, -1)", "Down", show=False, id="sheet.down"),
-        Binding("enter,space", "press", "Place, lift or drop", show=False, id="sheet.press"),
-        Binding("n", "next(1)", "Next cell", show=False, id="sheet.next"),
-        Binding("N", "next(-1)", "Previous cell", show=False, id="sheet.previous"),
-        Binding("d,delete,backspace", "delete", "Delete the cell", show=False, id="sheet.delete"),
-        Binding("c", "copy", "Copy the cell", show=False, id="sheet.copy"),
-        Binding("t", "team", "Next team", show=False, id="sheet.team"),
-        Binding("plus,equals_sign", "viruses(1)", "More viruses", show=False, id="sheet.more"),
-        Binding("minus", "viruses(-1)", "Fewer viruses", show=False, id="sheet.fewer"),
-        Binding("l", "screen.line('supply')", "Supply line", show=False, id="sheet.supply"),
-        Binding("g", "screen.line('walk')", "Walk to", show=False, id="sheet.walk"),
-        Binding("f", "fine", "Fine steps", show=False, id="sheet.fine"),
-    ]
+    BINDINGS = bindings("sheet")
 
     @dataclass
     class Worked(Message):

@@ -1,8 +1,5 @@
 """Playing the map that is being edited. The game is not saved, and leads back to the editor."""
 
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from vwtui.bots.entrants import resolve_entrants
@@ -15,6 +12,7 @@ from vwtui.live.game import LiveGame
 from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.keys import bindings
 from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.screens.game import leave_game
 from vwtui.ui.screens.play import PlayScreen, show_game
@@ -23,7 +21,7 @@ from vwtui.ui.virus.campaign import words
 
 
 class TryOutScreen(PlayScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("m", "leave", "Editor", id="play.leave")]
+    BINDINGS = bindings("play.leave", description="Editor")
 
     def on_mount(self) -> None:
         self.call_after_refresh(lambda: self.run_flow(self._brief()))
