@@ -1,4 +1,4 @@
-"""Alembic's entry point. `vwtui.store.schema` calls it inside a transaction of its own."""
+"""Alembic's entry point. `vwtui.store.database` calls it inside a transaction of its own."""
 
 from alembic import context
 

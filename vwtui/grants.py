@@ -39,7 +39,7 @@ class Denied(UserError):
 
 
 def hold(grants: Grants) -> None:
-    """From now on the whole process, with all its threads, has only these."""
+    """From now on the whole process, with all its threads, has only these grants."""
     global _held
     _held = grants
 
@@ -72,7 +72,7 @@ def may_reach(host: str, port: int) -> bool:
 
 
 def lies_in(path: str | Path, folder: str | Path) -> bool:
-    """Follows `..` and symbolic links."""
+    """Whether `path` is inside `folder`, after following `..` and symbolic links."""
     try:
         return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
     except ValueError:  # the path holds a null character

@@ -32,7 +32,7 @@ def shortened(text: str, limit: int) -> str:
 
 
 def sentence(message: object) -> str:
-    """An error's message, to stand alone."""
+    """An error's message with a capital letter and a full stop."""
     text = str(message)
     return f"{text[:1].upper()}{text[1:]}{'' if text.endswith('.') else '.'}"
 

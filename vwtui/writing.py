@@ -5,7 +5,6 @@ import os
 import re
 import secrets
 import stat
-import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -158,7 +157,7 @@ def _move_unless_taken(source: Path, target: Path) -> None:
 
 
 def encode_like(old: bytes, text: str) -> bytes:
-    """As UTF-8, with the byte-order mark and the line ends of `old`."""
+    """Encode `text` as UTF-8, with the byte-order mark and the line ends of `old`."""
     encoding = "utf-8-sig" if old.startswith(codecs.BOM_UTF8) else "utf-8"
     return text.replace("\n", _line_end_of(old)).encode(encoding, "replace")
 
@@ -180,7 +179,9 @@ class TextLog:
         self._line_end = _line_end_of(old)
 
     def append(self, text: str) -> None:
-        """`text` begins on a line of its own, and is added whole or not at all."""
+        """Add `text` on a new line, whole or not at all."""
+        from filelock import lock_descriptor  # too slow to import before the first frame
+
         data = text.replace("\n", self._line_end).encode()
         with plain_write_errors():
             if is_stream(self.path):
@@ -188,7 +189,10 @@ class TextLog:
                     stream.write(data)
                 return
             with self.path.open("a+b", buffering=0) as file:
-                _lock(file)
+                # The lock lasts until the file is closed. Without it, undoing a failed write
+                # could cut off what another program has added.
+                with suppress(OSError):  # some network file systems have no locks
+                    lock_descriptor(file.fileno())
                 size = file.seek(0, os.SEEK_END)
                 file.seek(max(0, size - 1))
                 if file.read() not in (b"", b"\n", b"\r"):
@@ -199,12 +203,3 @@ class TextLog:
                 except BaseException:
                     file.truncate(size)
                     raise
-
-
-def _lock(file: BinaryIO) -> None:
-    """Lock it until it is closed, so that undoing a failed write cuts off no other program's."""
-    if sys.platform != "win32":
-        import fcntl
-
-        with suppress(OSError):  # some network file systems have no locks
-            fcntl.flock(file, fcntl.LOCK_EX)

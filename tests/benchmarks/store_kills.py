@@ -61,7 +61,7 @@ class Range:
         self.folder = folder
         self.source = Database(folder / "source.db")
         begun_campaign(self.source)
-        bots = Setup.for_bots("virus", 1, {"cells": 200}, ["idle", "idle"])
+        bots = Setup.for_bots("virus", 1, {"rules": "standard", "cells": 200}, ["idle", "idle"])
         saved(self.source, "large", 200, bots)
         export_save(self.source, "large", folder / "large.json")
         export_campaign(self.source, "Tour", folder / "Tour.json")

@@ -13,8 +13,9 @@ from vwtui.match.history.journal import MatchJournal
 from vwtui.match.history.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
-from vwtui.store import schema
 from vwtui.store.campaigns import Attempt, create_campaign, open_campaign
+from vwtui.store.catalogue import Catalogue
+from vwtui.store.database import APPLICATION_ID, upgrade
 from vwtui.store.saves import info_of, open_save, read_recording
 from vwtui.store.tables import GameRow
 from vwtui.store.writer import SaveWriter
@@ -29,7 +30,7 @@ MISSIONS = {
 
 def duel(seed=1, **options):
     """A game that lasts, between a person and a bot."""
-    return Setup.for_person("virus", seed, {"opponent": "easy", **options})
+    return Setup.for_person("virus", seed, {"rules": "standard", "opponent": "easy", **options})
 
 
 def mission_worth(stars, ticks):
@@ -147,8 +148,8 @@ def at_old_schema(source, path, revision="0001"):
     """A database made by the migrations up to `revision`, with what it can hold of `source`."""
     engine = create_engine(f"sqlite:///{path}")
     with engine.begin() as connection:
-        connection.exec_driver_sql(f"PRAGMA application_id={schema.APPLICATION_ID}")
-        schema.upgrade(connection, revision)
+        connection.exec_driver_sql(f"PRAGMA application_id={APPLICATION_ID}")
+        upgrade(connection, revision)
     engine.dispose()
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("ATTACH ? AS source", (str(source),))
@@ -161,6 +162,14 @@ def at_old_schema(source, path, revision="0001"):
 def find_save(database, name):
     with database.reading() as session:
         return info_of(session, name)
+
+
+def delete_save(database, name):
+    Catalogue(database).delete("game", name)
+
+
+def rename_save(database, name, new_name, **options):
+    Catalogue(database).rename("game", name, new_name, **options)
 
 
 def try_mission(database, key, ticks, name="Tour"):

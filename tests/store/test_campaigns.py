@@ -4,8 +4,10 @@ from tests.store.saving import (
     MISSIONS,
     Sitting,
     begun_campaign,
+    delete_save,
     find_save,
     mission_worth,
+    rename_save,
     replayed,
     saved,
     sql,
@@ -19,7 +21,6 @@ from vwtui.store.campaigns import (
     Attempt,
     UnderWay,
     create_campaign,
-    delete_campaign,
     list_campaigns,
     mission_of,
     open_campaign,
@@ -28,7 +29,7 @@ from vwtui.store.campaigns import (
 )
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.names import NameInUse, NoSuchName
-from vwtui.store.saves import check_save, delete_save, open_save, rename_save, to_resume
+from vwtui.store.saves import check_save, open_save, to_resume
 from vwtui.store.transfer import copy_campaign
 
 
@@ -90,10 +91,12 @@ def test_a_win_unlocks_the_next_and_the_best_figures_stay(database):
 
 def test_unrated_a_win_is_one_star_and_a_loss_none(database):
     campaign_id = create_campaign(database, "Tour", "virus", "", MISSIONS).info.id
-    bots = Setup.for_bots("virus", 1, {"ticks": 60}, ["normal", "idle"])
+    bots = Setup.for_bots("virus", 1, {"rules": "standard", "ticks": 60}, ["normal", "idle"])
     saved(database, "lost", 60, bots.taken_over(1), attempt=Attempt(campaign_id, "first"))
     assert open_campaign(database, "Tour").info.stars == 0
-    passive = Setup.for_bots("virus", 1, {"ticks": 60}, ["idle", "idle"]).taken_over(0)
+    passive = Setup.for_bots(
+        "virus", 1, {"rules": "standard", "ticks": 60}, ["idle", "idle"]
+    ).taken_over(0)
     won = Sitting.new(database, "won", passive, attempt=Attempt(campaign_id, "first"))
     won.play(60, orders=True).save()
     assert standing(database)[0] == ("first", 1, 60, True)
@@ -143,7 +146,7 @@ def test_the_campaign_last_played_comes_first(database):
 
 def test_games_outlive_their_campaign_and_join_no_other(database):
     playing = begun_campaign(database)
-    delete_campaign(database, "Tour")
+    Catalogue(database).delete("campaign", "Tour")
     with pytest.raises(NoSuchName):
         open_campaign(database, "Tour")
     create_campaign(database, "Tour", "virus", "", MISSIONS)
@@ -219,7 +222,7 @@ def test_a_copy_has_the_stars_and_the_tries_and_then_goes_its_own_way(database):
     Sitting.resume(database, second).play(2).save()
     saved(database, "won", 4, mission_worth(3, 4), attempt=Attempt(copy.info.id, "first"))
     assert open_campaign(database, "Tour") == original
-    delete_campaign(database, "Tour")
+    Catalogue(database).delete("campaign", "Tour")
     delete_save(database, "second")
     assert (standing(database, "Ann")[0][1], tries(database, "Ann")) == (3, [("second", 9)])
     assert Catalogue(database).check()[1] == []

@@ -14,10 +14,10 @@ from pathlib import Path
 import pytest
 
 from tests.program import refusal
-from tests.store.saving import Sitting, at_old_schema, replayed, saved
+from tests.store.saving import Sitting, at_old_schema, delete_save, replayed, saved
 from vwtui.errors import UserError
 from vwtui.store.database import Database, StoreError
-from vwtui.store.saves import check_save, delete_save, list_saves, open_save
+from vwtui.store.saves import check_save, list_saves, open_save
 from vwtui.store.transfer import export_save, import_file
 
 SMALL_DISK = 'mount -t tmpfs -o size=600k none "$0" && exec "$@"'

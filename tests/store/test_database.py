@@ -7,13 +7,13 @@ from contextlib import closing, suppress
 
 import pytest
 
-from tests.store.saving import Sitting, begun_campaign, saved, sql
+from tests.store.saving import Sitting, begun_campaign, delete_save, saved, sql
 from vwtui.errors import UserError
 from vwtui.store import database as database_module
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database, StoreError
 from vwtui.store.location import locate
-from vwtui.store.saves import check_save, delete_save, list_saves, open_save
+from vwtui.store.saves import check_save, list_saves, open_save
 
 PAGE = 4096
 

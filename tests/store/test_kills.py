@@ -1,6 +1,9 @@
+import pytest
+
 from tests.benchmarks import store_kills
 
 
+@pytest.mark.slow
 def test_a_kill_during_a_write_harms_no_save(monkeypatch):
     """The checks are the benchmark's own. How many seconds are lost is left to it."""
     monkeypatch.setattr(store_kills, "LONGEST_PLAY_SECONDS", 0.3)

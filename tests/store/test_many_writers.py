@@ -9,11 +9,19 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from tests.store.saving import Sitting, duel, give_orders, replayed, state_of
+from tests.store.saving import (
+    Sitting,
+    delete_save,
+    duel,
+    give_orders,
+    rename_save,
+    replayed,
+    state_of,
+)
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
 from vwtui.store.names import NameInUse
-from vwtui.store.saves import delete_save, list_saves, open_save, rename_save
+from vwtui.store.saves import list_saves, open_save
 
 NAMES = st.sampled_from(["a", "b", "virus-1"])
 ANY = st.integers(0, 5)

@@ -4,12 +4,20 @@ from dataclasses import replace
 import pytest
 
 from tests.store.finishing import against, finished, resign, with_friends
-from tests.store.saving import Sitting, at_old_schema, begun_campaign, saved, sql
+from tests.store.saving import (
+    Sitting,
+    at_old_schema,
+    begun_campaign,
+    delete_save,
+    rename_save,
+    saved,
+    sql,
+)
 from vwtui.games.virus.definition import LADDER
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database, StoreError
 from vwtui.store.results import list_results, record_guest_result
-from vwtui.store.saves import check_save, delete_save, list_saves, rename_save
+from vwtui.store.saves import check_save, list_saves
 from vwtui.store.transfer import export_save, import_file
 
 

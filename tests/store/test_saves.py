@@ -6,7 +6,9 @@ from tests.store.saving import (
     MISSIONS,
     Sitting,
     begun_campaign,
+    delete_save,
     find_save,
+    rename_save,
     replayed,
     saved,
     sql,
@@ -22,11 +24,9 @@ from vwtui.store.catalogue import Catalogue
 from vwtui.store.names import NameInUse, NoSuchName
 from vwtui.store.saves import (
     check_save,
-    delete_save,
     is_taken,
     list_saves,
     open_save,
-    rename_save,
 )
 
 

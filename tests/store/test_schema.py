@@ -11,9 +11,13 @@ from alembic.script import ScriptDirectory
 from tests.program import VWTUI
 from tests.store.saving import at_old_schema, begun_campaign, contents, replayed, saved, sql
 from vwtui.match.history.records import Damaged, pack, pack_json
-from vwtui.store import schema
 from vwtui.store.catalogue import Catalogue
-from vwtui.store.database import Database, StoreError
+from vwtui.store.database import (
+    Database,
+    StoreError,
+    migrations_folder,
+    revisions,
+)
 from vwtui.store.saves import check_save, list_saves
 from vwtui.store.tables import GameRow
 
@@ -45,16 +49,16 @@ def test_a_new_database_is_like_a_migrated_one(database, old):
 
 
 def test_the_file_names_give_the_order_of_the_migrations():
-    scripts = ScriptDirectory(str(schema.migrations_folder()))
-    assert [script.revision for script in scripts.walk_revisions()][::-1] == schema.revisions()
-    assert all(re.fullmatch(r"\d{4}", revision) for revision in schema.revisions())
+    scripts = ScriptDirectory(str(migrations_folder()))
+    assert [script.revision for script in scripts.walk_revisions()][::-1] == revisions()
+    assert all(re.fullmatch(r"\d{4}", revision) for revision in revisions())
 
 
 def test_an_old_database_is_backed_up_and_then_migrated(database, old):
     before = contents(old)
     migrated = Database(old)
     assert replayed(migrated, "veteran") == replayed(database, "veteran")
-    assert sql(old, "SELECT * FROM alembic_version") == [(schema.revisions()[-1],)]
+    assert sql(old, "SELECT * FROM alembic_version") == [(revisions()[-1],)]
     assert sorted(file.name for file in old.parent.iterdir()) == ["saves.db", "saves.db.0001.bak"]
     assert contents(old.with_name("saves.db.0001.bak")) == before
     begun_campaign(migrated)

@@ -5,11 +5,20 @@ from pathlib import Path
 
 import pytest
 
-from tests.store.saving import Sitting, duel, find_save, replayed, saved, sql
+from tests.store.saving import (
+    Sitting,
+    delete_save,
+    duel,
+    find_save,
+    rename_save,
+    replayed,
+    saved,
+    sql,
+)
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
 from vwtui.store.names import NameInUse
-from vwtui.store.saves import check_save, delete_save, list_saves, open_save, rename_save
+from vwtui.store.saves import check_save, list_saves, open_save
 
 
 def ticks(database):
@@ -190,7 +199,7 @@ def test_two_processes_on_one_save_lose_nothing(database):
 
 
 def test_the_list_says_how_a_game_ended(database):
-    bots = Setup.for_bots("virus", 1, {}, ["normal", "idle"])
+    bots = Setup.for_bots("virus", 1, {"rules": "standard"}, ["normal", "idle"])
     odd = replace(bots, entrants=(replace(bots.entrants[0], name="b\udcff"), bots.entrants[1]))
     for setup, words in (
         (bots, "normal won"),

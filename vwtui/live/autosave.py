@@ -63,13 +63,13 @@ class Autosave:
         return self._writing
 
     def save_meanwhile(self) -> None:
-        """For a loop that mostly waits, and must never be held up."""
+        """Begin a save if one is due, and do not wait. For a loop that must never be held up."""
         is_busy = self._writing and not self._writing.done()
         if not is_busy and time.monotonic() - self._started >= INTERVAL_SECONDS:
             self.save()
 
     def save_if_due(self) -> None:
-        """For a loop with no screen: call it after every turn.
+        """Save if it is due. A loop with no screen calls this after every turn.
 
         It waits briefly for the write: otherwise a busy loop would keep the GIL, and the saving
         thread would hardly run.
@@ -80,7 +80,7 @@ class Autosave:
             self._started = time.monotonic()
 
     def save_as(self, name: str, screen: Json | None = None, *, replace: bool) -> Future[None]:
-        """The future raises `NameInUse`, or any other `UserError`."""
+        """Begin to save under `name`. The future raises `NameInUse`, or any other `UserError`."""
         return self._thread.submit(self._write_as, self._progress(screen), name, replace)
 
     def close(self, screen: Json | None = None) -> None:

@@ -23,7 +23,7 @@ class Pace(Protocol):
 
     @property
     def progress(self) -> float:
-        """How far it is from the last tick (0) to the next (1). It runs over while bots think."""
+        """How far it is from the last tick (0) to the next (1); above 1 while bots think."""
 
 
 class Clock(Pace):
@@ -66,7 +66,7 @@ class Clock(Pace):
         )
 
     def restart_tick(self) -> None:
-        """After a jump to another tick, in a pause."""
+        """Begin the current tick anew, as a paused replay must after a jump."""
         self._owed, self._counted = self._tick_seconds, (monotonic(), 0)
 
     def pause(self, paused: bool) -> None:

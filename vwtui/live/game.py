@@ -29,7 +29,7 @@ class Client(Protocol):
 
 
 class Player(Protocol):
-    """A client's hold on a game, on this machine or another: to give orders and set the pace."""
+    """How a client gives orders and sets the pace, in a game on this machine or on another."""
 
     seat: int | None
     """None for an onlooker."""
@@ -94,7 +94,7 @@ class LiveGame:
         return self.match.game
 
     def start_at(self, speed: float) -> None:
-        """A saved game keeps the speed that it was left at."""
+        """Set the starting speed, unless the game was saved with a speed of its own."""
         if not self._has_own_speed:
             self.clock.speed = speed
 
@@ -252,7 +252,7 @@ class LiveGame:
 
 
 class LocalPlayer(Player):
-    """What a client gets by joining."""
+    """The `Player` that `LiveGame.join` returns."""
 
     def __init__(self, live: LiveGame, client: Client, seat: int | None, remembered: Any) -> None:
         self.client = client

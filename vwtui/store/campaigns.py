@@ -15,8 +15,8 @@ from vwtui.game import MAX_MISSIONS, Json
 from vwtui.games import TITLES
 from vwtui.match.history.records import pack_json, reading, unpack_json
 from vwtui.store.database import Database
-from vwtui.store.names import LONGEST_NAME, NameInUse, NoSuchName, check_name, fresh
-from vwtui.store.tables import AttemptRow, CampaignRow, GameRow, MissionRow, mark_latest
+from vwtui.store.names import LONGEST_NAME, check_name
+from vwtui.store.tables import AttemptRow, CampaignRow, GameRow, MissionRow
 from vwtui.store.verify import check_mission
 from vwtui.text import printable, quoted
 
@@ -77,7 +77,7 @@ class StoredMission:
     key: str
     document: Json
     stars: int
-    """The most so far; 0 until it is won."""
+    """The most that it has earned; 0 until it is won."""
     best_ticks: int | None
     unlocked: bool
 
@@ -124,31 +124,27 @@ def create_campaign(
     """`missions` are documents by key, in order. With no `name`, one is made from the title."""
     with database.writing() as session:
         if name is None:
-            name = fresh_campaign_name(session, name_for(title))
-        return campaign_of(session, add_campaign(session, name, game, title, missions))
+            name = CampaignRow.fresh_name(session, name_for(title))
+        return campaign_named(session, add_campaign(session, name, game, title, missions).name)
 
 
 def add_campaign(
     session: Session, name: str, game: str, title: str, missions: Mapping[str, Json]
-) -> CampaignInfo:
+) -> CampaignRow:
     row = CampaignRow(
-        name=free_name(session, name),
+        name=CampaignRow.free_name(session, name),
         game=checks.choice(game, "game", TITLES),
         title=checks.string(title, "a campaign's title"),
-        updated=datetime.now(UTC),
     )
-    mark_latest(session, row)
-    session.add(row)
-    session.flush()
-    _set_missions(session, row.id, missions)
-    return campaign_info(session, row.name)
+    _set_missions(session, row.insert(session).id, missions)
+    return row
 
 
 def update_missions(database: Database, name: str, missions: Mapping[str, Json]) -> Campaign:
     """Take up changed mission files. A key that remains keeps its stars and its saved games."""
     with database.writing() as session:
-        _set_missions(session, campaign_info(session, name).id, missions)
-        return campaign_of(session, campaign_info(session, name))
+        _set_missions(session, CampaignRow.find(session, name).id, missions)
+        return campaign_named(session, name)
 
 
 def list_campaigns(database: Database) -> list[CampaignInfo]:
@@ -159,7 +155,7 @@ def list_campaigns(database: Database) -> list[CampaignInfo]:
 
 def open_campaign(database: Database, name: str) -> Campaign:
     with database.reading() as session:
-        return campaign_of(session, campaign_info(session, name))
+        return campaign_named(session, name)
 
 
 def reopen_campaign(database: Database, campaign: Campaign) -> Campaign | None:
@@ -170,9 +166,14 @@ def reopen_campaign(database: Database, campaign: Campaign) -> Campaign | None:
         return campaign_by_id(session, campaign.info.id)
 
 
+def campaign_named(session: Session, name: str) -> Campaign:
+    (info,) = _infos(session, col(CampaignRow.id) == CampaignRow.find(session, name).id)
+    return _with_missions(session, info)
+
+
 def campaign_by_id(session: Session, campaign_id: int) -> Campaign | None:
     infos = _infos(session, col(CampaignRow.id) == campaign_id)
-    return campaign_of(session, infos[0]) if infos else None
+    return _with_missions(session, infos[0]) if infos else None
 
 
 def check_campaign(database: Database, name: str) -> None:
@@ -186,18 +187,17 @@ def check_campaign(database: Database, name: str) -> None:
 def mission_of(database: Database, save_id: int) -> tuple[Campaign, StoredMission] | None:
     """The campaign and the mission that a saved game belongs to, if any."""
     with database.reading() as session:
-        attempt = attempt_of(session, save_id)
-        campaign = attempt and campaign_by_id(session, attempt.campaign_id)
-    if not (attempt and campaign):
-        return None
-    return next(((campaign, m) for m in campaign.missions if m.key == attempt.key), None)
+        attempt = session.get(AttemptRow, save_id)
+        if attempt and (campaign := campaign_by_id(session, attempt.campaign_id)):
+            return next(((campaign, m) for m in campaign.missions if m.key == attempt.key), None)
+    return None
 
 
 def rename_campaign(database: Database, name: str, new_name: str) -> None:
-    """It never replaces another campaign."""
+    """Unlike a game, a campaign never replaces another, so this does not raise `NameInUse`."""
     with database.writing() as session:
-        row = session.get_one(CampaignRow, campaign_info(session, name).id)
-        if (new_name := check_name(new_name)) != row.name and is_campaign(session, new_name):
+        row, new_name = CampaignRow.find(session, name), check_name(new_name)
+        if CampaignRow.named(session, new_name) not in (None, row):
             raise UserError(f"there is already a campaign named {quoted(new_name, 110)}")
         row.name = new_name
 
@@ -205,13 +205,7 @@ def rename_campaign(database: Database, name: str, new_name: str) -> None:
 def delete_campaign(database: Database, name: str) -> None:
     """Its saved games stay, as games of no campaign."""
     with database.writing() as session:
-        campaign_id = campaign_info(session, name).id
-        session.exec(delete(CampaignRow).where(col(CampaignRow.id) == campaign_id))
-
-
-def attempt_of(session: Session, game_id: int) -> Attempt | None:
-    row = session.get(AttemptRow, game_id)
-    return Attempt(row.campaign_id, row.key) if row else None
+        session.delete(CampaignRow.find(session, name))
 
 
 def record_attempt(
@@ -219,10 +213,10 @@ def record_attempt(
 ) -> None:
     """Part of the transaction that writes the game. `stars` is None while it goes on."""
     if session.get(MissionRow, (attempt.campaign_id, attempt.key)) is None:
-        return  # deleted meanwhile; the game is saved all the same
+        return  # the mission has been deleted; the game is saved all the same
     session.merge(AttemptRow(game_id=game_id, campaign_id=attempt.campaign_id, key=attempt.key))
     campaign = session.get_one(CampaignRow, attempt.campaign_id)
-    mark_latest(session, campaign)
+    campaign.mark_latest(session)
     campaign.under_way = game_id if stars is None else None
     if stars:
         record_win(session, attempt, stars, ticks)
@@ -234,25 +228,15 @@ def record_win(session: Session, attempt: Attempt, stars: int, ticks: int) -> No
     mission.best_ticks = ticks if mission.best_ticks is None else min(ticks, mission.best_ticks)
 
 
-def is_campaign(session: Session, name: str) -> bool:
-    return bool(_infos(session, col(CampaignRow.name) == check_name(name)))
-
-
 def check_key(key: object) -> str:
-    """A mission's key is often its file's name, whose bytes need not be text."""
+    """Refuse a key that is not text. It is often a file's name, which may hold any bytes."""
     text = checks.string(key, "a mission's key", LONGEST_KEY)
     if not text or printable(text) != text:
         raise UserError(f"a mission's key must be printable text, not {quoted(text)}")
     return text
 
 
-def campaign_info(session: Session, name: str) -> CampaignInfo:
-    if found := _infos(session, col(CampaignRow.name) == check_name(name)):
-        return found[0]
-    raise NoSuchName(f"there is no campaign named {quoted(name)}; `vwtui saves list` shows them")
-
-
-def campaign_of(session: Session, info: CampaignInfo) -> Campaign:
+def _with_missions(session: Session, info: CampaignInfo) -> Campaign:
     rows = select(MissionRow).where(MissionRow.campaign_id == info.id)
     missions: list[StoredMission] = []
     with naming(f"campaign {quoted(info.name)}"):
@@ -265,20 +249,6 @@ def campaign_of(session: Session, info: CampaignInfo) -> Campaign:
         with reading("it"):
             _check_count(len(missions))
     return Campaign(info, tuple(missions))
-
-
-def fresh_campaign_name(session: Session, wanted: str) -> str:
-    return fresh(check_name(wanted), set(session.exec(select(CampaignRow.name))))
-
-
-def free_name(session: Session, name: str, *, replace: bool = False) -> str:
-    """Raises `NameInUse` if a campaign has the name, unless that one is to be deleted."""
-    name = check_name(name)
-    if replace:
-        session.exec(delete(CampaignRow).where(col(CampaignRow.name) == name))
-    elif is_campaign(session, name):
-        raise NameInUse(f"there is already a campaign named {quoted(name, 110)}")
-    return name
 
 
 def _check_count(missions: int) -> None:
@@ -322,7 +292,7 @@ def _infos(session: Session, *conditions: ColumnElement[bool]) -> list[CampaignI
 
 
 def _under_way(session: Session, *conditions: ColumnElement[bool]) -> dict[int, list[UnderWay]]:
-    """By campaign. A later try at a mission, finished or not, supersedes the earlier ones."""
+    """Unfinished tries by campaign id. A later try, finished or not, supersedes earlier ones."""
     played_last = col(GameRow.id).is_not_distinct_from(col(CampaignRow.under_way))
     tries = (
         select(AttemptRow.campaign_id, AttemptRow.key, GameRow.name, GameRow.tick)

@@ -9,13 +9,15 @@ from typing import Literal
 from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.store import campaigns, saves, transfer
-from vwtui.store.campaigns import CampaignInfo
+from vwtui.store.campaigns import CampaignInfo, list_campaigns
 from vwtui.store.database import Database
-from vwtui.store.names import NoSuchName, check_name
-from vwtui.store.saves import SaveInfo
+from vwtui.store.names import check_name
+from vwtui.store.saves import SaveInfo, list_saves
+from vwtui.store.tables import CampaignRow, GameRow, ListedRow
 
 Kind = Literal["game", "campaign"]
 Entry = SaveInfo | CampaignInfo
+_TABLES: dict[Kind, type[ListedRow]] = {"game": GameRow, "campaign": CampaignRow}
 
 
 def kind_of(entry: Entry) -> Kind:
@@ -23,15 +25,14 @@ def kind_of(entry: Entry) -> Kind:
 
 
 class Catalogue:
+    """What the command `vwtui saves` and the screen of saved games do, for both kinds."""
+
     def __init__(self, database: Database) -> None:
         self.database = database
 
     def entries(self) -> list[Entry]:
         """Newest first."""
-        entries: list[Entry] = [
-            *saves.list_saves(self.database),
-            *campaigns.list_campaigns(self.database),
-        ]
+        entries: list[Entry] = [*list_saves(self.database), *list_campaigns(self.database)]
         return sorted(entries, key=attrgetter("written"), reverse=True)
 
     def rows(self) -> list[Json]:
@@ -45,16 +46,10 @@ class Catalogue:
     def kind_of(self, name: str, *, campaign: bool) -> Kind:
         """If a game and a campaign share the name, the game is meant unless `campaign` is set."""
         with self.database.reading() as session:
-            if campaign:
-                campaigns.campaign_info(session, name)
-                return "campaign"
-            try:
-                saves.info_of(session, name)
-            except NoSuchName:
-                if not campaigns.is_campaign(session, name):
-                    raise
-                return "campaign"
-            return "game"
+            only_campaign = CampaignRow.named(session, name) and not GameRow.named(session, name)
+            kind: Kind = "campaign" if campaign or only_campaign else "game"
+            _TABLES[kind].find(session, name)
+        return kind
 
     def details(self, name: str, *, campaign: bool) -> Json:
         if self.kind_of(name, campaign=campaign) == "game":
@@ -74,14 +69,17 @@ class Catalogue:
         }
 
     def delete(self, kind: Kind, name: str) -> None:
-        (saves.delete_save if kind == "game" else campaigns.delete_campaign)(self.database, name)
+        """A campaign's saved games stay, as games of no campaign."""
+        with self.database.writing() as session:
+            session.delete(_TABLES[kind].find(session, name))
 
     def rename(self, kind: Kind, name: str, new_name: str, *, replace: bool = False) -> str:
         """Returns the new name as it is stored. A campaign is never replaced."""
-        if kind == "game":
-            saves.rename_save(self.database, name, new_name, replace=replace)
-        else:
+        if kind == "campaign":
             campaigns.rename_campaign(self.database, name, new_name)
+        else:
+            with self.database.writing() as session:
+                GameRow.find(session, name).rename(session, new_name, replace=replace)
         return check_name(new_name)
 
     def copy(self, kind: Kind, name: str, new_name: str, *, replace: bool = False) -> str:
@@ -127,7 +125,7 @@ class Catalogue:
         opened = saves.open_save(self.database, name)
         setup = opened.setup
         game = setup.rules.load(opened.moment.snapshot["game"])
-        names = {info.id: info.name for info in campaigns.list_campaigns(self.database)}
+        names = {info.id: info.name for info in list_campaigns(self.database)}
         return {
             **_game_row(opened.info, names),
             "tick": game.tick,

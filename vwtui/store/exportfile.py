@@ -18,14 +18,14 @@ from vwtui.writing import write_whole
 FORMAT = "vwtui-export"
 VERSION = 1
 MAX_EXPORT_BYTES = 30_000_000
-# An editor may save it again as UTF-16, with longer line ends.
+# An editor may save an export again as UTF-16, with longer line ends.
 MAX_IMPORT_BYTES = 64_000_000
 MAX_CONTENT_BYTES = 256_000_000
 FREE_CONTENT_BYTES = 16_000_000
 MAX_EXPANSION = 100
 
 
-class Records:
+class RecordCodec:
     """Turns packed records to text and back, and refuses a set that unpacks out of proportion."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.match.history.records import pack_json, reading, unpack_json
 from vwtui.store.database import Database
-from vwtui.store.exportfile import Records
+from vwtui.store.exportfile import RecordCodec
 from vwtui.store.results import record_guest_result
 from vwtui.store.saves import SaveInfo, info_of, recording_of
 from vwtui.store.tables import GameRow, HostingRow, IdentityRow
@@ -43,14 +43,14 @@ class Hosting:
 
 
 def hosting_of(database: Database, save: SaveInfo) -> Hosting | None:
-    """None unless the game was hosted here."""
+    """The save's invitation and its guests' seats, or None unless it was hosted here."""
     with database.reading() as session, reading("its invitation"):
         row = session.get(HostingRow, save.id)
         return TypeAdapter(Hosting).validate_python(unpack_json(row.data)) if row else None
 
 
 def key_for(database: Database, its_secret: str) -> str:
-    """Each invitation gets another key, so that no host can pose as its guest elsewhere."""
+    """This guest's key to an invitation. Keys differ, so no host can use one at another host."""
     own = secrets.token_hex(16)
     # With no database one can still play, and come back for as long as the program runs.
     with suppress(UserError), database.writing() as session:
@@ -77,12 +77,12 @@ def record_for_guests(database: Database, name: str) -> Json:
         info = replace(info_of(session, name), origin_name=None)
         recording = recording_of(session, info)
     recording = replace(recording, setup=recording.setup.without_outside_bots())
-    return dump_game(info, recording, Records(), prints=False)[0]
+    return dump_game(info, recording, RecordCodec(), prints=False)[0]
 
 
 def keep_record(database: Database, round: str, record: Json, seat: int) -> str:
     """Save a host's record as seen from `seat`, in place of an earlier one. Returns its name."""
-    game = load_game(record, Records())
+    game = load_game(record, RecordCodec())
     setup = game.recording.setup.without_outside_bots()
     if seat not in setup.people:
         raise UserError("it is not the game that you played")

@@ -28,6 +28,7 @@ def check_name(typed: str) -> str:
 
 
 def fresh(name: str, taken: set[str]) -> str:
+    """`name`, with a number if it is taken."""
     return numbered(name, taken) if name in taken else name
 
 

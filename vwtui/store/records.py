@@ -18,6 +18,32 @@ from vwtui.store.saves import info_of
 from vwtui.text import counted
 
 DAY = timedelta(days=1)
+# With this `beta` a lead of 400 points wins ten games to one, between ratings that are certain.
+# `tau` keeps a veteran's rating from freezing, so that it follows a player who gets better.
+_MODEL = BradleyTerryFull(beta=400 / math.log(10) / math.sqrt(2), tau=20)
+_LEVEL_UNCERTAINTY = 1
+MOST_LEAD = 400
+"""How far above its own rating a level can lift the player's, so that easy wins stop paying."""
+_RANKS: dict[Verdict, list[float]] = {"win": [0, 1], "draw": [0, 0], "loss": [1, 0]}
+
+Tally = Counter[Verdict]
+
+
+class Rating(NamedTuple):
+    """The player's rating. The defaults are a newcomer's."""
+
+    mean: float = 1000
+    uncertainty: float = 500
+
+    @property
+    def shown(self) -> int:
+        return round(self.mean)
+
+    def after(self, verdict: Verdict, strength: int) -> Self:
+        """The rating after a game against a level whose own, fixed rating is `strength`."""
+        sides = [[_MODEL.rating(*self)], [_MODEL.rating(strength, _LEVEL_UNCERTAINTY)]]
+        (player,), _ = _MODEL.rate(sides, ranks=list(_RANKS[verdict]))
+        return type(self)(min(player.mu, max(self.mean, strength + MOST_LEAD)), player.sigma)
 
 
 def today() -> date:
@@ -29,6 +55,8 @@ def day_of(result: Result) -> date:
 
 
 class DailyTimes:
+    """The player's wins on the daily maps."""
+
     def __init__(self, results: Iterable[Result]) -> None:
         self.best: dict[date, int] = {}
         """The quickest win on each day's map."""
@@ -51,48 +79,21 @@ class DailyTimes:
         return max(map(self.streak, ends), default=0)
 
     def line(self, day: date) -> str | None:
-        """To paste to a friend. None until that day's map is won."""
+        """A line to paste to a friend, or None until that day's map is won."""
         if day not in self.best:
             return None
         ticks = counted(self.best[day], "tick")
         return f"vwtui daily {day}: won in {ticks}, {self.streak(day)}-day streak"
 
 
-# With this `beta` a lead of 400 points wins ten games to one, between ratings that are certain.
-# `tau` keeps a veteran's rating from setting, so that it follows a player who gets better.
-_MODEL = BradleyTerryFull(beta=400 / math.log(10) / math.sqrt(2), tau=20)
-_LEVEL_UNCERTAINTY = 1
-MOST_LEAD = 400
-"""How far above itself a level can lift a rating. Else enough wins over the weakest would do."""
-_RANKS: dict[Verdict, list[float]] = {"win": [0, 1], "draw": [0, 0], "loss": [1, 0]}
-
-
-class Rating(NamedTuple):
-    """The defaults are a newcomer's."""
-
-    mean: float = 1000
-    uncertainty: float = 500
-
-    @property
-    def shown(self) -> int:
-        return round(self.mean)
-
-    def after(self, verdict: Verdict, strength: int) -> Self:
-        """After a game against a level of this rating, which itself never moves."""
-        sides = [[_MODEL.rating(*self)], [_MODEL.rating(strength, _LEVEL_UNCERTAINTY)]]
-        (player,), _ = _MODEL.rate(sides, ranks=list(_RANKS[verdict]))
-        return type(self)(min(player.mu, max(self.mean, strength + MOST_LEAD)), player.sigma)
-
-
-Tally = Counter[Verdict]
-
-
 class Records:
+    """All that the Records screen and `vwtui records` show, worked out from the results."""
+
     def __init__(self, results: Sequence[Result], campaigns: Sequence[CampaignInfo] = ()) -> None:
         self.results = results
         """Oldest first."""
         self.stars = {info.name: (info.stars, MAX_STARS * info.mission_count) for info in campaigns}
-        """Each campaign's, and the most that it has to give."""
+        """The stars earned and the stars there are, by campaign."""
         self.daily = DailyTimes(results)
         self.rating = Rating()
         self.curve = [self.rating.shown]
@@ -100,7 +101,7 @@ class Records:
         self.moves: dict[str, tuple[int, int]] = {}
         """The rating before and after each rated game, by its uid."""
         self.streak = self.longest_streak = 0
-        """Of rated wins."""
+        """The streaks count rated wins in a row."""
         self.levels = {level: Tally() for level in ladder_of(HEADLINE).ratings}
         self.friends: dict[str, Tally] = defaultdict(Tally)
         for result in results:
@@ -135,6 +136,7 @@ class Records:
 
 
 def result_of_save(database: Database, name: str) -> tuple[Records, Result | None]:
+    """The records, and the result among them of the save `name`, if it has one."""
     with database.reading() as session:
         uid = info_of(session, name).uid
     records = Records.read(database)

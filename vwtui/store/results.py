@@ -4,11 +4,11 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
+from pydantic import TypeAdapter, ValidationError
 from sqlmodel import Session, col, select
 
-from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.files import parse_json
 from vwtui.game import AnyGame
@@ -101,15 +101,13 @@ def record_guest_result(database: Database, name: str) -> None:
 
 def list_results(database: Database) -> list[Result]:
     """Oldest first. A damaged row is left out."""
-    results = []
-    columns = ResultRow.metadata.tables["results"].c[tuple(Result.__annotations__)]
     with database.reading() as session:
-        for row in session.connection().execute(select(*columns).order_by(col(ResultRow.id))):
-            with suppress(UserError):
-                names = checks.array(parse_json(row.opponents), "opponents")
-                if row.result in get_args(Verdict) and row.kind in get_args(Kind):
-                    opponents = tuple(checks.string(name, "a name") for name in names)
-                    results.append(Result(**{**row._asdict(), "opponents": opponents}))
+        rows = session.exec(select(ResultRow).order_by(col(ResultRow.id))).all()
+    results, checker = [], TypeAdapter(Result)
+    for row in rows:
+        with suppress(UserError, ValidationError):
+            opponents = parse_json(row.opponents)
+            results.append(checker.validate_python(vars(row) | {"opponents": opponents}))
     return results
 
 

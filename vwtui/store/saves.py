@@ -1,10 +1,10 @@
-"""Finding, opening, renaming, deleting and checking saved games."""
+"""Finding, opening and checking saved games."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 
 import sqlalchemy as sa
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import Session, col, select
 
 from vwtui.errors import UserError
 from vwtui.files import naming
@@ -17,10 +17,10 @@ from vwtui.match.history.records import (
     unpack_json,
 )
 from vwtui.match.setup import Setup
-from vwtui.store.campaigns import Attempt, CampaignInfo, is_campaign, list_campaigns
+from vwtui.store.campaigns import Attempt, CampaignInfo, list_campaigns
 from vwtui.store.database import Database
-from vwtui.store.names import NameInUse, NoSuchName, check_name, stem_of
-from vwtui.store.tables import GameRow, OrdersRow
+from vwtui.store.names import NoSuchName, check_name
+from vwtui.store.tables import AttemptRow, GameRow, OrdersRow, SnapshotRow
 from vwtui.store.verify import (
     check_moment,
     check_numbers,
@@ -30,12 +30,13 @@ from vwtui.store.verify import (
 )
 from vwtui.text import quoted
 
-_TABLES = GameRow.metadata.tables
 _NO_SNAPSHOT = "it is damaged: it has no snapshot"
 
 
 @dataclass(frozen=True)
 class SaveInfo:
+    """A save as the list shows it. The fields before `attempt` are columns of `GameRow`."""
+
     id: int
     uid: str
     name: str
@@ -73,7 +74,7 @@ def list_saves(database: Database) -> list[SaveInfo]:
 def to_resume(database: Database, name: str | None) -> SaveInfo | CampaignInfo | None:
     """The game of this name, else the campaign; with no name, whichever was written last.
 
-    Playing a mission writes its campaign too, and then it is the mission that goes on.
+    Playing a mission writes its campaign too. In that case the mission is returned.
     """
     name = None if name is None else check_name(name)
     with database.reading() as session:
@@ -91,14 +92,14 @@ def to_resume(database: Database, name: str | None) -> SaveInfo | CampaignInfo |
 
 def is_taken(database: Database, name: str) -> bool:
     with database.reading() as session:
-        return bool(_infos(session, check_name(name), 1))
+        return GameRow.named(session, name) is not None
 
 
 def open_save(database: Database, name: str | None) -> OpenedSave:
     """The save of this name, or the latest, at its newest snapshot that is whole."""
     with database.reading() as session:
         info = info_of(session, name)
-        newest_first = _snapshots(info).order_by(_TABLES["snapshots"].c.seq.desc())
+        newest_first = _snapshots(info).order_by(col(SnapshotRow.seq).desc())
         with (
             naming(f"save {quoted(info.name)}"),
             session.connection().execute(newest_first) as rows,
@@ -134,7 +135,7 @@ def read_recording(database: Database, name: str) -> tuple[SaveInfo, Recording]:
 def recording_of(session: Session, info: SaveInfo) -> Recording:
     orders = select(OrdersRow.seq, OrdersRow.data).where(OrdersRow.game_id == info.id)
     logs = dict(session.exec(orders).all())
-    rows = session.connection().execute(_snapshots(info).order_by(_TABLES["snapshots"].c.seq))
+    rows = session.connection().execute(_snapshots(info).order_by(col(SnapshotRow.seq)))
     moments = tuple(
         PackedMoment(seq, tick, version, data, logs.get(seq)) for seq, tick, version, data in rows
     )
@@ -157,73 +158,29 @@ def check_save(database: Database, name: str) -> None:
         check_replay(recording)
 
 
-def rename_save(database: Database, name: str, new_name: str, *, replace: bool = False) -> None:
-    with database.writing() as session:
-        rename(session, info_of(session, name).id, new_name, replace=replace)
-
-
-def rename(session: Session, game_id: int, new_name: str, *, replace: bool) -> None:
-    new_name = check_name(new_name)
-    row = session.get_one(GameRow, game_id)
-    if new_name == row.name:
-        return
-    if not replace and _infos(session, new_name, 1):
-        raise NameInUse(f"there is already a save named {quoted(new_name, 110)}")
-    session.exec(delete(GameRow).where(col(GameRow.name) == new_name))
-    # Only later saves are its branches; older ones came from another save that had this name.
-    branches = col(GameRow.origin_name) == row.name, col(GameRow.id) > game_id
-    session.exec(update(GameRow).where(*branches).values(origin_name=new_name))
-    if row.origin_name == new_name:  # it has taken the place of its original
-        row.origin_name = row.origin_tick = None
-    row.name = new_name
-    session.flush()
-
-
-def delete_save(database: Database, name: str) -> None:
-    with database.writing() as session:
-        session.exec(delete(GameRow).where(col(GameRow.id) == info_of(session, name).id))
-
-
-def names_like(session: Session, name: str) -> set[str]:
-    """The names in use that `name`, numbered or not, could clash with."""
-    alike = col(GameRow.name).startswith(stem_of(name), autoescape=True)
-    # Fetched as one row, because each further row would wait for a busy screen to free the GIL.
-    joined = session.exec(select(sa.func.group_concat(GameRow.name, "\0")).where(alike)).one()
-    return set(joined.split("\0")) if joined else set()
-
-
 def info_of(session: Session, name: str | None) -> SaveInfo:
-    found = _infos(session, None if name is None else check_name(name), 1)
-    if found:
+    """The save of this name, or the latest."""
+    if found := _infos(session, None if name is None else GameRow.find(session, name).name, 1):
         return found[0]
-    if name is None:
-        raise NoSuchName("there is no saved game yet; `vwtui` starts one")
-    if is_campaign(session, name):
-        raise NoSuchName(f"{quoted(name)} is a campaign, not a game; `vwtui resume` opens it")
-    raise NoSuchName(f"there is no save named {quoted(name)}; `vwtui saves list` shows them")
+    raise NoSuchName("there is no saved game yet; `vwtui` starts one")
 
 
 def _infos(session: Session, name: str | None, limit: int | None) -> list[SaveInfo]:
-    games, attempts = _TABLES["games"], _TABLES["attempts"]
-    query = sa.select(
-        *games.c["id", "uid", "name", "game", "tick", "seq", "result", "updated", "written"],
-        *games.c["origin_name", "origin_tick"],
-        *attempts.c["campaign_id", "key"],
-    ).outerjoin_from(games, attempts)
+    columns = [getattr(GameRow, field.name) for field in fields(SaveInfo)[:-1]]
+    query = sa.select(*columns, col(AttemptRow.campaign_id), col(AttemptRow.key))
+    query = query.outerjoin_from(GameRow, AttemptRow).order_by(col(GameRow.written).desc())
     if name is not None:
-        query = query.where(games.c.name == name)
-    rows = session.connection().execute(query.order_by(games.c.written.desc()).limit(limit))
+        query = query.where(col(GameRow.name) == name)
     infos = []
-    for *fields, campaign_id, key in rows:
-        fields.append(None if campaign_id is None else Attempt(campaign_id, key))
-        infos.append(SaveInfo(*fields))
+    for *values, campaign_id, key in session.connection().execute(query.limit(limit)):
+        values.append(None if campaign_id is None else Attempt(campaign_id, key))
+        infos.append(SaveInfo(*values))
     return infos
 
 
 def _snapshots(info: SaveInfo) -> "sa.Select[int, int, int, bytes]":
-    snapshots = _TABLES["snapshots"].c
-    query = sa.select(snapshots.seq, snapshots.tick, snapshots.rules_version, snapshots.data)
-    return query.where(snapshots.game_id == info.id)
+    query = select(SnapshotRow.seq, SnapshotRow.tick, SnapshotRow.rules_version, SnapshotRow.data)
+    return query.where(SnapshotRow.game_id == info.id)
 
 
 def _setup_of(session: Session, info: SaveInfo) -> Setup:

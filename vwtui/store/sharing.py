@@ -17,7 +17,7 @@ _HARMLESS_FLAGS = ("-u", "-jar")
 
 
 def for_others(recording: Recording) -> tuple[Recording, str | None]:
-    """Also returns a sentence on what was left out, if the reader will miss it."""
+    """The recording without its private parts, and a warning if the reader will miss any."""
     bare, setup = without_notes(recording), _without_paths(recording.setup)
     missed = ["prints and errors"] * (bare != recording)
     missed += ["commands"] * (WITHHELD in setup.outside_bots)

@@ -24,13 +24,13 @@ from vwtui.match.setup import Setup
 from vwtui.store import campaigns
 from vwtui.store.campaigns import MAX_STARS, Attempt, Campaign
 from vwtui.store.database import Database
-from vwtui.store.exportfile import Records, read_export, write_export
-from vwtui.store.names import LONGEST_NAME, check_name, fresh
-from vwtui.store.saves import SaveInfo, info_of, names_like, read_recording, recording_of, rename
+from vwtui.store.exportfile import RecordCodec, read_export, write_export
+from vwtui.store.names import LONGEST_NAME, check_name
+from vwtui.store.saves import SaveInfo, info_of, read_recording, recording_of
 from vwtui.store.sharing import for_others
 from vwtui.store.tables import CampaignRow, GameRow, listed_behind
 from vwtui.store.verify import LARGEST_IMPORTED, check_mission, check_recording, last_whole_part
-from vwtui.store.writer import add_game, put_moments, result_words
+from vwtui.store.writer import put_moments, result_words
 from vwtui.text import quoted
 from vwtui.writing import refuse_database
 
@@ -56,6 +56,8 @@ class Imported:
 
 @dataclass(frozen=True)
 class LoadedGame:
+    """A game that has been read from an export or from another save, and is ready to store."""
+
     name: str
     origin_name: str | None
     origin_tick: int | None
@@ -64,7 +66,7 @@ class LoadedGame:
 
 
 @dataclass(frozen=True)
-class _Campaign:
+class LoadedCampaign:
     name: str
     game: str
     title: str
@@ -85,7 +87,7 @@ def export_save(
     A damaged save is exported from its last whole part, and a warning is returned that says so.
     The bots' prints, errors, paths and commands go along only with `prints`.
     """
-    game, warning = dump_game(*read_recording(database, name), Records(), prints)
+    game, warning = dump_game(*read_recording(database, name), RecordCodec(), prints)
     _write(database, path, {"kind": "game", **game}, overwrite)
     return warning
 
@@ -95,7 +97,7 @@ def export_campaign(
 ) -> str | None:
     """Like `export_save`, for a campaign's missions, its stars and its games under way."""
     campaign = campaigns.open_campaign(database, name)
-    info, records, games, warnings = campaign.info, Records(), {}, []
+    info, records, games, warnings = campaign.info, RecordCodec(), {}, []
     for each in info.under_way:
         try:
             game, warning = dump_game(*read_recording(database, each.save_name), records, prints)
@@ -126,7 +128,7 @@ def copy_save(database: Database, name: str, new_name: str, *, replace: bool = F
         with listed_behind(session, save.written):
             row = add_loaded_game(session, _branch(session, save), save.name)
             row.result = save.result
-            rename(session, row.id, new_name, replace=replace)
+            row.rename(session, new_name, replace=replace)
 
 
 def copy_campaign(
@@ -134,22 +136,24 @@ def copy_campaign(
 ) -> Campaign:
     """The copy has the same stars, and games under way of its own. Raises `NameInUse`.
 
-    Continue opens it, unless it is only a `spare`.
+    The menu's Continue opens the copy from now on, unless it is only a `spare`.
     """
     with database.writing() as session:
         stored = campaigns.campaign_by_id(session, campaign.info.id)
         if stored and stored.info.name == check_name(name):
             return stored
-        campaign, name = stored or campaign, campaigns.free_name(session, name, replace=replace)
+        campaign, name = stored or campaign, CampaignRow.free_name(session, name, replace=replace)
         info, documents = campaign.info, campaign.documents
         wins = {m.key: (m.stars, m.best_ticks or 0) for m in campaign.missions if m.stars}
         tries = {each.key: info_of(session, each.save_name) for each in info.under_way}
         games = {key: _branch(session, save) for key, save in tries.items()}
-        copy = _Campaign(name, info.game, info.title, documents, wins, games, bool(info.left_at))
+        copy = LoadedCampaign(
+            name, info.game, info.title, documents, wins, games, bool(info.left_at)
+        )
         oldest = min([info.written, *(save.written for save in tries.values())])
         with listed_behind(session, oldest) if spare else nullcontext():
             _add_campaign(session, copy, name)
-        return campaigns.campaign_of(session, campaigns.campaign_info(session, name))
+        return campaigns.campaign_named(session, name)
 
 
 def _branch(session: Session, save: SaveInfo) -> LoadedGame:
@@ -162,10 +166,10 @@ def import_file(database: Database, path: Path, name: str | None = None) -> Impo
     with naming(path):
         content = read_export(path)
         kind = _known(content.get("kind"), "kind of export", ("game", "campaign"))
-        loaded = (load_game if kind == "game" else _load_campaign)(content, Records())
+        loaded = (load_game if kind == "game" else _load_campaign)(content, RecordCodec())
     wanted = name or loaded.name
     with database.writing() as session:
-        if isinstance(loaded, _Campaign):
+        if isinstance(loaded, LoadedCampaign):
             return _add_campaign(session, loaded, wanted)
         row = add_loaded_game(session, loaded, wanted)
         return Imported("game", row.name, wanted, row.game, loaded.recording.setup.outside_bots)
@@ -178,8 +182,9 @@ def _write(database: Database, path: Path, content: Json, overwrite: bool) -> No
 
 
 def dump_game(
-    info: SaveInfo, recording: Recording, records: Records, prints: bool
+    info: SaveInfo, recording: Recording, records: RecordCodec, prints: bool
 ) -> tuple[Json, str | None]:
+    """The game as an export holds it, and a warning if a part was left out."""
     with naming(f"save {quoted(info.name)}"):
         warning = None
         try:
@@ -213,7 +218,8 @@ def dump_game(
         return game, warning
 
 
-def load_game(content: Json, records: Records) -> LoadedGame:
+def load_game(content: Json, records: RecordCodec) -> LoadedGame:
+    """Raise unless the game, which comes from outside, can be resumed and replayed."""
     game = _known(content.get("game"), "game", tuple(TITLES))
     with reading("the game in it"):
         name, origin = _name(content["name"]), content["origin"]
@@ -237,7 +243,7 @@ def load_game(content: Json, records: Records) -> LoadedGame:
     return LoadedGame(name, origin_name, origin_tick, recording, result)
 
 
-def _load_campaign(content: Json, records: Records) -> _Campaign:
+def _load_campaign(content: Json, records: RecordCodec) -> LoadedCampaign:
     game = _known(content.get("game"), "game", tuple(TITLES))
     documents: dict[str, Json] = {}
     wins: dict[str, tuple[int, int]] = {}
@@ -262,7 +268,7 @@ def _load_campaign(content: Json, records: Records) -> _Campaign:
         if len({each["mission"] for each in tries}) < len(tries):
             raise UserError("it has two games under way in one mission")
     under_way = {each["mission"]: load_game(each, records) for each in tries}
-    return _Campaign(name, game, title, documents, wins, under_way, played_last)
+    return LoadedCampaign(name, game, title, documents, wins, under_way, played_last)
 
 
 def _known(value: object, what: str, choices: tuple[str, ...]) -> str:
@@ -277,7 +283,7 @@ def _name(value: object) -> str:
 
 def add_loaded_game(session: Session, game: LoadedGame, wanted: str) -> GameRow:
     setup, moments = game.recording.setup, game.recording.moments
-    row = add_game(session, fresh(wanted, names_like(session, wanted)), setup)
+    row = GameRow.of(setup, GameRow.fresh_name(session, wanted)).insert(session)
     row.seq, row.tick = moments[-1].seq, moments[-1].tick
     row.origin_name, row.origin_tick = game.origin_name, game.origin_tick
     row.result = result_words(setup, game.result)
@@ -285,16 +291,16 @@ def add_loaded_game(session: Session, game: LoadedGame, wanted: str) -> GameRow:
     return row
 
 
-def _add_campaign(session: Session, campaign: _Campaign, wanted: str) -> Imported:
-    name = campaigns.fresh_campaign_name(session, wanted)
-    info = campaigns.add_campaign(session, name, campaign.game, campaign.title, campaign.documents)
+def _add_campaign(session: Session, campaign: LoadedCampaign, wanted: str) -> Imported:
+    name = CampaignRow.fresh_name(session, wanted)
+    row = campaigns.add_campaign(session, name, campaign.game, campaign.title, campaign.documents)
     for key, (stars, ticks) in campaign.wins.items():
-        campaigns.record_win(session, Attempt(info.id, key), stars, ticks)
+        campaigns.record_win(session, Attempt(row.id, key), stars, ticks)
     outside_bots = []
     for key, game in reversed(campaign.under_way.items()):
-        row = add_loaded_game(session, game, game.name)
-        campaigns.record_attempt(session, Attempt(info.id, key), row.id, row.tick, None)
+        save = add_loaded_game(session, game, game.name)
+        campaigns.record_attempt(session, Attempt(row.id, key), save.id, save.tick, None)
         outside_bots += game.recording.setup.outside_bots
     if not campaign.played_last:
-        session.get_one(CampaignRow, info.id).under_way = None
+        row.under_way = None
     return Imported("campaign", name, wanted, campaign.game, outside_bots)

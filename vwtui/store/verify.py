@@ -25,7 +25,7 @@ from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.text import quoted
 
-# Far more than any game puts between two snapshots; it bounds the time that a seek can take.
+# This is far more than any game puts between two snapshots. It bounds the time that a seek takes.
 MAX_CHAPTER_TICKS = 1_000
 # A game loads numbers up to 2**53, and they grow in play. To leave room for that, a save's limit
 # is far lower, and an import's is lower again.

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Literal, Self
 
 from sqlalchemy import insert, literal
@@ -14,17 +13,17 @@ from vwtui.match.history.records import EMPTY_LOG, PackedMoment, pack, pack_json
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import Attempt, record_attempt
 from vwtui.store.database import Database
-from vwtui.store.names import check_name, fresh, numbered, stem_of
+from vwtui.store.names import check_name, numbered, stem_of
 from vwtui.store.results import add_result, verdict_of
-from vwtui.store.saves import OpenedSave, SaveInfo, names_like, rename
-from vwtui.store.tables import GameRow, HostingRow, OrdersRow, SnapshotRow, mark_latest
+from vwtui.store.saves import OpenedSave, SaveInfo
+from vwtui.store.tables import GameRow, HostingRow, OrdersRow, SnapshotRow
 
 SPARE_SNAPSHOTS = 2
 
 
 @dataclass(frozen=True)
-class Origin:
-    """The save whose earlier chapters a new save begins with."""
+class SavePoint:
+    """A save at one of its ticks: where a writer last was, or where a branch begins."""
 
     id: int
     uid: str
@@ -44,7 +43,7 @@ class SaveWriter:
         name: str | None = None,
         *,
         replace: bool = False,
-        origin: Origin | None = None,
+        origin: SavePoint | None = None,
         attempt: Attempt | None = None,
     ) -> None:
         """A new save. With no `name`, or one in use that it may not `replace`, it is numbered."""
@@ -56,11 +55,12 @@ class SaveWriter:
         self._attempt = attempt
         self._replace = replace
         self._origin = origin
-        self._save: Origin | None = None
+        self._save: SavePoint | None = None
         """The save as this writer last wrote or opened it."""
         self._stored_seq = 0
+        """The save's `seq` at that time."""
         self._own_seq = 0
-        """Less than `_stored_seq` in a game that resumed from before a damaged snapshot."""
+        """The game's `seq` at that time. It is less if the latest snapshot was damaged."""
         self._decided = False
         """Whether the game was already over for the player, so that it is not counted again."""
 
@@ -68,7 +68,7 @@ class SaveWriter:
     def resuming(cls, database: Database, opened: OpenedSave) -> Self:
         info = opened.info
         writer = cls(database, opened.setup, info.name, attempt=info.attempt)
-        writer._save = Origin(info.id, info.uid, opened.moment.tick)
+        writer._save = SavePoint(info.id, info.uid, opened.moment.tick)
         writer._stored_seq, writer._own_seq = info.seq, opened.moment.seq
         game = opened.setup.rules.load(opened.moment.snapshot["game"])
         writer._decided = bool(info.result or verdict_of(opened.setup, game))
@@ -76,14 +76,14 @@ class SaveWriter:
 
     @classmethod
     def branching(cls, database: Database, setup: Setup, parent: SaveInfo, tick: int) -> Self:
-        origin = Origin(parent.id, parent.uid, tick)
+        origin = SavePoint(parent.id, parent.uid, tick)
         return cls(database, setup, parent.name, origin=origin, attempt=parent.attempt)
 
     def write(self, progress: Progress) -> Written:
-        """Afterwards the save called `self.name` holds `progress`.
+        """Save `progress`, and set `self.name` to the name of the save that holds it.
 
-        It goes into a new save if another program has changed or deleted this one, and is not
-        written at all if the other has only played on from this very moment.
+        If another program has changed or deleted this save, a new one is made. If it has played on
+        while nothing was played here, there is nothing to write.
         """
         moments = self._pack(progress)
         with self.database.writing() as session:
@@ -94,7 +94,7 @@ class SaveWriter:
             if row is None or row.seq != self._stored_seq:
                 row = self._new_row(session, progress)
                 if self.name and self._replace and not self._save:
-                    rename(session, row.id, self.name, replace=True)
+                    row.rename(session, self.name, replace=True)
             self._store(session, row, progress, moments)
         displaced = self._save and self._save.uid != row.uid
         self._remember(row, progress)
@@ -108,9 +108,9 @@ class SaveWriter:
             renamable = row and (row.name == name or stem_of(row.name) == self.setup.game)
             if not (row and renamable and row.seq == self._stored_seq):
                 row = self._new_row(session, progress)
-            # Only now, since the save that gives up its name may have held this one's history.
-            rename(session, row.id, name, replace=replace)
-            mark_latest(session, row)  # even if nothing has been played since it was opened
+            # Renaming comes second: the save that it replaces may be the source of the history.
+            row.rename(session, name, replace=replace)
+            row.mark_latest(session)  # even if nothing has been played since it was opened
             self._store(session, row, progress, moments)
         self._remember(row, progress)
 
@@ -127,13 +127,15 @@ class SaveWriter:
 
     def _remember(self, row: GameRow, progress: Progress) -> None:
         self._decided |= progress.decided
-        self._save, self.name = Origin(row.id, row.uid, row.tick), row.name
+        self._save, self.name = SavePoint(row.id, row.uid, row.tick), row.name
         self._stored_seq = self._own_seq = row.seq
 
     def _new_row(self, session: Session, progress: Progress) -> GameRow:
-        taken = names_like(session, self.name or self.setup.game)
-        name = fresh(self.name, taken) if self.name else numbered(self.setup.game, taken)
-        row = add_game(session, name, self.setup)
+        if self.name:
+            name = GameRow.fresh_name(session, self.name)
+        else:
+            name = numbered(self.setup.game, GameRow.names_like(session, self.setup.game))
+        row = GameRow.of(self.setup, name).insert(session)
         origin, start = self._save or self._origin, progress.chapters[0].start.seq
         source = _find(session, origin)
         if origin and source and source.seq >= start:  # a backup put back may not reach this far
@@ -161,7 +163,7 @@ class SaveWriter:
         if self.hosting:
             session.merge(HostingRow(game_id=row.id, data=self.hosting))
         if not only_opened:
-            mark_latest(session, row)
+            row.mark_latest(session)
         row.tick, row.seq = present.tick, present.seq
         row.game, row.result = self.setup.game, result_words(self.setup, progress.result)
         if self._attempt and not only_opened:
@@ -171,17 +173,17 @@ class SaveWriter:
             add_result(session, row.uid, self.setup, game, row.begun)
 
     def _stars(self, progress: Progress) -> int | None:
-        """None while the game goes on."""
-        rules = self.setup.rules
+        """The stars that this try at a mission has earned, or None while it goes on."""
         if progress.result is None:
             return None
-        if rules.missions is None or result_words(self.setup, progress.result) != "Won":
-            return 0
+        rules = self.setup.rules
         game = rules.load(progress.present.snapshot["game"])
-        return rules.missions.stars(self.setup.settings, game)
+        if rules.missions and verdict_of(self.setup, game) == "win":
+            return rules.missions.stars(self.setup.settings, game)
+        return 0
 
 
-def _find(session: Session, save: Origin | None) -> GameRow | None:
+def _find(session: Session, save: SavePoint | None) -> GameRow | None:
     row = session.get(GameRow, save.id) if save else None
     return row if row and save and row.uid == save.uid else None
 
@@ -199,17 +201,8 @@ def result_words(setup: Setup, result: Json | None) -> str | None:
     return "Won" if result["winner"] in here else "Lost"
 
 
-def add_game(session: Session, name: str, setup: Setup) -> GameRow:
-    packed, now = pack_json(setup.dump()), datetime.now(UTC)
-    row = GameRow(name=name, game=setup.game, tick=0, seq=0, updated=now, setup=packed)
-    mark_latest(session, row)
-    session.add(row)
-    session.flush()
-    return row
-
-
 def put_moments(session: Session, game_id: int, moments: Iterable[PackedMoment]) -> None:
-    """A chapter with nothing in it is stored only as a game's first.
+    """Store snapshots and their logs. An empty log is stored only if it is the game's first.
 
     Otherwise a program that merely opened a save would cut short the chapter that another is
     still writing, and that one would not notice, since `seq` stays the same.
