@@ -18,9 +18,9 @@ from tempfile import TemporaryDirectory
 from tests.net.pokemon.peers import bad_network, started_server
 from tests.program import run_json
 from vwtui.cli.common import print_table
+from vwtui.cli.pokemon import play_stage
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
-from vwtui.net.pokemon.grading import play_stage
 
 COURSE = Path(os.environ.get("VWTUI_SHARED") or Path(__file__).parents[3] / "shared") / "pokemon"
 MAPS = str(COURSE / "data")

@@ -79,6 +79,7 @@ def test_bots_play_from_their_own_machines_and_all_print_the_result(start, tmp_p
     assert [(save["tick"], save["result"]) for save in kept] == [(ours["ticks"], "Lost")]
 
 
+@pytest.mark.slow
 def test_after_a_kill_resume_brings_the_same_people_back_by_the_same_invitation(start):
     server, invitation = host(start, "--name", "cup", "--speed", 2, "--ticks", 100, "--json")
     bots = [start("join", invitation, "--bot", bot, "--json") for bot in ("idle", "level5")]
@@ -92,6 +93,7 @@ def test_after_a_kill_resume_brings_the_same_people_back_by_the_same_invitation(
     assert call("saves", "check").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_host_that_is_told_to_end_saves_and_says_how_to_go_on(start):
     server, invitation = host(start, "--port", 0, "--people", 1, "--name", "my game")
     start("join", invitation, "--bot", "idle")
@@ -102,6 +104,7 @@ def test_a_host_that_is_told_to_end_saves_and_says_how_to_go_on(start):
     assert "Traceback" not in said
 
 
+@pytest.mark.slow
 def test_two_terminals_play_and_one_is_closed_and_comes_back(tmp_path):
     guests = "--db", tmp_path / "bob.db", "join"
     with Terminal("host", "virus", "--port", 0, "--as", "Ann", "--paused", "--speed", 8) as ann:
@@ -127,6 +130,7 @@ def test_two_terminals_play_and_one_is_closed_and_comes_back(tmp_path):
     assert ann.output.count(b"Saved as")
 
 
+@pytest.mark.slow
 def test_a_closed_window_and_an_end_in_absence_cost_no_name_seat_or_result(start, tmp_path):
     server, invitation = host(start, "--port", 0, "--speed", 64, "--ticks", 5, "--json")
     bobs = "--db", tmp_path / "bob.db"
@@ -144,6 +148,7 @@ def test_a_closed_window_and_an_end_in_absence_cost_no_name_seat_or_result(start
     assert [save["tick"] for save in call_json(*bobs, "saves", "list")] == [5]
 
 
+@pytest.mark.slow
 def test_a_join_that_fails_in_a_terminal_says_why_and_exits(start):
     _, invitation = host(start, "--port", 0)
     with Terminal("join", invitation + "x") as terminal:
@@ -168,6 +173,7 @@ def test_a_mistake_is_named(arguments, cause, deaf_address):
     assert cause in refusal(*arguments.replace("HOST", deaf_address).split())
 
 
+@pytest.mark.slow
 def test_resume_finds_a_moved_bot_and_asks_before_it_runs(start, tmp_path, monkeypatch):
     (old := tmp_path / "old").mkdir()
     (old / "mine.py").write_text("def turn(view): pass")

@@ -5,11 +5,11 @@ import signal
 import pytest
 
 from tests.match.children import until
-from tests.net.pokemon.peers import Student, hurried, started_server
+from tests.net.pokemon.peers import Served, Student, hurried, relay, started_server
 from tests.program import call_json, refusal, run, run_json
 from tests.terminal import Terminal
 from vwtui.match.history.replay import Replay
-from vwtui.net.pokemon.line_socket import HOST
+from vwtui.net.pokemon.protocol import HOST
 from vwtui.net.pokemon.server import listen
 from vwtui.store.database import Database
 from vwtui.store.saves import read_recording
@@ -69,6 +69,7 @@ def test_our_client_plays_on_our_server_and_the_save_replays(db_path):
     assert replay.game.outcome.scores == (result["grade"],)
 
 
+@pytest.mark.slow
 def test_a_server_that_is_killed_has_saved_as_it_went():
     with started_server(3) as (server, port), Student(port) as student:
         student.say("startGame")
@@ -97,6 +98,7 @@ def test_the_console_shows_what_was_refused_and_the_json_stays_clean():
     assert json.loads(output)["stage"] == 0
 
 
+@pytest.mark.slow
 def test_a_server_that_is_told_to_end_saves_first():
     with started_server(0) as (server, port), Student(port) as student:
         student.say("startGame")
@@ -116,6 +118,7 @@ def test_a_server_plays_on_when_it_cannot_save(db_path):
     assert "The game was not saved" in said
 
 
+@pytest.mark.slow
 def test_watching_a_server():
     with Terminal("pokemon", "serve", 0, "--port", 0, "--watch") as terminal:
         terminal.until("Twin Lakes")
@@ -135,6 +138,31 @@ def test_watching_a_server():
         assert terminal.is_as_it_was()
 
 
+@pytest.mark.slow
+def test_watching_a_server_that_makes_no_sense_ends_with_the_cause():
+    with (
+        Served() as served,
+        relay(served.port, lambda request, ask: [b"hello\n"]) as port,
+        Terminal("pokemon", "connect", "--port", port, "--watch") as terminal,
+    ):
+        assert terminal.exit_code() == 1
+        assert b"the server answered getInfo with 'hello'" in terminal.output
+        assert terminal.is_as_it_was()
+
+
+@pytest.mark.slow
+def test_leaving_a_watched_server_saves_its_game():
+    with Terminal("pokemon", "serve", 0, "--port", 0, "--watch") as terminal:
+        terminal.until("Twin Lakes")
+        terminal.until("listening on")
+        with Student(int(re.search(r"127\.0\.0\.1:(\d+)", terminal.text)[1])) as student:
+            student.say("startGame")
+            terminal.type("q")
+            assert terminal.exit_code() == 0
+    assert b"vwtui replay pokemon-1" in terminal.output and b"Traceback" not in terminal.output
+
+
+@pytest.mark.slow
 def test_watching_a_client_and_leaving_early():
     with (
         started_server(1) as (server, port),

@@ -1,12 +1,11 @@
 """`vwtui pokemon`: the course's server, a client for it, and the table of stages."""
 
 import sys
-from collections import deque
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import asdict
 from functools import partial
 from importlib import import_module
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -23,21 +22,22 @@ from vwtui.cli.common import (
     watch_option,
 )
 from vwtui.cli.outputs import check_outputs, save_named
-from vwtui.cli.signals import signals_as_ctrl_c
+from vwtui.cli.signals import run_until_told_to_end, signals_as_ctrl_c
 from vwtui.cli.terminal import require_terminal, run_app
 from vwtui.game import Entrant
-from vwtui.games.pokemon.chase import Chase
-from vwtui.games.pokemon.definition import RULES
-from vwtui.games.pokemon.setup import DEFAULT_BOT, MAPS_HELP
-from vwtui.games.pokemon.stages import STAGES
+from vwtui.games.pokemon.chase import Chase, Result
+from vwtui.games.pokemon.definition import DEFAULT_BOT, MAPS_HELP, RULES
+from vwtui.games.pokemon.world import STAGES
+from vwtui.match.runner import Match
+from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
-from vwtui.net.pokemon.client import BotClient
-from vwtui.net.pokemon.connection import Connection
-from vwtui.net.pokemon.grading import Result, play_stage
-from vwtui.net.pokemon.line_socket import HOST, PORT, WallClock, address
-from vwtui.net.pokemon.served_game import ServedGame, served_setup
-from vwtui.net.pokemon.server import listen, serve
+from vwtui.net.pokemon.client import dial, joined
+from vwtui.net.pokemon.protocol import HOST, PORT, WallClock, address
+from vwtui.net.pokemon.server import ServedGame, listen, serve, served_setup
 from vwtui.text import counted
+
+if TYPE_CHECKING:
+    from vwtui.ui.pokemon.watch import Watcher
 
 maps_option = click.option("--maps", metavar="DIR", help=MAPS_HELP)
 bot_option = click.option(
@@ -57,32 +57,35 @@ class Reporter:
             require_terminal(as_json)
         self._as_json = as_json
         self._watching = watching
-        self._on_screen = False
+        self._watcher: Watcher | None = None
         self._news: list[str] = []
 
     def tell(self, message: object) -> None:
         self._news.append(str(message))
-        if not self._on_screen:
+        if not self._watcher:
             tell(message)
 
-    def follow(
-        self, turns: Generator[None, None, None], game: Callable[[], Chase], setup: Setup, role: str
-    ) -> None:
-        if not self._watching:
-            with closing(turns):
-                deque(turns, maxlen=0)
-            return
-        from vwtui.ui.pokemon.watch import SocketThread, WatchScreen
+    def run(self, job: Coroutine[Any, Any, Result], role: str) -> None:
+        """Run a job that calls `follow`, and print its result."""
+        result = self._watch(job, role) if self._watching else run_until_told_to_end(job)
+        line = f"Stage {result.stage}: grade {result.grade:,}, {counted(result.moves, 'move')}"
+        print_result(self._as_json, asdict(result), line)
 
-        told, self._on_screen = len(self._news), True
+    async def follow(
+        self, play: Callable[[], Awaitable[None]], game: Callable[[], Chase], setup: Setup
+    ) -> None:
+        await (self._watcher.follow(play, game, setup) if self._watcher else play())
+
+    def _watch(self, job: Coroutine[Any, Any, Result], role: str) -> Result:
+        from vwtui.ui.pokemon.watch import Watcher
+
+        told, self._watcher = len(self._news), Watcher(job, role, self._news)
         try:
-            with SocketThread(turns, game) as thread:
-                screen = partial(WatchScreen, thread, setup, role, self._news)
-                run_app(lambda app: app.push_screen(screen()), self._as_json)
+            run_app(self._watcher.open, self._as_json)
         finally:
-            self._on_screen = False
             for message in self._news[told:]:
                 tell(message)
+        return self._watcher.result()
 
 
 @click.group()
@@ -114,6 +117,14 @@ def stages(maps: str | None, seed: int | None, bot: str, as_json: bool) -> None:
     print_table(("stage", "grade", "moves"), [*rows, total])
 
 
+def play_stage(setup: Setup, limits: Limits, report: Callable[[str], None]) -> Result:
+    """Grade one bot on one stage, on a simulated clock."""
+    stage = setup.settings["stage"]
+    with Match(setup, limits=limits, on_fault=lambda f: report(f"Stage {stage}: {f}")) as match:
+        match.play()
+    return cast(Chase, match.game).result
+
+
 def _tell_maps(setups: list[Setup]) -> None:
     stages_of: dict[str | None, list[int]] = {}
     for setup in setups:
@@ -131,15 +142,18 @@ def _tell_maps(setups: list[Setup]) -> None:
 @json_option
 def connect(host: str, port: int, bot: str, watch: bool, as_json: bool) -> None:
     """Play a bot on any server that speaks the course's protocol."""
-    reporter = Reporter(watch, as_json)
+    reporter, limits = Reporter(watch, as_json), bot_limits()
     (entrant,) = resolve_entrants(RULES, [Entrant("", bot)])
     check_outputs(Setup(RULES.name, 0, {}, (entrant,)), {})
-    with signals_as_ctrl_c(), closing(Connection.to(host, port, WallClock())) as server:
-        client = BotClient(server, entrant, bot_limits(), reporter.tell)
-        with client.match:
+
+    async def play() -> Result:
+        async with joined(connection, WallClock(), entrant, limits, reporter.tell) as client:
             reporter.tell(f"Playing stage {client.result.stage} on {address(host, port)}.")
-            reporter.follow(client.play(), lambda: client.chase, client.match.setup, "client")
-    _print_result(client.result, as_json)
+            await reporter.follow(client.play, lambda: client.chase, client.match.setup)
+        return client.result
+
+    with dial(host, port) as connection:
+        reporter.run(play(), "client")
 
 
 @pokemon.command("serve")
@@ -173,13 +187,12 @@ def serve_stage(
     # The save is written by another thread, which must not keep a reply waiting.
     import_module("vwtui.store.writer")
     sys.setswitchinterval(0.0005)
-    with signals_as_ctrl_c(), listen(interface, port) as listener:
+
+    async def play() -> Result:
+        await reporter.follow(partial(serve, listener, game), lambda: game.chase, setup)
+        return game.chase.result
+
+    with listen(interface, port) as listener:
         reporter.tell(RULES.notice(setup.settings))
         reporter.tell(f"Stage {stage}: listening on {address(*listener.getsockname()[:2])}")
-        reporter.follow(serve(listener, game), lambda: game.chase, setup, "server")
-    _print_result(Result.of(game.chase), as_json)
-
-
-def _print_result(result: Result, as_json: bool) -> None:
-    line = f"Stage {result.stage}: grade {result.grade:,}, {counted(result.moves, 'move')}"
-    print_result(as_json, asdict(result), line)
+        reporter.run(play(), "server")

@@ -17,6 +17,7 @@ from aiohttp.typedefs import Handler
 from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.grants import Grant
+from vwtui.net.connections import HEARTBEAT_SECONDS
 from vwtui.net.invitation import THIS_MACHINE, Invitation, fresh_secret, same_secret
 from vwtui.text import quoted
 
@@ -65,8 +66,15 @@ async def listen(
             await runner.cleanup()
 
 
+def web_socket(largest_message: int) -> web.WebSocketResponse:
+    """A message far over the limit ends the connection. The caller refuses a lesser excess."""
+    return web.WebSocketResponse(
+        heartbeat=HEARTBEAT_SECONDS, max_msg_size=16 * largest_message, timeout=1
+    )
+
+
 def _bind(address: str, port: int | None) -> socket.socket:
-    if not address.strip():  # which the system would take for every address
+    if not address.strip():  # the system would take that to mean every address
         raise UserError("the address to listen on is empty")
     if address.count(":") == 1:
         raise UserError(f"cannot listen on {quoted(address)}: give the port apart, with --port")
@@ -109,6 +117,8 @@ def network_address() -> str:
 
 
 class _Door:
+    """Checks each request's secret and origin, and limits the connections."""
+
     def __init__(self, secret: str) -> None:
         self.secret = secret
         self.server: web.Server | None = None

@@ -2,10 +2,8 @@
 
 from vwtui.games.pokemon.chase import Chase, Racer
 from vwtui.games.pokemon.graph import load_graph
-from vwtui.games.pokemon.spawn import JavaRandom
-from vwtui.games.pokemon.stages import Stage
 from vwtui.games.pokemon.view import Agent, Pokemon
-from vwtui.games.pokemon.world import World
+from vwtui.games.pokemon.world import JavaRandom, Stage, World
 
 
 def graph_data(places, edges):

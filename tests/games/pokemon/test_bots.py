@@ -3,13 +3,13 @@ import json
 import pytest
 
 from tests.games.pokemon.graphs import ROAD, agent_at, chase_of, graph_data, pokemon_on, road_data
+from vwtui.cli.pokemon import play_stage
 from vwtui.game import Briefing
 from vwtui.games.pokemon.bots import BOTS
 from vwtui.games.pokemon.graph import load_graph
 from vwtui.games.pokemon.orders import Place, Route
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
-from vwtui.net.pokemon.grading import play_stage
 
 
 def orders_of(bot, chase):

@@ -9,9 +9,8 @@ from tests.games.pokemon.graphs import agent_at, chase_of, pokemon_on, run_until
 from tests.junk import mostly, spoilt
 from tests.reach import must_reach, reached
 from vwtui.errors import Refused, UserError
-from vwtui.games.pokemon.chase import FRAME, Chase
+from vwtui.games.pokemon.chase import FRAME, Caution, Chase, next_turn
 from vwtui.games.pokemon.orders import Move, Place, Route, Stop, Wait, decode_order, encode_order
-from vwtui.games.pokemon.timing import Caution, next_turn
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 

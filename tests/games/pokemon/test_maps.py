@@ -10,9 +10,9 @@ from tests.junk import spoilt
 from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.games.pokemon import own_maps
+from vwtui.games.pokemon.definition import make_settings, notice, read_graph
 from vwtui.games.pokemon.graph import load_graph
-from vwtui.games.pokemon.setup import make_settings, notice, read_graph
-from vwtui.games.pokemon.spawn import JavaRandom, spawn
+from vwtui.games.pokemon.world import JavaRandom, spawn
 
 PAIR = {0: (0, 0), 1: (1, 0)}
 BOTH_WAYS = [(0, 1, 1), (1, 0, 1)]

@@ -3,10 +3,9 @@ import json
 import pytest
 
 from tests.games.pokemon.graphs import ROAD, agent_at, graph_data, pokemon_on, world_of
+from vwtui.games.pokemon.definition import read_graph
 from vwtui.games.pokemon.graph import format_point, load_graph
-from vwtui.games.pokemon.setup import read_graph
-from vwtui.games.pokemon.spawn import JavaRandom, spawn
-from vwtui.games.pokemon.stages import DEFAULT_SEED, Stage
+from vwtui.games.pokemon.world import DEFAULT_SEED, JavaRandom, Stage, spawn
 
 
 def test_the_generator_is_javas():

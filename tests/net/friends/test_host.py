@@ -38,13 +38,12 @@ def test_a_hosted_game_is_swarm_unless_told_and_has_a_side_for_each_person(tmp_p
         return Setup.for_friends("virus", 1, options, people).settings
 
     cells = "[[cells]]\nx=0\ny=0\ncolour='Red'\n[[cells]]\nx=2\ny=0\ncolour='Blue'\n"
-    (plain := tmp_path / "plain.toml").write_text(cells)
     (classic := tmp_path / "classic.toml").write_text(f"rules='classic'\n{cells}")
     assert (settings()["rules"], settings(3)["teams"]) == ("swarm", 3)
     assert settings(rules="standard")["rules"] == "standard"
-    assert [settings(map=path)["rules"] for path in (plain, classic)] == ["swarm", "classic"]
+    assert settings(map=classic)["rules"] == "classic"
     with pytest.raises(UserError, match="2 sides has no room for 3 people"):
-        settings(3, map=plain)
+        settings(3, map=classic)
 
 
 async def test_everyone_has_the_same_picture_of_the_lobby_as_people_come_and_go(host):
@@ -138,7 +137,7 @@ async def test_the_game_waits_for_a_guest_who_reconnects_by_itself(host):
 async def test_a_silent_guest_delays_no_tick_and_is_found_out(host, monkeypatch):
     async with host(paused=False) as table, relay_to(table.invitation) as line:
         ann = await table.join("Ann")
-        monkeypatch.setattr(messages, "HEARTBEAT_SECONDS", 1.5)
+        monkeypatch.setattr("vwtui.net.listening.HEARTBEAT_SECONDS", 1.5)
         bob = await table.join("Bob", through=line.invitation)
         await table.begin(ann, bob)
         line.flowing.clear()

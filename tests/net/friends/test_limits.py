@@ -16,8 +16,7 @@ from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.net.friends import host as host_module
 from vwtui.net.friends import messages, server
-from vwtui.net.friends.followed_clock import FollowedClock
-from vwtui.net.friends.guest import Guest
+from vwtui.net.friends.guest import FollowedClock, Guest
 from vwtui.net.friends.host import Host
 from vwtui.net.friends.seating import Visitor
 from vwtui.net.listening import listen
@@ -217,7 +216,7 @@ def test_a_bot_that_a_host_names_is_never_kept(real_messages):
 
 def test_a_guests_clock_moves_evenly_though_messages_come_unevenly(monkeypatch):
     now, clock, places = [0.0], FollowedClock(), []
-    monkeypatch.setattr("vwtui.net.friends.followed_clock.monotonic", lambda: now[0])
+    monkeypatch.setattr("vwtui.net.friends.guest.monotonic", lambda: now[0])
     for tick, delay in enumerate([0.1, 0.2, 0.1, 0.19, 0.12, 0.2]):
         now[0] = tick + delay
         clock.follow(tick, messages.ClockState(ticks_a_second=1))

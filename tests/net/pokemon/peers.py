@@ -1,5 +1,6 @@
 """The other ends of the socket: a student's client, servers, and a poor network."""
 
+import asyncio
 import json
 import random
 import re
@@ -10,9 +11,8 @@ import time
 from contextlib import contextmanager, suppress
 
 from tests.program import VWTUI
-from vwtui.net.pokemon.line_socket import HOST, WallClock
-from vwtui.net.pokemon.served_game import ServedGame, served_setup
-from vwtui.net.pokemon.server import listen, serve
+from vwtui.net.pokemon.protocol import HOST, WallClock
+from vwtui.net.pokemon.server import ServedGame, listen, serve, served_setup
 
 
 class PretendClock(WallClock):
@@ -24,8 +24,11 @@ class PretendClock(WallClock):
     def now(self):
         return self.time
 
-    def sleep(self, ms):
-        self.time += max(0.0, ms)
+    def advance(self, ms):
+        self.time += ms
+
+    async def sleep(self, ms):
+        self.advance(ms)
 
 
 class Student:
@@ -70,14 +73,14 @@ class Served:
         self.game = ServedGame(served_setup(stage, maps, None), self.clock, self.told.append)
         listener = listen(HOST, 0)
         self.port = listener.getsockname()[1]
-        self._leaving = False
+        self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self._loop = self._runner.get_loop()
+        self._serving = self._loop.create_task(serve(listener, self.game))
         self._thread = threading.Thread(target=self._run, args=(listener,), daemon=True)
 
     def _run(self, listener):
-        serving = serve(listener, self.game)
-        for _ in serving:
-            if self._leaving:
-                serving.close()
+        with listener, self._runner:
+            self._runner.run(asyncio.wait([self._serving]))
 
     def has_ended(self, seconds=30):
         self._thread.join(seconds)
@@ -88,8 +91,10 @@ class Served:
         return self
 
     def __exit__(self, *exception):
-        self._leaving = True
+        with suppress(RuntimeError):  # it has ended already
+            self._loop.call_soon_threadsafe(self._serving.cancel)
         assert self.has_ended()
+        assert self._serving.cancelled() or not self._serving.exception()
 
 
 @contextmanager

@@ -1,5 +1,6 @@
+import asyncio
 import json
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -8,27 +9,27 @@ from tests.games.pokemon.graphs import ROAD, graph_data
 from tests.junk import spoilt
 from tests.net.pokemon.peers import Served, bad_network, hang_up, relay
 from tests.reach import must_reach, reached
+from vwtui.cli.pokemon import play_stage
 from vwtui.errors import UserError
 from vwtui.game import Entrant
 from vwtui.games.pokemon.definition import RULES
 from vwtui.games.pokemon.view import Pokemon
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
-from vwtui.net.pokemon import connection as connection_module
-from vwtui.net.pokemon import messages
-from vwtui.net.pokemon.client import BotClient
-from vwtui.net.pokemon.connection import Connection
-from vwtui.net.pokemon.grading import Result, play_stage
-from vwtui.net.pokemon.line_socket import HOST
+from vwtui.net.pokemon import client as client_module
+from vwtui.net.pokemon import protocol
+from vwtui.net.pokemon.client import dial, joined
+from vwtui.net.pokemon.protocol import HOST
 
 
 def play(served, port=None, bot="planner", tell=pytest.fail):
-    with closing(Connection.to(HOST, port or served.port, served.clock)) as server:
-        client = BotClient(server, Entrant("bot", bot), Limits(30, 30), tell)
-        with client.match:
-            for _ in client.play():
-                pass
-    return client.result
+    async def run():
+        connection, entrant = dial(HOST, port or served.port), Entrant("bot", bot)
+        async with joined(connection, served.clock, entrant, Limits(30, 30), tell) as client:
+            await client.play()
+        return client.result
+
+    return asyncio.run(run())
 
 
 def simulated(stage, bot="planner"):
@@ -40,7 +41,7 @@ def simulated(stage, bot="planner"):
 def test_a_bot_does_about_as_well_as_in_the_simulator(bot):
     with Served(1) as served:
         result = play(served, bot=bot)
-    assert result == Result.of(served.game.chase)
+    assert result == served.game.chase.result
     assert result.grade >= 0.9 * simulated(1, bot).grade > 0
 
 
@@ -58,7 +59,7 @@ def test_it_calls_move_only_for_a_catch_or_an_arrival():
 
 
 def test_three_fast_agents_keep_to_the_limit_on_a_poor_network():
-    with Served(11) as served, bad_network(served.port, 3, served.clock.sleep) as port:
+    with Served(11) as served, bad_network(served.port, 3, served.clock.advance) as port:
         result = play(served, port)
     assert 400 < result.moves <= 600
     assert result.grade > 0.7 * simulated(11, "nearest").grade
@@ -69,7 +70,7 @@ def test_it_comes_back_for_a_missed_catch():
 
     def delay_first_move(request, ask):
         if request == "move" and not held_up:
-            served.clock.sleep(2_000)
+            served.clock.advance(2_000)
             held_up.append(ask(request))
             yield held_up[0]
         else:
@@ -100,7 +101,7 @@ def test_a_server_that_closes_the_socket_has_ended_the_game(closes_at, warnings)
     with Served(2) as served, relay(served.port, close_in_time) as port:
         began = served.clock.now()
         result = play(served, port, tell=told.append)
-    assert result == Result.of(served.game.chase)
+    assert result == served.game.chase.result
     assert result.grade > 0
     assert len(told) == warnings
 
@@ -145,7 +146,7 @@ def test_a_senseless_reply_is_named(command, reply, cause):
 
 
 def test_a_silent_server_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(connection_module, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(client_module, "PATIENCE_SECONDS", 0.2)
     with (
         Served() as served,
         relay(served.port, lambda request, ask: ()) as port,
@@ -165,7 +166,7 @@ def test_junk_in_a_reply_is_a_message_or_harmless(entry):
         {"GameServer": entry, "Agents": [{"Agent": entry}], "Pokemons": [{"Pokemon": entry}]}
     )
     with suppress(UserError):
-        assert messages.read_info(line).agents >= 1
-        assert messages.read_pokemons(line)[0].type in (1, -1)
-        assert messages.read_agents(line, ROAD)[0].node in ROAD.nodes
+        assert protocol.read_info(line).agents >= 1
+        assert protocol.read_pokemons(line)[0].type in (1, -1)
+        assert protocol.read_agents(line, ROAD)[0].node in ROAD.nodes
         reached("read")

@@ -1,5 +1,6 @@
 import json
 import socket
+from contextlib import ExitStack
 from itertools import chain
 
 import pytest
@@ -9,9 +10,8 @@ from hypothesis import strategies as st
 from tests.junk import mostly, spoilt_json
 from tests.net.pokemon.peers import PretendClock, Served, Student
 from tests.reach import must_reach, reached
-from vwtui.net.pokemon.line_socket import HOST
-from vwtui.net.pokemon.served_game import ServedGame, served_setup
-from vwtui.net.pokemon.server import LINGER
+from vwtui.net.pokemon.protocol import HOST
+from vwtui.net.pokemon.server import LINGER, SILENT_CALLERS, ServedGame, served_setup
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_a_client_in_the_courses_manner_plays_a_whole_game(served, student):
     graph, visits, moves = json.loads(student.say("getGraph")), {}, 0
     assert [student.add_agent(node) for node in (33, 999, 5, 6)] == ["true", "false"] * 2
     assert student.say("isRunning") == "false"
-    served.clock.sleep(99_000)
+    served.clock.advance(99_000)
     student.say("startGame")
     while student.say("isRunning") == "true":
         assert int(student.say("timeToEnd")) == 60_000 - 100 * moves
@@ -63,7 +63,7 @@ def test_a_client_in_the_courses_manner_plays_a_whole_game(served, student):
             if agent["dest"] == -1:
                 assert student.choose(agent["id"], next_node(**agent)) == "ok"
         moves += 1
-        served.clock.sleep(100)
+        served.clock.advance(100)
     info = student.info()
     assert info["moves"] == moves == 600
     assert info["grade"] == sum(agent["value"] for agent in student.agents()) > 0
@@ -82,7 +82,7 @@ def test_the_world_changes_only_at_a_move(served, student):
     student.say("startGame")
     assert student.add_agent(1) == "false"
     student.choose(0, 1)
-    served.clock.sleep(20_000)
+    served.clock.advance(20_000)
     assert [(agent["src"], agent["dest"]) for agent in student.agents()] == [(0, 1)]
     assert [(agent["src"], agent["dest"]) for agent in student.agents("move")] == [(1, -1)]
 
@@ -225,7 +225,7 @@ def test_it_answers_for_a_moment_after_the_end_and_then_closes(served, student):
     assert (student.say("isRunning"), student.say("timeToEnd")) == ("false", "0")
     student.say("move")
     assert student.info()["moves"] == 0
-    served.clock.sleep(LINGER)
+    served.clock.advance(LINGER)
     assert student.socket.recv(1) == b""
 
 
@@ -239,7 +239,7 @@ def test_a_dropped_client_ends_the_game(served, student):
 
 def test_a_client_whose_clock_is_a_little_ahead_has_not_left_early(served, student):
     student.say("startGame")
-    served.clock.sleep(59_950)
+    served.clock.advance(59_950)
     assert student.say("isRunning") == "true"
     student.socket.close()
     assert served.has_ended()
@@ -250,6 +250,21 @@ def test_silent_callers_do_not_use_up_the_game(served):
     socket.create_connection((HOST, served.port)).close()
     with Student(served.port), Student(served.port) as student:
         assert student.say("isRunning") == "false"
+
+
+def test_of_too_many_silent_callers_the_oldest_is_hung_up_on(served):
+    with ExitStack() as callers:
+        first, *_, last = (
+            callers.enter_context(Student(served.port)) for _ in range(SILENT_CALLERS + 1)
+        )
+        assert first.socket.recv(1) == b""
+        assert last.say("isRunning") == "false"
+
+
+def test_once_a_client_has_spoken_no_other_is_served(served):
+    with Student(served.port) as silent, Student(served.port) as student:
+        student.say("isRunning")
+        assert silent.socket.recv(1) == b""
 
 
 COMMANDS = ["addAgent", "chooseNextEdge", "login", "startGame", "stopGame", "move", "getInfo"]
@@ -279,7 +294,7 @@ def test_every_reply_is_one_line(opening, runs):
     clock = PretendClock()
     game = ServedGame(served_setup(0, None, None), clock, print)
     for line in chain(opening, *runs):
-        clock.sleep(1_500)
+        clock.advance(1_500)
         assert len(game.answer(line).splitlines()) == 1
         reached("running", game.is_running)
         reached("moving", any(not agent.idle for agent in game.chase.view(0).agents))

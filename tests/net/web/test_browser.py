@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import psutil
+import pytest
 
 from tests.net.web.visiting import Window, program, until
 from tests.program import call_json, refusal, run
@@ -26,6 +27,7 @@ def export_with_a_command(database, folder):
     return folder / "siege.json"
 
 
+@pytest.mark.slow
 async def test_a_visitor_uploads_plays_reloads_and_downloads(
     browser, database, tmp_path, deaf_address
 ):
@@ -87,6 +89,7 @@ async def test_a_visitor_uploads_plays_reloads_and_downloads(
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 async def test_saves_are_each_visitors_own_and_outlast_a_killed_server(browser, db_path):
     async with program("web", "--port", 0) as server:
         first = await Window.open(browser, server.link)

@@ -21,6 +21,7 @@ from vwtui.store.saves import list_saves
 from vwtui.ui.terminal.guard import GuardedScreen
 
 
+@pytest.mark.slow
 async def test_a_browser_takes_a_seat_loses_its_tab_and_finishes_the_game(browser, tmp_path):
     game = ["--people", 2, "--teams", 3, "--opponent", "idle", "--ticks", 60, "--paused"]
     async with program(
@@ -72,6 +73,7 @@ async def hosted_with_pages(folder):
         await table.leave_all()
 
 
+@pytest.mark.slow
 async def test_a_page_copies_at_any_name_and_a_silent_cut_shows_at_both_ends(browser, tmp_path):
     async with hosted_with_pages(tmp_path) as table, relay_to(table.invitation) as line:
         ann = await table.join("Ann")

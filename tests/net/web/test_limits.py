@@ -14,8 +14,8 @@ from tests.junk import mostly, spoilt
 from tests.net.web.visiting import calling, serving, until
 from tests.reach import must_reach, reached
 from vwtui.errors import UserError
-from vwtui.net.web.limits import Limits
-from vwtui.net.web.messages import Size, read_message
+from vwtui.net.web import Limits
+from vwtui.net.web.tab import Size, read_message
 
 MENU = "Saved games"
 

@@ -14,7 +14,7 @@ from aiohttp import web
 from tests.program import VWTUI
 from tests.terminal import Screen
 from vwtui.net.listening import listen
-from vwtui.net.web.limits import Limits
+from vwtui.net.web import Limits
 from vwtui.net.web.pages import add_pages
 
 

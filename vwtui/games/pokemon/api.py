@@ -3,8 +3,8 @@
 from vwtui.game import Bot
 from vwtui.games.pokemon.graph import Edge, Graph
 from vwtui.games.pokemon.orders import Order, Place, Route, Wait
-from vwtui.games.pokemon.spawn import spawn_edges
 from vwtui.games.pokemon.view import Agent, Pokemon, View
+from vwtui.games.pokemon.world import spawn_edges
 
 PokemonBot = Bot[View, Order]
 

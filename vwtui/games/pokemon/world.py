@@ -1,4 +1,4 @@
-"""The course's rules of motion and catching, for one player."""
+"""The course's rules for one player: the sixteen stages, spawning, motion and catching."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -7,10 +7,8 @@ from vwtui import checks
 from vwtui.arithmetic import dist
 from vwtui.errors import UserError
 from vwtui.game import Json
-from vwtui.games.pokemon.graph import Graph, Point, check_point
-from vwtui.games.pokemon.spawn import STATES, JavaRandom, spawn
-from vwtui.games.pokemon.stages import Stage
-from vwtui.games.pokemon.team import routed
+from vwtui.games.pokemon.graph import Edge, Graph, Point, check_point
+from vwtui.games.pokemon.orders import routed
 from vwtui.games.pokemon.view import (
     CATCH_RADIUS,
     IDLE,
@@ -19,6 +17,69 @@ from vwtui.games.pokemon.view import (
     encode_agent,
     encode_pokemon,
 )
+
+STAGES = 16
+MOVES_PER_SECOND = 10
+DEFAULT_SEED = 3331
+
+_TEAM_SIZES = {11: 3, 13: 2, 14: 3}
+
+
+class Stage(NamedTuple):
+    number: int
+    map: str
+    pokemons: int
+    agents: int
+    seconds: float
+
+    @classmethod
+    def numbered(cls, number: object) -> Self:
+        k = checks.integer(number, "the stage", high=STAGES - 1)
+        return cls(k, f"A{k // 4}", 1 + k % 6, _TEAM_SIZES.get(k, 1), 60 if k % 2 else 30)
+
+    @property
+    def duration(self) -> int:
+        """The stage's length in milliseconds, the unit of all times in this game."""
+        return round(self.seconds * 1000)
+
+    @property
+    def move_limit(self) -> int:
+        return self.duration * MOVES_PER_SECOND // 1000
+
+
+STATES = 1 << 48
+_MULTIPLIER = 0x5DEECE66D
+
+
+class JavaRandom:
+    """The linear congruential generator that `java.util.Random` documents."""
+
+    def __init__(self, state: int) -> None:
+        self.state = state
+
+    @classmethod
+    def seeded(cls, seed: int) -> Self:
+        return cls((seed ^ _MULTIPLIER) % STATES)
+
+    def next_double(self) -> float:
+        return ((self._bits(26) << 27) + self._bits(27)) / (1 << 53)
+
+    def _bits(self, count: int) -> int:
+        self.state = (self.state * _MULTIPLIER + 11) % STATES
+        return self.state >> (48 - count)
+
+
+def spawn_edges(graph: Graph) -> list[Edge]:
+    """The edges on which a Pokémon may appear, all equally likely. Bots may know these."""
+    return [graph.leaving[node][0] for node in sorted(graph.nodes)]
+
+
+def spawn(graph: Graph, random: JavaRandom) -> Pokemon:
+    edges = spawn_edges(graph)
+    edge = edges[int(random.next_double() * len(edges))]
+    position = graph.point(edge.src, edge.dest, 0.2 + 0.6 * random.next_double())
+    return Pokemon(int(5 + 11 * random.next_double()), position, edge.src, edge.dest)
+
 
 MAX_CATCHES = 1_000_000
 SPEED_UPS: dict[float, tuple[int, int]] = {1: (50, 2), 2: (100, 5)}
@@ -78,10 +139,6 @@ class World:
                 self.catches.append(Catch(now, pokemon.value, pokemon.pos))
                 agent = agent._replace(value=agent.value + pokemon.value)
         return agent
-
-    def copy(self) -> Self:
-        random, catches = JavaRandom(self.random.state), self.catches[:]
-        return type(self)(self.graph, random, self.pokemons[:], self.agents[:], self.moves, catches)
 
     def dump(self) -> Json:
         return {

@@ -1,5 +1,6 @@
 """One game of Zombies: its turns, scores and randomness, and the player that a person steers."""
 
+import hashlib
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -9,19 +10,18 @@ import numpy as np
 from vwtui import checks
 from vwtui.errors import Refused, UserError
 from vwtui.game import Json, Outcome, Refusal
-from vwtui.games.zombies.dice import dice
-from vwtui.games.zombies.grid import FIRST_TEAM, WANDER, ZOMBIE, Death, Grid
+from vwtui.games.zombies.grid import FIRST_TEAM, WANDER, ZOMBIE, Death, Grid, integers
 from vwtui.games.zombies.orders import Fire, Order, Steer, Walk, decode_order, encode_order
 from vwtui.games.zombies.pieces import (
     MAX_TEAMS,
+    MOVES,
     PLAYERS_PER_SPECIES,
     SHOOT_RANGE,
     STARTING_BULLETS,
     board_side,
     is_dead_or_undead,
 )
-from vwtui.games.zombies.stored import integers
-from vwtui.games.zombies.torus import Flags
+from vwtui.games.zombies.torus import Flags, Ints
 from vwtui.games.zombies.view import View
 from vwtui.rng import Rng
 from vwtui.text import counted, quoted
@@ -270,3 +270,10 @@ class Contest:
             contest.apply(checks.integer(seat, "a seat", high=len(teams) - 1), decode_order(order))
         contest._judge()
         return contest
+
+
+def dice(rng: Rng, count: int, faces: int = len(MOVES)) -> Ints:
+    """`count` numbers below `faces`. Unlike numpy's streams, a hash is the same in any version."""
+    noise = hashlib.shake_128(rng.next64().to_bytes(8)).digest(4 * count)
+    rolls: Ints = np.frombuffer(noise, "<u4") % faces
+    return rolls

@@ -17,8 +17,7 @@ from vwtui.games.zombies.pieces import (
     PlayerId,
     in_direction,
 )
-from vwtui.games.zombies.stored import gaps_of, integers, squares_of
-from vwtui.games.zombies.torus import Ints, offsets, reach, torus
+from vwtui.games.zombies.torus import Flags, Ints, offsets, reach, torus
 
 # What a square holds. The teams follow, in the order of their seats.
 EMPTY, BODY, ZOMBIE, FIRST_TEAM = range(4)
@@ -203,3 +202,27 @@ class Grid:
         board.numbers[squares] = numbers
         board.bullets[squares] = bullets
         return board
+
+
+def integers(value: object, what: str, low: int, high: int, longest: int) -> Ints:
+    """A stored list of whole numbers, checked far faster than one by one."""
+    entries = checks.array(value, what, longest)
+    if not set(map(type, entries)) <= {int}:
+        raise UserError(f"{what} must hold only whole numbers")
+    if entries:
+        checks.integer(min(entries), what, low, high)
+        checks.integer(max(entries), what, low, high)
+    return np.array(entries, np.int64)
+
+
+def gaps_of(marked: Flags) -> list[int]:
+    """The marked squares as the gaps between them, which compress far better in a snapshot."""
+    gaps: list[int] = np.diff(marked.nonzero()[0], prepend=-1).tolist()
+    return gaps
+
+
+def squares_of(gaps: object, area: int) -> Ints:
+    squares: Ints = integers(gaps, "gaps", 1, area, area).cumsum() - 1
+    if squares.max(initial=0) >= area:
+        raise UserError("it has squares that are off the board")
+    return squares

@@ -16,16 +16,16 @@ from vwtui.net.friends.messages import FromHost, Ready, Refusal, State
 from vwtui.rng import fresh_seed
 
 PATIENCE_SECONDS = 300
-"""How long it waits for a host that is gone."""
+"""How long a bot waits for a host that is gone."""
 
 
 class BotGuest:
-    """Make it once the guest has arrived."""
+    """Plays a guest's seat with a bot. Make it once the guest has arrived."""
 
     def __init__(self, guest: Guest) -> None:
         self._guest = guest
         self._state, self._game = guest.state, guest.game
-        """As last seen in the bot's own round, from which the others may go on to a rematch."""
+        """The latest of the bot's own round. The guest's may already be those of a rematch."""
         self._refused: list[tuple[Json, str]] = []
         self._hear(guest.state)
         guest.listeners.append(self._hear)

@@ -10,8 +10,8 @@ import aiohttp
 
 from vwtui import grants
 from vwtui.errors import UserError
+from vwtui.net.connections import HEARTBEAT_SECONDS, in_background
 from vwtui.net.friends import messages
-from vwtui.net.friends.background import in_background
 from vwtui.net.friends.guest import Guest, Kept
 from vwtui.net.friends.host import Host
 from vwtui.net.friends.messages import Goodbye, Record
@@ -30,7 +30,7 @@ _LOST = (OSError, aiohttp.ClientError)
 async def new_guest(
     database: Database, invitation: Invitation, name: str | None, *, watch: bool = False
 ) -> Guest:
-    """With no `name`, that of the settings, or whichever the player had in this game before."""
+    """With no `name`, the player keeps the one they had in this game, or uses the settings'."""
     key = await asyncio.to_thread(key_for, database, invitation.secret)
     return Guest(key, name or player_name(), insists=name is not None, watch=watch)
 
@@ -76,7 +76,7 @@ async def sit_at_host(host: Host, name: str) -> AsyncIterator[Guest]:
 async def _accept_only_a_socket(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """Above all it follows no redirect, by which a host could send a guest anywhere."""
+    """Refuse any reply but a WebSocket's. With a redirect a host could send a guest anywhere."""
     response = await send(request)
     if response.status == 101:
         return response
@@ -120,7 +120,7 @@ async def _converse(
     requests.put_nowait(guest.hello)
     async with session.ws_connect(
         f"{invitation.url}/game",
-        heartbeat=messages.HEARTBEAT_SECONDS,
+        heartbeat=HEARTBEAT_SECONDS,
         timeout=aiohttp.ClientWSTimeout(ws_close=1),
         max_msg_size=MAX_EXPORT_BYTES,
         # Each state is much like the last, so it shrinks to a twentieth.
@@ -128,7 +128,7 @@ async def _converse(
     ) as socket:
 
         async def send_all() -> None:
-            with suppress(*_LOST):  # what has come may still be read
+            with suppress(*_LOST):  # messages that have arrived can still be read
                 while True:
                     await socket.send_str((await requests.get()).model_dump_json())
 

@@ -4,18 +4,57 @@ import asyncio
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from time import monotonic
 from typing import Any, NamedTuple
 
 from vwtui.errors import Refused, UserError
 from vwtui.game import AnyGame
+from vwtui.live.clock import LONGEST_OVERRUN, Pace
 from vwtui.live.game import Player
 from vwtui.match.history.records import reading
 from vwtui.match.setup import Setup, friends_of
+from vwtui.net.connections import Changes
 from vwtui.net.friends import messages
-from vwtui.net.friends.background import Changes
-from vwtui.net.friends.followed_clock import FollowedClock
-from vwtui.net.friends.messages import FromHost, Goodbye, Hello, SetPace, State, Welcome
+from vwtui.net.friends.messages import ClockState, FromHost, Goodbye, Hello, SetPace, State, Welcome
 from vwtui.store.verify import LARGEST_IMPORTED, check_numbers
+
+LATENESS_SHARE = 0.1
+"""The share of a message's lateness by which the clock falls back."""
+
+
+class FollowedClock(Pace):
+    """The host's clock as a guest sees it: smooth, however unevenly its messages come."""
+
+    def __init__(self) -> None:
+        self.paused = False
+        self.speed: float = 1
+        self._ticks_a_second = 0.0
+        self._tick = 0
+        self._known = monotonic(), 0.0
+        """A time here, and where the game was then, in ticks."""
+
+    @property
+    def is_running(self) -> bool:
+        return self._ticks_a_second > 0
+
+    @property
+    def progress(self) -> float:
+        return max(0, min(self._place() - self._tick, LONGEST_OVERRUN))
+
+    def follow(self, tick: int, told: ClockState) -> None:
+        """A message can be late but never early, so the quickest ones set the clock."""
+        place = tick + told.progress
+        lateness = self._place() - place
+        if told.ticks_a_second == self._ticks_a_second > 0 and 0 < lateness < 1:
+            place += (1 - LATENESS_SHARE) * lateness
+        self.paused, self.speed = told.paused, told.speed
+        self._tick, self._ticks_a_second = tick, told.ticks_a_second
+        self._known = monotonic(), place
+
+    def _place(self) -> float:
+        then, place = self._known
+        return place + (monotonic() - then) * self._ticks_a_second
+
 
 RECORD_SECONDS = 30
 ANSWER_SECONDS = 0.04
@@ -68,7 +107,7 @@ class Guest(Player):
         return self.seat is not None and self.state.seats[self.seat].status == "ready"
 
     def connect(self, send: Callable[[messages.Request], None] | None) -> None:
-        """None once the connection is lost."""
+        """Send requests through `send` from now on. Pass None when the connection is lost."""
         was_connected, self._send = self.is_connected, send
         if self.is_away:
             self.ask(messages.Presence(is_away=True))
@@ -139,18 +178,19 @@ class Guest(Player):
         )
 
     def ask(self, request: messages.Request) -> None:
-        """While there is no connection nothing is sent: it would come too late to be meant."""
+        """Send a request. With no connection it is dropped, since it would arrive out of date."""
         if self._send:
             self._send(request)
 
     def order(self, orders: Sequence[Any], *, takes_turn: bool = False) -> Refused | None:
-        """The host's refusal comes later, as a message."""
+        """Send orders to the host. If it refuses any, it says so later in a message."""
         if not self.is_connected:
             return Refused("there is no connection to the host")
         encoded = [self.setup.rules.encode_order(order) for order in orders]
         for start in range(0, len(encoded), messages.MOST_ORDERS):
             self.ask(messages.Orders(orders=encoded[start : start + messages.MOST_ORDERS]))
-        if orders:  # a near host answers sooner, and drawing now would only hold its answer up
+        if orders:
+            # A nearby host answers within this time, and drawing now would delay its answer.
             asyncio.get_running_loop().call_later(ANSWER_SECONDS, self._tell_if_still, self.state)
         else:
             self.tell(None)

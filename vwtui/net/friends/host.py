@@ -12,8 +12,8 @@ from vwtui.live import news
 from vwtui.live.game import LiveGame
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
+from vwtui.net.connections import Changes, in_background
 from vwtui.net.friends import messages
-from vwtui.net.friends.background import Changes, in_background
 from vwtui.net.friends.messages import Goodbye, Phase, Record, Refusal, Welcome
 from vwtui.net.friends.round import Round
 from vwtui.net.friends.seating import GameIsFull, Seating, Visitor
@@ -45,7 +45,7 @@ class Plan:
 
 
 class Host:
-    """Its owner awaits `run`, and closes `live` afterwards."""
+    """A hosted game and its rematches. Its owner awaits `run`, and closes `live` afterwards."""
 
     def __init__(self, plan: Plan, database: Database) -> None:
         self.plan = plan
@@ -58,12 +58,12 @@ class Host:
         self.live: LiveGame | None = None
         """The game being played, or else the last one."""
         self.result: Json | None = None
-        """Of the last game that ended, once its players have been sent their records."""
+        """The last finished game's result. It is set once the players' records are sent."""
         self._database = database
         self._begun: asyncio.Queue[Round] = asyncio.Queue()
         self._is_stale = False
         self._records: dict[tuple[str, int], dict[str, Record]] = {}
-        """By key and seat, then by round: the last that a player was sent, and all since."""
+        """Each player's last record sent and all unsent ones, by key and seat, then by round."""
         self._endings: dict[str, str] = {}
         """The final state of the round before this one, by its id."""
         self._last_game = ""
@@ -186,7 +186,7 @@ class Host:
             seat.ready = request.ready
 
     def _may_hand_over(self, visitor: Visitor) -> bool:
-        """With nobody at the host's screen, any player may."""
+        """The host may hand seats to bots. With nobody at the host's screen, any player may."""
         has_owner = any(other.is_owner for other in self.visitors)
         return visitor.is_owner if has_owner else visitor.seat is not None
 

@@ -12,8 +12,6 @@ from vwtui.text import printable
 
 VERSION = version("vwtui")
 MOST_ORDERS = 2_000
-HEARTBEAT_SECONDS = 4
-"""After this much silence either end sends a ping, and waits half as long again for the pong."""
 
 Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 Token = Annotated[str, Field(min_length=1, max_length=64)]
@@ -27,7 +25,7 @@ class Message(BaseModel):
 
 
 class Greeting(Message):
-    """The part of `Hello` that no version may change, so that any two can tell each other so."""
+    """The part of `Hello` that never changes, so that any two versions can see they differ."""
 
     version: Token = VERSION
 
@@ -35,9 +33,9 @@ class Greeting(Message):
 class Hello(Greeting):
     type: Literal["hello"] = "hello"
     key: Token
-    """The same whenever this person comes to this invitation."""
+    """Identifies the person: it is the same whenever they come to this invitation."""
     ticket: Token
-    """The same only while this program runs."""
+    """Identifies this run of the program, so that a reconnection is told from a new window."""
     name: Name
     insists: bool = False
     """Whether the name was asked for, so that a seat kept under another name is not theirs."""
@@ -52,7 +50,7 @@ class Rename(Message):
 
 
 class Ready(Message):
-    """Once a game is over, this asks for a rematch."""
+    """Says that a player is ready. Once a game is over, it asks for a rematch."""
 
     type: Literal["ready"] = "ready"
     ready: bool
@@ -75,7 +73,7 @@ class HandOver(Message):
 
 
 class Presence(Message):
-    """A browser's guest stays connected while its tab is not."""
+    """Says whether a browser's tab is gone. Its guest stays connected meanwhile."""
 
     type: Literal["presence"] = "presence"
     is_away: bool

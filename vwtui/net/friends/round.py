@@ -11,7 +11,7 @@ from vwtui.live import news
 from vwtui.live.game import Client, LiveGame
 from vwtui.match.refusals import MOST_TOLD
 from vwtui.match.setup import Setup, friends_of
-from vwtui.net.friends.background import Changes, in_background
+from vwtui.net.connections import Changes, in_background
 from vwtui.net.friends.messages import ClockState, Phase, Record, Refusal, State
 from vwtui.net.friends.seating import Seat, Seating
 from vwtui.store.database import Database
@@ -62,7 +62,7 @@ class Round(Client):
         self.follow_seating()
 
     def follow_seating(self) -> None:
-        """Call it whenever somebody may have come or gone."""
+        """Hold or release the clock. Call it whenever somebody may have come or gone."""
         if self.live and self.phase == "playing":
             self._countdown = COUNTDOWN if self.waiting_for else self._countdown
             self.live.absent = {seat.number for seat in self._seating.seats if seat.handed_over}
@@ -71,7 +71,7 @@ class Round(Client):
         self._changes.note()
 
     async def play(self, database: Database, share: Callable[[Record, list[int]], None]) -> None:
-        """To the end. `share` gets a record for the seats that are out, and at last for all."""
+        """Play to the end. `share` gets a record for each seat when it is out or the game ends."""
         live, is_over = self.live, False
         assert live
         async with in_background(live.run()), in_background(self._count_down(live)):
@@ -86,7 +86,7 @@ class Round(Client):
             live.close()
 
     async def _count_down(self, live: LiveGame) -> None:
-        """At the start, and again after each who dropped out."""
+        """Count down at the start, and again whenever a missing player has come back."""
         while True:
             await self._changes.until(lambda: self._countdown and not self.waiting_for)
             await asyncio.sleep(1 / max(1, live.clock.speed))
@@ -125,7 +125,7 @@ class Round(Client):
         self._paused_by = seat.name
 
     def _running(self, *, alone: bool) -> LiveGame:
-        """`alone` is for what takes no advantage of somebody who is missing."""
+        """Pass `alone` for a request that is fair while a player is away, such as resigning."""
         if self.live is None or self.phase == "over":
             raise UserError("no game is being played")
         if self.waiting_for and not alone:

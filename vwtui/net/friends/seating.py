@@ -7,7 +7,7 @@ from time import monotonic
 from vwtui.errors import UserError
 from vwtui.game import Entrant
 from vwtui.match.setup import Setup
-from vwtui.net.friends.background import Changes
+from vwtui.net.connections import Changes
 from vwtui.net.friends.messages import (
     Goodbye,
     Hello,
@@ -69,7 +69,7 @@ class Seat:
     ready: bool = False
     handed_over: bool = False
     has_left: bool = False
-    """On purpose, so that the seat is free for the next game."""
+    """Whether its person left on purpose, which frees the seat for the next game."""
     kept_until: float = 0
 
     @property
@@ -141,7 +141,7 @@ class Seating:
             raise GameIsFull("every seat is taken" + f", or kept for {names}" * bool(names))
 
     def for_newcomer(self) -> Seat:
-        """In the lobby: an open seat, or else that of somebody who has long been away."""
+        """Returns an open seat, or else vacates that of somebody who has long been away."""
         seat = (self._free() or [seat for seat in self.seats if not seat.is_taken])[0]
         seat.vacate()
         return seat

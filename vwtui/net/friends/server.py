@@ -10,14 +10,13 @@ from weakref import WeakSet
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from vwtui.errors import UserError
-from vwtui.net.allowance import Allowance
+from vwtui.net.connections import Allowance, in_background
 from vwtui.net.friends import messages
-from vwtui.net.friends.background import in_background
 from vwtui.net.friends.host import Host
 from vwtui.net.friends.messages import Goodbye, Refusal
 from vwtui.net.friends.seating import GameIsFull, Visitor
 from vwtui.net.invitation import Invitation
-from vwtui.net.listening import listen
+from vwtui.net.listening import listen, web_socket
 
 HELLO_SECONDS = 10
 LARGEST_MESSAGE = 128_000
@@ -46,10 +45,7 @@ async def serve(host: Host, pages: web.Application | None = None) -> AsyncIterat
 
 
 async def _connect(host: Host, request: web.Request) -> web.WebSocketResponse:
-    # A message somewhat too long is refused in words. One far too long ends its connection.
-    socket = web.WebSocketResponse(
-        heartbeat=messages.HEARTBEAT_SECONDS, max_msg_size=16 * LARGEST_MESSAGE, timeout=1
-    )
+    socket = web_socket(LARGEST_MESSAGE)
     await socket.prepare(request)
     with suppress(ConnectionError):
         visitor = None
@@ -90,7 +86,7 @@ async def _send_all(visitor: Visitor, socket: web.WebSocketResponse) -> None:
 
 
 async def _take_requests(host: Host, visitor: Visitor, socket: web.WebSocketResponse) -> bool:
-    """Until the connection ends. Returns whether the guest ended it on purpose."""
+    """Take requests until the connection ends. Returns whether the guest ended it on purpose."""
     allowance = Allowance(MESSAGES_A_SECOND)
     while (frame := await socket.receive()).type in (WSMsgType.TEXT, WSMsgType.BINARY):
         try:

@@ -38,7 +38,7 @@ def application_with_pages(database: Path, *, joins: bool = False) -> Applicatio
 
 @asynccontextmanager
 async def serve_game(host: "Host", database: Path) -> AsyncIterator[Invitation]:
-    """Host for terminals, and for browsers if it was asked to. A resumed game can do without."""
+    """Serve a host to terminals, and to browsers if it asks and the `web` extra is installed."""
     from vwtui.net.friends.server import serve
 
     is_link = host.hosting.serves_pages and has_extra()

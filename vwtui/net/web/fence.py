@@ -15,7 +15,8 @@ from typing import Any
 from vwtui import grants
 from vwtui.bots.process import python_module
 from vwtui.grants import lies_in
-from vwtui.net.web.limits import FILE_BYTES
+
+FILE_BYTES = 200_000_000
 
 _PROJECT = Path(__file__).parents[3]
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
@@ -31,7 +32,7 @@ _BUILT_IN_BOT = python_module("vwtui.bots.python.bot_main").command[1:]
 
 
 def raise_fence(own_folder: Path) -> None:
-    """It stays up for as long as the process lives. What it stops raises `PermissionError`."""
+    """Fence this process for the rest of its life. What is stopped raises `PermissionError`."""
     if sys.platform == "win32":  # there asyncio itself binds and connects a pair of sockets
         return
     import resource

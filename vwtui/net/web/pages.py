@@ -3,14 +3,14 @@
 import asyncio
 from pathlib import Path
 
+import jinja2
 import textual_serve
 from aiohttp import web
 
 from vwtui.errors import UserError
-from vwtui.net.friends.background import in_background
+from vwtui.net.connections import in_background
 from vwtui.net.invitation import Invitation
-from vwtui.net.web import INVITATION_VARIABLE, UPLOAD_NAME
-from vwtui.net.web.limits import Limits
+from vwtui.net.web import INVITATION_VARIABLE, UPLOAD_NAME, Limits
 from vwtui.net.web.tab import Tab
 from vwtui.net.web.visitors import Visitors, recognise
 from vwtui.writing import write_whole
@@ -57,10 +57,11 @@ class _Pages:
         self.visitors = visitors
         self._limits = limits
         self._joins = joins
-        self._html = (_OURS / "index.html").read_text(encoding="utf-8")
+        source = (_OURS / "index.html").read_text(encoding="utf-8")
+        self._template = jinja2.Template(source, autoescape=True, keep_trailing_newline=True)
 
     async def page(self, request: web.Request) -> web.Response:
-        html = self._html.replace("SECRET", _secret_of(request))
+        html = self._template.render(secret=_secret_of(request))
         response = web.Response(text=html, content_type="text/html", headers=_HEADERS)
         recognise(request, response)
         return response
@@ -96,7 +97,7 @@ class _Pages:
             await asyncio.to_thread(write_whole, visit.folder / UPLOAD_NAME, bytes(data))
         except TimeoutError:
             return web.Response(status=408, text=f"an upload may take {UPLOAD_SECONDS} seconds")
-        except UserError:  # its words have the server's path
+        except UserError:  # its message would show a path on the server
             return web.Response(status=507, text="the server could not store the file")
         await visit.tell("uploaded")
         return web.Response()

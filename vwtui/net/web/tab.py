@@ -3,15 +3,42 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
+from vwtui import checks
 from vwtui.errors import UserError
-from vwtui.files import compact_json
-from vwtui.net.allowance import Allowance
-from vwtui.net.friends.messages import HEARTBEAT_SECONDS
-from vwtui.net.web.limits import Limits
-from vwtui.net.web.messages import Size, read_message
+from vwtui.files import compact_json, naming, parse_json
+from vwtui.net.connections import Allowance
+from vwtui.net.listening import web_socket
+from vwtui.net.web import Limits
+
+
+@dataclass(frozen=True)
+class Size:
+    columns: int
+    rows: int
+
+    def within(self, limits: Limits) -> "Size":
+        return Size(max(1, min(self.columns, limits.columns)), max(1, min(self.rows, limits.rows)))
+
+
+def read_message(text: str) -> bytes | Size | None:
+    """Returns what was typed, or the window's size, or None if the app need not hear of it.
+
+    A message is a JSON list, as textual-serve's script sends it.
+    """
+    with naming("the server cannot read this tab's message"):
+        match parse_json(text):
+            case ["stdin", str(typed)]:
+                return typed.encode(errors="replace")
+            case ["resize", {"width": width, "height": height}]:
+                return Size(checks.integer(width, "width"), checks.integer(height, "height"))
+            case ["ping", _] | ["focus"] | ["blur"]:
+                return None
+        raise UserError("it is of no known kind")
+
 
 BEAT_SECONDS = 1
 """How often the page hears from the server. A script cannot see a socket's own pings."""
@@ -22,10 +49,7 @@ class Tab:
     def __init__(self, request: web.Request, limits: Limits) -> None:
         self._request = request
         self._limits = limits
-        # A message somewhat too long is refused in words, and one far too long by a close code.
-        self.socket = web.WebSocketResponse(
-            heartbeat=HEARTBEAT_SECONDS, max_msg_size=16 * limits.message_bytes, timeout=1
-        )
+        self.socket = web_socket(limits.message_bytes)
 
     @property
     def first_size(self) -> Size:
@@ -35,12 +59,12 @@ class Tab:
         return Size(80, 24)
 
     async def messages(self) -> AsyncIterator[bytes | Size]:
-        """Until the socket closes. Raises `UserError` at the first that breaks a limit."""
+        """Yields messages until the socket closes. Raises `UserError` if one breaks a limit."""
         limits, allowance = self._limits, Allowance(self._limits.messages_a_second)
         async for frame in self.socket:
             if frame.type is WSMsgType.ERROR:
                 if isinstance(frame.data, TimeoutError):
-                    self._cut_off()  # or the app would wait for it to read on
+                    self._cut_off()  # otherwise the app would wait for this tab to read
                 return
             if frame.type is not WSMsgType.TEXT:
                 raise UserError("this tab sent a message that is not text")

@@ -1,15 +1,14 @@
-"""Shows a game that is played over a socket, without slowing it down."""
+"""Shows a game that is played over a socket, on the same event loop as the socket."""
 
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from threading import Event
-from time import monotonic
-from typing import Self
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import suppress
+from typing import Any
 
+from textual.app import App
 from textual.content import Content
 
-from vwtui.games.pokemon.chase import Chase
+from vwtui.games.pokemon.chase import Chase, Result
 from vwtui.live.clock import Clock
 from vwtui.match.setup import Setup
 from vwtui.net.pokemon.server import FRAME_SECONDS, LEFT_EARLY
@@ -22,51 +21,52 @@ from vwtui.ui.widgets.board import Board, board_for
 _TIME_CONTROLS = ("toggle_pause", "step", "speed")
 
 
-class SocketThread:
-    """Plays the game in a thread, so that drawing delays no reply. `__exit__` raises its error.
+class Watcher:
+    """Runs `job` beside the app. The job connects, and then calls `follow` to show its game.
 
-    No other thread touches the game: once a frame, this one puts a copy of it in `latest`.
+    `messages` is what the server or the client has said. It grows while the game is played.
     """
 
-    def __init__(self, turns: Generator[None, None, None], game: Callable[[], Chase]) -> None:
-        self.latest = game().copy()
-        self._leaving = Event()
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="socket")
-        self.playing = self._thread.submit(self._play, turns, game)
+    task: asyncio.Task[Result]
 
-    def _play(self, turns: Generator[None, None, None], game: Callable[[], Chase]) -> None:
-        copied = 0.0
-        try:
-            with closing(turns):
-                for _ in turns:
-                    if self._leaving.is_set():
-                        return
-                    if monotonic() - copied >= FRAME_SECONDS / 2:
-                        self.latest, copied = game().copy(), monotonic()
-        finally:
-            self.latest = game().copy()
+    def __init__(
+        self, job: Coroutine[Any, Any, Result], role: str, messages: Sequence[str]
+    ) -> None:
+        self.role, self.messages = role, messages
+        self._job = job
+        self._is_shown = False
 
-    def __enter__(self) -> Self:
-        return self
+    async def open(self, app: App[Any]) -> None:
+        """The app's opening flow. If the job fails before there is a game to show, the app ends."""
+        self._app = app
+        # The app would not wait for a worker to save and say goodbye. The loop waits for a task.
+        self.task = asyncio.create_task(self._job)
+        await asyncio.wait([self.task])
+        if not self._is_shown:
+            app.exit()
 
-    def __exit__(self, failure: object, *details: object) -> None:
-        self._leaving.set()
-        self._thread.shutdown()
-        if failure is None:
-            self.playing.result()
+    async def follow(
+        self, play: Callable[[], Awaitable[None]], game: Callable[[], Chase], setup: Setup
+    ) -> None:
+        """Show the game while `play` runs. Returns early if the app ends."""
+        with suppress(asyncio.CancelledError):
+            self._is_shown = True
+            await self._app.push_screen(WatchScreen(self, game, setup))
+            await play()
+
+    def result(self) -> Result:
+        """Returns the job's result, or raises its error, once the app has ended."""
+        if self.task.cancelled():
+            raise KeyboardInterrupt
+        return self.task.result()
 
 
 class WatchScreen(GameScreen):
-    """`messages` is what the server or the client has had to say; it grows meanwhile."""
-
-    def __init__(
-        self, thread: SocketThread, setup: Setup, role: str, messages: Sequence[str]
-    ) -> None:
+    def __init__(self, watcher: Watcher, game: Callable[[], Chase], setup: Setup) -> None:
         clock = self._frames = Clock(self._next_frame, self.show, paused=False)
-        super().__init__(board_for(thread.latest, setup, None), clock, clock)
-        self._socket_thread = thread
-        self._role = role
-        self._messages = messages
+        super().__init__(board_for(game(), setup, None), clock, clock)
+        self._watcher = watcher
+        self._latest_game = game
 
     def on_mount(self) -> None:
         self.run_worker(self._frames.run())
@@ -75,21 +75,20 @@ class WatchScreen(GameScreen):
         return action not in _TIME_CONTROLS
 
     def caption(self) -> Content:
-        return Content.styled(printable(self._role), MUTED)
+        return Content.styled(printable(self._watcher.role), MUTED)
 
     async def _next_frame(self) -> float | None:
-        done = self._socket_thread.playing.done()
-        self.board.game = self._socket_thread.latest
-        return None if done else FRAME_SECONDS
+        self.board.game = self._latest_game()  # a server makes a new one at `startGame`
+        return None if self._watcher.task.done() else FRAME_SECONDS
 
     def on_board_said(self, event: Board.Said) -> None:
         event.prevent_default()
-        playing = self._socket_thread.playing
-        latest = self._messages[-1].strip().rpartition("\n")[2] if self._messages else ""
+        playing, messages = self._watcher.task, self._watcher.messages
+        latest = messages[-1].strip().rpartition("\n")[2] if messages else ""
         if not playing.done():
             self.say(latest)
         elif error := playing.exception():
             self.say(f"{error}. Press {key_of('app.quit')}.", "bad")
         else:
-            ending = LEFT_EARLY if LEFT_EARLY in self._messages else "The game is over."
+            ending = LEFT_EARLY if LEFT_EARLY in messages else "The game is over."
             self.say(f"{ending} Press {key_of('app.quit')}. {latest}", "good")

@@ -1,9 +1,9 @@
 """The built-in Zombies bots."""
 
+from vwtui.games.zombies.api import TeamBot
 from vwtui.games.zombies.bots import rivals
-from vwtui.games.zombies.bots.simple import Gunner, MoveRandomly, StandStill
+from vwtui.games.zombies.bots.rivals import Gunner, MoveRandomly, StandStill
 from vwtui.games.zombies.bots.survivor import Survivor
-from vwtui.games.zombies.player import TeamBot
 
 CHAMPION = "survivor"
 

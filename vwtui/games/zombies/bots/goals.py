@@ -5,11 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from vwtui.games.zombies.bots.knowledge import FRESH, STRIPPED, Knowledge
-from vwtui.games.zombies.bots.lookahead import DISTANCE, OFFSET, STRIDES, spot
-from vwtui.games.zombies.bots.paths import Gains, find_way
-from vwtui.games.zombies.bots.walls import SITE_RADIUS, open_lanes
+from vwtui.games.zombies.bots.lookahead import (
+    DISTANCE,
+    OFFSET,
+    SITE_RADIUS,
+    STRIDES,
+    open_lanes,
+    spot,
+)
 from vwtui.games.zombies.grid import BODY, EMPTY, ZOMBIE
-from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, VISION_RANGE, Move
+from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, VISION_RANGE, VISION_WIDTH, Move
 from vwtui.games.zombies.torus import Flags, Ints, cells_within, offsets, reach
 
 SPOTS = [spot(*offset) for offset in offsets(VISION_RANGE)]
@@ -19,6 +24,9 @@ _SITE_X, _SITE_Y = np.array(offsets(VISION_RANGE - SITE_RADIUS)).T
 _WALK = np.maximum(abs(_SITE_X), abs(_SITE_Y))
 _NEAR = cells_within(3)
 _HEADINGS = [move for move in MOVES if move is not Move.STAY]
+
+Gains = dict[int, float]
+"""For each stride, how many steps nearer it brings a player to its goal."""
 _STAY_PUT: Gains = {stride: -1 if stride else 0 for stride in STRIDES}
 
 HUNTING_TURNS = range(3, 150)
@@ -137,3 +145,32 @@ class Goals:
         leg = (self._clock + 7 * member.number) // 100
         ahead = _HEADINGS[(member.number + 3 * leg) % len(_HEADINGS)]
         return {stride: (m.x * ahead.x + m.y * ahead.y) / 2 for stride, m in STRIDES.items()}
+
+
+# A spare bit at the end of each column stops a step from slipping into the next.
+_PITCH = VISION_WIDTH + 1
+_BIT = {
+    spot(dx, dy): 1 << (dx + VISION_RANGE) * _PITCH + dy + VISION_RANGE
+    for dx, dy in offsets(VISION_RANGE)
+}
+
+
+def find_way(passable: Flags, goal: int, *, beside: bool = False) -> Gains | None:
+    """The way from the middle of the window to `goal`, or to a square beside it, if any.
+
+    It is a breadth-first search on an integer that has one bit for each cell in sight.
+    """
+    grid = np.zeros((VISION_WIDTH, _PITCH), np.bool_)
+    grid[:, :-1] = passable.reshape(VISION_WIDTH, VISION_WIDTH)
+    free = int.from_bytes(np.packbits(grid, bitorder="little").tobytes(), "little") | _BIT[0]
+    nearer, reached = 0, _spread(_BIT[goal]) & free if beside else _BIT[goal]
+    while not reached & _BIT[0]:
+        nearer, reached = reached, reached | _spread(reached) & free
+        if nearer == reached:
+            return None
+    return {s: 1 if nearer & _BIT[s] else 0 if reached & _BIT[s] else -1 for s in STRIDES}
+
+
+def _spread(cells: int) -> int:
+    cells |= cells << 1 | cells >> 1
+    return cells | cells << _PITCH | cells >> _PITCH

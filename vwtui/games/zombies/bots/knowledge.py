@@ -8,9 +8,8 @@ import numpy as np
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import Json
-from vwtui.games.zombies.grid import BODY, EMPTY, FIRST_TEAM, ZOMBIE
+from vwtui.games.zombies.grid import BODY, EMPTY, FIRST_TEAM, ZOMBIE, gaps_of, squares_of
 from vwtui.games.zombies.pieces import SHOOT_RANGE, STARTING_BULLETS, VISION_RANGE
-from vwtui.games.zombies.stored import gaps_of, squares_of
 from vwtui.games.zombies.torus import cells_within, offsets, reach, torus
 from vwtui.games.zombies.view import Sight, View
 

@@ -1,16 +1,19 @@
-"""Looks a few turns ahead at the zombies round one player. Those that see it are predictable.
+"""Predicts the zombies round one player: their next few turns, and the lanes by which they come.
 
-A spot is an offset packed into one integer, so that offsets add and subtract.
+A zombie two squares from a player always tries one particular square next to that player. So
+sixteen lanes lead in, and a body on either square of a lane shuts it.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from vwtui.arithmetic import float_sum
 from vwtui.games.zombies.grid import FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, VISION_RANGE, sign
-from vwtui.games.zombies.torus import offsets, reach
+from vwtui.games.zombies.torus import Flags, Ints, cells_within, offsets, reach
 
 RADIUS = SHOOT_RANGE
 _PITCH = 64
@@ -19,6 +22,7 @@ _PRESSURE = {2: 1.0, 3: 0.3, 4: 0.1}
 
 
 def spot(dx: int, dy: int) -> int:
+    """Pack an offset into one integer, so that offsets add and subtract."""
     return dx * _PITCH + dy
 
 
@@ -156,7 +160,7 @@ class Lookahead:
 def hold(picture: bytes, bullets: int, thrifty: bool) -> Choice | None:
     """How to keep this very square for the next turns, or None if it must be given up.
 
-    A besieged player sees the same picture for hundreds of turns, hence the cache.
+    A besieged player sees the same picture for hundreds of turns, so the answers are cached.
     """
     lookahead = Lookahead(picture, bullets)
     shots, blocks = lookahead.shots(lookahead.now), lookahead.blocks(lookahead.now)
@@ -164,3 +168,25 @@ def hold(picture: bytes, bullets: int, thrifty: bool) -> Choice | None:
         if lookahead.survives(lookahead.after(lookahead.now, choice), 2, root=0):
             return choice
     return None
+
+
+SITE_RADIUS = 2
+WALL_CELLS = cells_within(SITE_RADIUS)
+
+
+@cache
+def _lanes(radius: int) -> tuple[Ints, Ints]:
+    """For each site in a window, the cells at the outer and at the inner end of its lanes."""
+    cell = {offset: index for index, offset in enumerate(offsets(radius))}
+    ring = [offset for offset in offsets(SITE_RADIUS) if reach(*offset) == SITE_RADIUS]
+    sites = offsets(radius - SITE_RADIUS)
+    outer = [[cell[x + dx, y + dy] for x, y in sites] for dx, dy in ring]
+    inner = [[cell[x + sign(dx), y + sign(dy)] for x, y in sites] for dx, dy in ring]
+    return np.array(outer), np.array(inner)
+
+
+def open_lanes(passable: Flags, radius: int) -> Ints:
+    """From windows of `radius`, the open lanes of each site at `offsets(radius - 2)` in them."""
+    outer, inner = _lanes(radius)
+    lanes: Ints = (passable.take(outer, axis=1) & passable.take(inner, axis=1)).sum(axis=1)
+    return lanes

@@ -10,15 +10,24 @@ import numpy as np
 from vwtui import checks
 from vwtui.arithmetic import float_sum
 from vwtui.game import Json
+from vwtui.games.zombies.api import TeamBot
 from vwtui.games.zombies.bots import lookahead
 from vwtui.games.zombies.bots.goals import CELLS, DANGEROUS, SPOTS, Goals, Member, Stranger
 from vwtui.games.zombies.bots.knowledge import Knowledge
-from vwtui.games.zombies.bots.lookahead import DISTANCE, STAND, STRIDES, Choice, Lookahead, Scene
-from vwtui.games.zombies.bots.walls import SITE_RADIUS, WALL_CELLS, open_lanes
+from vwtui.games.zombies.bots.lookahead import (
+    DISTANCE,
+    SITE_RADIUS,
+    STAND,
+    STRIDES,
+    WALL_CELLS,
+    Choice,
+    Lookahead,
+    Scene,
+    open_lanes,
+)
 from vwtui.games.zombies.grid import BODY, FIRST_TEAM
 from vwtui.games.zombies.orders import Fire, Order, Walk
 from vwtui.games.zombies.pieces import SHOOT_RANGE
-from vwtui.games.zombies.player import TeamBot
 from vwtui.games.zombies.torus import cells_within
 from vwtui.games.zombies.view import View
 

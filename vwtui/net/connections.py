@@ -1,9 +1,16 @@
-"""Two small tools for code that waits on a socket."""
+"""What friends' and browsers' connections share: a heartbeat, a rate limit, and ways to wait."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
+from time import monotonic
 from typing import Any
+
+HEARTBEAT_SECONDS = 4
+"""After this much silence either end sends a ping, and waits half as long again for the pong."""
+BYTES_TO_A_MESSAGE = 500
+"""In an `Allowance`, each so many bytes count as one more message."""
+BURST_SECONDS = 4
 
 
 @asynccontextmanager
@@ -35,3 +42,22 @@ class Changes:
     async def until(self, holds: Callable[[], object]) -> None:
         while not holds():
             await self.next()
+
+
+class Allowance:
+    """A limit on how fast one client may send."""
+
+    def __init__(self, messages_a_second: int) -> None:
+        self._rate = messages_a_second
+        self._left = self._most = float(BURST_SECONDS * messages_a_second)
+        self._counted = monotonic()
+
+    def covers(self, length: int) -> bool:
+        """Whether a message of this length may be taken now. If so, it is counted."""
+        now, cost = monotonic(), 1 + length / BYTES_TO_A_MESSAGE
+        self._left = min(self._most, self._left + (now - self._counted) * self._rate)
+        self._counted = now
+        if cost > self._left:
+            return False
+        self._left -= cost
+        return True

@@ -1,6 +1,13 @@
-"""The course's JSON. Clients unpack it by keyword and by position, so keys keep their order."""
+"""The course's protocol: one line for each line, over a socket, and the JSON in those lines.
 
+Clients unpack the JSON by keyword and by position, so keys keep their order.
+"""
+
+import asyncio
+import socket
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from vwtui import checks
@@ -8,13 +15,93 @@ from vwtui.errors import UserError
 from vwtui.files import compact_json, parse_json
 from vwtui.game import Json
 from vwtui.games.pokemon.graph import MAX_ID, Graph, Point, format_point, parse_point
-from vwtui.games.pokemon.stages import Stage
 from vwtui.games.pokemon.view import IDLE, Agent, Pokemon
-from vwtui.games.pokemon.world import World
+from vwtui.games.pokemon.world import Stage, World
 from vwtui.net.pokemon.lenient_json import parse_lenient, whole_number
+from vwtui.text import printable
 
+HOST = "127.0.0.1"
+PORT = 6666
+SEND_SECONDS = 5.0
 MAX_AGENTS = 32
 MAX_POKEMONS = 200
+
+
+class Closed(Exception):
+    """The other end has gone."""
+
+
+class WallClock:
+    """Real time, in milliseconds."""
+
+    def now(self) -> float:
+        return time.monotonic() * 1000
+
+    async def sleep(self, ms: float) -> None:
+        await asyncio.sleep(ms / 1000)
+
+
+def address(host: str, port: int) -> str:
+    return printable(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+
+
+class Lines:
+    """One end of a connection. Its methods raise `Closed` once the other end has gone."""
+
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, longest: int
+    ) -> None:
+        # Every message is small and awaited, so none should be held back to fill a packet.
+        # asyncio does not set this for a socket from `socket.create_server`.
+        with suppress(OSError):
+            writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._reader, self._writer = reader, writer
+        self._longest = longest
+        self._buffer = bytearray()
+        self._skipping = False
+
+    async def send(self, line: str) -> None:
+        """Send a line in one write, since the course's client reads a reply with one `recv`."""
+        self._writer.write(f"{line}\n".encode())
+        try:
+            async with asyncio.timeout(SEND_SECONDS):
+                await self._writer.drain()
+        except OSError:
+            raise Closed from None
+
+    async def receive(self, seconds: float) -> str | None:
+        """The next line, or None if it is not whole in time. An over-long one raises, once."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while (line := self._take_line()) is None:
+                    await self.wait_for_bytes()
+                return line
+        return None
+
+    async def wait_for_bytes(self) -> None:
+        try:
+            data = await self._reader.read(65_536)
+        except OSError:
+            raise Closed from None
+        if not data:
+            raise Closed
+        self._buffer += data
+
+    def _take_line(self) -> str | None:
+        if self._skipping:
+            _, ended, self._buffer = self._buffer.partition(b"\n")
+            self._skipping = not ended
+        line, ended, rest = self._buffer.partition(b"\n")
+        if len(line) > self._longest:
+            self._skipping = True
+            raise UserError(f"a line is longer than {self._longest:,} bytes")
+        if not ended:
+            return None
+        self._buffer = rest
+        return line.decode(errors="replace").lstrip("\ufeff").strip()
+
+    def close(self) -> None:
+        self._writer.close()
 
 
 def write_pokemons(pokemons: Iterable[Pokemon]) -> str:

@@ -1,9 +1,10 @@
-"""The solution that most students write."""
+"""The built-in Pokémon bots, weakest first. The strongest is in `planner`."""
 
 from collections.abc import Iterator
 
 from vwtui.game import Json
 from vwtui.games.pokemon.api import Agent, Order, Pokemon, PokemonBot, Route, View
+from vwtui.games.pokemon.planner import Planner
 
 
 class Nearest(PokemonBot):
@@ -43,3 +44,21 @@ class Nearest(PokemonBot):
 
     def recall(self, memory: Json) -> None:
         self.claims = {agent: list(position) for agent, position in memory["claims"]}
+
+
+CHANCE_TO_NOTICE = 0.1
+"""The chance in each turn that `Casual` sends a free agent on. It has ten such turns a second."""
+
+
+class Casual(Nearest):
+    """Goes for the nearest Pokémon, but rests for about a second after each catch."""
+
+    def turn(self, view: View) -> Iterator[Order]:
+        free = {agent.id for agent in view.agents if not agent.route}
+        for order in super().turn(view):
+            assert isinstance(order, Route)
+            if order.agent not in free or self.rng.random() < CHANCE_TO_NOTICE:
+                yield order
+
+
+BOTS: dict[str, type[PokemonBot]] = {"casual": Casual, "nearest": Nearest, "planner": Planner}
