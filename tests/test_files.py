@@ -1,4 +1,4 @@
-"""No file is read in a guessed encoding."""
+"""No file is read in a guessed encoding, or written under a name that some system refuses."""
 
 import json
 
@@ -10,6 +10,7 @@ from vwtui.errors import UserError
 from vwtui.games.virus.campaigns.campaign import read_missions
 from vwtui.settings import read_settings, settings_file
 from vwtui.settings_writer import write_settings
+from vwtui.writing import file_name_for
 
 MAP = """name = "Дуэль"
 cells = [{ x = 0, y = 0, colour = "Red" }, { x = 2, y = 0, colour = "Blue" }]
@@ -62,3 +63,21 @@ def test_the_settings_are_passed_over_and_never_written_to(config_folder, encodi
     with pytest.raises(UserError, match="save it as UTF-8"):
         write_settings({"speed": 2}, {}, {})
     assert settings_file().read_bytes() == saved
+
+
+@pytest.mark.parametrize(
+    ("name", "stem"),
+    [
+        ("../Tug of War!", "Tug-of-War"),
+        (".secret", "secret"),
+        ('a:b*c?"d. ', "a-b-c-d"),
+        ("CON", "CON_"),
+        ("com1", "com1_"),
+        ("Zoe\u0308", "Zoë"),
+        ("युद्ध", "युद्ध"),
+        ("🦠", "untitled"),
+        ("火" * 100, "火" * 66),
+    ],
+)
+def test_a_files_name_is_legal_and_visible_on_every_system(name, stem):
+    assert file_name_for(name) == stem

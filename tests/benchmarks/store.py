@@ -105,7 +105,7 @@ def _resume(path):
 
 def one_save(cells):
     """Median seconds and peak bytes of an autosave, a tick after the last, with `normal` bots."""
-    setup = Setup.for_bots("virus", 1, {"cells": cells}, ["normal", "normal"])
+    setup = Setup.for_bots("virus", 1, {"rules": "standard", "cells": cells}, ["normal", "normal"])
     with scratch() as database, journaled(setup) as match:
         autosave = Autosave(match.journal, lambda: SaveWriter(database, setup))
         seconds, peaks = [], []

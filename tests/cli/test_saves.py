@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.program import call, call_json, refusal, run
+from tests.program import call, call_json, refusal
 from tests.store.saving import (
     MISSIONS,
     Sitting,
@@ -16,7 +16,7 @@ from tests.store.saving import (
     sql,
     strongest_beside_a_person,
 )
-from vwtui.cli import main
+from vwtui.cli import run_command
 from vwtui.games import TITLES
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import create_campaign, list_campaigns
@@ -24,42 +24,35 @@ from vwtui.store.database import Database
 from vwtui.store.saves import list_saves, to_resume
 
 
-@pytest.fixture
-def database(db_path):
-    return Database(db_path)
-
-
-@pytest.fixture
-def saves(monkeypatch, capsys):
-    """Runs `vwtui saves` in this process, which is many times quicker than in a new one."""
-
-    def command(*arguments, code=0):
-        monkeypatch.setattr(sys, "argv", ["vwtui", "saves", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, err = capsys.readouterr()
-        assert (ended.value.code or 0) == code, err
-        return json.loads(out) if "--json" in arguments else out + err
-
-    return command
+def saves(*arguments, code=0):
+    done = call("saves", *arguments)
+    assert done.returncode == code, done.stderr
+    return json.loads(done.stdout) if "--json" in arguments else done.stdout + done.stderr
 
 
 def names(database):
     return sorted(info.name for info in list_saves(database))
 
 
-def answering(answer, *arguments):
-    """Run the real program with a terminal on which `answer` has been typed."""
+@pytest.fixture
+def answering(monkeypatch):
+    """Runs a command at a terminal on which the answer has been typed, and returns its code."""
     keyboard, terminal = pty.openpty()
-    try:
+
+    def command(answer, *arguments):
         os.write(keyboard, answer.encode())
-        return run("saves", *arguments, stdin=terminal)
-    finally:
-        os.close(keyboard)
-        os.close(terminal)
+        try:
+            return run_command(["saves", *arguments]) or 0
+        except SystemExit as ending:
+            return ending.code or 0
+
+    with os.fdopen(terminal) as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        yield command
+    os.close(keyboard)
 
 
-def test_with_no_database_nothing_makes_one(saves, tmp_path):
+def test_with_no_database_nothing_makes_one(tmp_path):
     assert saves("list", "--json") == []
     assert "no saves yet" in saves("list")
     assert saves("check", "--json") == {"ok": True, "checked": 0, "problems": []}
@@ -81,7 +74,7 @@ def test_the_real_program_finds_the_database(db_path, tmp_path, monkeypatch):
     assert [row["name"] for row in call_json("saves", "list")] == ["game"]
 
 
-def test_list_has_games_branches_and_campaigns_newest_first(saves, database):
+def test_list_has_games_branches_and_campaigns_newest_first(database):
     begun_campaign(database)
     saved(database, "game", 30)
     Sitting.branch(database, "game", 12).save()
@@ -101,7 +94,7 @@ def test_list_has_games_branches_and_campaigns_newest_first(saves, database):
 
 
 @pytest.mark.parametrize("game", TITLES)
-def test_show_gives_the_view_of_any_game(saves, database, game):
+def test_show_gives_the_view_of_any_game(database, game):
     sitting = saved(database, "mine", 9, strongest_beside_a_person(game))
     shown = saves("show", "mine", "--json")
     assert (shown["name"], shown["game"], shown["tick"]) == ("mine", game, 9)
@@ -109,14 +102,14 @@ def test_show_gives_the_view_of_any_game(saves, database, game):
     assert "a person" in saves("show", "mine")
 
 
-def test_show_warns_when_it_falls_back(saves, database):
+def test_show_warns_when_it_falls_back(database):
     saved(database, "game", 30)
     sql(database.path, "UPDATE snapshots SET data = '' WHERE tick = 30")
     assert saves("show", "game", "--json")["tick"] == 25
     assert "latest snapshot is damaged" in saves("show", "game")
 
 
-def test_a_shared_name_means_the_game_unless_told_otherwise(saves, database):
+def test_a_shared_name_means_the_game_unless_told_otherwise(database):
     begun_campaign(database)
     assert "locked" in saves("show", "Tour")
     saved(database, "Tour", 1)
@@ -129,7 +122,7 @@ def test_a_shared_name_means_the_game_unless_told_otherwise(saves, database):
     assert names(database) == ["Tour", "first", "second"]
 
 
-def test_escape_codes_in_a_name_are_not_obeyed(saves, database, tmp_path):
+def test_escape_codes_in_a_name_are_not_obeyed(database, tmp_path):
     name = "[b]\x1b]0;x\x07\n🦠"
     saved(database, name)
     Sitting.branch(database, name, 1).save()
@@ -138,26 +131,27 @@ def test_escape_codes_in_a_name_are_not_obeyed(saves, database, tmp_path):
         assert "[b]\\x1b]0;x\\x07\\n🦠" in saves(*command)
 
 
-def test_delete_asks_first(database):
+def test_delete_asks_first(database, answering, capsys):
     saved(database, "game", 1)
     assert "add --yes" in refusal("saves", "delete", "game", input="y\n")
-    assert answering("\n", "delete", "game").returncode == 1
+    assert answering("\n", "delete", "game") == 1
     assert names(database) == ["game"]
-    assert "Delete the game 'game'?" in answering("y\n", "delete", "game").stderr
+    assert answering("y\n", "delete", "game") == 0
+    assert capsys.readouterr().err.count("Delete the game 'game'?") == 2
     assert names(database) == []
 
 
-def test_rename_asks_before_it_replaces(saves, database):
+def test_rename_asks_before_it_replaces(database, answering):
     for name in "abc":
         saved(database, name, 1)
     assert "already a save named 'b'" in saves("rename", "a", "b", code=1)
     assert saves("rename", "a", " d ", "--json") == {"kind": "game", "name": "d"}
-    assert answering("y\n", "rename", "d", "b").returncode == 0
+    assert answering("y\n", "rename", "d", "b") == 0
     saves("rename", "b", "c", "--yes")
     assert names(database) == ["c"]
 
 
-def test_only_a_copy_takes_a_campaigns_name_and_only_on_a_yes(saves, database):
+def test_only_a_copy_takes_a_campaigns_name_and_only_on_a_yes(database):
     begun_campaign(database)
     create_campaign(database, "Ann", "virus", "", MISSIONS)
     assert "already a campaign named 'Ann'" in saves("rename", "Tour", "Ann", "-y", code=1)
@@ -169,7 +163,7 @@ def test_only_a_copy_takes_a_campaigns_name_and_only_on_a_yes(saves, database):
     assert len(list_campaigns(database)) == 2
 
 
-def test_a_game_is_copied_with_its_history_and_its_result(saves, database):
+def test_a_game_is_copied_with_its_history_and_its_result(database):
     begun_campaign(database)
     assert "a name of its own" in saves("copy", "first", "first ", "--yes", code=1)
     assert "already a save named 'second'" in saves("copy", "first", "second", code=1)
@@ -181,7 +175,7 @@ def test_a_game_is_copied_with_its_history_and_its_result(saves, database):
 
 
 @pytest.mark.parametrize("name", ["first", "second", "Tour"])
-def test_continue_does_not_move_into_a_copy(saves, database, name):
+def test_continue_does_not_move_into_a_copy(database, name):
     begun_campaign(database)
     before = [row["name"] for row in saves("list", "--json")]
     saves("copy", name, "backup")
@@ -190,7 +184,7 @@ def test_continue_does_not_move_into_a_copy(saves, database, name):
     assert after.index("backup") > after.index(name) and to_resume(database, None).name == "second"
 
 
-def test_check_names_each_damaged_save_and_changes_nothing(saves, database):
+def test_check_names_each_damaged_save_and_changes_nothing(database):
     begun_campaign(database)
     assert "Checked 3 saves: no damage" in saves("check")
     sql(database.path, "UPDATE orders SET data = '' WHERE game_id = 1")
@@ -205,7 +199,7 @@ def test_check_names_each_damaged_save_and_changes_nothing(saves, database):
     assert database.path.read_bytes() == before
 
 
-def test_a_file_that_is_no_database_is_named_by_every_command(saves, db_path):
+def test_a_file_that_is_no_database_is_named_by_every_command(db_path):
     db_path.write_text("my diary\n" * 50)
     for command in (["list"], ["check"], ["show", "x"], ["delete", "x", "--yes"]):
         assert f"{db_path}: the file is not a database" in saves(*command, code=1)
@@ -214,9 +208,7 @@ def test_a_file_that_is_no_database_is_named_by_every_command(saves, db_path):
 
 
 @pytest.mark.parametrize("name", ["second", "Tour"])
-def test_export_asks_before_it_overwrites_and_import_says_what_it_did(
-    saves, database, tmp_path, name
-):
+def test_export_asks_before_it_overwrites_and_import_says_what_it_did(database, tmp_path, name):
     begun_campaign(database)
     file = tmp_path / "my sáve.json"
     saves("export", name, file)
@@ -233,7 +225,7 @@ def test_export_asks_before_it_overwrites_and_import_says_what_it_did(
 
 
 @pytest.mark.parametrize("form", ["{}", "exec:" + sys.executable + " {}"])
-def test_no_command_runs_a_bot_that_a_save_names(saves, database, tmp_path, form):
+def test_no_command_runs_a_bot_that_a_save_names(database, tmp_path, form):
     mark, bot, file = tmp_path / "ran", tmp_path / "bot.py", tmp_path / "out.json"
     bot.write_text(f"open({str(mark)!r}, 'w')")
     sitting = Sitting.new(

@@ -18,10 +18,9 @@ from tests.store.saving import (
     replayed,
     state_of,
 )
-from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
 from vwtui.store.names import NameInUse
-from vwtui.store.saves import list_saves, open_save
+from vwtui.store.saves import check_save, list_saves, open_save, read_recording
 
 NAMES = st.sampled_from(["a", "b", "virus-1"])
 ANY = st.integers(0, 5)
@@ -43,6 +42,7 @@ class ManyWriters(RuleBasedStateMachine):
         """By name: the last state that was called saved, and each earlier tick as it began."""
         self.latest = None
         self.seed = 0
+        self.replays = {}
 
     def teardown(self):
         shutil.rmtree(self.folder)
@@ -163,12 +163,24 @@ class ManyWriters(RuleBasedStateMachine):
                 self.check()
 
     def check(self):
-        assert Catalogue(self.database).check() == (len(self.promised), [])
+        self.database.check_file(indexes_too=True)
+        listed = [info.name for info in list_saves(self.database)]
+        assert set(listed) == set(self.promised)
         for name, (present, history) in self.promised.items():
-            assert open_save(self.database, name).moment.snapshot["game"] == present
-            for tick, state in replayed(self.database, name).items():
-                assert history.get(tick) in (state, None)
-        assert self.latest in (None, *(info.name for info in list_saves(self.database)[:1]))
+            stored, replay = self.read_back(name)
+            assert stored == present
+            assert all(history.get(tick) in (state, None) for tick, state in replay.items())
+        assert self.latest in (None, *listed[:1])
+
+    def read_back(self, name):
+        """The save's present and its every tick. It is replayed only if its rows have changed."""
+        info, recording = read_recording(self.database, name)
+        rows = info.seq, info.tick, repr(recording.setup), recording.moments
+        if rows not in self.replays:
+            check_save(self.database, name)
+            present = open_save(self.database, name).moment.snapshot["game"]
+            self.replays[rows] = present, replayed(self.database, name)
+        return self.replays[rows]
 
 
 ManyWriters.TestCase.settings = settings(

@@ -22,13 +22,20 @@ from vwtui.store.saves import check_save, list_saves
 from vwtui.store.tables import GameRow
 
 
+@pytest.fixture(scope="module")
+def originals(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("originals")
+    saved(Database(folder / "new.db"), "veteran", 60)
+    at_old_schema(folder / "new.db", folder / "old.db")
+    return folder
+
+
 @pytest.fixture
-def old(database, tmp_path):
-    saved(database, "veteran", 60)
-    path = tmp_path / "old" / "saves.db"
-    path.parent.mkdir()
-    at_old_schema(database.path, path)
-    return path
+def old(originals, db_path, tmp_path):
+    """A database of the first schema. The test's own database holds the same save."""
+    shutil.copy(originals / "new.db", db_path)
+    (tmp_path / "old").mkdir()
+    return shutil.copy(originals / "old.db", tmp_path / "old" / "saves.db")
 
 
 def test_a_new_database_is_like_a_migrated_one(database, old):

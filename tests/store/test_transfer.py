@@ -1,8 +1,12 @@
+"""Exports arrive whole and leave out what is private, and a bad import is refused."""
+
 import base64
 import codecs
 import json
 import math
-import resource
+import re
+import shlex
+import subprocess
 import sys
 import zlib
 from contextlib import suppress
@@ -14,13 +18,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.junk import spoilt_export
-from tests.program import refusal, run
 from tests.reach import must_reach, reached
 from tests.store.saving import (
+    MISSIONS,
     Sitting,
     begun_campaign,
     contents,
+    duel,
     find_save,
+    journaled,
     replayed,
     saved,
     sql,
@@ -30,13 +36,23 @@ from tests.store.saving import (
 )
 from vwtui.errors import UserError
 from vwtui.games import TITLES
+from vwtui.games.pokemon import own_maps
 from vwtui.match.history.records import Damaged
+from vwtui.match.setup import Setup
 from vwtui.store import exportfile
-from vwtui.store.campaigns import check_campaign, list_campaigns, open_campaign
+from vwtui.store.campaigns import (
+    Attempt,
+    check_campaign,
+    create_campaign,
+    list_campaigns,
+    open_campaign,
+)
 from vwtui.store.database import Database
 from vwtui.store.exportfile import checksum
 from vwtui.store.saves import check_save, list_saves, open_save
+from vwtui.store.sharing import WITHHELD
 from vwtui.store.transfer import export_campaign, export_save, import_file
+from vwtui.store.writer import SaveWriter
 from vwtui.writing import FileInTheWay
 
 
@@ -353,25 +369,105 @@ def _many_bombs(text):
     return forged(text, ["snapshots"], [snapshot] * 500)
 
 
+OVERSIZED = {
+    "too large: the limit is 64,000,000 bytes": lambda text: None,
+    "limit of 1,000,000 values": lambda text: "[" + "[]," * 10_000_000 + "0]",
+    "limit of 16,000,000": lambda text: forged(text, ["setup"], record(bytes(100_000_000))),
+    "1,000,000 values": lambda text: forged(text, ["setup"], record(b"[[]," * 3_000_000)),
+    "it is too large: it unpacks to more": _many_bombs,
+}
+IMPORT_EACH = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (300_000_000, 300_000_000))
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+from tests.program import refusal
+for file in sys.argv[1:]:
+    print(refusal("saves", "import", file).strip())
+"""
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory limit")
+def test_oversized_files_are_refused_within_300_megabytes(db_path, tmp_path, exports):
+    files = [tmp_path / f"{number}.json" for number in range(len(OVERSIZED))]
+    for file, make in zip(files, OVERSIZED.values(), strict=True):
+        with file.open("w") as out:
+            text = make(exports["virus"])
+            out.write(text) if text else out.truncate(50_000_000_000)
+    command = [sys.executable, "-c", IMPORT_EACH, *files]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
+    for file in files:
+        file.unlink()
+    assert done.returncode == 0, done.stderr
+    for cause, message in zip(OVERSIZED, done.stdout.splitlines(), strict=True):
+        assert cause in message
+    assert not db_path.exists()
+
+
+LEAKY = """
+import os, sys
+print(os.getcwd(), os.environ["HIDDEN"], sys.argv, file=sys.stderr, flush=True)
+raise RuntimeError(__file__)
+"""
+
+
+def unpacked(file):
+    """The export's text, and that of each record in it."""
+    text = file.read_text()
+    records = re.findall(r'"(?:setup|data|log|document)": "(.*)"', text)
+    return text + "".join(zlib.decompress(base64.b64decode(each)).decode() for each in records)
+
+
+@pytest.fixture
+def private(tmp_path, monkeypatch):
+    (folder := tmp_path / "private").mkdir()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.mark.parametrize("form", ["{bot}", "exec:{python} {bot} --key=hush"])
+def test_a_bot_that_tells_all_is_exported_without_a_word(database, private, monkeypatch, form):
+    monkeypatch.setenv("HIDDEN", "hush")
+    (bot := private / "bot.py").write_text(LEAKY)
+    named = form.format(bot=bot, python=shlex.quote(sys.executable))
+    attempt = Attempt(create_campaign(database, "Tour", "virus", "", MISSIONS).info.id, "first")
+    sitting = Sitting.new(database, "game", duel(opponent=named), attempt=attempt)
+    sitting.play(2).save().match.close()
+    for export, name in (export_save, "game"), (export_campaign, "Tour"):
+        file = private / f"{name}.json"
+        assert "are left out" in export(database, name, file)
+        assert not re.search("private|hush|/bin/", unpacked(file))
+        assert export(database, name, file, overwrite=True, prints=True) is None
+        assert "private" in unpacked(file) and "hush" in unpacked(file)
+
+
 @pytest.mark.parametrize(
-    ("make", "cause"),
+    ("bot", "shared"),
     [
-        (lambda text: None, "too large: the limit is 64,000,000 bytes"),
-        (lambda text: "[" + "[]," * 10_000_000 + "0]", "limit of 1,000,000 values"),
-        (lambda text: forged(text, ["setup"], record(bytes(100_000_000))), "limit of 16,000,000"),
-        (lambda text: forged(text, ["setup"], record(b"[[]," * 3_000_000)), "1,000,000 values"),
-        (_many_bombs, "it is too large: it unpacks to more"),
+        ("/home/ann/my bot.py", "my bot.py"),
+        (r"C:\Users\ann\bot.py", "bot.py"),
+        ("exec:/home/ann/.venv/bin/python -u ~/bots/a.py", "exec:python -u a.py"),
+        ("exec:java -jar '/home/ann/my bot.jar'", "exec:java -jar 'my bot.jar'"),
+        ("exec:/home/ann/bot", "exec:./bot"),
+        ("exec:env KEY=hush python a.py", WITHHELD),
+        ("exec:python a.py --config=/home/ann/b.py", WITHHELD),
+        ("exec:ssh ann@home ./bot", WITHHELD),
+        ("exec:python 'a.py", WITHHELD),
     ],
 )
-def test_an_oversized_file_is_refused_within_300_megabytes(db_path, file, exports, make, cause):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (300_000_000, 300_000_000))
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+def test_a_bot_keeps_the_names_of_its_files_and_no_more(database, tmp_path, bot, shared):
+    plain = duel()
+    you, rival = plain.entrants
+    setup = replace(plain, entrants=(you, replace(rival, bot=bot, folder="/home/ann")))
+    SaveWriter(database, setup, "game").write(journaled(plain).journal.progress())
+    export_save(database, "game", tmp_path / "out.json")
+    rival = open_save(database, import_file(database, tmp_path / "out.json").name).setup.entrants[1]
+    assert (rival.bot, rival.folder) == (shared, None)
 
-    with file.open("w") as out:
-        text = make(exports["virus"])
-        out.write(text) if text else out.truncate(50_000_000_000)
-    assert cause in refusal("saves", "import", file, by=run, preexec_fn=cap)
-    assert not db_path.exists()
-    file.unlink()
+
+def test_the_folder_of_a_pokemon_map_is_left_out(database, private):
+    (private / "A0").write_text(json.dumps(own_maps.build(own_maps.DESIGNS["A0"]).dump()))
+    setup = Setup.for_person("pokemon", 1, {"stage": 0, "maps": str(private)})
+    Sitting.new(database, "game", setup).play(2).save()
+    export_save(database, "game", private / "out.json")
+    assert "private" not in unpacked(private / "out.json")
+    check_save(database, import_file(database, private / "out.json").name)

@@ -81,12 +81,12 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """A transaction that takes the write lock at its start, so two programs cannot deadlock."""
-        if not self._found_sound:
-            self.check_file()
         with self._plain_errors():
             if not self._exists():
                 self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
                 _create_private(Path(os.path.realpath(self.path)))
+            elif not self._found_sound:
+                self.check_file()
             with self._transaction("BEGIN IMMEDIATE") as session:
                 yield session
                 session.flush()
