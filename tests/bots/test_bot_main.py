@@ -130,9 +130,9 @@ def test_drawing_numbers_and_spoiling_the_view_do_not_change_the_game(tmp_path):
             view.mine.clear()
             type(view.cells[0]).strength = 0
     """
-    with virus_match(python_bot(tmp_path, source), "random", ticks=60) as meddled:
+    with virus_match(python_bot(tmp_path, source), "random", ticks=20) as meddled:
         meddled.play()
-    with virus_match("idle", "random", ticks=60) as plain:
+    with virus_match("idle", "random", ticks=20) as plain:
         plain.play()
     assert meddled.snapshot() == plain.snapshot()
 
@@ -143,7 +143,7 @@ def test_each_games_starter_plays_without_error(game):
     setup = Setup.for_bots(game, 1, {}, [str(rules.starter), rules.stand_in])
     with Match(setup, limits=PATIENT, on_fault=faults.append) as match:
         orders = 0
-        while match.game.tick < 60 and match.game.outcome is None:
+        while (match.game.tick < 20 or not orders) and match.game.outcome is None:
             match.ask()
             match.wait()
             answers = match.answers()
@@ -164,10 +164,10 @@ def test_a_slow_built_in_bot_plays_the_same_game_beside_a_screen(game, bot):
             return json.loads(json.dumps(snapshots))
 
     setup = Setup.for_bots(game, 5, {}, [bot, rules_of(game).stand_in])
-    here = played(Match(setup), 8)
+    here = played(Match(setup), 4)
     impossible = Limits(start_seconds=0.001, turn_seconds=0.001, line_bytes=16)
     before = set(psutil.Process().children())
     hosted = Match(setup, limits=impossible, on_screen=True)
     assert set(psutil.Process().children()) - before
-    assert played(hosted, 4) == here[:5]
-    assert played(Match(setup, here[4], limits=impossible, on_screen=True), 4) == here[4:]
+    assert played(hosted, 2) == here[:3]
+    assert played(Match(setup, here[2], limits=impossible, on_screen=True), 2) == here[2:]

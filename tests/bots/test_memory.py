@@ -1,7 +1,7 @@
 import pytest
 
 from tests.match.children import PATIENT_FLAGS, exec_bot, python_bot, virus_match
-from tests.program import refusal, run
+from tests.program import call, refusal
 from vwtui.match.seats import Health
 
 HOARD = "hoard = b'x' * 150_000_000; time.sleep(600)"
@@ -34,5 +34,5 @@ def test_a_greedy_bot_is_stopped_and_nobody_else(tmp_path, greed):
 
 def test_the_flag_takes_megabytes_or_gigabytes(tmp_path):
     words = ["match", "virus", python_bot(tmp_path, f"import time\n{HOARD}"), "idle", "--ticks", 3]
-    assert "more than 100 MB" in run(*words, *PATIENT_FLAGS, "--memory-limit", "0.1 gb").stderr
+    assert "more than 100 MB" in call(*words, *PATIENT_FLAGS, "--memory-limit", "0.1 gb").stderr
     assert "write megabytes" in refusal(*words, "--memory-limit", "lots")

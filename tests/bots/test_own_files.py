@@ -6,8 +6,7 @@ import pytest
 
 from tests.tournament.classes import hand_in
 from vwtui.bots import files as bot_files
-from vwtui.bots.entrants import as_typed, bot_entrants
-from vwtui.bots.launch import Rights
+from vwtui.bots.entrants import Rights, as_typed, bot_entrants
 from vwtui.bots.own_files import own_files
 from vwtui.errors import UserError
 from vwtui.games import rules_of

@@ -39,6 +39,7 @@ def test_a_match_left_halfway_keeps_no_process_and_no_pipe(tmp_path):
         *((["tournament", "--jobs", "2"], 2, ending) for ending in ("SIGINT", "SIGKILL")),
     ],
 )
+@pytest.mark.slow
 def test_however_the_program_is_ended(tmp_path, ending, command, bots):
     words = [command[0], "virus", breeder(tmp_path, HANG), "idle", *command[1:]]
     words += ["--bot-log", tmp_path / "pids"] if command != ["match"] else []

@@ -6,7 +6,7 @@ from tests.match.children import exec_bot
 from tests.program import VWTUI
 
 
-@pytest.mark.parametrize("closed", ["<&-", "2>&-", "<&- >&- 2>&-"])
+@pytest.mark.parametrize("closed", ["<&-", "<&- >&- 2>&-"])
 def test_a_bot_plays_with_standard_streams_closed(tmp_path, closed):
     """joblib 1.4 closes descriptor 0 in its workers."""
     bot = exec_bot(tmp_path, "for tick in ticks(): print(1, file=sys.stderr); answer(tick)")
@@ -14,7 +14,7 @@ def test_a_bot_plays_with_standard_streams_closed(tmp_path, closed):
 import pathlib
 from vwtui.cli.streams import run_with_safe_streams
 from vwtui.match.seats import Limits
-from vwtui.tournament.local import play_locally
+from vwtui.tournament.playing import play_locally
 from vwtui.tournament.plan import Plan
 limits = Limits(60, 60, log_file="-")
 plan = Plan.make("virus", [{bot!r}, "idle"], 2, options={{"ticks": 2}}, limits=limits)

@@ -22,13 +22,9 @@ VIRUS = rules_of("virus")
 
 def taken_in(*folders):
     """Each student's bot by name, the reasons for those set aside, and for the entries skipped."""
-    intake, bots = take_in(VIRUS, list(map(str, folders))), {}
-
-    def note(student, files):
-        bots[student.name] = files
-        return student
-
-    intake.unpack(intake.outside, Limits(), note)
+    intake = take_in(VIRUS, list(map(str, folders)))
+    files = intake.unpack(Limits()).files
+    bots = {student.name: files[student] for student in intake.entrants}
     typed = list(map(as_typed, intake.entrants))
     assert not typed or list(bot_entrants(VIRUS, {}, typed)) == intake.entrants
     return bots, dict(intake.set_aside), dict(intake.skipped)

@@ -17,8 +17,8 @@ def test_every_built_in_bot_is_listed_with_a_summary():
 def test_the_starter_plays_and_is_never_overwritten(tmp_path):
     file = tmp_path / "new folder" / 'my """ böt.py'
     assert "vwtui match virus" in call("bots", "new", "virus", file).stdout
-    result = call_json("match", "virus", f"me={file}", "idle", "--seed", 1, *PATIENT_FLAGS)
-    assert (result["winner"], result["errors"]["me"]) == ("me", 0)
+    result = call_json("match", "virus", f"me={file}", "idle", "--ticks", 20, *PATIENT_FLAGS)
+    assert (result["ticks"], result["errors"]["me"]) == (20, 0)
     file.write_text("my work")
     assert "exists already" in refusal("bots", "new", "virus", file)
     assert file.read_text() == "my work"

@@ -1,19 +1,18 @@
 import html
 import json
-import os
 import re
 
 import pytest
 from rich.cells import cell_len
 
 from tests.match.children import PATIENT_FLAGS, exec_bot
-from tests.program import call, call_json, refusal, run
+from tests.program import call, call_json, refusal
 from tests.tournament.classes import GOOD, IDLE, QUICK, hand_in
 from vwtui.cli.standings import print_standings
 from vwtui.games import TITLES, rules_of
 from vwtui.match.seats import Limits
-from vwtui.tournament.local import play_locally
 from vwtui.tournament.plan import Plan
+from vwtui.tournament.playing import play_locally
 from vwtui.tournament.standings import Results, SetAside
 
 MARKUP = '<img src=x onerror="throw 1">'
@@ -44,6 +43,7 @@ def test_check_passes_a_bot_whose_orders_are_refused_with_a_warning(tmp_path):
     assert re.search(r"bot +ok +the rules refused all its orders", done.stdout)
 
 
+@pytest.mark.slow
 async def test_a_class_plays_without_those_that_cannot_start_and_gets_a_page(tmp_path, browser):
     page, folder = tmp_path / "results.html", hand_in(tmp_path / "class", MIXED)
     flags = "--games", 1, *QUICK, "--html", page, "--prints", "--json"
@@ -79,7 +79,19 @@ def test_the_page_tells_what_went_wrong_without_a_word_or_a_folder_of_the_bots(t
     map_file, page = tmp_path / "private/duel.toml", tmp_path / "results.html"
     map_file.write_text(DUEL)
     bots = hand_in(tmp_path / "class", files), f"babbler={babbler}"
-    flags = "--games", 1, "--ticks", 5, *PATIENT_FLAGS, "--map", map_file, "--html", page
+    flags = (
+        "--games",
+        1,
+        "--ticks",
+        5,
+        "--jobs",
+        1,
+        *PATIENT_FLAGS,
+        "--map",
+        map_file,
+        "--html",
+        page,
+    )
     assert "hunter2" in call("tournament", "virus", *bots, *flags).stderr
     text = html.unescape(page.read_text())
     for told in (
@@ -130,7 +142,7 @@ def test_a_bot_that_twice_never_gets_ready_is_not_started_again(tmp_path):
 def thirty():
     names = [f"学生 with a rather long name {n}" for n in range(29)]
     bots = ["best=easy", *(f"{name}=idle" for name in names)]
-    plan = Plan.make("virus", bots, 1, 1, {"cells": 4, "ticks": 1})
+    plan = Plan.make("virus", bots, 1, 1, {"rules": "standard", "cells": 4, "ticks": 1})
     results = Results(plan, [SetAside(names[0] + " too", "it went wrong " * 20)])
     for record in play_locally(plan, 1):
         results.add(record)
@@ -149,7 +161,9 @@ def test_thirty_bots_fit_the_terminal(thirty, width, monkeypatch, capsys):
     assert ("interval" in lines[1], "0-1-0" in rows[-1]) == (True, width == 400)
 
 
-def test_the_list_of_built_in_bots_folds_to_the_terminal():
-    lines = run("bots", "zombies", env=os.environ | {"COLUMNS": "60"}).stdout.splitlines()
+def test_the_list_of_built_in_bots_folds_to_the_terminal(monkeypatch):
+    whole = call("bots", "zombies").stdout
+    monkeypatch.setenv("COLUMNS", "60")
+    lines = call("bots", "zombies").stdout.splitlines()
     assert max(map(len, lines)) <= 60
-    assert " ".join(" ".join(lines).split()) == " ".join(call("bots", "zombies").stdout.split())
+    assert " ".join(" ".join(lines).split()) == " ".join(whole.split())

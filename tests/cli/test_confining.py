@@ -15,16 +15,17 @@ from tests.tournament.classes import (
     GOOD,
     IDLE,
     QUICK,
+    STANDARD,
     add_troublemakers,
     hand_in,
     honest_class,
     honest_games,
 )
-from vwtui.bots import confinement
+from vwtui.bots import confinement, own_files
 from vwtui.match.runner import Match
 from vwtui.store.saves import open_save
 
-SHORT = ("--ticks", 3, *PATIENT_FLAGS)
+SHORT = (*STANDARD, "--ticks", 3, *PATIENT_FLAGS)
 
 
 @pytest.fixture
@@ -36,6 +37,7 @@ def marker(tmp_path, monkeypatch):
     return marker
 
 
+@pytest.mark.slow
 def test_troublemakers_change_nothing_for_the_rest_of_a_class(tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
@@ -94,6 +96,14 @@ def test_a_listed_command_plays_the_game_again_as_confined_as_it_was(marker, mon
         again = call_json(*shlex.split(game["command"])[1:], cwd="/")
         assert (again["scores"], again["errors"]) == (game["scores"], game["errors"])
         assert all(again["errors"].values()) == listed["confined"] == (flags != ["--trust"])
+
+
+@pytest.mark.parametrize("command", ["match virus", "tournament virus --games 2 --jobs 1"])
+def test_a_students_files_are_read_once_for_all_its_games(marker, monkeypatch, command):
+    unzipped, read = own_files._unzipped, []
+    monkeypatch.setattr(own_files, "_unzipped", lambda *zip: read.append(zip) or unzipped(*zip))
+    said = call(*command.split(), "class", "idle", *SHORT).stderr
+    assert len(read) == 1 and 'File "bot.py", line 1' in said
 
 
 def test_a_students_bot_is_confined_when_its_save_goes_on(marker, database):

@@ -8,8 +8,9 @@ import pytest
 from tests.match.children import PATIENT_FLAGS, exec_bot, python_bot
 from tests.program import call, call_json, refusal
 from tests.terminal import Terminal
+from tests.tournament.classes import GOOD, STANDARD
 
-GAME = ("match", "virus", "normal", "me=idle", "--seed", 2, "--cells", 8)
+GAME = ("match", "virus", "normal", "me=idle", "--seed", 2, "--cells", 8, *STANDARD)
 MANUAL = Path(__file__).parents[2] / "docs" / "bots.md"
 
 
@@ -67,9 +68,10 @@ def test_a_mistake_is_named(words, cause):
     assert cause in refusal(*GAME, *words)
 
 
+@pytest.mark.slow
 def test_watching_plays_the_same_game_and_saves_it(tmp_path):
-    starter = python_bot(tmp_path, "from vwtui.games.virus.starter import turn")
-    words = ["match", "virus", starter, "random", "--seed", 1, "--ticks", 3, *PATIENT_FLAGS]
+    bot = python_bot(tmp_path, GOOD)
+    words = ["match", "virus", bot, "random", *STANDARD, "--seed", 1, "--ticks", 3, *PATIENT_FLAGS]
     with Terminal(*words, "--watch", "--save", "seen") as terminal:
         terminal.until("Rematch")
         terminal.type("q")
@@ -81,6 +83,7 @@ def test_watching_plays_the_same_game_and_saves_it(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_progress_bar_shows_on_a_terminal():
     with Terminal(
         "tournament", "virus", "idle", "idle", "--games", 99_999, "--jobs", 1
@@ -95,6 +98,6 @@ def test_a_progress_bar_shows_on_a_terminal():
 def test_the_manuals_bots_play(tmp_path, example, runner):
     source = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[example]
     bot = runner + python_bot(tmp_path, source)
-    result = call_json("match", "virus", bot, "idle", "--seed", 1, *PATIENT_FLAGS)
+    result = call_json("match", "virus", bot, "idle", *STANDARD, "--seed", 1, *PATIENT_FLAGS)
     assert result["errors"]["bot"] == 0
     assert (result["winner"], result["scores"]["idle"]) == ("bot", 0)

@@ -7,11 +7,12 @@ import stat
 import pytest
 
 from tests.program import call_json, refusal, run
+from tests.tournament.classes import QUICK
 from vwtui.games.pokemon import own_maps
 
 resource = pytest.importorskip("resource")
 
-DUEL = ["tournament", "virus", "idle", "normal", "--cells", 6, "--games", 2, "--jobs", 1]
+DUEL = ["tournament", "virus", "idle", "normal", "--games", 2, *QUICK]
 FIELD = ["tournament", "zombies", "Zoë=stand-still", "move-randomly", "--games", 1, "--seed", 1]
 OLD_LOG = "#Run at 03-Aug-2014 14:45:35#\nZoë: 1200\nmove-randomly: 15"
 

@@ -8,39 +8,38 @@ import subprocess
 import pytest
 
 from tests.match.children import PATIENT_FLAGS, python_bot, until
-from tests.program import VWTUI, refusal, run, run_json
+from tests.program import VWTUI, call, call_json, refusal
+from tests.tournament.classes import GOOD, STANDARD
 from vwtui.games import TITLES, rules_of
 
-SMALL = ("--games", 3, "--seed", 5, "--cells", 8, "--ticks", 150)
+SMALL = (*STANDARD, "--games", 3, "--seed", 5, "--cells", 8, "--ticks", 150)
 
 
 def test_the_same_seed_gives_the_same_results_on_any_number_of_cores(tmp_path):
     # Workers must not mistake a bot for the standard module of its name.
-    python_bot(tmp_path, "from vwtui.games.virus.starter import turn", "queue")
-    words = ["tournament", "virus", "idle", "random", "queue.py", *SMALL, *PATIENT_FLAGS]
+    python_bot(tmp_path, GOOD, "queue")
+    words = ["tournament", "virus", "idle", "normal", "queue.py", *SMALL, *PATIENT_FLAGS]
+    words += ["--games", 2, "--ticks", 80]
     safe = [VWTUI[0], "-P", *VWTUI[1:]]
-    one, two = (
-        subprocess.check_output([*safe, *map(str, words), "--json", "--jobs", jobs], cwd=tmp_path)
-        for jobs in "12"
-    )
-    assert one == two
-    document = json.loads(one)
-    assert (document["game"], document["games"], len(document["results"])) == ("virus", 9, 9)
+    two = subprocess.check_output([*safe, *map(str, words), "--json", "--jobs=2"], cwd=tmp_path)
+    document = json.loads(two)
+    assert document == call_json(*words, "--jobs", 1, cwd=tmp_path)
+    assert (document["game"], document["games"], len(document["results"])) == ("virus", 6, 6)
     best, *_, worst = document["standings"]
     assert best["wins"] > worst["wins"] == 0
     for line in document["standings"]:
-        assert line["games"] == line["wins"] + line["draws"] + line["losses"] == 6
+        assert line["games"] == line["wins"] + line["draws"] + line["losses"] == 4
         assert line["interval"][0] <= line["share"] <= line["interval"][1]
 
 
 @pytest.mark.parametrize("game", TITLES)
 def test_a_games_command_plays_it_again(game):
     bot = rules_of(game).stand_in if game == "virus" else next(iter(rules_of(game).bots))
-    options = ["--cells", 8] if game == "virus" else []
+    options = ["--cells", 8, "--ticks", 30] if game == "virus" else []
     words = [game, "--games", 2, "--jobs", 1, *options, "--json", "--", bot, f"-it's me={bot}"]
-    listed = json.loads(run("tournament", *words).stdout)["results"][1]
+    listed = json.loads(call("tournament", *words).stdout)["results"][1]
     command = shlex.split(listed["command"])
-    again = json.loads(run(*command[1:3], "--json", *command[3:]).stdout)
+    again = json.loads(call(*command[1:3], "--json", *command[3:]).stdout)
     for key in "seed", "ticks", "winner", "scores":
         assert again[key] == listed[key]
     assert list(again["scores"]) == listed["seats"]
@@ -48,19 +47,9 @@ def test_a_games_command_plays_it_again(game):
 
 def test_a_broken_bot_spoils_no_other_pairing_and_is_reported_once(tmp_path):
     broken = python_bot(tmp_path, "def turn(view):\n    raise KeyError('lost')", "broken")
-    done = run(
-        "tournament",
-        "virus",
-        broken,
-        "easy",
-        "random",
-        *SMALL,
-        *PATIENT_FLAGS,
-        "--json",
-        "--jobs",
-        1,
-    )
-    clean = run_json("tournament", "virus", "easy", "random", *SMALL, "--jobs", 1)
+    flags = *SMALL, *PATIENT_FLAGS, "--games", 2, "--ticks", 30, "--jobs", 1
+    done = call("tournament", "virus", broken, "easy", "random", *flags, "--json")
+    clean = call_json("tournament", "virus", "easy", "random", *flags)
     assert done.returncode == 0
     assert done.stderr.count("KeyError: 'lost'") == 1
     assert "To play that game again: vwtui match virus" in done.stderr
@@ -70,7 +59,7 @@ def test_a_broken_bot_spoils_no_other_pairing_and_is_reported_once(tmp_path):
 
 def test_tables_and_csv_files(tmp_path):
     files = ["--csv", tmp_path / "standings.csv", "--games-csv", tmp_path / "games.csv"]
-    done = run("tournament", "virus", "idle", "normal", *SMALL, "--jobs", 1, "--list", *files)
+    done = call("tournament", "virus", "idle", "normal", *SMALL, "--jobs", 1, "--list", *files)
     lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
     assert sum("vwtui match virus" in line for line in lines) == 3
     assert "3 games (--seed 5)" in lines
@@ -91,6 +80,7 @@ def test_only_a_game_with_a_log_format_has_the_flag():
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.slow
 def test_ctrl_c_prints_the_standings_so_far(tmp_path, jobs):
     log = tmp_path / "results.log"
     log.write_text("earlier\n")

@@ -7,6 +7,7 @@ import pytest
 from tests.cli.test_outputs import files_up_to
 from tests.match.children import PATIENT_FLAGS
 from tests.program import call_json, run
+from tests.tournament.classes import STANDARD
 from vwtui.games import rules_of
 
 UNRULY = {
@@ -39,7 +40,8 @@ def test_a_trace_holds_the_whole_game_and_what_was_refused(game, tmp_path):
 def test_a_trace_that_cannot_be_written_costs_neither_the_result_nor_the_old_file(tmp_path):
     file = tmp_path / "trace.jsonl"
     file.write_text("old")
-    done = run("match", "virus", "normal", "idle", "--trace", file, **files_up_to(9_000))
+    words = "match", "virus", "normal", "idle", *STANDARD, "--seed", 2, "--cells", 8
+    done = run(*words, "--trace", file, **files_up_to(9_000))
     assert (done.returncode, file.read_text()) == (1, "old")
     assert "normal wins" in done.stdout
     assert done.stderr == f"vwtui: {file}: cannot write it: File too large\n"

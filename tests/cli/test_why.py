@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.match.children import PATIENT_FLAGS, exec_bot, python_bot
-from tests.program import call, call_json, refusal, run
+from tests.program import call, call_json, refusal
 from tests.terminal import Terminal
 from tests.ui.driver import LARGE, SMALL, make_app, screen_text, until
 from vwtui.games import TITLES, rules_of
@@ -59,9 +59,8 @@ def test_any_program_is_told_of_its_refusals_in_its_next_turn(tmp_path, game):
             say(orders=[{IMPOSSIBLE[game]}] * (turns == 1))
     """
     rival = "gunner" if game == "zombies" else rules_of(game).stand_in
-    result = call_json(
-        "match", game, exec_bot(tmp_path, source), rival, "--seed", 1, *PATIENT_FLAGS
-    )
+    flags = ["--seed", 1, *PATIENT_FLAGS, *["--ticks", 5] * (game == "virus")]
+    result = call_json("match", game, exec_bot(tmp_path, source), rival, *flags)
     first, (second,), *rest = map(json.loads, told.read_text().splitlines())
     (reason,) = result["refused"]["bot"]
     assert (first, rest, result["errors"]["bot"]) == (None, [None], 0)
@@ -95,6 +94,7 @@ def test_picture_of_a_refusal_in_the_replay(snap_compare, clumsy_game):
     assert snap_compare(app, terminal_size=SMALL, run_before=prepare)
 
 
+@pytest.mark.slow
 def test_debug_stops_at_a_breakpoint_for_as_long_as_it_takes(tmp_path):
     bot = python_bot(tmp_path, "def turn(view):\n    if view.tick == 2:\n        breakpoint()\n")
     game = "--ticks", 5, "--turn-limit", 0.001, "--hang-limit", 0.001, "--start-limit", 0.001
@@ -109,9 +109,10 @@ def test_debug_stops_at_a_breakpoint_for_as_long_as_it_takes(tmp_path):
     assert "both need the terminal" in refusal("match", "virus", bot, "idle", "--debug", "--watch")
 
 
+@pytest.mark.slow
 async def test_the_page_plays_scrubs_and_keeps_text_as_text(clumsy_game, browser, tmp_path):
     page = tmp_path / "why.html"
-    run("replay", "why", "--html", page, "--prints")
+    call("replay", "why", "--html", page, "--prints")
     tab = await browser.open(page)
     await tab.get_by_text("Tick 0 of 12").wait_for()
     picture = "document.querySelector('#screen').toDataURL()"
@@ -128,7 +129,7 @@ async def test_the_page_plays_scrubs_and_keeps_text_as_text(clumsy_game, browser
     await tab.get_by_text("Tick 12 of 12").wait_for()
     assert await tab.locator("img").count() == 0
 
-    assert "--prints adds them" in run("replay", "why", "--html", page, "--every", 5).stderr
+    assert "--prints adds them" in call("replay", "why", "--html", page, "--every", 5).stderr
     await tab.reload()
     await tab.get_by_text("Tick 0 of 12").wait_for()
     assert "heard" not in await tab.inner_text("#remarks")

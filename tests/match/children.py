@@ -93,7 +93,8 @@ def until(condition, seconds=60):
 
 
 def virus_match(*bots, ticks=5, seed=3, on_fault=None, cells=None, **limits):
-    setup = Setup.for_bots("virus", seed, {"ticks": ticks, "cells": cells}, bots)
+    options = {"rules": "standard", "ticks": ticks, "cells": cells}
+    setup = Setup.for_bots("virus", seed, options, bots)
     return Match(setup, limits=replace(PATIENT, **limits), on_fault=on_fault)
 
 

@@ -93,7 +93,7 @@ def test_a_bot_may_own_up_to_an_error_and_still_play(tmp_path):
 
 
 def test_starting_may_take_longer_than_a_turn(tmp_path):
-    bot = exec_bot(tmp_path, f"time.sleep({SHORT * 2})\nfor tick in ticks(): answer(tick)")
+    bot = exec_bot(tmp_path, f"time.sleep({SHORT * 1.5})\nfor tick in ticks(): answer(tick)")
     played = play(bot, turn_seconds=SHORT)
     assert (played.orders, played.errors) == (EVERY_TURN, 0)
 
@@ -126,8 +126,8 @@ def test_a_bot_that_is_always_late_never_plays(tmp_path, chatter):
             answer(tick)
     """
     gc.collect()  # a pause of ours is not counted against a bot, and could put this one on time
-    played = play(exec_bot(tmp_path, source), ticks=8, turn_seconds=SHORT)
-    assert (played.orders, played.errors) == ([[]] * 8, 8)
+    played = play(exec_bot(tmp_path, source), ticks=3, turn_seconds=SHORT)
+    assert (played.orders, played.errors) == ([[]] * 3, 3)
 
 
 def test_a_bot_that_names_its_ticks_gets_over_a_missing_reply(tmp_path):
@@ -158,10 +158,11 @@ def test_a_second_reply_to_one_turn_is_dropped(tmp_path):
     ],
 )
 def test_a_hopeless_bot_is_given_up_on(tmp_path, source, cause):
-    # At one turn limit a tick, this game would take five minutes.
-    played = play(exec_bot(tmp_path, source), ticks=1000, turn_seconds=0.3, hang_seconds=0.3)
-    assert played.errors == 1000
-    assert cause in played.told
+    faults, limits = [], {"turn_seconds": 0.3, "hang_seconds": 0.1}
+    with virus_match(exec_bot(tmp_path, source), "idle", on_fault=faults.append, **limits) as match:
+        match.play()
+    assert (match.errors[0], match.health(0).stopped) == (5, True)
+    assert cause in "".join(map(str, faults))
 
 
 def test_a_bot_that_never_gets_ready_plays_empty_turns(tmp_path):

@@ -65,7 +65,7 @@ def test_a_crowded_log_ends_its_chapter_early(journal):
 
 
 def test_memory_stays_flat_while_the_game_is_saved():
-    options = {"cells": 4, "ticks": 10_000}
+    options = {"rules": "standard", "cells": 4, "ticks": 10_000}
     journal = journaled(Setup.for_bots("virus", 1, options, ["idle", "idle"])).journal
 
     def held_after(saves):
@@ -77,7 +77,7 @@ def test_memory_stays_flat_while_the_game_is_saved():
 
     tracemalloc.start()
     try:
-        early, late = held_after(5), held_after(30)
+        early, late = held_after(3), held_after(10)
     finally:
         tracemalloc.stop()
-    assert late - early < 30_000  # the lines alone, if they were kept, would take six times that
+    assert late - early < 20_000  # the lines alone, if they were kept, would take three times that

@@ -8,6 +8,7 @@ from functools import partial
 from glob import glob
 
 import psutil
+import pytest
 
 from tests.match.children import exec_bot, until
 from tests.program import VWTUI
@@ -15,6 +16,7 @@ from tests.program import VWTUI
 LIMIT = 2
 
 
+@pytest.mark.slow
 def test_neither_while_it_starts_nor_in_a_turn_in_a_match_or_a_worker(tmp_path):
     """All four cases share one stop, which outlasts every limit."""
     programs, go = [], tmp_path / "go"

@@ -6,9 +6,18 @@ import zipfile
 from tests.match.children import PATIENT_FLAGS
 from vwtui.bots.confinement import PROCESSES
 
-GOOD = "from vwtui.games.virus.starter import turn\n"
+GOOD = """\
+def turn(view):
+    for cell in view.mine:
+        weak = [target for target in view.targets(cell) if cell.viruses > target.strength]
+        if weak:
+            yield {"cell": cell.id, "attack": weak[0].id}
+        elif cell.mood == "Happy":
+            yield {"cell": cell.id, "mood": "Busy"}
+"""
 IDLE = "def turn(view):\n    return []\n"
-QUICK = ("--cells", 6, "--ticks", 12, "--jobs", 1, *PATIENT_FLAGS)
+STANDARD = ("--rules", "standard")
+QUICK = (*STANDARD, "--cells", 6, "--ticks", 12, "--jobs", 1, *PATIENT_FLAGS)
 
 
 def hand_in(folder, files):

@@ -7,12 +7,13 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 import pytest
 
 from tests.match.children import PATIENT, PATIENT_FLAGS, alive, exec_bot, python_bot, until
 from tests.program import VWTUI, call_json, refusal, run
-from tests.tournament.classes import IDLE, QUICK, hand_in
+from tests.tournament.classes import GOOD, IDLE, QUICK, STANDARD, hand_in
 from vwtui.errors import UserError
 from vwtui.tournament import cluster
 from vwtui.tournament.plan import Plan
@@ -59,10 +60,11 @@ def scheduler(folder, workers, *flags):
         yield address, process
 
 
+@pytest.mark.slow
 def test_a_cluster_plays_the_same_games_and_stops_when_told(tmp_path):
     home, pids = tmp_path / "home", tmp_path / "pids"
     home.mkdir()
-    python_bot(home, "from vwtui.games.virus.starter import turn", "tactics")
+    python_bot(home, GOOD, "tactics")
     shipped = python_bot(home, "from tactics import turn", "shipped")
     broken = python_bot(home, f"open({shipped!r})", "broken")
     # The workers' folder has another program of this name.
@@ -70,7 +72,7 @@ def test_a_cluster_plays_the_same_games_and_stops_when_told(tmp_path):
     exec_bot(tmp_path, "sys.exit(1)", "program")
     program = f"exec:cd {shlex.quote(str(home))} && {shlex.quote(sys.executable)} program.py"
     words = ["tournament", "virus", shipped, broken, program, "--games", 2, "--seed", 4]
-    words += ["--ticks", 40, "--json", *PATIENT_FLAGS]
+    words += [*STANDARD, "--ticks", 40, "--json", *PATIENT_FLAGS]
     slow = f"""
         import os, time
         print(os.getpid(), file=open({str(pids)!r}, "a"), flush=True)
@@ -109,12 +111,14 @@ def test_a_cluster_plays_the_same_games_and_stops_when_told(tmp_path):
                 until(lambda: not alive(map(int, pids.read_text().split())))
 
 
-def test_a_bots_files_travel_to_a_worker_that_lacks_them(tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize("confine", [True, False])
+def test_a_bots_files_travel_to_a_worker_that_lacks_them(tmp_path, confine):
     files = {"ann.zip": {"hw/bot.py": "open('data')\n" + IDLE, "hw/data": ""}, "v1/data": ""}
     home = hand_in(tmp_path / "home", files)
     exec_bot(home / "v1", "open('data')\nfor tick in ticks(): answer(tick)")
     bots = [f"student:{home}/ann.zip", f"exec:cd {home}/v1 && {sys.executable} bot.py"]
-    plan = Plan.make("virus", bots, 2, 1, {"ticks": 3}, PATIENT)
+    plan = Plan.make("virus", bots, 2, 1, {"ticks": 3}, replace(PATIENT, confine=confine))
     with scheduler(tmp_path, 1) as (address, _):
         records = cluster.play_on_cluster(plan, address, jobs=1)
         first = next(records)
@@ -122,6 +126,7 @@ def test_a_bots_files_travel_to_a_worker_that_lacks_them(tmp_path):
         assert [record.faults for record in (first, *records)] == [(), ()]
 
 
+@pytest.mark.slow
 def test_a_worker_that_cannot_confine_runs_no_bot_without_trust(tmp_path):
     unable = "from vwtui.bots import confinement\nconfinement.obstacle = lambda: 'it is too old'"
     bot = python_bot(tmp_path, f"open({str(ran := tmp_path / 'ran')!r}, 'w')\n{IDLE}")
@@ -134,6 +139,7 @@ def test_a_worker_that_cannot_confine_runs_no_bot_without_trust(tmp_path):
         assert call_json(*words, "--trust")["confined"] is False and ran.exists()
 
 
+@pytest.mark.slow
 def test_a_scheduler_of_another_dask_is_refused(tmp_path):
     flags = claiming(tmp_path, distributed="2019.1.0")
     refused = pytest.raises(UserError, match=r"the scheduler at .* has Dask 2019.1.0; it needs")
@@ -141,6 +147,7 @@ def test_a_scheduler_of_another_dask_is_refused(tmp_path):
         next(cluster.play_on_cluster(Plan.make("virus", ["idle", "idle"]), address))
 
 
+@pytest.mark.slow
 def test_a_worker_on_another_python_is_refused_whenever_it_joins(tmp_path):
     plan = Plan.make("virus", ["idle", "idle"], 10_000)
     refusal = r"the worker at .* has Python 3.99; it needs Python 3\."
@@ -154,6 +161,7 @@ def test_a_worker_on_another_python_is_refused_whenever_it_joins(tmp_path):
             assert odd.poll() is None
 
 
+@pytest.mark.slow
 def test_a_scheduler_with_no_workers_is_said_so(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.1)
     with scheduler(tmp_path, 0) as (address, _), pytest.raises(UserError, match="has no workers"):
@@ -171,9 +179,6 @@ def test_a_malformed_address_is_named():
     assert "'127.0.0.1:port' is no scheduler's address" in said
 
 
-def test_the_missing_extra_is_named():
-    without_dask = "import sys; sys.modules['distributed'] = None; import vwtui.cli as c; c.main()"
-    words = ["tournament", "virus", "idle", "idle", "--scheduler", "127.0.0.1:port"]
-    done = subprocess.run([sys.executable, "-c", without_dask, *words], capture_output=True)
-    assert done.returncode == 1
-    assert b".[cluster]" in done.stderr
+def test_the_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert ".[cluster]" in refusal("tournament", "virus", "idle", "idle", "--scheduler", "x:port")

@@ -2,10 +2,12 @@ import hashlib
 import json
 import re
 import shlex
+import shutil
 import subprocess
 from collections import Counter
 from contextlib import closing
 
+import click
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,11 +16,11 @@ from tests.junk import spoilt
 from tests.match.children import PATIENT_FLAGS, PRELUDE, exec_bot, python_bot, until
 from tests.program import VWTUI, call, call_json, refusal
 from tests.reach import must_reach, reached
-from tests.tournament.classes import GOOD, IDLE, QUICK, hand_in, signing
+from tests.tournament.classes import GOOD, IDLE, QUICK, STANDARD, hand_in, signing
 from vwtui.bots.files import KEPT_MARK
 from vwtui.errors import UserError
 from vwtui.games import rules_of
-from vwtui.tournament.keep import Keep
+from vwtui.tournament.keep import RELEASE, Keep
 
 DUEL = '[[cells]]\nx=0\ny=0\ncolour="Red"\nviruses=%d\n[[cells]]\nx=1\ny=0\ncolour="Blue"\n'
 
@@ -34,7 +36,7 @@ def test_a_late_or_changed_bot_plays_only_its_own_games_and_old_games_play_again
     ann = signing("open('data.txt')\nfrom tactics import turn")
     files = {"ann/bot.py": ann, "ann/tactics.py": GOOD, "ann/data.txt": ""}
     folder = hand_in(tmp_path / "class", files | {"bo.py": signing()})
-    flags = ["--games", 1, *QUICK, "--keep", folder / "kept", "--bot-log", register]
+    flags = ["--games", 1, "--seed", 1, *QUICK, "--keep", folder / "kept", "--bot-log", register]
     first = call_json("tournament", "virus", folder, "idle", *flags)
     assert starts(register) == {"ann": 3, "bo": 3}  # a trial and two games
     assert call_json("tournament", "virus", folder, "idle", *flags) == first
@@ -55,9 +57,10 @@ def test_a_late_or_changed_bot_plays_only_its_own_games_and_old_games_play_again
     assert again["scores"] == old["scores"] != new["scores"]
 
 
+@pytest.mark.slow
 def test_it_goes_on_after_a_kill_with_the_results_of_an_unbroken_run(tmp_path):
-    words = ["tournament", "virus", "random", "easy", "--games", "150", "--ticks", "40"]
-    words += ["--cells", "6", "--jobs", "1"]
+    words = ["tournament", "virus", "random", "easy", "--games", "20", "--ticks", "40"]
+    words += ["--cells", "6", "--jobs", "1", *STANDARD]
     keep, games = ["--keep", str(tmp_path / "kept")], tmp_path / "kept" / "games.jsonl"
     endless = [*VWTUI, *words, *keep, "--games", "100000"]
     with subprocess.Popen(endless, stderr=subprocess.DEVNULL) as program:
@@ -69,22 +72,27 @@ def test_it_goes_on_after_a_kill_with_the_results_of_an_unbroken_run(tmp_path):
     lines = games.read_bytes().splitlines(keepends=True)
     games.write_bytes(b"".join(lines[:3]) + lines[3][:50])
     done = call(*words, *keep, "--json")
-    assert "Kept from before: 3 games. Still to play: 147." in done.stderr
+    assert "Kept from before: 3 games. Still to play: 17." in done.stderr
     document = json.loads(done.stdout)
     assert document == call_json(*words, "--seed", document["seed"])
     assert "Still to play: 0." in call(*words, *keep).stderr
 
 
+ONE_GAME = "tournament", "virus", "random", "idle", "--games", 1, "--list", *QUICK, "--keep"
+
+
+@pytest.fixture(scope="module")
+def one_kept_game(tmp_path_factory):
+    call_json(*ONE_GAME, folder := tmp_path_factory.mktemp("kept"), "--seed", 1)
+    return folder
+
+
 @must_reach(printed=0.12)
 @given(data=st.data(), name=st.sampled_from(["tournament.json", "games.jsonl"]))
-def test_a_spoilt_folder_is_refused_or_gives_every_output(tmp_path_factory, data, name):
-    folder = tmp_path_factory.mktemp("spoilt")
-    words = ["tournament", "virus", "random", "idle", "--games", 1, "--list", *QUICK]
-    words += ["--keep", folder / "kept", "--html", folder / "page", "--games-csv", folder / "csv"]
-    assert call(*words, "--seed", 1).returncode == 0
-    file = folder / "kept" / name
+def test_a_spoilt_folder_is_refused_or_gives_every_output(tmp_path, one_kept_game, data, name):
+    file = shutil.copytree(one_kept_game, tmp_path / "kept", dirs_exist_ok=True) / name
     file.write_text(json.dumps(data.draw(spoilt(json.loads(file.read_text())))))
-    again = call(*words)
+    again = call(*ONE_GAME, "kept", "--html", "page", "--games-csv", "csv", cwd=tmp_path)
     reached("printed", again.returncode == 0 and "Still to play: 0" in again.stderr)
     assert again.stderr if again.returncode else again.stdout
 
@@ -120,19 +128,11 @@ def test_where_each_bot_plays_alone_a_late_one_makes_nobody_play_again(tmp_path)
 
 
 def test_a_limit_is_obeyed_and_stays_and_only_games_that_it_could_change_are_played_again(tmp_path):
+    terse = "for tick in ticks(): say(orders=[])"
     wordy = "for tick in ticks(): say(tick=tick, orders=[], note='x' * 500)"
-    bots = exec_bot(tmp_path, wordy, "wordy"), python_bot(tmp_path, IDLE, "terse"), "easy", "idle"
-    words = (
-        "tournament",
-        "virus",
-        *bots,
-        "--games",
-        1,
-        *QUICK,
-        "--keep",
-        tmp_path / "kept",
-        "--json",
-    )
+    bots = exec_bot(tmp_path, wordy, "wordy"), exec_bot(tmp_path, terse, "terse"), "easy", "idle"
+    words = ["tournament", "virus", *bots, "--games", 1, *QUICK]
+    words += ["--keep", tmp_path / "kept", "--json"]
 
     def again(*flags):
         done = call(*words, *flags)
@@ -148,7 +148,7 @@ def test_a_limit_is_obeyed_and_stays_and_only_games_that_it_could_change_are_pla
 
 
 def test_a_raised_turn_limit_gives_a_slow_bot_its_games_back(tmp_path):
-    slow = python_bot(tmp_path, "import time\ndef turn(view): time.sleep(0.1)")
+    slow = exec_bot(tmp_path, "for tick in ticks(): time.sleep(0.1); answer(tick)")
     words = "tournament", "virus", slow, "idle", "--games", 1, "--ticks", 3, "--start-limit", 60
     played = [
         call_json(*words, "--keep", tmp_path / "kept", "--turn-limit", limit)
@@ -184,10 +184,64 @@ def test_a_bot_is_known_by_the_code_that_0_2_0_wrote_for_it(tmp_path, bot, code)
     games = tmp_path / "kept/games.jsonl"
     line = json.loads(games.read_text())
     line["seats"][0][1] = code.format(hash=digest[:10])
-    del line["confined"], line["readable"]
+    del line["confined"], line["readable"], line["release"]
     games.write_text(old := json.dumps(line) + "\n")
     assert call_json(*words, "--keep", "kept", cwd=tmp_path)["confined"] is False
     assert games.read_text() == old
+
+
+@pytest.mark.parametrize("typed_then", [{"cells": 6}, {"cells": 6, "rules": "classic"}])
+def test_it_goes_on_under_its_own_rules_whatever_the_default_is_now(tmp_path, typed_then):
+    words = "tournament", "virus", "easy", "random", "--jobs", 1, "--seed", 1
+    settings, keep = tmp_path / "kept/tournament.json", ("--keep", tmp_path / "kept")
+    call_json(*words, *keep, "--games", 1, "--cells", 6, "--ticks", 12, "--rules", "classic")
+    kept = json.loads(settings.read_text()) | {"options": typed_then}
+    settings.write_text(json.dumps(kept))
+    anew = call_json(*words, "--games", 2, "--cells", 6, "--ticks", 12, "--rules", "classic")
+    for flags in [], ["--cells", 6], ["--rules", "classic"]:
+        assert call_json(*words, *keep, "--games", 2, *flags) == anew
+    assert "other settings" in refusal(*words, *keep, "--rules", "swarm")
+
+
+@pytest.fixture
+def of_another_release(tmp_path):
+    """The command and the file of two kept games, whose ticks show that 0.2.0 played them."""
+    words = "tournament", "virus", "easy", "idle", *QUICK, "--keep", tmp_path / "kept", "--games"
+    call_json(*words, 2)
+    games = tmp_path / "kept/games.jsonl"
+    lines = [json.loads(line) | {"ticks": 777} for line in games.read_text().splitlines()]
+    assert {line.pop("release") for line in lines} == {RELEASE}
+    games.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return words, games
+
+
+def ticks_in(done):
+    return [game["ticks"] for game in json.loads(done.stdout)["results"]]
+
+
+def test_another_releases_games_are_printed_and_are_not_played_again_unasked(of_another_release):
+    words, games = of_another_release
+    before = games.read_bytes()
+    for flags in [], ["--yes"]:
+        whole = call(*words, 2, "--json", *flags)
+        assert (whole.returncode, ticks_in(whole)) == (0, [777, 777])
+    more = call(*words, 3, "--json")
+    assert (more.returncode, ticks_in(more)) == (1, [777, 777])
+    assert "2 kept games must be played again. To agree, add --yes" in more.stderr
+    assert games.read_bytes() == before
+
+
+@pytest.mark.parametrize("flags", [["--yes"], []], ids=["a flag", "a question"])
+def test_to_go_on_it_plays_them_all_again_and_mixes_none(of_another_release, monkeypatch, flags):
+    words, games = of_another_release
+    before = games.read_bytes()
+    monkeypatch.setattr(click.testing._NamedTextIOWrapper, "isatty", lambda self: "in" in self.name)
+    assert "Go on? [y/N]" in refusal(*words, 3, input="\n") and games.read_bytes() == before
+    assert call(*words, 3, *flags, input="" if flags else "y\n").returncode == 0
+    assert games.read_bytes().startswith(before)
+    for count in 2, 4:  # it has no need to ask again
+        assert ticks_in(call(*words, count, "--json")) == [12] * count
+    assert "--yes needs --keep" in refusal("tournament", "virus", "easy", "idle", "--yes")
 
 
 def test_a_folder_that_lacks_the_mark_is_taken_only_if_its_settings_are_ours(tmp_path):

@@ -1,6 +1,7 @@
 import csv
 import io
 from collections import Counter
+from math import comb
 
 import pytest
 
@@ -10,7 +11,7 @@ from vwtui.match.seats import Health
 from vwtui.tournament import report
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
-from vwtui.tournament.standings import Results
+from vwtui.tournament.standings import Results, median_interval, share_interval
 
 ABC = ["a=idle", "b=idle", "c=idle"]
 
@@ -107,3 +108,26 @@ def test_names_stay_text_in_a_spreadsheet(name, cell):
     for text in report.standings_csv(results), report.games_csv(results):
         assert text.startswith("\ufeff") != name.isascii()
         assert next(csv.DictReader(io.StringIO(text)))["bot"] == cell
+
+
+@pytest.mark.parametrize(
+    ("points", "games", "expected"),
+    [(50, 100, (0.4038, 0.5962)), (0, 20, (0, 0.1611)), (20, 20, (0.8389, 1)), (0, 0, (0, 1))],
+)
+def test_wilsons_interval(points, games, expected):
+    assert share_interval(points, games) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("count", [6, 9, 19, 20, 100, 1500])
+def test_the_medians_interval_is_the_narrowest_that_reaches_95_percent(count):
+    def coverage(low):
+        return sum(comb(count, below) for below in range(low + 1, count - low)) / 2**count
+
+    low, high = median_interval(range(count)[::-1])
+    assert high == count - 1 - low
+    assert coverage(low) >= 0.95 > coverage(low + 1)
+
+
+def test_a_few_scores_give_their_range():
+    assert median_interval([7]) == (7, 7)
+    assert median_interval([3, 9, 1, 4, 5]) == (1, 9)

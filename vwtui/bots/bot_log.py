@@ -1,18 +1,23 @@
-"""Copies a bot's standard error to where its author can read it: a file, and the replay."""
+"""A bot's standard error: read as it comes, and copied to a file and to the replay."""
 
+import os
+import select
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
+from typing import IO
 
+from vwtui.bots.streams import TO_STDERR
 from vwtui.errors import UserError
 from vwtui.text import printable
 from vwtui.writing import TextLog
 
-TO_STDERR = "-"
 MAX_LOG_BYTES = 10_000_000
 MAX_TURN_BYTES = 2_000
 _LONGEST_LINE = 10_000
+_CHUNK_BYTES = 65_536
 
 
 class TurnPrints:
@@ -72,3 +77,39 @@ class BotLog:
 
     def _with_name(self, line: str) -> str:
         return printable(f"{self._name} | {line.rstrip().expandtabs(4)}") + "\n"
+
+
+class LogReader(Thread):
+    """Hands `on_log` each piece of the log as it comes, so that the child never blocks on it."""
+
+    def __init__(self, pipe: IO[bytes], on_log: Callable[[bytes], None]) -> None:
+        super().__init__(daemon=True)
+        self._pipe = pipe
+        self._on_log = on_log
+        self._reading = Lock()
+        if sys.platform != "win32":
+            os.set_blocking(pipe.fileno(), False)
+
+    def run(self) -> None:
+        try:
+            while self._read():
+                if sys.platform != "win32":
+                    waiting = select.poll()
+                    waiting.register(self._pipe, select.POLLIN)
+                    waiting.poll()
+        finally:
+            with self._reading:
+                self._pipe.close()
+
+    def catch_up(self) -> None:
+        """Hand over what the child has written by now. Windows cannot look without waiting."""
+        if sys.platform != "win32":
+            self._read()
+
+    def _read(self) -> bool:
+        """Returns whether more may come."""
+        with self._reading, suppress(BlockingIOError):
+            if self._pipe.closed or not (chunk := os.read(self._pipe.fileno(), _CHUNK_BYTES)):
+                return False
+            self._on_log(chunk)
+        return True

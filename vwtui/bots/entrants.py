@@ -7,10 +7,9 @@ import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from vwtui import checks, grants, shell_quoting
-from vwtui.bots.python.interpreter import named_python
 from vwtui.errors import UserError
 from vwtui.files import expand_home
 from vwtui.game import AnyBot, AnyRules, Entrant
@@ -28,6 +27,19 @@ _IN_FOLDER = re.compile(
     r"\s*&&\s*(?P<rest>.*)",
     re.DOTALL,
 )
+
+
+class Rights(NamedTuple):
+    """What one outside bot is allowed of the machine."""
+
+    confined: bool = True
+    readable: tuple[str, ...] = ()
+    """What `--allow-read` names."""
+    megabytes: int | None = None
+
+
+def is_student(entrant: Entrant) -> bool:
+    return str(entrant.bot).startswith(STUDENT)
 
 
 def split_command(bot: str) -> list[str]:
@@ -123,14 +135,14 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
         if not os.path.exists(path):
             raise UserError(f"there is no file or folder {quoted(path, 200)}")
         bot, folder = STUDENT + os.path.abspath(path), None  # noqa: PTH100 - a link keeps its name
-        named_python()
+        _check_python()
     elif bot.lower().endswith(".py"):
         if not _is_file(bot):
             advice = "; a command needs exec: before it" if " " in bot else ""
             raise UserError(f"there is no bot file {quoted(bot, 200)}{advice}")
         # A save may be resumed from another folder.
         bot = str(Path(expand_home(bot)).absolute())
-        named_python()  # raises now, before the game, if $VWTUI_PYTHON is wrong
+        _check_python()
     else:
         folder = None
         try:
@@ -143,8 +155,15 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
     return replace(entrant, name=name, bot=bot, folder=folder, owns_folder=owns_folder)
 
 
+def _check_python() -> None:
+    """Refuse a wrong $VWTUI_PYTHON before the game. Most games start without this import."""
+    from vwtui.bots.python.interpreter import named_python
+
+    named_python()
+
+
 def _split_name(typed: str) -> list[str]:
-    """A name ends at the first `=`. Before a prefix it may hold more, as a student's folder may."""
+    """Split at the `=` before `exec:` or `student:`, as a student's name may hold one too."""
     found = re.fullmatch(rf"(.*?)=((?:{EXEC}|{STUDENT}).*)", typed, re.DOTALL)
     return list(found.groups()) if found else typed.split("=", 1)
 

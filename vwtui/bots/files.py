@@ -5,13 +5,17 @@ import hashlib
 import os
 import re
 import stat
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple, NoReturn
 
 from vwtui.bots.python.bot_file import MAX_BOT_BYTES
+from vwtui.bots.streams import fill_closed_streams
 from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.grants import lies_in
@@ -25,6 +29,9 @@ KEPT_MARK = ".vwtui-tournament"
 CLUTTER_MARKS = ("pyvenv.cfg", KEPT_MARK)
 _BLOCK_BYTES = 4_096
 _CLUTTER = ("__pycache__", "__macosx", "node_modules", "thumbs.db", "desktop.ini")
+_PREFIX = "vwtui-"
+# This waits for its input to close. It tries twice, as a bot may be writing or locking.
+_JANITOR = 'read _; rm -rf "$0" || { sleep 1; chmod -R u+rwx "$0"; rm -rf "$0"; }'
 
 
 class File(NamedTuple):
@@ -33,7 +40,7 @@ class File(NamedTuple):
 
 
 Files = Mapping[str, File]
-"""By their paths in the bot's folder, with forward slashes."""
+"""The keys are paths within the bot's folder, with forward slashes."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +49,11 @@ class BotFiles:
     """A Python file among the files, or `exec:COMMAND`."""
     files: Files
     folder: str = ""
-    """Where it runs, if not at the top of its files."""
+    """The subfolder in which the command runs."""
     libraries: Mapping[str, Path] = field(default_factory=dict)
     """Folders such as `.venv`, which a copy links to."""
     built: Files = field(default_factory=dict)
-    """What was compiled from the files. It makes no new version of the bot."""
+    """What was compiled from the files. It is no part of the digest."""
     remark: str = ""
     """Which file plays, where a student could have meant another."""
 
@@ -61,12 +68,12 @@ class BotFiles:
 
     @property
     def bytes_on_disk(self) -> int:
-        """About, and never less: each file and each of its folders may take a block more."""
+        """An upper bound, which allows a block more for each file and for each of its folders."""
         files = {**self.files, **self.built}.items()
         return sum(len(file.data) + _BLOCK_BYTES * (1 + name.count("/")) for name, file in files)
 
     def write(self, folder: Path) -> None:
-        """Any file that is there already, and differs, is put back."""
+        """Write the files into `folder`, over any that differ, and link to the libraries."""
         for name, file in {**self.files, **self.built}.items():
             target = folder / name
             with naming(name), plain_write_errors():
@@ -91,7 +98,7 @@ def is_clutter_name(name: str) -> bool:
 
 
 def is_clutter(path: Path) -> bool:
-    """What editors, archivers and tools leave behind, vwtui among them."""
+    """Whether an editor, an archiver or a tool such as vwtui left it behind."""
     return is_clutter_name(path.name) or any(os.path.exists(path / m) for m in CLUTTER_MARKS)
 
 
@@ -169,3 +176,24 @@ def with_imports(main: Path) -> dict[str, File]:
 
 def named_like(names: Iterable[str], *suffixes: str) -> list[str]:
     return [name for name in names if PurePosixPath(name).suffix.lower() in suffixes]
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder that is deleted when this process ends, even by `kill -9`."""
+    if sys.platform == "win32":
+        with TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+        return
+    fill_closed_streams()
+    with naming("the temporary folder"), plain_write_errors():
+        folder = mkdtemp(prefix=_PREFIX)
+        janitor = subprocess.Popen(
+            ["/bin/sh", "-c", f"PATH=/usr/bin:/bin:$PATH; {_JANITOR}", folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+    with janitor:
+        yield Path(folder).resolve()

@@ -7,26 +7,22 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from vwtui.bots import clock
-from vwtui.bots.entrants import EXEC
+from vwtui.bots.entrants import EXEC, Rights
 from vwtui.bots.files import BotFiles, File, Files, named_like, paths_in, read_files
-from vwtui.bots.launch import Rights, in_scratch
-from vwtui.bots.process import ChildProcess
+from vwtui.bots.launch import in_scratch
+from vwtui.bots.process import ChildProcess, now
 from vwtui.errors import UserError
 from vwtui.files import naming, text_of
 from vwtui.shell_quoting import shell_command
 
 _QUICK_AND_SMALL = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
 JVM_FLAGS = (*_QUICK_AND_SMALL, "-Xms8m", "-Xmx64m")
-"""By default each JVM sizes itself as if it had the machine alone."""
+"""Without these, each JVM would size itself as if it had the machine alone."""
 _CLASSES = "classes"
 _COMPILE_SECONDS = 120
 _LONGEST_COMPLAINT = 2_000
 _NOT_CODE = re.compile(r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?|'\\?.'""")
 _BRACE_OR_CLASS = re.compile(r"[{}]|(public\b[\w\s]{0,80}?)?\b(?:class|enum|interface)\s+([\w$]+)")
-
-_built: dict[tuple[str, str], Files] = {}
-"""By digest and class path. A match asks for each entry twice: to check it, and to play it."""
 
 
 def kit_of(starter: Path) -> Path:
@@ -64,25 +60,23 @@ def compiled(
         code[f"entry/{_class_of(name, source)}.java"] = source
     left_out = named_like(files, ".java", ".class")
     own = {name: file for name, file in files.items() if name not in left_out} | code
-    # A student's jar is never named by its own name, in which a separator could start another path.
+    # Jars are renamed, since a separator in a student's file name would add to the class path.
     jars = {f"jars/{n}.jar": own.pop(name) for n, name in enumerate(named_like(files, ".jar"))}
     class_path = os.pathsep.join([_CLASSES, *jars, *named_like(rights.readable, ".jar")])
     package = re.search(r"\bpackage\s+([\w.]+)\s*;", _code(files[main]))
     entry = (f"{package[1]}." if package else "") + _class_of(main, files[main])
     command = shell_command("java", *JVM_FLAGS, "-cp", class_path, f"{kit.name}.Main", entry)
     bot = BotFiles(EXEC + command, own | jars)
-    if (key := (bot.digest, class_path)) not in _built:
-        _built[key] = _compile(bot, sorted(code), class_path, rights)
-    return replace(bot, built=_built[key])
+    return replace(bot, built=_compile(bot, sorted(code), class_path, rights))
 
 
 def _code(file: File) -> str:
-    """Without its comments and strings, in which entries name their rivals."""
+    """The source without its comments and strings, in which entries name their rivals."""
     return _NOT_CODE.sub(" ", file.data.decode(errors="replace"))
 
 
 def _class_of(name: str, file: File) -> str:
-    """Its first top-level class that is public, or else its first."""
+    """The top-level class to name the file after: a public one if there is any."""
     code, stem, depth = _code(file), PurePosixPath(name).stem, 0
     found: list[tuple[bool, bool, int, str]] = []
     for word in _BRACE_OR_CLASS.finditer(code):
@@ -107,7 +101,7 @@ def _compile(bot: BotFiles, sources: list[str], class_path: str, rights: Rights)
         (out := Path(launch.folder or "", _CLASSES)).mkdir(exist_ok=True)
         process = ChildProcess(launch, _LONGEST_COMPLAINT, note)
         try:
-            deadline = clock.now() + _COMPILE_SECONDS
+            deadline = now() + _COMPILE_SECONDS
             with suppress(EOFError):
                 while process.receive(deadline):
                     pass

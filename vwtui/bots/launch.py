@@ -5,28 +5,31 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from vwtui.bots import confinement
-from vwtui.bots.entrants import EXEC, split_command
-from vwtui.bots.files import BotFiles
+from vwtui.bots.entrants import EXEC, Rights, is_student, split_command
+from vwtui.bots.files import BotFiles, scratch_folder
 from vwtui.bots.process import Launch
 from vwtui.bots.python.interpreter import bot_file_command
-from vwtui.bots.scratch import scratch_folder
 from vwtui.errors import UserError
 from vwtui.files import expand_home
+from vwtui.game import Entrant
 from vwtui.grants import lies_in
 
-
-class Rights(NamedTuple):
-    confined: bool = True
-    readable: tuple[str, ...] = ()
-    """What `--allow-read` names."""
-    megabytes: int | None = None
+# A file that was not copied for a confined bot looks missing, so that counts as a denial too.
+_DENIAL = re.compile(
+    r"Permission ?(denied|Error)|Operation not permitted|AccessDenied|EACCES|EPERM"
+    r"|No such file|FileNotFound|NoSuchFile|ENOENT|ModuleNotFound|Cannot find module|ClassNotFound"
+)
+_DENIAL_HINT = (
+    "It was confined: it has only its own files and its libraries, and no network. "
+    "--allow-read PATH gives every bot a file or a folder more."
+)
+_FOLDER_HINT = " To give this bot its whole folder, put `cd FOLDER &&` before its file or command."
 
 
 def in_place(bot: str, libraries: Iterable[str], folder: str | None) -> Launch:
-    """`libraries` are the modules that the game's bots need."""
+    """`libraries` are the modules that a Python needs to run this game's bots."""
     if bot.startswith(EXEC):
         return Launch(split_command(bot), folder)
     return Launch(bot_file_command(Path(bot).absolute(), libraries), folder)
@@ -48,7 +51,7 @@ def in_scratch(bot: BotFiles, libraries: Iterable[str], rights: Rights) -> Itera
             if is_command
             else bot_file_command(scratch / bot.command, libraries, is_copy=True)
         )
-        if Path(command[0]).name == "java":  # it does not heed $TMPDIR
+        if Path(command[0]).name == "java":  # Java ignores $TMPDIR
             command.insert(1, f"-Djava.io.tmpdir={scratch}")
         launch = Launch(command, str(folder), scratch)
         if rights.confined:
@@ -60,8 +63,19 @@ def in_scratch(bot: BotFiles, libraries: Iterable[str], rights: Rights) -> Itera
         yield launch
 
 
+def explained(who: Entrant, command: str, launch: Launch, trouble: str) -> str:
+    """An error of a bot that ran `in_scratch`, with its own paths and with advice on a denial."""
+    bot = str(who.bot)
+    is_named_file = Path(bot).is_absolute() and bot.endswith(command)
+    original = bot.removesuffix(command) if is_named_file else ""
+    told = trouble.replace(f"{launch.scratch}{os.sep}", original)
+    if not (launch.confinement and _DENIAL.search(trouble)):
+        return told
+    return f"{told}\n{_DENIAL_HINT}{'' if who.owns_folder or is_student(who) else _FOLDER_HINT}"
+
+
 def _named_elsewhere(command: Iterable[str]) -> Iterator[Path]:
-    """The whole paths in a command, but for folders that hold the user's home or current one."""
+    """The absolute paths in a command, except folders that hold the home or the current one."""
     private = expand_home("~"), os.curdir
     for word in command:
         for path in map(Path, filter(os.path.isabs, {word, *re.split("[=:]", word)})):

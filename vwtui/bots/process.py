@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext, suppress
@@ -13,35 +14,61 @@ from pathlib import Path
 from queue import SimpleQueue
 from subprocess import PIPE, Popen
 from threading import Condition, Lock, Thread
-from typing import IO, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
-from vwtui.bots import clock, reaper
-from vwtui.bots.confinement import Confinement
-from vwtui.bots.log_reader import LogReader
-from vwtui.bots.python.debugging import TERMINAL_VARIABLE, lent_terminal
-from vwtui.bots.streams import fill_closed_streams
+from vwtui.bots import reaper
+from vwtui.bots.bot_log import LogReader
+from vwtui.bots.streams import TERMINAL_VARIABLE, fill_closed_streams, lent_terminal
+
+if TYPE_CHECKING:
+    from vwtui.bots.confinement import Confinement
 
 _TAIL_BYTES = 4_000
 _BACKLOG_LINES = 1_000
 _BACKLOG_BYTES = 1_000_000
 _CHUNK_BYTES = 65_536
 _EXIT_SECONDS = 3.0
+_POLL_SECONDS, _LONGEST_GAP = 0.01, 0.1
+_MEMORY_SECONDS, _CENSUS_SECONDS = 0.02, 0.25
+
+
+class _RunningClock:
+    """The clock for time limits. It does not count time while this process is suspended.
+
+    No signal covers every case (Ctrl+Z, SIGSTOP, a sleeping machine). So code that waits for a
+    deadline reads the clock every `_POLL_SECONDS`, and a long gap between readings is not counted.
+    """
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._last_read = time.monotonic()
+        self._seconds = 0.0
+
+    def now(self) -> float:
+        with self._lock:
+            read = time.monotonic()
+            gap, self._last_read = read - self._last_read, read
+            self._seconds += gap if gap <= _LONGEST_GAP else _POLL_SECONDS
+            return self._seconds
+
+
+now = _RunningClock().now
 
 
 class Line(NamedTuple):
     data: bytes
-    """Without its line end; only the start, if the line was too long."""
+    """The line without its end. Of a line that was too long, this is only the start."""
     too_long: bool
     arrived: float
-    """When it was read, by `clock.now`, which deadlines use too."""
+    """When it was read, by `now`, which deadlines use too."""
 
 
 class Launch(NamedTuple):
     command: Sequence[str]
     folder: str | None = None
     scratch: Path | None = None
-    """The copy of its files that it runs in, if it does."""
-    confinement: Confinement | None = None
+    """The temporary copy of the bot's files, unless it runs in place."""
+    confinement: "Confinement | None" = None
 
 
 def python_module(name: str, *arguments: str) -> Launch:
@@ -83,16 +110,35 @@ class ChildProcess:
         Thread(target=self._read, args=(self._popen.stdout, line_bytes), daemon=True).start()
 
     def limit_memory(self, megabytes: int) -> None:
-        """For a child that is not confined: a warden does this for one that is."""
-        from vwtui.bots.memory import outgrows
+        """Stop an unconfined child that holds too much. A confined one has its warden for this."""
+        Thread(target=self._watch_memory, args=[megabytes], daemon=True).start()
 
-        def watch() -> None:
-            popen, no_reaper = self._popen, self._lifeline is None
-            if outgrows(popen.pid, megabytes * 10**6, lambda: not self._silent, no_reaper):
-                self._killed_because = f"held more than {megabytes:,} MB (--memory-limit)"
-                self._kill()
+    def _watch_memory(self, megabytes: int) -> None:
+        """Measures RAM: a limit on address space would stop the JVM, which reserves gigabytes."""
+        import psutil
 
-        Thread(target=watch, daemon=True).start()
+        def held(exactly: bool) -> int:
+            """The exact figure is slower, but counts a page that a pool's workers share once."""
+            total = 0
+            for member in family:
+                with suppress(psutil.Error):
+                    size = member.memory_info().rss
+                    with suppress(psutil.AccessDenied, AttributeError):  # only Linux has `pss`
+                        size = member.memory_full_info().pss if exactly else size
+                    total += size
+            return total
+
+        with suppress(psutil.Error):
+            root, census_due = psutil.Process(self._popen.pid), 0.0
+            is_reaper = self._lifeline is not None
+            while not (self._silent or self._killed_because):
+                if time.monotonic() >= census_due:  # finding its processes is the slow part
+                    family = root.children(recursive=True) + ([] if is_reaper else [root])
+                    census_due = time.monotonic() + _CENSUS_SECONDS * bool(family)
+                if all(held(exactly) > megabytes * 10**6 for exactly in (False, True)):
+                    self._killed_because = f"held more than {megabytes:,} MB (--memory-limit)"
+                    self._kill()
+                time.sleep(_MEMORY_SECONDS)
 
     def send(self, line: str) -> None:
         self._outbox.put(line.encode() + b"\n")
@@ -106,10 +152,10 @@ class ChildProcess:
             while not self._inbox:
                 if self._silent:
                     raise EOFError
-                left = deadline - clock.now()
+                left = deadline - now()
                 if left <= 0:
                     return None
-                self._changed.wait(None if left == math.inf else min(left, clock.POLL_SECONDS))
+                self._changed.wait(None if left == math.inf else min(left, _POLL_SECONDS))
             if self._inbox[0].arrived > deadline:
                 return None
             line = self._inbox.popleft()
@@ -126,7 +172,7 @@ class ChildProcess:
         return self._tail.decode(errors="replace").strip("\r\n")
 
     def exit_status(self) -> int | None:
-        """Once `receive` has raised `EOFError`. None if the child runs on, with no output."""
+        """Call it once `receive` has raised `EOFError`. Returns None if the child still runs."""
         with suppress(subprocess.TimeoutExpired):
             return self._popen.wait(_EXIT_SECONDS if self._confinement else 1.0)
         return None
@@ -204,7 +250,7 @@ class ChildProcess:
 def _lines(pipe: IO[bytes], limit: int) -> Iterator[Line]:
     while data := pipe.readline(limit + len(b"\r\n")):
         text = data.removesuffix(b"\n").removesuffix(b"\r")
-        yield Line(text[:limit], len(text) > limit, clock.now())
+        yield Line(text[:limit], len(text) > limit, now())
         while data and not data.endswith(b"\n"):
             data = pipe.readline(_CHUNK_BYTES)
 

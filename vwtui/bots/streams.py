@@ -1,12 +1,19 @@
-"""This process's standard input, output and error, as descriptors."""
+"""The standard streams: closed ones, a child's private pipes, and the terminal of `--debug`."""
 
+import io
 import os
 import sys
-from typing import TextIO
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NoReturn, TextIO
+
+TO_STDERR = "-"
+"""In place of a log's file name, this means our own standard error."""
+TERMINAL_VARIABLE = "VWTUI_DEBUG_TERMINAL"
 
 
 def fill_closed_streams(mode: int = os.O_RDWR) -> None:
-    """Put the null device in their place, or the next file or pipe opened would be used as one."""
+    """Open the null device on any closed standard stream, or the next pipe would take its place."""
     while (descriptor := os.open(os.devnull, mode)) <= 2:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)
@@ -22,3 +29,63 @@ def take_pipes() -> tuple[TextIO, TextIO]:
         2, "w", encoding="utf-8", errors="backslashreplace", buffering=1, closefd=False
     )
     return incoming, outgoing
+
+
+@contextmanager
+def lent_terminal() -> Iterator[tuple[int, int]]:
+    """Yields copies of our standard input and error, for a child to inherit."""
+    with ExitStack() as lent:
+        keyboard, screen = os.dup(0), os.dup(2)
+        lent.callback(os.close, keyboard)
+        lent.callback(os.close, screen)
+        yield keyboard, screen
+
+
+@contextmanager
+def terminal_restored() -> Iterator[None]:
+    """A debugger that is killed at its prompt leaves the terminal without echo."""
+    with ExitStack() as afterwards:
+        if sys.platform != "win32" and os.isatty(0):
+            import termios
+
+            afterwards.enter_context(suppress(termios.error))  # the window may have been closed
+            afterwards.callback(termios.tcsetattr, 0, termios.TCSANOW, termios.tcgetattr(0))
+        yield
+
+
+class _ShownAndLogged(io.TextIOWrapper):
+    """Writes to the terminal, and to the bot's log as well."""
+
+    def write(self, text: str) -> int:
+        os.write(2, text.encode(errors="backslashreplace"))
+        written = super().write(text)
+        self.flush()
+        return written
+
+
+def borrow_terminal() -> None:
+    """Give `breakpoint()` the terminal, if one was lent. A bot calls it after `take_pipes`."""
+    if not (lent := os.environ.pop(TERMINAL_VARIABLE, None)):
+        return
+    if sys.platform == "win32":  # it inherits no descriptors, but shares the console
+        descriptors = [os.open(name, os.O_RDWR) for name in ("CONIN$", "CONOUT$")]
+    else:
+        descriptors = list(map(int, lent.split()))
+    for standard, descriptor in enumerate(descriptors):
+        os.dup2(descriptor, standard)
+        os.close(descriptor)
+    screen = os.fdopen(1, "wb", closefd=False)
+    sys.stdin = os.fdopen(0, errors="replace", closefd=False)
+    sys.stdout = sys.stderr = _ShownAndLogged(screen, errors="backslashreplace")
+
+    import pdb
+
+    # Otherwise quitting costs only this turn, and the next one stops at the same breakpoint.
+    for command in ("do_quit", "do_q", "do_exit", "do_EOF"):
+        setattr(pdb.Pdb, command, _leave)
+
+
+def _leave(*_: object) -> NoReturn:
+    """Quit the debugger. The bot plays no more turns."""
+    os.write(2, b"\nYou quit the debugger, so the game goes on without this bot.\n")
+    os._exit(1)

@@ -43,7 +43,7 @@ class Student(NamedTuple):
 
     @property
     def entry(self) -> Path:
-        """Any one of its entries stands for the student."""
+        """One of the entries, from which `student_of` finds all the others."""
         return self.parts[0][1]
 
 
@@ -113,7 +113,7 @@ def _reason_to_skip(entry: Path, shared: Collection[str]) -> str | None:
 
 
 def _prefixed(entry: Path) -> re.Match[str] | None:
-    """The shortest prefix, since a student could give a file a name that looks like another."""
+    """A platform's prefix. The shortest wins, since a student could name a file like another."""
     matches = (platform.fullmatch(entry.name) for platform in (_MOODLE, _BLACKBOARD, _CANVAS))
     return min(filter(None, matches), key=lambda match: match.start("file"), default=None)
 
@@ -170,7 +170,7 @@ def _oldest_first(entries: list[Path]) -> list[_File]:
 
 
 def _tidy(name: str) -> str:
-    """macOS stores an accent apart from its letter. `exec:` would not survive `NAME=BOT`."""
+    """Join the accents that macOS stores apart, and remove what would confuse `NAME=BOT`."""
     name = printable(unicodedata.normalize("NFC", name))
     for prefix in EXEC, STUDENT:
         name = name.replace(prefix, prefix.replace(":", " "))

@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from vwtui.bots.entrants import bot_summary
-from vwtui.bots.scratch import scratch_folder
 from vwtui.cli.common import (
     FILE,
     PerGame,
@@ -21,16 +20,17 @@ from vwtui.cli.common import (
 )
 from vwtui.cli.outputs import check_outputs
 from vwtui.cli.signals import signals_as_ctrl_c
-from vwtui.cli.submissions import copy_students, open_folders, tell_remarks, tried, with_consent
-from vwtui.cli.tables import print_folded, short_name
+from vwtui.cli.standings import print_folded, short_name
+from vwtui.cli.submissions import open_folders, tell_remarks, tried, with_consent
 from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import AnyRules
 from vwtui.games import TITLES, rules_of
 from vwtui.shell_quoting import shell_command
 from vwtui.text import counted, printable, printable_lines
+from vwtui.tournament.intake import Verdict
+from vwtui.tournament.plan import sample_setup
 from vwtui.tournament.report import gist
-from vwtui.tournament.trial import Verdict, sample_setup
 from vwtui.writing import FileInTheWay, write_whole
 
 _VERDICT_KEYS = ("bot", "ok", "problem", "can_play", "warning")
@@ -87,8 +87,8 @@ def _check_command(rules: AnyRules) -> click.Command:
         is_class = bool(intake.students)
         if intake.outside:
             limits = with_consent(limits)
-        with signals_as_ctrl_c(), scratch_folder() as copies:
-            copy_students(intake, limits, copies)
+        with signals_as_ctrl_c():
+            limits = intake.unpack(limits)
             tell_remarks(intake)
             verdicts = tried(rules, options, limits, intake.entrants)
         verdicts += (Verdict(*each) for each in intake.set_aside)

@@ -14,11 +14,11 @@ import click
 from click.core import ParameterSource
 from rich.cells import cell_len
 
-from vwtui.bots.bot_log import TO_STDERR
+from vwtui.bots.streams import TO_STDERR
 from vwtui.game import AnyRules, Option
 from vwtui.games import TITLES, rules_of
 from vwtui.match.seats import LIMIT_FLAGS, LINE_BYTES_RANGE, SECONDS_RANGE, Limits
-from vwtui.text import printable, printable_lines, quoted, shown
+from vwtui.text import printable, printable_lines, quoted, sentence, shown
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -186,6 +186,12 @@ def typed_limits() -> set[str]:
 def tell(message: object) -> None:
     """Print a message on standard error, apart from the command's result."""
     click.echo(printable_lines(str(message)), sys.stderr)  # a progress bar may have replaced stderr
+
+
+def confirmed(problem: str, question: str) -> bool:
+    """Ask a yes-or-no question. With no terminal to ask on, the answer is no."""
+    asked = printable(f"{sentence(problem)} {question}")
+    return sys.stdin.isatty() and click.confirm(asked, err=True)
 
 
 def print_json(document: object) -> None:

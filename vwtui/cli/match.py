@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from vwtui.bots.entrants import as_typed
-from vwtui.bots.python.debugging import terminal_restored
+from vwtui.bots.streams import terminal_restored
 from vwtui.cli.common import (
     PerGame,
     allow_read_option,
@@ -32,7 +32,7 @@ from vwtui.files import naming
 from vwtui.game import AnyRules, Json
 from vwtui.live import news
 from vwtui.live.game import Client, LiveGame
-from vwtui.match.history.trace import Trace
+from vwtui.match.history.journal import Trace
 from vwtui.match.results import result_sections
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
@@ -114,7 +114,7 @@ def _admit(
         raise click.UsageError("--allow-read needs --confine, or a folder of students")
     if any(limits.rights(entrant).confined for entrant in intake.outside):
         limits = with_consent(limits)
-    intake.unpack(intake.students, limits, lambda student, files: student)
+    limits = intake.unpack(limits)
     tell_set_aside(intake)
     return list(map(as_typed, intake.entrants)), limits
 

@@ -2,16 +2,15 @@
 
 import os
 import re
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 
-from vwtui.bots.bot_log import TO_STDERR
 from vwtui.bots.entrants import EXEC, STUDENT, split_command
-from vwtui.cli.common import FILE, bot_limits
+from vwtui.bots.streams import TO_STDERR
+from vwtui.cli.common import FILE, bot_limits, confirmed
 from vwtui.cli.database import database_path
 from vwtui.errors import UserError
 from vwtui.files import expand_home, naming
@@ -117,6 +116,6 @@ def may_replace(name: str) -> bool:
     except StoreError:
         return False  # the game is still worth playing, and its first save reports this
     in_use = f"there is already a save named {quoted(name, 110)}"
-    if not (sys.stdin.isatty() and click.confirm(f"T{in_use[1:]}. Replace it?", err=True)):
+    if not confirmed(in_use, "Replace it?"):
         raise UserError(f"{in_use}; resume it, delete it, or choose another name")
     return True

@@ -3,16 +3,12 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 
 from vwtui.cli.common import tell
 from vwtui.text import counted
 
 _PLAIN_PROGRESS_SECONDS = 10
-
-
-def games_progress(total: int) -> AbstractContextManager[Callable[[int], None]]:
-    return progress_of(total, "game", "Playing", "Played")
 
 
 @contextmanager

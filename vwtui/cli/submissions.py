@@ -1,26 +1,20 @@
-"""What the commands share for a class: consent to run its bots, their copies, and their trial."""
+"""What the commands share for a class: consent to run its bots, their files, and their trial."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-import click
-
 from vwtui.bots import confinement
-from vwtui.bots.own_files import playing_from
-from vwtui.cli.common import tell
+from vwtui.cli.common import confirmed, tell
 from vwtui.cli.progress import progress_of
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant
 from vwtui.match.seats import Limits
-from vwtui.tournament.intake import Intake, take_in
+from vwtui.tournament.intake import Intake, Verdict, take_in, try_bots
 from vwtui.tournament.keep import Keep
 from vwtui.tournament.standings import SetAside
-from vwtui.tournament.trial import Verdict, try_bots
 
 
 def open_folders(rules: AnyRules, bots: Sequence[str], limits: Limits) -> Intake:
@@ -41,27 +35,19 @@ def tell_remarks(intake: Intake) -> None:
 
 
 def with_consent(limits: Limits) -> Limits:
-    """Call it before any bot that is to be confined runs. Where none can be, it asks."""
+    """Returns the limits to play under. If this system cannot confine bots, it asks first."""
     if limits.confine is False or not (why := confinement.obstacle()):
         return limits
     problem = f"this system cannot confine bots ({why}), so they would have all your rights"
-    if not (sys.stdin.isatty() and click.confirm(f"T{problem[1:]}. Run them?", err=True)):
+    if not confirmed(problem, "Run them?"):
         raise UserError(f"{problem}. If you trust every one of them, add --trust")
     return replace(limits, confine=False)
-
-
-def copy_students(intake: Intake, limits: Limits, copies: Path) -> None:
-    """Each is unpacked and compiled once, for all its games."""
-    intake.unpack(
-        intake.students,
-        limits,
-        lambda who, files: playing_from(files.store(copies, who.name), files, who),
-    )
 
 
 def tried(
     rules: AnyRules, options: Mapping[str, Any], limits: Limits, bots: Sequence[Entrant]
 ) -> list[Verdict]:
+    """Try the bots, with progress shown."""
     verdicts = []
     with progress_of(len(bots), "bot", "Checking", "Checked") as show_done:
         for verdict in try_bots(rules, options, limits, bots):
@@ -70,16 +56,11 @@ def tried(
     return verdicts
 
 
-def admit(
-    intake: Intake, options: Mapping[str, Any], limits: Limits, copies: Path, keep: Keep | None
-) -> Limits:
-    """Copy a tournament's bots, and set aside those that fail a trial. Returns their limits."""
-    if keep:
-        intake.unpack(intake.outside, limits, keep.hold)
-        for name in (each.name for each in intake.outside if not keep.holds(each)):
-            tell(f"Warning: the command of {name} names no file, so its code is not kept.")
-    else:
-        copy_students(intake, limits, copies)
+def admit(intake: Intake, options: Mapping[str, Any], limits: Limits, keep: Keep | None) -> Limits:
+    """Unpack a tournament's bots, and set aside those that fail a trial. Returns their limits."""
+    limits = intake.unpack(limits, keep.hold if keep else None)
+    for name in (each.name for each in intake.outside if keep and not keep.holds(each)):
+        tell(f"Warning: the command of {name} names no file, so its code is not kept.")
     new = [each for each in intake.outside if not (keep and keep.has_seen_play(each, limits))]
     verdicts = tried(intake.rules, options, limits, new)
     for verdict in verdicts:

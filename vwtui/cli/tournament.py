@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,13 +10,13 @@ from typing import Any
 import click
 
 from vwtui.bots.entrants import as_typed
-from vwtui.bots.scratch import scratch_folder
 from vwtui.cli import INTERRUPTED
 from vwtui.cli.common import (
     FILE,
     PerGame,
     allow_read_option,
     bot_limits,
+    confirmed,
     game_options,
     json_option,
     print_json,
@@ -26,21 +25,19 @@ from vwtui.cli.common import (
     typed_limits,
 )
 from vwtui.cli.outputs import check_outputs, output_option
-from vwtui.cli.progress import games_progress
+from vwtui.cli.progress import progress_of
 from vwtui.cli.signals import signals_as_ctrl_c
-from vwtui.cli.standings import print_games, print_standings
+from vwtui.cli.standings import print_games, print_prose, print_standings
 from vwtui.cli.submissions import admit, open_folders, with_consent
-from vwtui.cli.tables import print_prose
 from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import AnyRules
 from vwtui.match.setup import Setup
 from vwtui.text import counted
 from vwtui.tournament import report
-from vwtui.tournament.keep import Keep
-from vwtui.tournament.local import play_locally
-from vwtui.tournament.page import tournament_page
+from vwtui.tournament.keep import RELEASE, Keep
 from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, Fixture, Plan, games_help
+from vwtui.tournament.playing import play_locally
 from vwtui.tournament.record import Record
 from vwtui.tournament.standings import Results
 from vwtui.writing import TextLog, write_whole
@@ -76,6 +73,7 @@ def _command(rules: AnyRules) -> click.Command:
         metavar="DIR",
         help="Keep the games and the bots' code here, and play only games that it lacks.",
     )
+    @click.option("--yes", is_flag=True, help="Play again, unasked, what another release kept.")
     @output_option("--html", help="Write the results as one web page.")
     @click.option("--prints", is_flag=True, help="Put the whole text of the bots' errors on it.")
     @output_option("--csv", help="Write the standings as CSV.")
@@ -89,6 +87,7 @@ def _command(rules: AnyRules) -> click.Command:
         scheduler: str | None,
         listed: bool,
         keep_in: Path | None,
+        yes: bool,
         html: Path | None,
         prints: bool,
         csv: Path | None,
@@ -105,6 +104,8 @@ def _command(rules: AnyRules) -> click.Command:
         """
         if prints and not html:
             raise click.UsageError("--prints needs --html")
+        if yes and not keep_in:
+            raise click.UsageError("--yes needs --keep")
         outputs = {"--csv": csv, "--games-csv": games_csv, "--html": html, "--log": log}
         with signals_as_ctrl_c(), ExitStack() as held:
             limits = bot_limits().confined_unless_trusted()
@@ -114,28 +115,27 @@ def _command(rules: AnyRules) -> click.Command:
                 outputs = {"--keep": keep.games_file, **outputs}
             intake = open_folders(rules, bots, limits)
             check_outputs(Setup(rules.name, 0, {}, tuple(intake.entrants)), options, outputs)
-            originals = {} if keep else {each.name: each for each in intake.students}
             has_trial = bool(keep or intake.students)
             if intake.outside and (has_trial or not scheduler):  # a cluster's workers confine them
                 limits = with_consent(limits)
             if has_trial:
-                limits = admit(intake, options, limits, held.enter_context(scratch_folder()), keep)
+                limits = admit(intake, options, limits, keep)
             playing, alone = list(map(as_typed, intake.entrants)), bool(keep) and rules.solo
             plan = Plan.make(rules.name, playing, games, seed, options, limits, alone)
-            plan = replace(plan, originals=originals)
             recorders = [_logger(plan, log)]
             if keep:
                 recorders.insert(0, partial(keep.add, plan))
             if notice := rules.notice(plan.setup.settings):
                 tell(notice)
             results = Results(plan, intake.set_aside, intake.skipped)
-            to_play = _go_on(results, keep) if keep else None
-            stop = _collect(results, _play(plan, jobs, scheduler, to_play), recorders, bool(keep))
+            to_play, refusal = _go_on(results, keep, yes) if keep else (None, None)
+            records = _play(plan, jobs, scheduler, to_play)
+            stop = refusal or _collect(results, records, recorders, bool(keep))
         if isinstance(stop, UserError) and not results:
             raise stop
         with ExitStack() as each:  # in reverse: the files first, as SIGHUP leaves no terminal
             each.callback(_print, results, as_json, listed, bool(keep))
-            each.callback(_write, html, partial(tournament_page, prints=prints), results)
+            each.callback(_write, html, partial(report.web_page, prints=prints), results)
             each.callback(_write, games_csv, report.games_csv, results)
             each.callback(_write, csv, report.standings_csv, results)
         if stop:
@@ -146,21 +146,34 @@ def _command(rules: AnyRules) -> click.Command:
     return command
 
 
-def _go_on(results: Results, keep: Keep) -> list[Fixture]:
-    """Count the games that are kept, and return the rest."""
-    kept, to_play, outdated = keep.split(results.plan)
-    for record in kept:
+def _go_on(results: Results, keep: Keep, yes: bool) -> tuple[list[Fixture], UserError | None]:
+    """Count the kept games of one release. Returns the rest, or why they are not to be played."""
+    chosen, *others = keep.remainders(results.plan)
+    refusal = None
+    if chosen.played_elsewhere:
+        other = min(others, key=lambda each: len(each.to_play))
+        problem = (
+            f"games of vwtui {other.release} and {RELEASE} are never mixed, so to go on, "
+            f"{counted(chosen.played_elsewhere, 'kept game')} must be played again"
+        )
+        if not other.to_play:
+            chosen = other
+        elif not (yes or confirmed(problem, "Go on?")):
+            chosen, refusal = other, UserError(f"{problem}. To agree, add --yes")
+    for record in chosen.kept:
         results.add(record)
     if keep.damaged:
         tell(f"Passed over {counted(keep.damaged, 'kept game')} that cannot be read.")
-    if outdated:
+    if chosen.outdated:
         tell(
             "A limit, --allow-read or --trust is not as it was, "
-            f"so {counted(outdated, 'kept game')} must be played again."
+            f"so {counted(chosen.outdated, 'kept game')} must be played again."
         )
-    if kept:
-        tell(f"Kept from before: {counted(len(kept), 'game')}. Still to play: {len(to_play):,}.")
-    return to_play
+    if chosen.kept:
+        when = "before" if chosen.release == RELEASE else f"vwtui {chosen.release}"
+        kept = counted(len(chosen.kept), "game")
+        tell(f"Kept from {when}: {kept}. Still to play: {len(chosen.to_play):,}.")
+    return [] if refusal else chosen.to_play, refusal
 
 
 def _play(
@@ -201,7 +214,7 @@ def _collect(
     """Play the games. Returns what cut them short, to be raised once the standings are out."""
     plan, earlier = results.plan, len(results)
     warning = None if kept else _NOT_KEPT
-    progress = games_progress(plan.total - earlier)
+    progress = progress_of(plan.total - earlier, "game", "Playing", "Played")
     try:
         with progress as show_done, closing(records):
             for record in records:

@@ -1,1 +1,1 @@
-"""One game with its seats. Its history and its bots' processes have folders of their own."""
+"""One game with its seats. It also keeps the game's history."""

@@ -7,7 +7,6 @@ from typing import Any, Protocol, Self
 
 from vwtui import checks
 from vwtui.game import Briefing, Json, Outcome, Refusal
-from vwtui.match.child_seat import ChildSeat
 from vwtui.match.refusals import MOST_TOLD, RefusalTally
 from vwtui.match.seats import BuiltInSeat, Health, Limits, Note, Seat, Troubles
 from vwtui.match.setup import Setup
@@ -67,7 +66,7 @@ class Match:
         self.journal = journal
         count = len(setup.entrants)
         self.notes: dict[int, Note] = {}
-        """By seat, for the tick that is being played."""
+        """What each seat's bot printed or did wrong in the tick that is being played."""
         self._refused = RefusalTally(count, self.rules.encode_order)
         self._refused_last_turn: dict[int, list[Refusal]] = {}
         if snapshot is None:
@@ -98,6 +97,8 @@ class Match:
         built_in = self.rules.bots.get(bot)
         if built_in and not (self._on_screen and built_in.thinks_long):
             return BuiltInSeat(built_in(), briefing, memory)
+        from vwtui.match.child_seat import ChildSeat  # many games start without it
+
         entrant = replace(self.setup.entrants[seat], bot=bot)
         return ChildSeat(self.rules, entrant, briefing, memory, self.limits)
 
@@ -116,7 +117,7 @@ class Match:
             self.on_fault(Fault(self.setup.names[seat], self.game.tick, self.setup.seed, message))
 
     def cover_for(self, absent: Collection[int]) -> None:
-        """Between turns: from now on the stand-in bot plays for these people, and no others."""
+        """Let the stand-in bot play for these people, and no others. Call it between turns."""
         for seat in self.setup.people:
             if self.setup.entrants[seat].bot or (seat in absent) == (seat in self._seats):
                 continue

@@ -1,13 +1,15 @@
 """How a match talks to a bot, and the seat of a built-in bot that runs in this process."""
 
 import traceback
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from vwtui.bots.entrants import STUDENT
-from vwtui.bots.launch import Rights
+from vwtui.bots.entrants import Rights, is_student
 from vwtui.game import AnyBot, Briefing, Entrant, Json, Refusal
+
+if TYPE_CHECKING:
+    from vwtui.bots.files import BotFiles
 
 
 @dataclass(frozen=True)
@@ -30,16 +32,17 @@ class Limits:
     known_not_to_start: frozenset[str] = frozenset()
     """The names of bots that get no time to start."""
     confine: bool | None = None
-    """Whether outside bots are confined. With None, only those that students handed in are."""
+    """True confines every outside bot, None only students' bots, and False (`--trust`) none."""
     readable: tuple[str, ...] = ()
     """The files and folders that a confined bot may read besides its own."""
+    files: "Mapping[Entrant, BotFiles]" = field(default_factory=dict, compare=False, repr=False)
+    """The files that have been read already. These bots play from a scratch copy of them."""
 
     def confined_unless_trusted(self) -> Self:
         return replace(self, confine=self.confine is not False)
 
     def rights(self, entrant: Entrant) -> Rights:
-        handed_in = str(entrant.bot).startswith(STUDENT)
-        confined = handed_in if self.confine is None else self.confine
+        confined = is_student(entrant) if self.confine is None else self.confine
         return Rights(confined, self.readable, self.megabytes)
 
 

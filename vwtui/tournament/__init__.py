@@ -1,1 +1,1 @@
-"""Many games between bots: planning them, playing them in parallel, and the standings."""
+"""Many games between bots: planning them, playing them, and the standings."""

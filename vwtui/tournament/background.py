@@ -1,4 +1,4 @@
-"""Runs a tournament in a child process, so that the screen stays responsive and can cancel it.
+"""Plays games in a child process, so that a screen stays responsive and can cancel them.
 
 Parent and child both run this module, so they can exchange pickles, one on each line.
 """
@@ -9,48 +9,57 @@ import os
 import pickle
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from threading import Thread
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from vwtui import grants
 from vwtui.bots.process import ChildProcess, python_module
 from vwtui.bots.streams import take_pipes
 from vwtui.errors import UserError
 from vwtui.grants import Grant
-from vwtui.tournament.local import play_locally
 from vwtui.tournament.plan import Plan
+from vwtui.tournament.playing import play_locally
 from vwtui.tournament.record import Record
+
+Result = TypeVar("Result")
 
 _LINE_BYTES = 10**8
 _TIDY_SECONDS = 3.0
+_NICENESS = 5
 
 
-class BackgroundTournament:
-    def __init__(self, plan: Plan) -> None:
+class Background(Generic[Result]):
+    """Starts `job` at once. It must pickle, as a `partial` of a module's own function does.
+
+    `name` is what errors call it. A `polite` job gives way to a game that is played meanwhile.
+    """
+
+    def __init__(
+        self, name: str, job: Callable[[], Generator[Result, None, None]], *, polite: bool = False
+    ) -> None:
         grants.require(Grant.PROGRAMS)
-        self._total = plan.total
+        self._name = name
         self._cancelled = False
         try:
             self._process = ChildProcess(python_module(__name__), _LINE_BYTES)
         except OSError as error:
-            raise UserError(f"cannot start the tournament: {error.strerror}") from None
-        self._process.send(_pack(plan))
+            raise UserError(f"cannot start {name}: {error.strerror}") from None
+        self._process.send(_pack((job, polite)))
 
-    def records(self) -> Iterator[Record]:
-        """Each game's record as it ends. This blocks, so run it in a thread."""
+    def records(self) -> Iterator[Result]:
+        """What the job yields, as it comes. This blocks, so run it in a thread."""
         try:
-            for _ in range(self._total):
-                line = self._process.receive(math.inf)
-                news = _unpack(line.data) if line else None
-                if not isinstance(news, Record):
-                    raise UserError(str(news))
+            while (line := self._process.receive(math.inf)) and line.data:  # the last is empty
+                if isinstance(news := _unpack(line.data), UserError):
+                    raise news
                 yield news
         except EOFError:
             if not self._cancelled:
                 ending = self._process.how_it_ended()
-                raise UserError(f"the tournament {ending}\n{self._process.log_tail}") from None
+                raise UserError(f"{self._name} {ending}\n{self._process.log_tail}") from None
         finally:
             self._process.close(_TIDY_SECONDS)
 
@@ -58,6 +67,11 @@ class BackgroundTournament:
         """Never blocks; `records` soon ends."""
         self._cancelled = True
         self._process.hang_up()
+
+
+class BackgroundTournament(Background[Record]):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__("the tournament", partial(play_locally, plan))
 
 
 def _pack(value: object) -> str:
@@ -82,15 +96,18 @@ def main() -> None:
     import numpy  # noqa: F401
 
     incoming, out = take_pipes()
-    plan = _unpack(incoming.readline())
-    with suppress(KeyboardInterrupt), out, closing(play_locally(plan)) as records:
+    job, polite = _unpack(incoming.readline())
+    if polite and sys.platform != "win32":
+        os.nice(_NICENESS)
+    with suppress(KeyboardInterrupt), out, closing(job()) as results:
         Thread(target=_interrupt_at_end_of_input, args=[incoming.fileno()], daemon=True).start()
         try:
-            for record in records:
-                print(_pack(record), file=out)
+            for result in results:
+                print(_pack(result), file=out)
         except UserError as error:
             print(_pack(error), file=out)
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # let joblib put its workers away
+        print(file=out)
 
 
 if __name__ == "__main__":

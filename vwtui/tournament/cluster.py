@@ -3,52 +3,53 @@
 It uses Dask's own futures: joblib's Dask backend waits for ever on a lost scheduler.
 """
 
+import asyncio
 import logging
 import pickle
 import time
 import warnings
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack, suppress
-from dataclasses import replace
+from contextlib import suppress
+from importlib.metadata import version
 from itertools import islice
 from typing import Any
 
 import distributed
+import distributed.versions
 
 from vwtui import checks
 from vwtui.bots import confinement
+from vwtui.bots.entrants import is_student
 from vwtui.bots.files import BotFiles
-from vwtui.bots.own_files import own_files, playing_from
-from vwtui.bots.scratch import scratch_folder
+from vwtui.bots.own_files import own_files
 from vwtui.errors import UserError
 from vwtui.files import naming
+from vwtui.game import Entrant, Json
 from vwtui.shell_quoting import shell_command
 from vwtui.text import quoted
-from vwtui.tournament.cluster_versions import WorkerCheck, check_scheduler
-from vwtui.tournament.patience import Patience
 from vwtui.tournament.plan import Fixture, Plan
+from vwtui.tournament.playing import Patience
 from vwtui.tournament.record import Record, play_fixture
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 30
 _IN_FLIGHT = 1_000
 _POLL_SECONDS = 0.02
+_RECHECK_SECONDS = 1.0
 
 _dask: Any = distributed  # few of its functions are annotated
-
-PlanAndBots = tuple[Plan, dict[int, BotFiles]]
-"""The bots are by their places in the plan."""
 
 
 def play_on_cluster(
     plan: Plan, address: str, fixtures: Iterable[Fixture] | None = None, jobs: int | None = None
 ) -> Generator[Record, None, None]:
     """Each game's record as it ends. Closing the generator stops the rest."""
-    work = plan, {place: _files_of(plan, place) for place in plan.setup.outside_seats}
+    outside = (plan.setup.entrants[place] for place in plan.setup.outside_seats)
+    plan = plan.with_files({who: plan.limits.files.get(who) or _read(plan, who) for who in outside})
     with _connect(address) as client:
         try:
             _wait_for_a_worker(client, address)
-            yield from _play(client, work, plan.fixtures() if fixtures is None else fixtures, jobs)
+            yield from _play(client, plan, plan.fixtures() if fixtures is None else fixtures, jobs)
         except _dask.KilledWorker:
             raise UserError("one game killed worker after worker; see their logs") from None
         except UserError:
@@ -57,40 +58,38 @@ def play_on_cluster(
             raise UserError(f"the cluster at {address} failed: {error}") from None
 
 
-def _files_of(plan: Plan, place: int) -> BotFiles:
-    entrant = plan.setup.entrants[place]
-    with naming(entrant.name):
-        return own_files(plan.setup.rules, entrant, plan.limits.rights(entrant))
+def _read(plan: Plan, who: Entrant) -> BotFiles:
+    with naming(who.name):
+        return own_files(plan.setup.rules, who, plan.limits.rights(who))
 
 
 def _play(
-    client: Any, work: PlanAndBots, fixtures: Iterable[Fixture], jobs: int | None
+    client: Any, plan: Plan, fixtures: Iterable[Fixture], jobs: int | None
 ) -> Iterator[Record]:
     """Only data and the names of functions are sent: bytecode would crash another Python."""
-    workers = WorkerCheck(client)
+    workers = _WorkerCheck(client)
     workers.check()
-    sent = client.submit(pickle.loads, pickle.dumps(work), key=f"plan-{client.id}")
-    patience = Patience(work[0])
+    sent = client.submit(pickle.loads, pickle.dumps(plan), key=f"plan-{client.id}")
+    patience = Patience(plan)
     futures = (client.submit(_work, sent, game, pure=False) for game in patience.fixtures(fixtures))
     running = _dask.as_completed(loop=client.loop)
 
     def top_up() -> None:
         # A game that is handed out early is handed out before its bots are known to hang.
-        wanted = 2 * sum(client.nthreads().values()) if work[0].setup.outside_bots else _IN_FLIGHT
+        wanted = 2 * sum(client.nthreads().values()) if plan.setup.outside_bots else _IN_FLIGHT
         running.update(list(islice(futures, max(0, (jobs or max(1, wanted)) - running.count()))))
 
     top_up()
     while not running.is_empty():
-        ended = running.next_batch(block=False)
-        if ended:
-            workers.check()  # one may have joined since, and played these
-        else:
-            workers.check_if_due()
+        if not (ended := running.next_batch(block=False)):
+            if time.monotonic() - workers.checked_at > _RECHECK_SECONDS:
+                workers.check()
             time.sleep(_POLL_SECONDS)
+            continue
+        workers.check()  # one may have joined since, and played these
         for future in ended:
             yield patience.note(future.result())
-        if ended:
-            top_up()
+        top_up()
 
 
 def _connect(address: str) -> Any:
@@ -101,7 +100,7 @@ def _connect(address: str) -> Any:
     for name in "distributed", "distributed.client":  # we report their failures ourselves
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
-        check_scheduler(address, CONNECT_SECONDS)
+        _check_scheduler(address, CONNECT_SECONDS)
         with warnings.catch_warnings(action="ignore"):  # its table of versions that differ
             return _dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except UserError:
@@ -123,8 +122,7 @@ def _wait_for_a_worker(client: Any, address: str) -> None:
         ) from None
 
 
-def _work(work: PlanAndBots, fixture: Fixture) -> Record:
-    plan, bots = work
+def _work(plan: Plan, fixture: Fixture) -> Record:
     worker = _dask.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
 
@@ -132,19 +130,69 @@ def _work(work: PlanAndBots, fixture: Fixture) -> Record:
         if task.state == "cancelled":
             raise _dask.Reschedule
 
-    outside = [place for place in fixture.seats if place in bots]
-    if outside and plan.limits.confine and (why := confinement.obstacle()):
+    sent = plan.limits.files
+    files = {who: sent[who] for who in plan.setup_of(fixture).entrants if who in sent}
+    if files and plan.limits.confine and (why := confinement.obstacle()):
         raise UserError(
             f"the worker at {worker.address} cannot confine bots ({why}). "
             "If you trust every one of them, add --trust"
         )
-    with ExitStack() as copies:
-        entrants = list(plan.setup.entrants)
-        for place in outside:
-            with suppress(UserError):
-                if _files_of(plan, place) == bots[place]:  # this machine has them where we do
-                    continue
-            copy = bots[place].store(copies.enter_context(scratch_folder()), "bot")
-            entrants[place] = playing_from(copy, bots[place], entrants[place])
-        plan = replace(plan, setup=replace(plan.setup, entrants=tuple(entrants)))
-        return play_fixture(plan, fixture, leave_if_cancelled)
+    # A trusted bot may read files that were not sent, so it plays in place if this machine has it.
+    for who in [who for who in files if not (plan.limits.confine or is_student(who))]:
+        with suppress(UserError):
+            if _read(plan, who) == files[who]:
+                del files[who]
+    return play_fixture(plan.with_files(files), fixture, leave_if_cancelled)
+
+
+def _check_scheduler(address: str, seconds: float) -> None:
+    """Ask directly, since a Dask `Client` fails obscurely on a scheduler of another version."""
+
+    async def ask() -> Any:
+        security = _dask.Security().get_connection_args("client")
+        async with _dask.rpc(address, timeout=seconds, connection_args=security) as scheduler:
+            return await asyncio.wait_for(scheduler.versions(), 3 * seconds)
+
+    _compare(f"the scheduler at {address}", asyncio.run(ask()))
+
+
+class _WorkerCheck:
+    """Refuses a worker whose Python, Dask or vwtui differs from ours, whenever it joins.
+
+    Python and Dask are compared first, without pickles: one from another version can crash it.
+    """
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._passed: set[str] = set()
+        self.checked_at = time.monotonic()
+
+    def check(self) -> None:
+        client, self.checked_at = self._client, time.monotonic()
+        if client.status != "running":
+            raise OSError("the connection to its scheduler was lost")
+        for worker in client.nthreads().keys() - self._passed:
+            question = {"msg": {"op": "versions"}, "workers": [worker], "on_error": "ignore"}
+            if answers := client.sync(client.scheduler.broadcast, **question):  # or it has left
+                _compare(f"the worker at {worker}", answers[worker])
+                self._check_vwtui(worker)
+                self._passed.add(worker)
+
+    def _check_vwtui(self, worker: str) -> None:
+        found = self._client.run(version, "vwtui", workers=[worker], on_error="return")[worker]
+        if found != version("vwtui") and not isinstance(found, OSError):  # it has just left
+            has = found if isinstance(found, str) else "none"
+            raise UserError(f"the worker at {worker} needs vwtui {version('vwtui')}, and has {has}")
+
+
+def _compare(who: str, versions: Json) -> None:
+    ours, theirs = _essentials(_dask.versions.get_versions()), _essentials(versions)
+    if differing := [name for name in ours if ours[name] != theirs[name]]:
+        needs, has = (" and ".join(f"{n} {side[n]}" for n in differing) for side in (ours, theirs))
+        raise UserError(f"{who} has {has}; it needs {needs}, as here")
+
+
+def _essentials(versions: Json) -> dict[str, str]:
+    packages = versions.get("packages", {})
+    python = ".".join(str(packages.get("python")).split(".")[:2])
+    return {"Python": python, "Dask": str(packages.get("distributed"))}

@@ -1,19 +1,20 @@
 """The folder of `--keep`: a tournament's settings, each game as it ends, and a copy of each bot.
 
 A game is known by its round, and by the names and the code of its bots. So whatever has changed
-since, those games that are still the same are found, and no others.
+since, those games that are still the same are found, and no others. Built-in bots and maps may
+differ between releases, so each game also names the release that played it.
 """
 
 import json
 import math
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
+from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from vwtui import checks
 from vwtui.bots import confinement
@@ -27,51 +28,75 @@ from vwtui.match.runner import Fault
 from vwtui.match.seats import LIMIT_FLAGS, LINE_BYTES_RANGE, SECONDS_RANGE, Health, Limits
 from vwtui.match.setup import seed_for
 from vwtui.shell_quoting import shell_command
-from vwtui.tournament.plan import Fixture, Plan, option_flags
+from vwtui.tournament.plan import Fixture, Plan, option_flags, sample_setup
 from vwtui.tournament.record import Record
-from vwtui.tournament.trial import sample_setup
 from vwtui.writing import plain_write_errors, write_whole
 
 FORMAT = 1
+RELEASE = metadata.version("vwtui")
+_RELEASE_THAT_WROTE_NO_NAME = "0.2.0"
+_LOCK = ".vwtui-lock"
 _MAX_SETTINGS_BYTES = 20_000_000
 _LONGEST_PATH = 4096
 _DAMAGE = (UserError, LookupError, TypeError, ValueError, AttributeError)
 
 Version = tuple[str, str]
 """A bot's name and its code."""
-_Game = tuple[list[Version], Record]
 _COPY = re.compile(r"\./bots/([\w-]+)/?")
+
+
+class _Game(NamedTuple):
+    seats: list[Version]
+    record: Record
+    release: str
+
+
+class Remainder(NamedTuple):
+    """How far one release's kept games go towards a plan."""
+
+    release: str
+    kept: list[Record]
+    to_play: list[Fixture]
+    outdated: int
+    """How many of the games to play are kept, but under limits that might have changed them."""
+    played_elsewhere: int
+    """How many of the games to play another release has played."""
 
 
 class Keep:
     """Use it in a `closing`: until then, no other tournament can use the folder."""
 
     def __init__(self, folder: Path) -> None:
+        import filelock  # it is slow to import, and only `--keep` needs it
+
         self.folder = folder.resolve()
-        self.copies = self.folder / "bots"
-        self._codes: dict[str, str] = {}
-        """By name, for the bots that it holds today."""
-        self._last_limits = Limits()
-        self.damaged = 0
-        """The lines of the results that cannot be read. Their games are played again."""
-        self._settings_file = self.folder / "tournament.json"
         self.games_file = self.folder / "games.jsonl"
+        self.damaged = 0
+        """The number of kept games that cannot be read. They are played again."""
+        self._copies = self.folder / "bots"
+        self._settings_file = self.folder / "tournament.json"
+        self._codes: dict[str, str] = {}
+        """The code of each bot that `hold` has copied, by the bot's name."""
+        self._last_limits = Limits()
         self._cut_short = False
         self._games: dict[tuple[int, frozenset[Version]], list[_Game]] = defaultdict(list)
-        """One game may have been played under several limits."""
-        with naming(f"--keep {folder}"), plain_write_errors():
+        """One game may have been played under several limits, and by several releases."""
+        self._lock = filelock.FileLock(self.folder / _LOCK, timeout=0)
+        with naming(f"--keep {folder}"), plain_write_errors(), ExitStack() as on_failure:
             if self.folder.is_file():
                 raise UserError("it is a file, not a folder")
             self.folder.mkdir(parents=True, exist_ok=True)
             if not (self.folder / KEPT_MARK).exists() and not self._is_ours_or_empty():
                 raise UserError("that folder holds other files; name a new one")
-            self._lock = (self.folder / KEPT_MARK).open("ab")
-            try:
-                self._take_lock()
-                self._read_games()
-            except BaseException:
-                self.close()
-                raise
+            (self.folder / KEPT_MARK).open("ab").close()
+            on_failure.callback(self.close)
+            with suppress(OSError, NotImplementedError):  # some network file systems have no locks
+                try:
+                    self._lock.acquire()
+                except filelock.Timeout:
+                    raise UserError("another tournament is using it") from None
+            self._read_games()
+            on_failure.pop_all()
 
     def _is_ours_or_empty(self) -> bool:
         """A copy made with `cp DIR/* ...` lacks the hidden mark, and is still ours."""
@@ -81,23 +106,13 @@ class Keep:
                 return True
         return all(map(is_clutter, self.folder.iterdir()))
 
-    def _take_lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            with suppress(OSError):  # some network file systems have no locks
-                try:
-                    fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    raise UserError("another tournament is using it") from None
-
     def close(self) -> None:
-        self._lock.close()
+        self._lock.release()
 
     def settle(
         self, rules: AnyRules, seed: int | None, options: Mapping[str, Any]
     ) -> tuple[int, dict[str, Any]]:
-        """The seed and the game's options: those that the first run had. Others are refused."""
+        """Returns the seed and the options of the first run. Given ones must agree with them."""
         given = {name: value for name, value in options.items() if value is not None}
         if not self._games:
             self._begin(rules, seed_for(rules, seed), given)
@@ -109,13 +124,18 @@ class Keep:
                 game, kept_seed, typed = kept["game"], seed_for(rules, kept["seed"]), kept["typed"]
                 copied = {name: str(self.folder / path) for name, path in kept["files"].items()}
                 kept_options, known = kept["options"] | copied, list(kept["settings"])
-                _check_options(rules, kept_options)
+                if game == rules.name:
+                    _check_options(rules, kept_options)
+                    kept_options |= _defaults_that_changed(rules, kept_options, known[0])
             except (LookupError, TypeError, AttributeError):
                 raise UserError("it is damaged; use another folder") from None
+        # What is left out is as it was kept, unless it would override an option that is given.
+        overriding = {option.overridden_by for option in rules.options if option.name in given}
+        asked = {k: v for k, v in kept_options.items() if k not in overriding} | given
         if not (
             game == rules.name
             and seed in (None, kept_seed)
-            and sample_setup(rules, given or kept_options).settings in known
+            and sample_setup(rules, asked).settings in known
         ):
             raise UserError(
                 f"{self.folder} holds a tournament with other settings, or on a map that has "
@@ -133,7 +153,7 @@ class Keep:
                     paths = {
                         Path(path.name, name).as_posix(): file for name, file in inside.items()
                     }
-                    copy = BotFiles("", read_files(paths)).store(self.copies, option.name)
+                    copy = BotFiles("", read_files(paths)).store(self._copies, option.name)
                 copied[option.name] = copy / path.name
         from_copies = sample_setup(rules, options | {k: str(v) for k, v in copied.items()}).settings
         document = {
@@ -157,7 +177,7 @@ class Keep:
         """Returns the entrant as it plays from its copy, or unchanged if it has no files."""
         if not bot.files:
             return entrant
-        copy = bot.store(self.copies, entrant.name)
+        copy = bot.store(self._copies, entrant.name)
         place = f"./bots/{copy.name}"  # it is named after its contents, so it stands for the code
         words = _words(bot.command) if bot.command.startswith(EXEC) else [f"{place}/{bot.command}"]
         self._codes[entrant.name] = " ".join([f"{place}/{bot.folder}".rstrip("/"), *words])
@@ -175,28 +195,34 @@ class Keep:
         return any(
             record.health[seats.index(version)].answered and _still_stands(record, limits)
             for games in self._games.values()
-            for seats, record in games
+            for seats, record, _ in games
             if version in seats
         )
 
-    def split(self, plan: Plan) -> tuple[list[Record], list[Fixture], int]:
-        """The plan's games that are kept, those to play, and how many of these it outdates."""
+    def remainders(self, plan: Plan) -> list[Remainder]:
+        """One for each release that has played here. That of this release comes first."""
+        releases = {game.release for games in self._games.values() for game in games}
+        return [self._remainder(plan, each) for each in [RELEASE, *sorted(releases - {RELEASE})]]
+
+    def _remainder(self, plan: Plan, release: str) -> Remainder:
         versions = [_version(each.name, self._code(each)) for each in plan.setup.entrants]
-        kept, to_play, outdated = [], [], 0
+        kept, to_play, outdated, played_elsewhere = [], [], 0, 0
         for fixture in plan.fixtures():
             key = fixture.round, frozenset(versions[place] for place in fixture.seats)
-            games = self._games.get(key, [])
-            if games and plan.setup_of(fixture).outside_bots:
-                games = [game for game in games if _still_stands(game[1], plan.limits)]
-                outdated += not games
-            if games:
-                seats, record = games[-1]
+            every = self._games.get(key, [])
+            standing = own = [game for game in every if game.release == release]
+            if own and plan.setup_of(fixture).outside_bots:
+                standing = [game for game in own if _still_stands(game.record, plan.limits)]
+            if standing:
+                seats, record, _ = standing[-1]
                 places = tuple(map(versions.index, seats))  # as they sat, whatever today's order
                 fixture = replace(fixture, seats=places, limits=record.fixture.limits)
                 kept.append(replace(record, fixture=fixture))
             else:
                 to_play.append(fixture)
-        return kept, to_play, outdated
+                outdated += bool(own)
+                played_elsewhere += bool(every and not own)
+        return Remainder(release, kept, to_play, outdated, played_elsewhere)
 
     def add(self, plan: Plan, record: Record) -> None:
         fixture, limits = record.fixture, record.fixture.limits or plan.limits
@@ -212,6 +238,7 @@ class Keep:
             "confined": limits.confine,
             "readable": limits.readable,
             "command": plan.command(fixture),
+            "release": RELEASE,
         }
         with naming(self.games_file), plain_write_errors(), self.games_file.open("ab") as file:
             file.write(b"\n" * self._cut_short + compact_json(line).encode() + b"\n")
@@ -221,12 +248,22 @@ class Keep:
         for line in _lines(self.games_file):
             self._cut_short = not line.endswith(b"\n")
             try:
-                seats, record = _load_game(parse_json(line))
+                game = _load_game(parse_json(line))
             except _DAMAGE:
                 self.damaged += 1
             else:
-                self._games[record.fixture.round, frozenset(seats)].append((seats, record))
-                self._last_limits = record.fixture.limits or self._last_limits
+                self._games[game.record.fixture.round, frozenset(game.seats)].append(game)
+                self._last_limits = game.record.fixture.limits or self._last_limits
+
+
+def _defaults_that_changed(rules: AnyRules, options: Json, settings: Json) -> Json:
+    """The options that the first run left out, and whose defaults would now give other settings."""
+    today = sample_setup(rules, options).settings
+    plain = {option.name for option in rules.options if option.kind in ("choice", "integer")}
+    left_out = (plain - options.keys()) & settings.keys() & today.keys()
+    changed = {name: settings[name] for name in left_out if settings[name] != today[name]}
+    _check_options(rules, changed)
+    return changed
 
 
 def _check_options(rules: AnyRules, options: Mapping[str, Any]) -> None:
@@ -242,7 +279,7 @@ def _words(bot: str) -> list[str]:
 
 
 def _version(name: str, code: str) -> Version:
-    """Alike for `./bots/a-1 python3 a.py` and for `python3 ./bots/a-1/a.py`, which 0.2.0 wrote."""
+    """`./bots/a-1 python3 a.py` is the same code as `python3 ./bots/a-1/a.py` from 0.2.0."""
     words = [word.removeprefix("./") for word in _COPY.sub("", code).split()]
     return name, " ".join([*sorted(set(_COPY.findall(code))), *words])
 
@@ -277,9 +314,9 @@ def _load_game(line: Json) -> _Game:
     faults = tuple(Fault(**fault) for fault in line["faults"])
     fixture = Fixture(0, 0, (), checks.integer(line["round"], "round"), _load_limits(line))
     outcome = replace(outcome, scores=tuple(outcome.scores))
-    return seats, Record(
-        fixture, outcome, checks.integer(line["ticks"], "ticks"), errors, faults, health
-    )
+    ticks = checks.integer(line["ticks"], "ticks")
+    release = checks.string(line.get("release", _RELEASE_THAT_WROTE_NO_NAME), "release")
+    return _Game(seats, Record(fixture, outcome, ticks, errors, faults, health), release)
 
 
 def _load_limits(line: Json) -> Limits:

@@ -1,13 +1,14 @@
 """Which games a tournament plays. Every seed is dealt here, before any work is spread."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 from math import comb
 from typing import Any, Self
 
 from vwtui import checks
-from vwtui.bots.entrants import STUDENT, as_typed, bot_entrants
+from vwtui.bots.entrants import as_typed, bot_entrants, is_student
+from vwtui.bots.files import BotFiles
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant
 from vwtui.games import rules_of
@@ -18,6 +19,7 @@ from vwtui.shell_quoting import shell_command
 
 DEFAULT_GAMES = 20
 MAX_GAMES = 1_000_000
+_SAMPLE_SEED = 1
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Fixture:
     """For each seat, the entrant's place in the tournament's list."""
     round: int = 0
     limits: Limits | None = None
-    """In place of the plan's."""
+    """The limits that it is played under, if they are not the plan's."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,7 @@ class Plan:
     flags: tuple[str, ...]
     """What `vwtui match` needs to be told, to use the same settings."""
     alone: bool = False
-    """Whether each bot plays its part of a whole-field game as a fixture of its own."""
-    originals: Mapping[str, Entrant] = field(default_factory=dict)
-    """By name, the entrants that play from a temporary copy, as a later command must name them."""
+    """Whether each game is split into a fixture for each bot, where bots never meet in it."""
 
     @classmethod
     def make(
@@ -111,20 +111,31 @@ class Plan:
         entrants = tuple(self.setup.entrants[place] for place in fixture.seats)
         return replace(self.setup, seed=fixture.seed, entrants=entrants)
 
+    def with_files(self, files: Mapping[Entrant, BotFiles]) -> Self:
+        return replace(self, limits=replace(self.limits, files=files))
+
     def command(self, fixture: Fixture) -> str:
         """The shell command that plays this game again."""
         setup = self.setup_of(fixture)
-        bots = [as_typed(self.originals.get(each.name, each)) for each in setup.entrants]
+        bots = list(map(as_typed, setup.entrants))
         limits = fixture.limits or self.limits
         flags = ["--seed", str(fixture.seed), *self.flags, *_limit_flags(limits)]
         shared = [word for path in limits.readable for word in ("--allow-read", path)]
         if setup.outside_bots and limits.confine is not False:
             flags += ["--confine", *shared]
-        elif any(bot.startswith(STUDENT) for bot in setup.outside_bots):
+        elif any(map(is_student, setup.entrants)):
             flags += ["--trust", *shared]
         dashed = any(bot.startswith("-") for bot in bots)
         words = [*flags, "--", *bots] if dashed else [*bots, *flags]
         return shell_command("vwtui", "match", setup.game, *words)
+
+
+def sample_setup(rules: AnyRules, options: Mapping[str, Any], bot: str | None = None) -> Setup:
+    """A game with these options against a built-in bot. Raises if they cannot be played."""
+    bots = [bot or rules.stand_in, rules.stand_in]
+    setup = Setup.for_bots(rules.name, _SAMPLE_SEED, options, bots)
+    rules.new(setup.seed, setup.settings, setup.names)
+    return setup
 
 
 def games_help(rules: AnyRules) -> str:

@@ -23,7 +23,7 @@ def play_fixture(
     plan: Plan, fixture: Fixture, between_turns: Callable[[], None] = lambda: None
 ) -> Record:
     faults: list[Fault] = []
-    limits = fixture.limits or plan.limits
+    limits = replace(fixture.limits or plan.limits, files=plan.limits.files)
     with Match(plan.setup_of(fixture), limits=limits, on_fault=faults.append) as match:
         outcome = match.play(between_turns)
     health = tuple(map(match.health, range(len(fixture.seats))))

@@ -1,13 +1,18 @@
-"""A tournament's results as tables, JSON and CSV."""
+"""A tournament's results as tables, JSON, CSV and a web page."""
 
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from vwtui.game import Json
+from vwtui.games import TITLES
+from vwtui.html_page import render
+from vwtui.match.runner import Fault
 from vwtui.text import counted, printable, shortened
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
@@ -19,6 +24,20 @@ _TELLING = re.compile(r"[\w.]*(Error|Exception|Exit)\b|it .* was stopped")
 # A folder's name may have spaces within it, but no quote or line end.
 _FOLDERS = re.compile(
     r"""(?<![^\s"'(])(?:[A-Za-z]:\\|/)(?:[^\s/\\"](?:[^/\\"\n;]*[^\s/\\"('])?[/\\])+"""
+)
+# The only parts of an error that are published unasked. The rest may be a bot's prints or secrets.
+_PUBLIC_PARTS = (
+    r"^[\w.]*(?:Error|Exception|Exit)\b",
+    r'File "[^"/\\\n]+", line \d+',
+    r"it (?:gave no reply|did not say \S+|did not compile) (?:within|in time for) [\d.]+ s",
+    r"it (?:exited with status \d+|was killed by SIG\w+|held more than [\d,]+ MB)",
+    r"it (?:could not be started|closed its standard output|has hung before|does not compile)",
+    r"it (?:wrote a line that is no reply|sent a reply for a turn that was over)",
+    r"it (?:is in Java, and needs a JDK|has over \d+ MB or [\d,]+ files)",
+    r"it (?:had more than \d+ processes or [\d,]+ threads|wrote more than \d+ MB of files)",
+    r"It was confined|it could be any of",
+    r"its reply is (?:malformed|longer than [\d,]+ bytes)",
+    r"there is no bot\.py|is not a bot|cannot be unpacked|defines no turn\(view\) function",
 )
 
 
@@ -70,7 +89,7 @@ def _figures(line: Standing, duel: bool) -> list[str | float]:
 
 
 def head_to_head_table(results: Results) -> Table:
-    """Rivals are headed by their rank, which keeps a large field narrow; see the caption."""
+    """Each rival's column is headed by its rank, which keeps the table of a large field narrow."""
     names = [line.bot for line in results.standings()]
 
     def entry(bot: str, rival: str) -> str | float:
@@ -171,3 +190,42 @@ def _as_text(name: str) -> str:
     """An apostrophe stops a spreadsheet from reading `=1+1`, `007` or `true` as a value."""
     name = printable(name)
     return name if name[:1].isalpha() and name.lower() not in ("true", "false") else "'" + name
+
+
+def web_page(results: Results, prints: bool = False) -> bytes:
+    """With `prints`, errors are whole, and hold whatever the bots wrote."""
+    plan, standings = results.plan, results.standings()
+    published = without_folders if prints else _public_parts
+    faults: dict[str, dict[str, dict[int, Fault]]] = defaultdict(lambda: defaultdict(dict))
+    for record in results.records:
+        for fault in record.faults:  # by bot, then by message, then by game
+            faults[fault.bot][published(fault.message)].setdefault(record.fixture.number, fault)
+    top = 1 if plan.is_duel else max(1, *(line.interval[1] for line in standings))
+    figures = ((*line.interval, line.share if plan.is_duel else line.median) for line in standings)
+    flags = [PureWindowsPath(word).name for word in plan.flags]  # a map without its folder
+    return render(
+        "tournament/report.html",
+        title=f"{TITLES[plan.setup.game]} tournament",
+        subtitle=" ".join([games_played(results), *flags]),
+        results=results,
+        standings=standings,
+        duel=plan.is_duel,
+        ranking=ranking_caption(plan),
+        table=standings_table(results),
+        top=top,
+        bars=[[max(0, figure) / top for figure in each] for each in figures],
+        colour=_colour,
+        faults=faults,
+        published=published,
+    )
+
+
+def _colour(share: float) -> str:
+    """Blue and orange differ under every common kind of colour blindness."""
+    hue, saturation = 212 if share > 0.5 else 28, 0 if share == 0.5 else 85
+    return f"hsl({hue} {saturation}% {95 - 60 * abs(share - 0.5):.0f}%)"
+
+
+def _public_parts(message: str) -> str:
+    parts = re.findall("|".join(_PUBLIC_PARTS), without_folders(message), re.MULTILINE)
+    return "\n".join(dict.fromkeys(parts)) or "an error whose text is not published"

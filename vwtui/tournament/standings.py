@@ -1,17 +1,21 @@
-"""Standings and head-to-head results. Neither depends on the order in which games ended."""
+"""Standings with their 95% intervals, and head-to-head results, in whatever order games end."""
 
+import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
+from statistics import NormalDist
 from typing import NamedTuple
 
 from vwtui.bots.students import Skipped
 from vwtui.match.runner import Fault
-from vwtui.tournament.intervals import median_interval, share_interval
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.record import Record
+
+_TAIL = 0.025
+_Z = NormalDist().inv_cdf(1 - _TAIL)
 
 
 class Tally(NamedTuple):
@@ -21,7 +25,7 @@ class Tally(NamedTuple):
 
     @property
     def share(self) -> float | None:
-        """With a draw as half a win. None before the first game."""
+        """The share of games won, with a draw as half a win. None before the first game."""
         return (self.wins + self.draws / 2) / sum(self) if any(self) else None
 
 
@@ -66,7 +70,7 @@ class Results:
         self.skipped = list(skipped)
         self.set_aside = sorted(set_aside, key=lambda each: each.bot.casefold())
         self.games = 0
-        """Those that count. Where bots play `alone`, a game counts once all have played it."""
+        """The games that count. Where bots play `alone`, one counts once all have played it."""
         self._parts: dict[int, list[Record]] = defaultdict(list)
         self._records: list[Record] = []
         self._totals: dict[str, _Totals] = {name: _Totals() for name in plan.setup.names}
@@ -116,30 +120,21 @@ class Results:
             self._records += self._parts.pop(record.fixture.number)
 
     def _count(self, parts: list[Record], winner: int | None) -> None:
-        seats = [
-            seat
-            for p in parts
-            for seat in zip(
-                self.plan.setup_of(p.fixture).names,
-                p.outcome.scores,
-                p.errors,
-                p.health,
-                strict=True,
-            )
-        ]
+        names = [name for part in parts for name in self.plan.setup_of(part.fixture).names]
+        scores = [score for part in parts for score in part.outcome.scores]
+        errors = [count for part in parts for count in part.errors]
+        started = [health.started for part in parts for health in part.health]
         # A duel may be drawn at unequal scores, or won with the lower one.
         duel = self.plan.is_duel
-        marks = [seat == winner if duel else score for seat, (_, score, _, _) in enumerate(seats)]
-        best = max(marks)
-        for seat, (name, score, errors, health) in enumerate(seats):
+        marks = [seat == winner for seat in range(len(names))] if duel else scores
+        for seat, name in enumerate(names):
             totals = self._totals[name]
-            totals.scores.append(score)
+            totals.scores.append(scores[seat])
             totals.wins += seat == winner
-            totals.draws += winner is None and marks[seat] == best and health.started
-            totals.errors += errors
+            totals.draws += winner is None and marks[seat] == max(marks) and started[seat]
+            totals.errors += errors[seat]
         self.games += 1
-        names = [name for name, *_ in seats]
-        if any(health.started for *_, health in seats):
+        if any(started):
             for (one, mark), (other, rivals) in permutations(zip(names, marks, strict=True), 2):
                 self._met[one, other] += 1
                 self._beaten[one, other] += mark > rivals
@@ -178,3 +173,30 @@ class Results:
 
 def _with_winner(record: Record, winner: int | None) -> Record:
     return replace(record, outcome=replace(record.outcome, winner=winner))
+
+
+def share_interval(points: float, games: int) -> tuple[float, float]:
+    """Wilson's interval on `points / games`. It is a little wide where some points are draws."""
+    if games == 0:
+        return 0.0, 1.0
+    centre = points + _Z**2 / 2
+    reach = _Z * math.sqrt(points * (games - points) / games + _Z**2 / 4)
+    low, high = ((centre + side * reach) / (games + _Z**2) for side in (-1, 1))
+    return 0.0 if points == 0 else low, 1.0 if points == games else high
+
+
+def median_interval(scores: Sequence[float]) -> tuple[float, float]:
+    """The two ranked scores that hold the true median, whatever the scores' distribution.
+
+    Fewer than six scores cannot reach 95%; they give their whole range.
+    """
+    ranked, count = sorted(scores), len(scores)
+    rank, chance = 0, _chance_of_heads(0, count)
+    while (chance := chance + _chance_of_heads(rank + 1, count)) <= _TAIL:
+        rank += 1
+    return ranked[rank], ranked[-1 - rank]
+
+
+def _chance_of_heads(heads: int, tosses: int) -> float:
+    ways = math.lgamma(tosses + 1) - math.lgamma(heads + 1) - math.lgamma(tosses - heads + 1)
+    return math.exp(ways - tosses * math.log(2))

@@ -5,22 +5,25 @@ A bot's file is started through `launcher` instead, under its own Python.
 """
 
 import json
+import os
+import random
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from vwtui.bots.protocol import LONGEST_ERROR, read_briefing, read_refused
 from vwtui.bots.python.bot_file import PYTHON_VARIABLE, load_bot, own_traceback
-from vwtui.bots.python.debugging import borrow_terminal
-from vwtui.bots.python.seeding import seed_generators, seed_numpy
-from vwtui.bots.streams import take_pipes
+from vwtui.bots.streams import borrow_terminal, take_pipes
 from vwtui.game import AnyBot, Json
 from vwtui.games import rules_of
 
 _FAILURES = (Exception, SystemExit)
+_NUMPY_RANDOM = "numpy.random"
 
 
 class BotRunner:
@@ -45,13 +48,15 @@ class BotRunner:
     def _join(self) -> AnyBot:
         self._rules = rules_of(self._start["game"])  # the bot's Python may lack what it imports
         self._built_in = self._name in self._rules.bots
-        seed_generators(self._briefing.seed)
+        random.seed(seed := self._briefing.seed)
+        _seed_numpy(seed)
+        sys.meta_path.insert(0, _SeedNumpyOnImport(seed))
         bot = (
             self._rules.bots[self._name]()
             if self._built_in
             else load_bot(Path(self._name), self._rules.name)
         )
-        seed_numpy(self._briefing.seed)  # again, so that draws made while loading change no turn
+        _seed_numpy(seed)  # again, so that draws made while loading change no turn
         bot.join(self._briefing)
         if "memory" in self._start:
             bot.recall(self._start["memory"])
@@ -97,6 +102,39 @@ def _line(value: object) -> str:
 def _plain(value: Any) -> Any:
     """Convert numpy's values for JSON. Any other becomes its repr, which the match rejects."""
     return value.tolist() if hasattr(value, "tolist") else repr(value)
+
+
+def _seed_numpy(seed: int) -> None:
+    """Does nothing until numpy's generators have been imported."""
+    if generators := sys.modules.get(_NUMPY_RANDOM):
+        generators.seed(seed)
+        # `default_rng()` takes its seed from `randbits`. Forked workers must not all draw alike.
+        entropy = random.Random(seed)
+        generators.bit_generator.randbits = entropy.getrandbits
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=entropy.seed)
+
+
+class _SeedNumpyOnImport:
+    """An import hook, since importing numpy for every bot would slow those that do without."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name == _NUMPY_RANDOM else None
+        if spec and spec.loader:
+            loader: Any = spec.loader
+            execute = loader.exec_module
+
+            def execute_and_seed(module: ModuleType) -> None:
+                execute(module)
+                _seed_numpy(self._seed)
+
+            loader.exec_module = execute_and_seed
+        return spec
 
 
 def main(name: str, python: str = sys.executable) -> None:

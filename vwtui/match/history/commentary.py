@@ -35,14 +35,12 @@ class Commentary:
     def __init__(self, recording: Recording) -> None:
         setup = recording.setup
         self._rules = setup.rules
-        *earlier, present = recording.moments
-        chapters = [moment for moment in earlier if moment.log is not None]
-        self._chapters = list(pairwise([*chapters, present]))
+        self._chapters = list(pairwise([*recording.chapters, recording.moments[-1]]))
         self._outside = setup.outside_seats
         self._remarks_in = lru_cache(maxsize=4)(self._play)
 
     def at(self, tick: int) -> list[Remark]:
-        """Seat by seat, outside bots first. Raises `Damaged`."""
+        """The tick's remarks, seat by seat, with outside bots first. Raises `Damaged`."""
         remarks = [
             remark
             for number, (start, end) in enumerate(self._chapters)
@@ -61,7 +59,7 @@ class Commentary:
         return None
 
     def troubles(self, remarks: Iterable[Remark]) -> set[Kind]:
-        """Beside an outside bot, a built-in one's refused orders are no trouble."""
+        """The kinds worth jumping to. Where an outside bot plays, only its own refusals count."""
         mendable = self._outside
         return {
             kind

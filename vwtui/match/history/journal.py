@@ -1,11 +1,12 @@
-"""Writes down what happens in a match, and holds it only until it has been saved."""
+"""Writes down what happens in a match: a journal for its save, and a trace for other programs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, BinaryIO
 
+from vwtui.bots.protocol import encode_refused
 from vwtui.files import compact_json
-from vwtui.game import Json
+from vwtui.game import Json, Refusal
 from vwtui.match.history.notes import NoteKeeper
 from vwtui.match.history.records import Moment
 from vwtui.match.runner import Match
@@ -32,7 +33,7 @@ class Progress:
 
 
 class MatchJournal:
-    """Logs a `Match`'s orders and snapshots. For a resumed game, `seq` is its log's length."""
+    """Holds a match's orders and snapshots until they are saved. `seq` counts the log's lines."""
 
     match: Match
 
@@ -86,3 +87,42 @@ class MatchJournal:
 
     def _now(self) -> Moment:
         return Moment(self.seq, self.match.game.tick, self.match.snapshot())
+
+
+class Trace:
+    """`match --trace`. Call `begin`, `tick` after each tick, and `end`, which alone may raise."""
+
+    _match: Match
+    _view: Json
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._failure: OSError | None = None
+
+    def begin(self, match: Match) -> None:
+        self._match, self._view = match, match.game.describe()
+        setup, seats = match.setup, list(match.game.seats)
+        about = {"game": setup.game, "seed": setup.seed, "seats": seats, "names": setup.names}
+        self._write({"type": "start", **about, "settings": match.game.briefing() | setup.settings})
+
+    def tick(self, orders: Sequence[Sequence[Any]], refusals: Sequence[Refusal]) -> None:
+        game, encode = self._match.game, self._match.rules.encode_order
+        refused = encode_refused(self._match.rules, refusals)
+        given = [[encode(order) for order in seat] for seat in orders]
+        played = {"view": self._view, "orders": given, "refused": refused}
+        self._write({"type": "tick", "tick": game.tick - 1, **played})
+        self._view = game.describe()
+
+    def end(self) -> None:
+        """A game that was left unfinished has no last line. Raises `OSError` if a line was lost."""
+        if result := self._match.result():
+            self._write({"type": "end", "view": self._view, **result})
+        if self._failure:
+            raise self._failure
+
+    def _write(self, line: Json) -> None:
+        if self._failure is None:
+            try:
+                self._file.write(compact_json(line).encode() + b"\n")
+            except OSError as error:
+                self._failure = error

@@ -18,7 +18,7 @@ from vwtui.text import shortened
 
 ROOM_FOR_PRINTS = 500_000
 ROOM_FOR_ERRORS = 200_000
-"""Each is in bytes for a bot, from when its game was started or resumed."""
+"""The bytes that each bot may store, counted from when its game was started or resumed."""
 _LONGEST_ERROR, _LONGEST_BRIEF_ERROR = 4_000, 100
 _LONGEST_STORED = 10_000
 _NO_MORE_PRINTS = f"(a save keeps the first {ROOM_FOR_PRINTS:,} bytes; --bot-log FILE keeps more)"
@@ -46,7 +46,7 @@ class NoteKeeper:
         return text if self._print_bytes[seat] <= ROOM_FOR_PRINTS else _NO_MORE_PRINTS
 
     def _error(self, seat: int, text: str) -> str:
-        """Once the room is used up, its last line: a replay must still find every error."""
+        """Once the room is used up, only its last line is kept, so that a replay still finds it."""
         if len(text) > _LONGEST_ERROR:
             text = f"{text[: _LONGEST_ERROR // 4]}\n…\n{text[-_LONGEST_ERROR * 3 // 4 :]}"
         self._error_bytes[seat] += _size(text)
@@ -74,7 +74,7 @@ def split_tick(entry: list[Any]) -> tuple[list[Any], dict[int, Note]]:
 
 
 def without_notes(recording: Recording) -> Recording:
-    """For other people's eyes: prints and tracebacks can hold paths, code and secrets."""
+    """A recording that is safe to share: prints and tracebacks can hold paths, code and secrets."""
     return replace(recording, moments=tuple(map(_without_notes, recording.moments)))
 
 

@@ -109,3 +109,8 @@ class Recording:
 
     setup: Setup
     moments: tuple[PackedMoment, ...]
+
+    @property
+    def chapters(self) -> list[PackedMoment]:
+        """The moments that begin a chapter."""
+        return [moment for moment in self.moments[:-1] if moment.log is not None]

@@ -23,8 +23,7 @@ class Replay:
         self.recording = recording
         self.setup = recording.setup
         self._rules = recording.setup.rules
-        *earlier, self._present = recording.moments
-        self._chapters = [moment for moment in earlier if moment.log is not None]
+        self._chapters, self._present = recording.chapters, recording.moments[-1]
         self.first_tick = (self._chapters or [self._present])[0].tick
         self.last_tick = self._present.tick
         self._origin: PackedMoment | None = None

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from vwtui.files import compact_json
 from vwtui.games import TITLES
-from vwtui.html_page import as_text, page, table
+from vwtui.html_page import render
 from vwtui.match.history.commentary import Commentary, seat_labels
 from vwtui.match.history.records import reading
 from vwtui.match.history.replay import Replay
-from vwtui.match.results import result_sections
+from vwtui.match.results import Section, result_sections
 from vwtui.match.runner import Match
 from vwtui.ui.film.frames import film_of
 
@@ -41,28 +41,23 @@ def replay_page(
         "remarks": remarks,
         "troubles": [sorted(commentary.troubles(r for _, r in each)) for each in remarks],
     }
-    packed = base64.b64encode(gzip.compress(compact_json(data).encode(), mtime=0)).decode()
-    title = f"{TITLES[setup.game]}: {name}"
-    heading = f"<h1>{as_text(title)}</h1><p>{as_text(' · '.join(labels))}</p>"
-    film = f'<script type="text/plain" id="film">{packed}</script>'
-    body = "\n".join([heading, _part("player.html"), _ending(replay), film])
-    return page(title, body, style=_part("player.css"), script=_part("player.js"))
+    return render(
+        "ui/film/player.html",
+        script=Path(__file__).with_name("player.js").read_text(encoding="utf-8"),
+        title=f"{TITLES[setup.game]}: {name}",
+        subtitle=" · ".join(labels),
+        sections=_ending(replay),
+        last_tick=replay.last_tick,
+        film=base64.b64encode(gzip.compress(compact_json(data).encode(), mtime=0)).decode(),
+    )
 
 
-def _ending(replay: Replay) -> str:
+def _ending(replay: Replay) -> list[Section]:
+    """The result, or nothing if the game is not over."""
     setup = replay.setup
     with reading("its latest snapshot"):
         snapshot = replay.recording.moments[-1].unpack().snapshot
         with Match(setup.without_outside_bots(), snapshot) as match:
             result = match.result()
-    if result is None:
-        return f"<h2>Result</h2><p>The game was not over at tick {replay.last_tick:,}.</p>"
-    sections = result_sections(result, [setup.names[seat] for seat in setup.outside_seats])
-    return "<h2>Result</h2>" + "".join(
-        f"<p>{as_text(sentence)}</p>{table(headings, rows)}"
-        for sentence, headings, rows in sections
-    )
-
-
-def _part(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    outside = [setup.names[seat] for seat in setup.outside_seats]
+    return list(result_sections(result, outside)) if result else []

@@ -1,6 +1,7 @@
 """What bots have found by playing the map, as their games come in."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from textual import work
 from textual.content import Content
@@ -9,8 +10,15 @@ from textual.message import Message
 from vwtui.errors import UserError
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.text import counted
-from vwtui.tournament.virus import map_trial
-from vwtui.tournament.virus.map_trial import Findings, MapTrial, Played
+from vwtui.tournament.background import Background
+from vwtui.tournament.virus import (
+    FEWEST_FOR_A_VERDICT,
+    Findings,
+    Played,
+    even_bot_for,
+    play_games,
+    runner_for,
+)
 from vwtui.ui.keys import with_keys
 from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.themes import MUTED, palette_of
@@ -20,7 +28,7 @@ from vwtui.ui.widgets.readout import Panel
 
 
 def _as_played(draft: Draft) -> object:
-    """Without what changes no game."""
+    """The map without its words and stars, which change no game."""
     words = dict.fromkeys(("name", "briefing", "hints", "par"))
     return draft.as_mission().document | words
 
@@ -28,30 +36,32 @@ def _as_played(draft: Draft) -> object:
 class BotsPanel(Panel):
     @dataclass
     class Heard(Message):
-        trial: MapTrial
+        trial: Background[Played]
         news: Played | UserError
 
     def __init__(self) -> None:
         super().__init__("Bots", id="bots")
-        self.trial: MapTrial | None = None
+        self._trial: Background[Played] | None = None
+        self._found: Findings | None = None
         self.running = False
         self._draft = Draft()
 
     @property
     def findings(self) -> Findings | None:
-        """Those about the map as it is now."""
-        found = self.trial and self.trial.findings
+        """What the bots found, unless the map has changed since."""
+        found = self._found
         return found if found and _as_played(found.draft) == _as_played(self._draft) else None
 
     def start(self) -> None:
         self.stop()
-        self.trial, self.running = MapTrial(self._draft), True
-        self._listen(self.trial)
+        self._trial = Background("the bots' process", partial(play_games, self._draft), polite=True)
+        self._found, self.running = Findings(self._draft), True
+        self._listen(self._trial)
 
     def stop(self) -> None:
         self.running = False
-        if self.trial:
-            self.trial.cancel()
+        if self._trial:
+            self._trial.cancel()
 
     def on_unmount(self) -> None:
         self.stop()
@@ -60,32 +70,33 @@ class BotsPanel(Panel):
         await self.run_action("screen.bots")
 
     @work(thread=True)
-    def _listen(self, trial: MapTrial) -> None:
+    def _listen(self, trial: Background[Played]) -> None:
         try:
-            for game in trial.games():
+            for game in trial.records():
                 self.post_message(self.Heard(trial, game))
         except UserError as error:
             self.post_message(self.Heard(trial, error))
 
     def on_bots_panel_heard(self, event: Heard) -> None:
-        if event.trial is not self.trial:
+        if event.trial is not self._trial or not self._found:
             return
         if isinstance(event.news, UserError):
             self.stop()
             self.notify(str(event.news), severity="error", markup=False)
         else:
-            event.trial.findings.add(event.news)
-            self.running &= event.trial.findings.games < event.trial.total
+            self._found.add(event.news)
+            self.running &= self._found.games < self._found.planned
         self.follow(self._draft)
 
     def follow(self, draft: Draft) -> None:
-        self._draft, trial = draft, self.trial
-        if trial is None:
+        self._draft, found = draft, self._found
+        if found is None:
             offer = with_keys("{editor.bots} has bots play it,\nto see if it is fair.")
             self.show(Content.styled(offer, MUTED))
             return
-        found = trial.findings
-        count = f"{found.games} of {trial.total}" if self.running else counted(found.games, "game")
+        count = (
+            f"{found.games} of {found.planned}" if self.running else counted(found.games, "game")
+        )
         self.retitle(f"Bots: {count}" if self.findings else "Bots: before a change")
         self.show(self._shares(found, short=True), _verdict(found, self.running), _stars(found, 3))
 
@@ -102,12 +113,12 @@ class BotsPanel(Panel):
 
     def report(self, found: Findings) -> Report:
         even = (
-            f"The bot {map_trial.even_bot_for(found.draft)} played every seat in "
+            f"The bot {even_bot_for(found.draft)} played every seat in "
             f"{counted(found.wins.total(), 'game')}, with {counted(found.wins[None], 'draw')}. "
             "Shares of the wins:"
         )
         runs = (
-            f"\nThe bot {map_trial.runner_for(found.draft)} played Red against your opponents, "
+            f"\nThe bot {runner_for(found.draft)} played Red against your opponents, "
             f"and won {len(found.won_runs)} of {len(found.runs)}."
         )
         lines = [Content(even), self._shares(found, short=False), _verdict(found, self.running)]
@@ -122,7 +133,7 @@ class BotsPanel(Panel):
 
 
 def _verdict(found: Findings, running: bool) -> Content:
-    if found.decided < map_trial.FEWEST_FOR_A_VERDICT:
+    if found.decided < FEWEST_FOR_A_VERDICT:
         drawn = found.wins[None] > found.decided
         return Content.styled("Most games are drawn" if drawn else "Too soon to say", MUTED)
     if team := found.favoured:

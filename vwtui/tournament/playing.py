@@ -1,4 +1,4 @@
-"""Spreads a tournament over this machine's cores."""
+"""Plays a tournament's games, spread over this machine's cores."""
 
 import os
 import signal
@@ -6,20 +6,54 @@ import tempfile
 import threading
 import time
 import warnings
-from collections.abc import Generator, Iterator, Sequence
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
-from vwtui.bots.scratch import scratch_folder
+from vwtui.bots.files import scratch_folder
 from vwtui.errors import UserError
-from vwtui.tournament.patience import Patience
 from vwtui.tournament.plan import Fixture, Plan
 from vwtui.tournament.record import Record, play_fixture
 
 _SAFE_PATH = "PYTHONSAFEPATH"
 _SET_BY_US = "vwtui"
+TRIES_TO_START = 2
+
+
+class Patience:
+    """Notes the bots that hang or never start, so that later games do not wait for them again."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._limits = replace(plan.limits, files={})  # they would come back in every record
+        self._started: set[str] = set()
+        self._slow_starts: Counter[str] = Counter()
+
+    def fixtures(self, fixtures: Iterable[Fixture]) -> Iterator[Fixture]:
+        """Each fixture gets its limits only as it is taken, from what is known by then."""
+        return (replace(fixture, limits=self._limits) for fixture in fixtures)
+
+    def note(self, record: Record) -> Record:
+        hung = set(self._limits.known_to_hang)
+        names = self._plan.setup_of(record.fixture).names
+        for name, health in zip(names, record.health, strict=True):
+            if health.started:
+                self._started.add(name)
+                hung |= {name} if health.timed_out else set()
+            elif health.timed_out:
+                self._slow_starts[name] += 1
+        if hung or self._slow_starts:
+            slow = {name for name, count in self._slow_starts.items() if count >= TRIES_TO_START}
+            self._limits = replace(
+                self._limits,
+                known_to_hang=frozenset(hung),
+                known_not_to_start=frozenset(slow - self._started),
+            )
+        return record
 
 
 def play_locally(
@@ -42,7 +76,8 @@ def play_locally(
     spread = joblib.Parallel(jobs, return_as="generator_unordered", **one_by_one)
     # joblib kills its workers with all that they started, so they cannot tidy up for themselves.
     with scratch_folder() as scratch:
-        tasks = (joblib.delayed(_work)(plan, game, os.getpid(), scratch) for game in games)
+        work = joblib.delayed(partial(_work, os.getpid(), scratch))
+        tasks = (work(_with_files_for(game, plan), game) for game in games)
         with _starting_workers():
             records = spread(tasks)
         try:
@@ -53,6 +88,12 @@ def play_locally(
         finally:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of cancelled games
                 records.close()
+
+
+def _with_files_for(fixture: Fixture, plan: Plan) -> Plan:
+    """The plan is sent to a worker with each game, so it takes along only that game's files."""
+    playing, files = plan.setup_of(fixture).entrants, plan.limits.files
+    return plan.with_files({who: files[who] for who in playing if who in files})
 
 
 @contextmanager
@@ -68,7 +109,7 @@ def _starting_workers() -> Iterator[None]:
         yield
 
 
-def _work(plan: Plan, fixture: Fixture, parent: int, scratch: Path) -> Record:
+def _work(parent: int, scratch: Path, plan: Plan, fixture: Fixture) -> Record:
     if os.getpid() != parent:
         tempfile.tempdir = str(scratch)
         _prepare_worker(parent)

@@ -1,19 +1,13 @@
-"""Has bots play one map in a child process: is it fair, and how fast can it be won?"""
+"""Has bots play a Virus Wars map, to find whether it is fair and how fast it can be won."""
 
-import json
 import math
-import os
-import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import dataclass, field, replace
 from statistics import median_high, median_low
 from typing import NamedTuple
 
-from vwtui import grants
-from vwtui.bots.process import ChildProcess, python_module
-from vwtui.errors import UserError
-from vwtui.game import Entrant, Json
+from vwtui.game import Entrant
 from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.editing.draft import Draft, changed, team_of
 from vwtui.games.virus.maps.map import Par
@@ -22,16 +16,17 @@ from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.objective import PLAYER
 from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS
 from vwtui.games.virus.setup import map_settings
-from vwtui.grants import Grant
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
-from vwtui.tournament.intervals import share_interval
+from vwtui.tournament.standings import share_interval
 
-EVEN_GAMES, RUNS = 96, 24
-"""The games with one bot in every seat; and the runs at the mission, for the stars."""
+EVEN_GAMES = 96
+"""The games with the same bot in every seat, which show whether the map is fair."""
+RUNS = 24
+"""The tries at the mission, which set the times for its stars."""
 FEWEST_FOR_A_VERDICT = 20
 THREE_STARS, TWO_STARS = 1.1, 2.0
-"""Times the bot's median."""
+"""The time for each number of stars is the bot's median time multiplied by this."""
 
 
 class Played(NamedTuple):
@@ -42,12 +37,12 @@ class Played(NamedTuple):
 
 
 def even_bot_for(draft: Draft) -> str:
-    """Where sends land at once, `hard` has no chance in its play, and draws against itself."""
+    """Where sends land at once, `hard` never varies its play, and so draws against itself."""
     return "hard" if draft.rule_set.travels else "normal"
 
 
 def runner_for(draft: Draft) -> str:
-    """The bot that sets the time. Where sends land at once, `hard` is already past any hand."""
+    """The bot that sets the time. Where sends land at once, `hard` is faster than any person."""
     return "master" if draft.rule_set.travels else "hard"
 
 
@@ -63,6 +58,10 @@ class Findings:
             self.runs.append(game)
         else:
             self.wins[game.winner] += 1
+
+    @property
+    def planned(self) -> int:
+        return EVEN_GAMES + (RUNS if PLAYER in self.draft.teams else 0)
 
     @property
     def games(self) -> int:
@@ -98,38 +97,7 @@ class Findings:
         return Par(*(min(limit, round(ticks * times)) for times in (THREE_STARS, TWO_STARS)))
 
 
-class MapTrial:
-    def __init__(self, draft: Draft) -> None:
-        grants.require(Grant.PROGRAMS)
-        self.findings = Findings(draft)
-        self.total = EVEN_GAMES + (RUNS if PLAYER in draft.teams else 0)
-        self._cancelled = False
-        try:
-            self._process = ChildProcess(python_module(__name__), line_bytes=1_000)
-        except OSError as error:
-            raise UserError(f"cannot start the bots: {error.strerror}") from None
-        self._process.send(json.dumps(draft.document))
-
-    def games(self) -> Iterator[Played]:
-        """Each as it ends. This blocks, so run it in a thread."""
-        try:
-            for _ in range(self.total):
-                if line := self._process.receive(math.inf):
-                    yield Played(*json.loads(line.data))
-        except EOFError:
-            if not self._cancelled:
-                ending = self._process.how_it_ended()
-                raise UserError(f"the bots' process {ending}\n{self._process.log_tail}") from None
-        finally:
-            self._process.close()
-
-    def cancel(self) -> None:
-        """Never blocks; `games` soon ends."""
-        self._cancelled = True
-        self._process.hang_up()
-
-
-def play_games(draft: Draft) -> Iterator[Played]:
+def play_games(draft: Draft) -> Generator[Played, None, None]:
     """The runs come between the other games, so that both figures firm up together."""
     for number in range(EVEN_GAMES):
         if number % (EVEN_GAMES // RUNS) == 0 and PLAYER in draft.teams:
@@ -140,7 +108,7 @@ def play_games(draft: Draft) -> Iterator[Played]:
 
 
 def _even_game(draft: Draft, seed: int, turn: int) -> Played:
-    """A seed deals each colour's bot its luck, so the colours take turns at each side."""
+    """A bot's luck depends on its colour, so each seed is played with the colours rotated."""
     teams = draft.teams
     colours = dict(zip(teams, teams[turn:] + teams[:turn], strict=True))
     cells = [changed(cell, {"colour": colours.get(team_of(cell))}) for cell in draft.cells.values()]
@@ -156,15 +124,3 @@ def _play(setup: Setup, *, is_run: bool) -> Played:
     assert isinstance(battle, Battle)
     team = None if winner is None else battle.seats[winner]
     return Played(is_run, team, battle.tick, battle.holdings[0].cells)
-
-
-def main() -> None:
-    if sys.platform != "win32":
-        os.nice(5)  # the editor, and a game played meanwhile, come first
-    document: Json = json.loads(sys.stdin.readline())
-    for game in play_games(Draft.of(document)):
-        print(json.dumps(game), flush=True)
-
-
-if __name__ == "__main__":
-    main()

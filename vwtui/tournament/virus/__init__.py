@@ -1,1 +1,0 @@
-"""What only Virus Wars has many matches for."""
