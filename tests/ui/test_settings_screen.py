@@ -74,16 +74,14 @@ async def test_a_key_in_use_is_swapped_on_a_yes_and_can_be_put_back():
 async def test_the_game_obeys_and_shows_the_players_keys(tmp_path):
     written(OWN_KEYS)
     mission, first = tmp_path / "own.toml", (AIRBORNE / "01-first-flight.toml").read_text()
-    mission.write_text(
-        first.partition("[[hints]]")[0] + '[[hints]]\ntext = "Press {virus.select_all}."'
-    )
+    mission.write_text(first.replace("press Tab", "press {virus.next_cell}"))
     setup = person_setup(map=mission)
     async with game_app(setup, "own").run_test(size=SMALL) as pilot:
         await settled(pilot)
         shown = screen_text(pilot.app)
         for text in (
             "4×",
-            "Press `.",
+            "arrows, or press `.",
             "F2 starts",
             "f2 Go/pause",
             "+ _ Speed",

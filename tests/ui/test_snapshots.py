@@ -61,7 +61,7 @@ def test_new_game(snap_compare, size):
     async def prepare(pilot):
         await choose(pilot, "new:virus")
         await until(pilot, "Opponent")
-        pilot.app.screen.query_one("#option-seed Input").value = "3"
+        pilot.app.screen.query_one("#field-seed Input").value = "3"
         await drawing_done(pilot)
 
     assert snap_compare(make_app(), terminal_size=size, run_before=prepare)

@@ -27,7 +27,7 @@ def app_on(make_screen):
 
 def fill_in(app, **values):
     for name, value in values.items():
-        app.screen.lineup.query_one(f"#option-{name} Input", Input).value = str(value)
+        app.screen.lineup.query_one(f"#field-{name} Input", Input).value = str(value)
 
 
 async def add_own_bot(pilot, typed):

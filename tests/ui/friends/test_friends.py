@@ -278,7 +278,7 @@ def test_picture_of_the_forms(snap_compare, size, monkeypatch):
         if size == SMALL:
             await pilot.click("#host")
             await until(pilot, "Opponent")
-            pilot.app.screen.query_one("#option-seed Input").value = "3"
+            pilot.app.screen.query_one("#field-seed Input").value = "3"
         await drawing_done(pilot)
 
     assert snap_compare(make_app(), terminal_size=size, run_before=prepare)

@@ -144,7 +144,7 @@ async def test_a_visitor_is_offered_their_own_maps_but_no_path_and_no_program(
 async def test_a_game_without_a_gallery_remembers_too():
     async with form("pokemon") as pilot:
         await until(pilot, "Stage")
-        pilot.app.screen.query_one("#option-stage Input").value = "11"
+        pilot.app.screen.query_one("#field-stage Input").value = "11"
         await pilot.click("#start")
         await until(pilot, lambda: pilot.app.live)
     async with form("pokemon") as pilot:

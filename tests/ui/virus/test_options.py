@@ -22,9 +22,9 @@ def app_on(place, size=SMALL):
 
 
 async def fill_in(pilot, name, *values):
-    await until(pilot, lambda: pilot.app.screen.query(f"#option-{name} Input"))
+    await until(pilot, lambda: pilot.app.screen.query(f"#field-{name} Input"))
     for value in values:
-        pilot.app.screen.query_one(f"#option-{name} Input", Input).value = value
+        pilot.app.screen.query_one(f"#field-{name} Input", Input).value = value
         await pilot.pause()
 
 
@@ -48,7 +48,7 @@ async def test_the_forms_opponent_counts_only_once_it_is_touched(keys, bot):
     async with app_on(FORM) as pilot:
         await open_map(pilot, MISSION)
         await until(pilot, "against idle")
-        pilot.app.screen.query_one("#option-opponent Chooser").focus()
+        pilot.app.screen.query_one("#field-opponent Chooser").focus()
         await pilot.press(*keys, "enter")
         await settled(pilot)
         assert pilot.app.live.match.setup.entrants[1].bot == bot
@@ -101,7 +101,7 @@ async def test_the_form_leads_to_swarm_unless_a_map_or_the_player_decides(
             (tmp_path / "m.toml").write_text(f'rules = "{named}"\n' * bool(named) + cells)
             await open_map(pilot, tmp_path / "m.toml")
             await until(pilot, "the map's own")
-        pilot.app.screen.query_one("#option-rules Chooser").focus()
+        pilot.app.screen.query_one("#field-rules Chooser").focus()
         await pilot.press(*keys, "enter")
         await settled(pilot)
         assert pilot.app.live.setup.settings["rules"] == rules

@@ -19,7 +19,7 @@ from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, games_help
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.new_game.own_bots import ask_for_own_bot
 from vwtui.ui.screens.base import AppScreen
-from vwtui.ui.widgets.fields import SEED, OptionField
+from vwtui.ui.widgets.fields import SEED, Field, OptionField
 
 WIDE = 120
 
@@ -105,19 +105,13 @@ class Lineup(Horizontal):
         self.bots.clear()
         self._enter([])
 
-    def on_option_list_option_highlighted(self) -> None:
-        self._hint()
-
-    def on_chooser_changed(self) -> None:
-        self._hint()
-
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        self._hint()
-
+    @on(OptionList.OptionHighlighted)
+    @on(Field.Changed)
+    @on(events.DescendantFocus)
     def _hint(self) -> None:
         fields = [field for field in self.query(OptionField) if field.entry.has_focus]
         if fields:
-            text = fields[0].meaning().plain
+            text = fields[0].meaning.plain
         elif self._offer.has_focus:
             row = (self._offer.highlighted or 0) - self._first_row
             text = self._about(self._offered[row]) if row >= 0 else "A Python file, or any program."

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import HorizontalGroup
 from textual.types import CSSPathType
 from textual.widgets import Button, ContentSwitcher, Label
 
@@ -23,7 +22,7 @@ from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.screens.dialogs import FORMS_CSS, Confirm, buttons
 from vwtui.ui.screens.play import start_game
-from vwtui.ui.widgets.fields import Chooser
+from vwtui.ui.widgets.fields import Chooser, Field
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 
@@ -32,19 +31,18 @@ _GAMES = {title: game for game, title in TITLES.items()}
 
 class ArenaScreen(AppScreen):
     CSS_PATH: ClassVar[CSSPathType] = [FORMS_CSS, "arena.tcss"]
-    AUTO_FOCUS = "#game"
+    AUTO_FOCUS = "#field-game Chooser"
     BINDINGS = bindings("arena")
 
     def __init__(self) -> None:
         super().__init__()
-        self._game = Chooser(list(_GAMES), next(iter(_GAMES)))
-        self._game.id = "game"
+        self._game = Field("game", "Game", entry=Chooser(list(_GAMES)))
         self._pages = ContentSwitcher()
         self._hint = Readout(id="hint")
 
     def compose(self) -> ComposeResult:
         yield Label("Arena", classes="heading")
-        yield HorizontalGroup(Label("Game"), self._game, classes="game")
+        yield self._game
         yield self._pages
         more = {"tournament": "Run a tournament"} if grants.allows(Grant.PROGRAMS) else {}
         yield buttons(watch="Watch a match", **more)
@@ -55,12 +53,12 @@ class ArenaScreen(AppScreen):
         self._hint.show("Pick a game with ← →, then Tab to its bots.")
         await self._turn_page()
 
-    async def on_chooser_changed(self, event: Chooser.Changed) -> None:
-        if event.chooser is self._game:
+    async def on_field_changed(self, event: Field.Changed) -> None:
+        if event.field is self._game:
             await self._turn_page()
 
     async def _turn_page(self) -> None:
-        game = _GAMES[self._game.value]
+        game = _GAMES[self._game.entry.value]
         if not self._pages.query_children(f"#{game}"):
             await self._pages.add_content(Lineup(rules_of(game)))
         self._pages.current = game

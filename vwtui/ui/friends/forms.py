@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.containers import HorizontalGroup
-from textual.widgets import Button, Input, Label
+from textual.widgets import Button, Input
 
 from vwtui.errors import UserError
 from vwtui.game import Option
@@ -21,6 +20,7 @@ from vwtui.store.hosting import Hosting
 from vwtui.text import printable
 from vwtui.ui.new_game.form import GameForm, Values
 from vwtui.ui.screens.dialogs import Dialog, buttons
+from vwtui.ui.widgets.fields import Field
 from vwtui.ui.widgets.readout import Readout
 
 _ADDRESSES = {"this machine": THIS_MACHINE, "my network": MY_NETWORK}
@@ -61,7 +61,7 @@ class Joining(NamedTuple):
     watch: bool
 
 
-class _Field(Input):
+class _PasteInput(Input):
     def on_paste(self, event: events.Paste) -> None:
         """An invitation goes up to the form, wherever the cursor is."""
         with suppress(UserError):
@@ -72,27 +72,19 @@ class _Field(Input):
 class FriendsForm(Dialog[Joining | str]):
     """Answers with where to join, or with the name under which to host."""
 
-    DEFAULT_CSS = """
-    FriendsForm {
-        .row { margin-bottom: 1; }
-        .row Label { width: 12; }
-        .row Input { width: 1fr; }
-        #problem { height: 2; color: $text-error; text-wrap: wrap; }
-    }
-    """
     AUTO_FOCUS = "#invitation"
 
     def __init__(self, name: str, invitation: str, problem: str = "") -> None:
         super().__init__("Play a friend")
-        self.player = _Field(name, compact=True)
+        self.player = _PasteInput(name, compact=True)
         hint = "paste what your friend sent"
-        self.invitation = _Field(printable(invitation), hint, id="invitation", compact=True)
+        self.invitation = _PasteInput(printable(invitation), hint, id="invitation", compact=True)
         self._problem = Readout(id="problem")
         self._problem.show(printable(problem))
 
     def compose_body(self) -> ComposeResult:
-        yield HorizontalGroup(Label("Your name"), self.player, classes="row")
-        yield HorizontalGroup(Label("Invitation"), self.invitation, classes="row")
+        yield Field("name", "Your name", entry=self.player)
+        yield Field("invitation", "Invitation", entry=self.invitation)
         yield self._problem
         yield buttons(join="Join", watch="Watch", host="Host a game", cancel="Cancel")
 

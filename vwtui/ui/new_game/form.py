@@ -25,7 +25,7 @@ from vwtui.ui.new_game.own_bots import ask_for_own_bot, own_bots
 from vwtui.ui.new_game.pictures import Gallery, gallery_for, picture_for
 from vwtui.ui.screens.dialogs import Answer, Dialog, Report, ask_until_accepted, buttons
 from vwtui.ui.screens.play import start_game
-from vwtui.ui.widgets.fields import SEED, Chooser, OptionField
+from vwtui.ui.widgets.fields import SEED, Field, OptionField
 from vwtui.ui.widgets.readout import Readout
 
 Values = dict[str, Any]
@@ -120,8 +120,7 @@ class GameForm(Dialog[Answer]):
             field.consider_others()
         self._preview()
 
-    @on(Chooser.Changed)
-    @on(Input.Changed)
+    @on(Field.Changed)
     def _preview(self) -> None:
         self._complain("")
         if self.picture:
@@ -155,7 +154,7 @@ class GameForm(Dialog[Answer]):
         if self._problem:
             self._hint.show(Content.styled(printable(self._problem), "$text-error"))
         elif self.gallery:
-            self._hint.show(field.meaning() if field else printable(self.gallery.meaning()))
+            self._hint.show(field.meaning if field else printable(self.gallery.meaning()))
         else:
             self._hint.show()
 

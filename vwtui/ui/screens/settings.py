@@ -8,7 +8,6 @@ from textual.widgets.option_list import Option as Row
 
 from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.game import Option
 from vwtui.grants import Grant
 from vwtui.settings import LONGEST_NAME, SPEEDS, THEMES, checked_name, login_name, settings_file
 from vwtui.text import printable
@@ -29,18 +28,17 @@ from vwtui.ui.keys.names import NO_KEY, spell
 from vwtui.ui.screens.base import AppScreen, flow
 from vwtui.ui.screens.dialogs import FORMS_CSS, Confirm, Dialog, buttons
 from vwtui.ui.themes import MUTED, palette_of, text_on
-from vwtui.ui.widgets.fields import Chooser, OptionField
+from vwtui.ui.widgets.fields import Chooser, Field
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 
-# For each row: its setting, its meaning, and the value that each choice stands for.
-_ROWS: dict[str, tuple[str, str, dict[str, object]]] = {
-    "name": ("name", "What other players see.", {}),
-    "theme": ("theme", "", {theme: theme for theme in THEMES}),
-    "colours": ("colour_blind", "", {"usual": False, "colour-blind": True}),
-    "speed": ("speed", "How fast a new game runs.", {f"{speed}×": speed for speed in SPEEDS}),
-    "motion": (
-        "less_motion",
+# For each setting that is a choice: its label, its meaning, and the value of each word.
+_CHOICES: dict[str, tuple[str, str, dict[str, object]]] = {
+    "theme": ("Theme", "", {theme: theme for theme in THEMES}),
+    "colour_blind": ("Colours", "", {"usual": False, "colour-blind": True}),
+    "speed": ("Speed", "How fast a new game runs.", {f"{speed}×": speed for speed in SPEEDS}),
+    "less_motion": (
+        "Motion",
         "With less, nothing glides or bursts.",
         {"full": False, "less": True},
     ),
@@ -81,18 +79,12 @@ class SettingsScreen(AppScreen):
     def __init__(self) -> None:
         super().__init__()
         self.app.load_settings()  # the file may have been edited meanwhile
-        self._fields = {row: self._field(row) for row in _ROWS}
+        name = Input(self.app.settings.name, login_name(), max_length=LONGEST_NAME, compact=True)
+        self._fields = {"name": Field("name", "Name", "What other players see.", name)}
+        for setting, (label, meaning, values) in _CHOICES.items():
+            self._fields[setting] = Field(setting, label, meaning, Chooser(list(values)))
         self._keys, self._hint = KeyList(compact=True), Readout(id="hint")
         self._problems = Static(id="problems", markup=False)
-
-    def _field(self, row: str) -> OptionField:
-        setting, meaning, choices = _ROWS[row]
-        value = getattr(self.app.settings, setting)
-        shown = next((word for word in choices if choices[word] == value), value)
-        field = OptionField(None, Option(row, "choice", meaning, shown, tuple(choices)))
-        if isinstance(field.entry, Input):
-            field.entry.placeholder, field.entry.max_length = login_name(), LONGEST_NAME
-        return field
 
     def compose(self) -> ComposeResult:
         where = f"  {printable(str(settings_file()))}" if grants.allows(Grant.PATHS) else ""
@@ -103,20 +95,21 @@ class SettingsScreen(AppScreen):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self._show_looks())
-        self._show_looks()
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._show_choices())
+        self._show_choices()
         self._list_keys()
 
-    def _show_looks(self) -> None:
-        """The command palette can change them too."""
-        for row in ("theme", "colours"):
-            self._fields[row].entry.value = self._field(row).entry.value
+    def _show_choices(self) -> None:
+        """The command palette can change the theme and the colours too."""
+        for setting, (_, _, values) in _CHOICES.items():
+            chosen = getattr(self.app.settings, setting)
+            self._fields[setting].show(next(word for word in values if values[word] == chosen))
         teams = palette_of(self.app.current_theme).teams
         swatches = (
             Content.styled(f" {name} ", f"bold {text_on(colour)} on {colour}")
             for name, colour in zip(("Red", "Blue", "Green", "Yellow"), teams, strict=True)
         )
-        self._fields["colours"].illustrate(Content(" ").join(swatches))
+        self._fields["colour_blind"].explain(Content(" ").join(swatches))
 
     def _list_keys(self) -> None:
         rows, highlighted, scrolled = [], self._keys.highlighted, self._keys.scroll_y
@@ -141,15 +134,10 @@ class SettingsScreen(AppScreen):
         self._problems.display = bool(problems)
         self._problems.update("\n".join(f"Not used: {problem}" for problem in problems))
 
-    @on(Chooser.Changed)
-    @on(Input.Changed)
-    def _change(self, event: Chooser.Changed | Input.Changed) -> None:
-        entry = event.chooser if isinstance(event, Chooser.Changed) else event.input
-        setting, _, choices = next(
-            _ROWS[row] for row, f in self._fields.items() if f.entry is entry
-        )
+    def on_field_changed(self, event: Field.Changed) -> None:
+        setting, text = event.field.key, event.text
         try:
-            value = choices[entry.value] if choices else checked_name(entry.value)
+            value = _CHOICES[setting][2][text] if setting in _CHOICES else checked_name(text)
         except UserError as error:
             self.app.complain(error)
             return

@@ -1,4 +1,4 @@
-"""Form fields, one line each, made from a game's options."""
+"""The one-line field that every form is made of, and one that is made from a game's option."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -38,12 +38,12 @@ class Chooser(Widget, can_focus=True):
 
     @dataclass
     class Changed(Message):
-        chooser: "Chooser"
+        value: str
 
-    def __init__(self, choices: Sequence[str], value: str) -> None:
+    def __init__(self, choices: Sequence[str], value: str = "") -> None:
         super().__init__()
         self.choices = list(choices)
-        self.value = value
+        self.value = value or choices[0]
         self.labels: Mapping[str, str] = {}
         """Shown in place of those choices."""
 
@@ -56,47 +56,89 @@ class Chooser(Widget, can_focus=True):
     def action_turn(self, step: int) -> None:
         place = self.choices.index(self.value) + (0 if self.cover else step)
         self.value = self.choices[place % len(self.choices)]
-        self.post_message(self.Changed(self))
+        self.post_message(self.Changed(self.value))
 
     def on_click(self, event: events.Click) -> None:
         self.action_turn(-1 if event.x < self.size.width // 3 else 1)
 
 
-class OptionField(HorizontalGroup):
-    """An option's name, its value, and a word on what it means."""
+class Field(HorizontalGroup):
+    """A label beside a `Chooser` or an `Input`. It reports each turn and each letter at once."""
+
+    @dataclass
+    class Changed(Message):
+        field: "Field"
+        text: str
+
+    def __init__(
+        self, key: str, label: str, meaning: str = "", entry: Chooser | Input | None = None
+    ) -> None:
+        """`meaning` is shown beside the entry in the forms whose style has room for it."""
+        super().__init__(id=f"field-{key}")
+        self.key, self._label = key, label
+        self.entry = Input(compact=True) if entry is None else entry
+        self.meaning = Content(meaning)
+
+    def compose(self) -> ComposeResult:
+        yield Label(self._label, classes="name")
+        yield self.entry
+        yield Label(self.meaning, classes="meaning")
+
+    def explain(self, meaning: Content) -> None:
+        self.meaning = meaning
+        for label in self.query(".meaning").results(Label):
+            label.update(meaning)
+
+    def show(self, value: object, usual: object = "") -> None:
+        """Sets the entry and reports no change. `usual` is what holds while there is no value."""
+        if isinstance(self.entry, Chooser):
+            self.entry.value = str(value or usual or self.entry.choices[0])
+            return
+        self.entry.placeholder = _text_of(usual)
+        with self.entry.prevent(Input.Changed):
+            self.entry.value = _text_of(value)
+
+    @on(Chooser.Changed)
+    @on(Input.Changed)
+    def _report(self, event: Chooser.Changed | Input.Changed) -> None:
+        event.stop()
+        self.post_message(self.Changed(self, event.value))
+
+
+def _text_of(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return "" if value is None else printable(str(value))
+
+
+class OptionField(Field):
+    """A game's option. It tells a value that the player gave from a default that is on show."""
 
     def __init__(
         self,
-        rules: AnyRules | None,
+        rules: AnyRules,
         option: Option,
         typed: str | None = None,
         own_bots: Mapping[str, str] | None = None,
     ) -> None:
         """`typed` is filled in as if by the player. `own_bots` are offered, under their names."""
-        super().__init__(id=f"option-{option.name}", classes=f"-{option.kind}")
-        self._bots = rules.bots if rules else {}
-        self.option = option
-        choices = list(self._bots) if option.kind == "bot" else option.choices
+        self._bots, self.option, own_bots = rules.bots, option, own_bots or {}
+        choices = [*rules.bots, *own_bots] if option.kind == "bot" else option.choices
         default = option.suggested or ("" if option.default is None else str(option.default))
-        self.entry: Chooser | Input = (
-            Chooser(choices, default or choices[0])
-            if choices
-            else Input(default, placeholder="default", compact=True)
+        self._initial = default or (choices[0] if choices else "")
+        self._touched = bool(typed and (not choices or typed in choices))
+        text = typed if typed and self._touched else self._initial
+        entry = (
+            Chooser(choices, text) if choices else Input(printable(text), "default", compact=True)
         )
+        super().__init__(option.name, option.name.capitalize(), entry=entry)
+        self.add_class(f"-{option.kind}")
         self.display = option.kind != "path" or grants.allows(Grant.PATHS)
-        self._initial = self.entry.value
-        self._touched = False
-        self._warning: str | None = None
-        self._illustration: Content | None = None
         self.beside: Mapping[str, str | None] = {}
         """What is typed for the options that have no field."""
-        self._offer(own_bots or {})
-        if typed and (isinstance(self.entry, Input) or typed in self.entry.choices):
-            self._touched = True
-            if isinstance(self.entry, Input):  # its watcher would want the app
-                self.entry = Input(printable(typed), placeholder="default", compact=True)
-            else:
-                self.entry.value = typed
+        self._warning: str | None = None
+        self._offer(own_bots)
+        self.meaning = self._meaning_now()
 
     def _offer(self, own_bots: Mapping[str, str]) -> None:
         if self.option.kind == "bot" and isinstance(self.entry, Chooser):
@@ -114,19 +156,13 @@ class OptionField(HorizontalGroup):
         if isinstance(self.entry, Chooser):
             differs = self.typed is None and any(bot != self.entry.value for bot in playing)
             self.entry.cover = "the map's own" if differs else ""
+            self.explain(self._meaning_now())
 
     def reset(self) -> None:
         self.entry.value, self._touched = self._initial, False
 
-    def compose(self) -> ComposeResult:
-        yield Label(self.option.name.capitalize(), classes="name")
-        yield self.entry
-        yield Label(self.meaning(), classes="meaning")
-
-    @on(Chooser.Changed)
-    @on(Input.Changed)
-    def _note_change(self, event: Chooser.Changed | Input.Changed) -> None:
-        self._touched |= isinstance(event, Chooser.Changed) or event.value != self._initial
+    def on_field_changed(self, event: Field.Changed) -> None:
+        self._touched |= isinstance(self.entry, Chooser) or event.text != self._initial
         self.consider_others()
 
     def consider_others(self) -> None:
@@ -137,24 +173,17 @@ class OptionField(HorizontalGroup):
             if decider and isinstance(field.entry, Chooser):
                 decided = typed.get(decider) and field.typed is None
                 field.entry.cover = f"the {decider}'s own" if decided else ""
-            field.explain(field.option.warning(typed))
+            field._warn(field.option.warning(typed))
 
-    def explain(self, warning: str | None) -> None:
-        """Show what the option means, or why it will have no effect."""
+    def _warn(self, warning: str | None) -> None:
+        """Show why the option will have no effect, or else what it means."""
         warning = warning and warning.capitalize()
         is_new, self._warning = warning != self._warning, warning
-        for label in self.query(".meaning").results(Label):
-            label.update(self.meaning())
-            if warning and is_new and not label.display:
-                self.notify(warning, severity="warning", markup=False)
+        self.explain(self._meaning_now())
+        if warning and is_new and any(not label.display for label in self.query(".meaning")):
+            self.notify(warning, severity="warning", markup=False)
 
-    def illustrate(self, illustration: Content) -> None:
-        self._illustration = illustration
-        self.explain(None)
-
-    def meaning(self) -> Content:
-        if self._illustration:
-            return self._illustration
+    def _meaning_now(self) -> Content:
         if self._warning:
             return Content.styled(self._warning, "$text-warning")
         if self._is_covered:

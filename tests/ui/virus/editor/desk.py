@@ -49,7 +49,7 @@ async def drag(pilot, *points, button=1):
 
 
 async def fill(pilot, key, *keys):
-    pilot.app.screen.query_one(f"#row-{key}").entry.focus()
+    pilot.app.screen.query_one(f"#field-{key}").entry.focus()
     await pilot.pause()
     for pressed in keys:
         await pilot.press(pressed)

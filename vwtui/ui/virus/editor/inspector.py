@@ -1,5 +1,6 @@
 """Every field of the selected cell."""
 
+from contextlib import suppress
 from typing import Any
 
 from textual.app import ComposeResult
@@ -15,23 +16,10 @@ from vwtui.games.virus.maps.map import MapCell
 from vwtui.games.virus.rules.objective import MARKS
 from vwtui.text import printable
 from vwtui.ui.keys import bindings, with_keys
-from vwtui.ui.virus.editor.rows import NONE, Field, Row
-from vwtui.ui.widgets.fields import Chooser
+from vwtui.ui.widgets.fields import Chooser, Field
 
-FIELDS = (
-    Field("colour", "Team", "Who holds it at the start. You play Red.", (NONE, *TEAMS)),
-    Field("viruses", "Viruses", "How many it starts with."),
-    Field(
-        "size", "Size", "0.5 to 10. Under the swarm rules it multiplies what it breeds and holds."
-    ),
-    Field("mood", "Mood", "Busy breeds, Angry reaches far, Stoic defends.", tuple(MOODS)),
-    Field("defense", "Defense", "Above the mood's own it is a wall, which sinks by 1 a tick."),
-    Field("attackRange", "Range", "How far it reaches: the ring on the map."),
-    Field("mark", "Mark", "In a mission: ◆ a cell to capture, or ♥ one to keep.", (NONE, *MARKS)),
-    Field("name", "Name", "What hints and supply lines call it.", "text"),
-    Field("x", "X", "Across, from the centre."),
-    Field("y", "Y", "Up, from the centre."),
-)
+NONE = "none"
+"""The choice that leaves a key out."""
 _LINES = {"supply": "Supplies", "walk": "Walks to"}
 _GUIDE = """\
 Click the ground, or use {sheet.arrows:the arrows} and {sheet.press}, to place a cell.
@@ -39,6 +27,45 @@ Click the ground, or use {sheet.arrows:the arrows} and {sheet.press}, to place a
 Dots join the cells that are in range of each other.
 
 {editor.help} lists every key."""
+
+
+def _cell_fields() -> list[Field]:
+    return [
+        Field(
+            "colour", "Team", "Who holds it at the start. You play Red.", Chooser([NONE, *TEAMS])
+        ),
+        Field("viruses", "Viruses", "How many it starts with."),
+        Field(
+            "size",
+            "Size",
+            "0.5 to 10. Under the swarm rules it multiplies what it breeds and holds.",
+        ),
+        Field(
+            "mood", "Mood", "Busy breeds, Angry reaches far, Stoic defends.", Chooser(list(MOODS))
+        ),
+        Field("defense", "Defense", "Above the mood's own it is a wall, which sinks by 1 a tick."),
+        Field("attackRange", "Range", "How far it reaches: the ring on the map."),
+        Field(
+            "mark",
+            "Mark",
+            "In a mission: ◆ a cell to capture, or ♥ one to keep.",
+            Chooser([NONE, *MARKS]),
+        ),
+        Field("name", "Name", "What hints and supply lines call it."),
+        Field("x", "X", "Across, from the centre."),
+        Field("y", "Y", "Up, from the centre."),
+    ]
+
+
+def map_value(event: Field.Changed) -> Any:
+    """What a field puts into the map: None if it is blank, and a number if it can be one."""
+    if isinstance(event.field.entry, Chooser):
+        return None if event.text == NONE else event.text
+    if event.field.key != "name":
+        for number in (int, float):
+            with suppress(ValueError):  # the map's own checks say what is wrong with it
+                return number(event.text)
+    return printable(event.text.strip()) or None
 
 
 def with_field(draft: Draft, number: int, key: str, value: Any) -> Draft:
@@ -56,14 +83,14 @@ class CellInspector(Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows = {field.key: Row(field) for field in FIELDS}
+        self.fields = {field.key: field for field in _cell_fields()}
         self._lines = {
             mode: Button(action=f"screen.line('{mode}')", compact=True, id=mode) for mode in _LINES
         }
 
     def compose(self) -> ComposeResult:
         yield Static(Content(with_keys(_GUIDE)), id="guide")
-        yield from self.rows.values()
+        yield from self.fields.values()
         for mode, label in _LINES.items():
             yield HorizontalGroup(Label(label), self._lines[mode])
 
@@ -78,10 +105,10 @@ class CellInspector(Vertical):
         plain = MapCell(0, 0, team_of(cell)).build(draft.rule_set)
         usual = vars(plain) | {"size": 1, "attackRange": DEFAULT_RANGE}
         shown = cell | {"colour": None if team_of(cell) == NEUTRAL else team_of(cell)}
-        for key, row in self.rows.items():
+        for key, field in self.fields.items():
             if key != typing:
-                row.show(shown.get(key), "" if key == "colour" else usual.get(key, ""))
-        if isinstance(teams := self.rows["colour"].entry, Chooser):
+                field.show(shown.get(key), "" if key == "colour" else usual.get(key, ""))
+        if isinstance(teams := self.fields["colour"].entry, Chooser):
             teams.choices = [NONE, *draft.possible_teams]
         self._lines["supply"].label = Content(printable(cell.get("supply", "pick…")))
         self._lines["walk"].label = (

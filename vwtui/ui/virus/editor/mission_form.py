@@ -22,7 +22,8 @@ from vwtui.games.virus.setup import DEFAULT_OPPONENT
 from vwtui.text import printable, sentence
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.dialogs import AskText, Choose, Dialog, buttons
-from vwtui.ui.virus.editor.rows import NONE, Field, Row
+from vwtui.ui.virus.editor.inspector import NONE, map_value
+from vwtui.ui.widgets.fields import Chooser, Field
 
 _OBJECTIVES = {
     None: "A plain map, with no marks, opponents, stars, briefing or hints.",
@@ -32,29 +33,31 @@ _OBJECTIVES = {
     "lead": "Win the tug of war. It needs the swarm rules.",
 }
 _STARS = "The last tick for {} stars; in survive, the fewest cells held."
-# In the order of a grid of two columns.
-_FIELDS = (
-    Field("name", "Name", "The map's title.", "text"),
-    Field("rules", "Rules", "", tuple(RULE_SETS)),
-    Field("lead", "Lead", "Under the swarm rules, the lead in points that wins."),
-    Field("objective", "Objective", "", (NONE, *KINDS)),
-    Field("ticks", "Ticks", "The limit. Reaching it wins survive, and loses the others."),
-    Field("three", "★★★", _STARS.format("three")),
-    Field("two", "★★", _STARS.format("two")),
-    *(Field(team, team, "", tuple(BOTS)) for team in TEAMS[1:]),
-)
+
+
+def _map_fields(draft: Draft) -> list[Field]:
+    """In the order of a grid of two columns."""
+    return [
+        Field("name", "Name", "The map's title."),
+        Field("rules", "Rules", "", Chooser(list(RULE_SETS))),
+        Field("lead", "Lead", "Under the swarm rules, the lead in points that wins."),
+        Field("objective", "Objective", "", Chooser([NONE, *KINDS])),
+        Field("ticks", "Ticks", "The limit. Reaching it wins survive, and loses the others."),
+        Field("three", "★★★", _STARS.format("three")),
+        Field("two", "★★", _STARS.format("two")),
+        *(Field(team, team, "", Chooser(list(BOTS))) for team in TEAMS[1:] if team in draft.teams),
+    ]
 
 
 class MissionForm(Dialog[bool]):
     """Each change is made at once, and `changed` is told. It answers True to go on to the hints."""
 
-    AUTO_FOCUS = "#row-rules Chooser"
+    AUTO_FOCUS = "#field-rules Chooser"
 
     def __init__(self, work: Work, changed: Callable[[], None]) -> None:
         super().__init__("Rules and mission")
         self._work, self._changed = work, changed
-        unused = {*TEAMS} - {*work.draft.teams}
-        self._rows = {field.key: Row(field) for field in _FIELDS if field.key not in unused}
+        self._fields = {field.key: field for field in _map_fields(work.draft)}
         self._briefing = TextArea(
             compact=True, placeholder="The briefing: one paragraph, shown before the start."
         )
@@ -63,7 +66,7 @@ class MissionForm(Dialog[bool]):
         """The fields whose text is not in the map. It stays on screen, to be corrected."""
 
     def compose_body(self) -> ComposeResult:
-        yield Grid(*self._rows.values())
+        yield Grid(*self._fields.values())
         yield self._briefing
         yield self._meaning
         yield buttons(done="Done", hints=f"Hints ({len(self._work.draft.hints)})")
@@ -78,9 +81,9 @@ class MissionForm(Dialog[bool]):
         usual = dict.fromkeys(TEAMS, DEFAULT_OPPONENT) | {"three": "any win", "two": "any win"}
         usual |= {"rules": draft.rule_set.name, "ticks": str(DEFAULT_TICKS)}
         usual["lead"] = str(draft.rule_set.winning_lead(len(draft.cells)) or "")
-        for key, row in self._rows.items():
+        for key, field in self._fields.items():
             if key != typing and key not in self._refused:
-                row.show(values.get(key), usual.get(key, ""))
+                field.show(values.get(key), usual.get(key, ""))
         if typing != "briefing" and "briefing" not in self._refused:
             with self._briefing.prevent(TextArea.Changed):
                 self._briefing.text = printable(values.get("briefing", ""))
@@ -88,8 +91,10 @@ class MissionForm(Dialog[bool]):
 
     def _explain(self) -> None:
         draft = self._work.draft
-        row = next((row for row in self._rows.values() if row.entry is self.focused), None)
-        key, meaning = (row.field.key, row.field.meaning) if row else ("", "")
+        field = next(
+            (field for field in self._fields.values() if field.entry is self.focused), None
+        )
+        key, meaning = (field.key, field.meaning.plain) if field else ("", "")
         if key in TEAMS:
             bot = BOTS[draft.opponent_of(key) or DEFAULT_OPPONENT]
             meaning = f"The bot that plays {key}. {bot_summary(bot)}"
@@ -110,8 +115,8 @@ class MissionForm(Dialog[bool]):
         self._show(typing=key)
         self._changed()
 
-    def on_row_changed(self, event: Row.Changed) -> None:
-        self._set(event.key, event.value)
+    def on_field_changed(self, event: Field.Changed) -> None:
+        self._set(event.field.key, map_value(event))
 
     def on_text_area_changed(self) -> None:
         self._set("briefing", printable(" ".join(self._briefing.text.split())) or None)
@@ -131,7 +136,7 @@ class MissionForm(Dialog[bool]):
     def _back_to_refused(self) -> bool:
         """Returns whether there is a refused field."""
         if key := next(iter(self._refused), None):
-            self.set_focus(self._rows[key].entry if key in self._rows else self._briefing)
+            self.set_focus(self._fields[key].entry if key in self._fields else self._briefing)
         return bool(key)
 
 

@@ -26,11 +26,11 @@ from vwtui.ui.virus.editor import saving
 from vwtui.ui.virus.editor.advice import advice
 from vwtui.ui.virus.editor.bots_panel import BotsPanel
 from vwtui.ui.virus.editor.controls import Controls
-from vwtui.ui.virus.editor.inspector import CellInspector, with_field
+from vwtui.ui.virus.editor.inspector import CellInspector, map_value, with_field
 from vwtui.ui.virus.editor.mission_form import MissionForm, edit_hints
-from vwtui.ui.virus.editor.rows import Row
 from vwtui.ui.virus.editor.sheet import Sheet
 from vwtui.ui.virus.editor.try_out import setup_for, try_out
+from vwtui.ui.widgets.fields import Field
 from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Panel, Readout
 from vwtui.writing import same_file
@@ -105,11 +105,11 @@ class EditorScreen(AppScreen):
             self.sheet.redraw()
         self.inspector.show(draft, controls.selected, typing)
         self._status.show(self._status_line())
-        row = self.focused and self.focused.parent
+        field = self.focused and self.focused.parent
         if refusal:
             self.say(sentence(refusal), "bold $text-error")
         else:
-            self.say(row.field.meaning if isinstance(row, Row) else advice(controls))
+            self.say(field.meaning.plain if isinstance(field, Field) else advice(controls))
 
     def _keep(self) -> None:
         """At once, not on a timer: a terminal that closes leaves no time for it."""
@@ -153,8 +153,8 @@ class EditorScreen(AppScreen):
         self.sheet.redraw()
         self.show()
 
-    def on_row_changed(self, event: Row.Changed) -> None:
-        key, value, refusal = event.key, event.value, None
+    def on_field_changed(self, event: Field.Changed) -> None:
+        key, value, refusal = event.field.key, map_value(event), None
         try:
             cell = self.controls.chosen
             self.work.type_in(lambda draft: with_field(draft, cell, key, value), (cell, key))
