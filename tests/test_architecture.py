@@ -8,6 +8,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
+from textual.app import App
+from textual.screen import Screen
 
 from vwtui.games import HEADLINE, TITLES
 
@@ -28,7 +30,7 @@ def game_of(module):
 def nodes_of(module):
     """Only the kinds that are checked here, so that the trees need not be kept."""
     tree = ast.parse(MODULES[module].read_text(encoding="utf-8"))
-    kinds = ast.Import, ast.ImportFrom, ast.Constant
+    kinds = ast.Import, ast.ImportFrom, ast.Constant, ast.Attribute, ast.FunctionDef
     return [node for node in ast.walk(tree) if isinstance(node, kinds)]
 
 
@@ -79,6 +81,27 @@ def test_only_what_sits_under_a_games_name_imports_or_names_that_game():
             if isinstance(node, ast.Constant) and node.value in list(TITLES) and own is None
         ]
     assert not strays
+
+
+def private_parts_in(module, private):
+    """A name that the module gives to a method or an attribute of its own is not Textual's."""
+    nodes = nodes_of(module)
+    uses = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr in private]
+    own = {f"self.{node.name}" for node in nodes if isinstance(node, ast.FunctionDef)}
+    own |= {f"self.{node.attr}" for node in uses if isinstance(node.ctx, ast.Store)}
+    imports = [ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    inner = {line for line in imports if re.search(r" textual\b.*([. ]_|\.drivers)", line)}
+    return inner | set(map(ast.unparse, uses)) - own - {"os._exit"}
+
+
+def test_only_one_folder_touches_textuals_private_parts():
+    private = {
+        "run_test",
+        *(name for name in dir(App()) + dir(Screen()) if re.match("_[a-z]", name)),
+    }
+    found = {m: private_parts_in(m, private) for m in MODULES if m.startswith("vwtui.ui")}
+    assert {"screen._compositor", "app.run_test"} < found["vwtui.ui.internals.offscreen"]
+    assert not {m: parts for m, parts in found.items() if parts and ".internals" not in m}
 
 
 def loaded_by(*modules):

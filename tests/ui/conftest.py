@@ -1,6 +1,6 @@
 import pytest
 
-from vwtui.ui.terminal.guard import GuardedScreen
+from vwtui.ui.screens.guard import GuardedScreen
 
 
 @pytest.fixture(autouse=True)

@@ -27,10 +27,10 @@ from vwtui.settings import Settings, read_settings
 from vwtui.store.location import locate
 from vwtui.text import printable_lines
 from vwtui.ui.keys import Keymap, bindings, footer_keys, keys_of, usual_keys
+from vwtui.ui.keys.keyboard import Keyboard
 from vwtui.ui.keys.keymap import INTERRUPT, read_keymap
 from vwtui.ui.keys.names import spell
-from vwtui.ui.terminal.guard import GuardedScreen
-from vwtui.ui.terminal.keys import Keyboard
+from vwtui.ui.screens.guard import GuardedScreen
 from vwtui.ui.themes import COLOUR_BLIND, THEMES, old_theme
 
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ class VwtuiApp(App[None]):
         usual = super().get_driver_class()
         if usual.__name__ != "LinuxDriver":  # Windows, or a browser
             return usual
-        from vwtui.ui.terminal.driver import TerminalDriver
+        from vwtui.ui.internals.terminal import TerminalDriver
 
         return TerminalDriver
 

@@ -73,7 +73,7 @@ def test_a_crash_anywhere_saves_puts_the_terminal_back_and_exits_1(fault):
 from threading import Thread
 from vwtui.cli import main
 from vwtui.ui.screens.game import GameScreen
-from vwtui.ui.terminal.reader import Reader
+from vwtui.ui.internals.reader import Reader
 from vwtui.ui.virus.controls import Controls
 {fault}
 main()

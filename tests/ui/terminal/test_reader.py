@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from textual import events
 
 from tests.reach import must_reach, reached
-from vwtui.ui.terminal.reader import LONGEST_PASTE, Reader
+from vwtui.ui.internals.reader import LONGEST_PASTE, Reader
 
 
 def read(*pieces):

@@ -7,7 +7,7 @@ from tests.program import call_json
 from tests.terminal import Terminal
 from tests.ui.driver import SMALL, game_app, make_app, person_setup, settled, step, until
 from vwtui.ui.screens.dialogs import Choose, Confirm, Dialog
-from vwtui.ui.terminal.guard import GuardedScreen
+from vwtui.ui.screens.guard import GuardedScreen
 
 
 def hold(terminal, key, repeats=25):

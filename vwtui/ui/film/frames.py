@@ -10,13 +10,13 @@ from rich.cells import cell_len
 from rich.style import Style
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.filter import Monochrome, NoColor
 from textual.strip import Strip
 
 from vwtui.game import Json
 from vwtui.grants import EVERYTHING
 from vwtui.match.history.replay import Replay
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.internals.offscreen import rows_of, run_offscreen
 from vwtui.ui.screens.base import AppScreen
 from vwtui.ui.screens.game import GameScreen
 from vwtui.ui.widgets.board import Board, board_for
@@ -80,7 +80,7 @@ class FilmScreen(AppScreen):
     def picture(self) -> list[Strip]:
         self.board.show()
         self._standing.show(Content(" ") + self.board.standing(COLUMNS - 2))
-        return self._compositor.render_strips()
+        return rows_of(self)
 
 
 def film_of(replay: Replay, ticks: Sequence[int], on_frame: Callable[[int], None]) -> Film:
@@ -98,10 +98,7 @@ async def _shoot(replay: Replay, ticks: Sequence[int], on_frame: Callable[[int],
     shown = asyncio.Event()
     app = VwtuiApp(None, opening, EVERYTHING)
     app.animation_level = "none"
-    # $NO_COLOR speaks for this terminal, not for the page's readers.
-    app.no_color = False
-    app._filters = [each for each in app._filters if not isinstance(each, Monochrome | NoColor)]
-    async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
+    async with run_offscreen(app, (COLUMNS, ROWS)) as pilot:
         await shown.wait()
         screen.board.numbered = bool(replay.setup.outside_bots)
         screen.board.pose()

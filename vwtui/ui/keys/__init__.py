@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from textual._context import active_app
 from textual.binding import Binding, BindingType
 
+from vwtui.ui.internals import running_app
 from vwtui.ui.keys.names import NO_KEY, spell
 
 Keymap = Mapping[str, tuple[str, ...]]
@@ -53,7 +53,7 @@ def usual_keys(binding_id: str) -> tuple[str, ...]:
 
 
 def changed_keys() -> Keymap:
-    return getattr(active_app.get(None), "keymap", {})
+    return getattr(running_app(), "keymap", {})
 
 
 def keys_of(binding_id: str) -> tuple[str, ...]:

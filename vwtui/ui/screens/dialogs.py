@@ -14,7 +14,7 @@ from vwtui.errors import UserError
 from vwtui.store.names import NameInUse
 from vwtui.text import printable, printable_lines, sentence
 from vwtui.ui.keys import bindings, key_of
-from vwtui.ui.terminal.guard import GuardedScreen
+from vwtui.ui.screens.guard import GuardedScreen
 
 Answer = TypeVar("Answer")
 FORMS_CSS = Path(__file__).parents[1] / "widgets" / "forms.tcss"

@@ -19,7 +19,8 @@ from vwtui.store.campaigns import CampaignInfo
 from vwtui.store.catalogue import Catalogue, Entry, Kind, kind_of
 from vwtui.store.saves import SaveInfo
 from vwtui.text import counted, printable, printable_lines, quoted
-from vwtui.ui.browser import Uploaded, ask_for_upload, download
+from vwtui.ui.browser import ask_for_upload, download
+from vwtui.ui.internals.browser import Uploaded
 from vwtui.ui.keys import bindings
 from vwtui.ui.resume import resume, resume_campaign
 from vwtui.ui.screens.base import AppScreen, flow

@@ -3,13 +3,13 @@
 Only a key's name changes, which is what bindings match. Text fields read its character.
 """
 
-import unicodedata
 from typing import Any
 
 from textual import events
-from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.binding import ActiveBinding
+
+from vwtui.ui.internals.kitty import LabelledKey, key_for
 
 UNREADABLE = "\ufffd"
 
@@ -18,24 +18,6 @@ _US_PLACES = {
     **dict(zip("йцукенгшщзфывапролдячсмитьбюі", "qwertyuiopasdfghjklzxcvbnm,.s", strict=True)),
     **dict(zip("ςερτυθιοπασδφγηξκλζχψωβνμ", "wertyuiopasdfghjklzxcvbnm", strict=True)),
 }
-
-
-class LabelledKey(events.Key):
-    """A key with a second label: its letter on a US keyboard, or its digit on the number pad."""
-
-    def __init__(self, key: str, character: str | None, label: str) -> None:
-        super().__init__(key, character)
-        self.label = label
-
-
-def key_for(character: str) -> events.Key:
-    """The event for one typed character, under the name that Textual gives it."""
-    keys = (event for event in XTermParser().feed(character) if isinstance(event, events.Key))
-    return next(keys, events.Key("unknown", None))
-
-
-def is_latin(character: str) -> bool:
-    return character.isascii() or unicodedata.name(character, "").startswith("LATIN")
 
 
 def _names(event: events.Key) -> list[str]:

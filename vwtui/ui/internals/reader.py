@@ -13,8 +13,8 @@ from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual._xterm_parser import XTermParser
 from textual.message import Message
 
-from vwtui.ui.terminal import kitty
-from vwtui.ui.terminal.keys import key_for
+from vwtui.ui.internals import kitty
+from vwtui.ui.internals.kitty import key_for
 
 PASTE_WAIT_SECONDS = 1.0
 LONGEST_PASTE = 10_000

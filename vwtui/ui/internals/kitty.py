@@ -5,12 +5,12 @@ https://sw.kovidgoyal.net/kitty/keyboard-protocol/
 
 import re
 import sys
+import unicodedata
 from collections.abc import Iterator
 
 from textual import events
 from textual._keyboard_protocol import FUNCTIONAL_KEYS, MODIFIER_FUNCTIONAL_KEYS
-
-from vwtui.ui.terminal.keys import LabelledKey, is_latin, key_for
+from textual._xterm_parser import XTermParser
 
 REQUEST = "\x1b[<u\x1b[>29u"
 """Replaces Textual's request with one that also asks for each key's place on a US keyboard."""
@@ -30,6 +30,24 @@ _KEYPAD = dict(enumerate("0123456789./*-+\r=,", start=57399))
 _KEYPAD_UNLOCKED = dict(enumerate("468293710.", start=57417))
 # Greek and Hebrew keyboards have punctuation in the places of these letters.
 _PUNCTUATION_FOR_LETTERS = {(";", "q"), ("/", "q"), ("'", "w")}
+
+
+class LabelledKey(events.Key):
+    """A key with a second label: its letter on a US keyboard, or its digit on the number pad."""
+
+    def __init__(self, key: str, character: str | None, label: str) -> None:
+        super().__init__(key, character)
+        self.label = label
+
+
+def key_for(character: str) -> events.Key:
+    """The event for one typed character, under the name that Textual gives it."""
+    keys = (event for event in XTermParser().feed(character) if isinstance(event, events.Key))
+    return next(keys, events.Key("unknown", None))
+
+
+def is_latin(character: str) -> bool:
+    return character.isascii() or unicodedata.name(character, "").startswith("LATIN")
 
 
 def keys_of(sequence: re.Match[str]) -> Iterator[events.Key]:

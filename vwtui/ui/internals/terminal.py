@@ -13,8 +13,8 @@ from typing import Any
 from textual import constants
 from textual.drivers.linux_driver import LinuxDriver
 
-from vwtui.ui.terminal import kitty
-from vwtui.ui.terminal.reader import Reader
+from vwtui.ui.internals import kitty
+from vwtui.ui.internals.reader import Reader
 
 _POLL_SECONDS = 0.1
 

@@ -1,0 +1,93 @@
+"""Textual's web driver, for tabs that come and go, and for files that pass through the page."""
+
+import base64
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from typing import Any, BinaryIO, Self, TextIO
+
+from textual import events
+from textual.app import App
+from textual.drivers._byte_stream import ByteStream
+from textual.drivers.web_driver import WebDriver
+from textual.message import Message
+
+from vwtui.net.web import UPLOAD_NAME
+from vwtui.ui.internals.reader import Reader
+
+
+class Uploaded(Message, bubble=False):
+    """The screen on top gets it, when the visitor has answered `ask_for_upload` with a file."""
+
+    path = Path(UPLOAD_NAME)
+    """Relative to the visitor's folder, so that a message about it shows no path of the server."""
+
+
+class BrowserDriver(WebDriver):
+    @classmethod
+    def of(cls, app: App[Any]) -> Self | None:
+        """None if the app is not shown in a browser."""
+        return app._driver if isinstance(app._driver, cls) else None
+
+    def start_application_mode(self) -> None:
+        super().start_application_mode()
+        # Textual waits for a click before it focuses anything, and the page needs none.
+        self._app.call_later(self._app.post_message, events.AppFocus())
+
+    def run_input_thread(self) -> None:
+        """Unlike Textual's, this survives any input, and ends the app when the server has gone."""
+        packets, heard = ByteStream(), monotonic()
+        self._reader = Reader()
+        for data in self._input_reader:
+            for kind, payload in packets.feed(data) if data else ():
+                if kind == "M":
+                    self._on_meta(kind, payload)
+                    continue
+                heard = monotonic()
+                for message in self._reader.feed(payload):
+                    self.process_message(message)
+            if monotonic() - heard >= self._reader.patience:
+                for message in self._reader.give_up():
+                    self.process_message(message)
+        self._app.call_later(self._app.exit)
+
+    def write(self, data: str) -> None:
+        with suppress(BrokenPipeError):  # the server has gone, and the game is still to be saved
+            super().write(data)
+
+    def write_meta(self, data: dict[str, object]) -> None:
+        with suppress(BrokenPipeError):
+            super().write_meta(data)
+
+    def on_meta(self, packet_type: str, payload: dict[str, object]) -> None:
+        app = self._app
+        match packet_type:
+            case "tab_opened":
+                self._reader = Reader()  # the last tab may have stopped inside a paste
+                app.call_later(setattr, app, "is_unseen", False)
+                app.call_later(self._draw_anew)
+            case "tab_closed":
+                app.call_later(setattr, app, "is_unseen", True)
+            case "uploaded":
+                app.screen.post_message(Uploaded())
+            case _:
+                super().on_meta(packet_type, payload)
+
+    def _draw_anew(self) -> None:
+        self.write("\x1b[?1049h\x1b[?25l")  # the other screen, with no cursor
+        self._enable_mouse_support()
+        self._enable_bracketed_paste()
+        self._app.screen.refresh(layout=True)
+
+    def _deliver_file(
+        self, binary: BinaryIO | TextIO, *, delivery_key: str, save_path: Path, **options: Any
+    ) -> None:
+        """Through the socket, since textual-serve's script would ask for it without the secret.
+
+        Only the browser knows whether the file is kept, so the app is told of no success.
+        """
+        with binary:
+            binary.seek(0)
+            data = binary.read()
+        packed = base64.b64encode(data.encode() if isinstance(data, str) else data).decode()
+        self.write_meta({"type": "page", "download": save_path.name, "data": packed})

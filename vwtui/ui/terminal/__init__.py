@@ -1,1 +1,0 @@
-"""Terminal input: parsing its bytes, keyboard layouts, and ignoring keys that come too soon."""
