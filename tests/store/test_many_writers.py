@@ -16,16 +16,23 @@ from tests.store.saving import (
     give_orders,
     rename_save,
     replayed,
+    sql,
     state_of,
 )
 from vwtui.store.database import Database
 from vwtui.store.names import NameInUse
-from vwtui.store.saves import check_save, list_saves, open_save, read_recording
+from vwtui.store.saves import check_save, list_saves, open_save
 
 NAMES = st.sampled_from(["a", "b", "virus-1"])
 ANY = st.integers(0, 5)
 # A chapter is 25 ticks long.
 TICKS = st.sampled_from([3, 25, 0, 22, 1])
+ROWS_OF_A_SAVE = """
+SELECT seq, tick, game, setup FROM games WHERE name = ?1
+UNION ALL SELECT s.seq, s.tick, rules_version, data FROM snapshots s, games
+    WHERE game_id = id AND name = ?1
+UNION ALL SELECT o.seq, NULL, NULL, data FROM orders o, games WHERE game_id = id AND name = ?1
+"""
 
 
 def pick(things, number):
@@ -174,8 +181,7 @@ class ManyWriters(RuleBasedStateMachine):
 
     def read_back(self, name):
         """The save's present and its every tick. It is replayed only if its rows have changed."""
-        info, recording = read_recording(self.database, name)
-        rows = info.seq, info.tick, repr(recording.setup), recording.moments
+        rows = tuple(sql(self.database.path, ROWS_OF_A_SAVE, name))
         if rows not in self.replays:
             check_save(self.database, name)
             present = open_save(self.database, name).moment.snapshot["game"]

@@ -65,6 +65,14 @@ class OpenedSave:
     """Set when the latest snapshot was damaged, and an older one stands in."""
 
 
+_INFOS = (
+    sa.select(*(getattr(GameRow, field.name) for field in fields(SaveInfo)[:-1]))
+    .add_columns(col(AttemptRow.campaign_id), col(AttemptRow.key))
+    .outerjoin_from(GameRow, AttemptRow)
+    .order_by(col(GameRow.written).desc())
+)
+
+
 def list_saves(database: Database) -> list[SaveInfo]:
     """Newest first."""
     with database.reading() as session:
@@ -160,17 +168,15 @@ def check_save(database: Database, name: str) -> None:
 
 def info_of(session: Session, name: str | None) -> SaveInfo:
     """The save of this name, or the latest."""
-    if found := _infos(session, None if name is None else GameRow.find(session, name).name, 1):
+    if found := _infos(session, None if name is None else check_name(name), 1):
         return found[0]
+    if name is not None:
+        raise GameRow.not_found(session, name)
     raise NoSuchName("there is no saved game yet; `vwtui` starts one")
 
 
 def _infos(session: Session, name: str | None, limit: int | None) -> list[SaveInfo]:
-    columns = [getattr(GameRow, field.name) for field in fields(SaveInfo)[:-1]]
-    query = sa.select(*columns, col(AttemptRow.campaign_id), col(AttemptRow.key))
-    query = query.outerjoin_from(GameRow, AttemptRow).order_by(col(GameRow.written).desc())
-    if name is not None:
-        query = query.where(col(GameRow.name) == name)
+    query = _INFOS if name is None else _INFOS.where(col(GameRow.name) == name)
     infos = []
     for *values, campaign_id, key in session.connection().execute(query.limit(limit)):
         values.append(None if campaign_id is None else Attempt(campaign_id, key))

@@ -99,10 +99,14 @@ class ListedRow(SQLModel):
         """Like `named`, but raises `NoSuchName`."""
         if row := cls.named(session, name):
             return row
+        raise cls.not_found(session, name)
+
+    @classmethod
+    def not_found(cls, session: Session, name: str) -> NoSuchName:
         if CampaignRow.named(session, name):
-            raise NoSuchName(f"{quoted(name)} is a campaign, not a game; `vwtui resume` opens it")
+            return NoSuchName(f"{quoted(name)} is a campaign, not a game; `vwtui resume` opens it")
         hint = "`vwtui saves list` shows them"
-        raise NoSuchName(f"there is no {cls.NOUN} named {quoted(name)}; {hint}")
+        return NoSuchName(f"there is no {cls.NOUN} named {quoted(name)}; {hint}")
 
     @classmethod
     def names_like(cls, session: Session, name: str) -> set[str]:
