@@ -6,11 +6,11 @@ import re
 import pytest
 
 from tests.match.children import PATIENT_FLAGS, exec_bot, python_bot
-from tests.program import call, call_json, refusal
+from tests.program import call, call_json, refusal, run
 from tests.terminal import Terminal
 from tests.ui.driver import LARGE, SMALL, make_app, screen_text, until
 from vwtui.games import TITLES, rules_of
-from vwtui.ui import places
+from vwtui.ui.screens.replay import watch_replay
 
 MARKUP = "</script><img src=x onerror='throw 1'>[red]"
 CLUMSY = f"""
@@ -69,7 +69,7 @@ def test_any_program_is_told_of_its_refusals_in_its_next_turn(tmp_path, game):
 
 
 async def test_the_replay_shows_each_turn_and_jumps_to_trouble(clumsy_game):
-    app = make_app(lambda app: app.go(places.WatchReplay("why")))
+    app = make_app(lambda app: watch_replay(app, "why", 0))
     async with app.run_test(size=LARGE) as pilot:
         await until(pilot, f"heard [] {MARKUP}")
         await pilot.press("right_curly_bracket")
@@ -90,7 +90,7 @@ def test_picture_of_a_refusal_in_the_replay(snap_compare, clumsy_game):
         await pilot.press("right_curly_bracket")
         await until(pilot, "Tick 3, <b>me")
 
-    app = make_app(lambda app: app.go(places.WatchReplay("why")))
+    app = make_app(lambda app: watch_replay(app, "why", 0))
     assert snap_compare(app, terminal_size=SMALL, run_before=prepare)
 
 
@@ -112,7 +112,7 @@ def test_debug_stops_at_a_breakpoint_for_as_long_as_it_takes(tmp_path):
 @pytest.mark.slow
 async def test_the_page_plays_scrubs_and_keeps_text_as_text(clumsy_game, browser, tmp_path):
     page = tmp_path / "why.html"
-    call("replay", "why", "--html", page, "--prints")
+    run("replay", "why", "--html", page, "--prints")
     tab = await browser.open(page)
     await tab.get_by_text("Tick 0 of 12").wait_for()
     picture = "document.querySelector('#screen').toDataURL()"
@@ -129,7 +129,7 @@ async def test_the_page_plays_scrubs_and_keeps_text_as_text(clumsy_game, browser
     await tab.get_by_text("Tick 12 of 12").wait_for()
     assert await tab.locator("img").count() == 0
 
-    assert "--prints adds them" in call("replay", "why", "--html", page, "--every", 5).stderr
+    assert "--prints adds them" in run("replay", "why", "--html", page, "--every", 5).stderr
     await tab.reload()
     await tab.get_by_text("Tick 0 of 12").wait_for()
     assert "heard" not in await tab.inner_text("#remarks")

@@ -13,7 +13,7 @@ from vwtui.text import printable
 
 
 def relocate_all(rules: AnyRules, saved: Sequence[Entrant]) -> tuple[tuple[Entrant, ...], str]:
-    """Returns the entrants with the paths that they would use now, and what to ask first."""
+    """Returns the entrants with their present paths, and the question to ask before they run."""
     entrants, programs = list(saved), {}
     for seat, entrant in enumerate(saved):
         if entrant.bot and entrant.bot not in rules.bots:

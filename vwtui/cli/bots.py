@@ -1,5 +1,6 @@
 """`vwtui bots`: list the built-in bots, start one of your own, or check some."""
 
+import os
 from contextlib import ExitStack
 from pathlib import Path
 from textwrap import indent
@@ -31,7 +32,7 @@ from vwtui.text import counted, printable, printable_lines
 from vwtui.tournament.intake import Verdict
 from vwtui.tournament.plan import sample_setup
 from vwtui.tournament.report import gist
-from vwtui.writing import FileInTheWay, write_whole
+from vwtui.writing import write_whole
 
 _VERDICT_KEYS = ("bot", "ok", "problem", "can_play", "warning")
 
@@ -148,12 +149,7 @@ def _write_python(rules: AnyRules, file: Path) -> None:
     typed = shell_command(file)
     shown = printable(typed).replace("\\", "/").replace('"', "")  # it lands in a docstring
     source = rules.starter.read_text(encoding="utf-8").replace("THIS_FILE", shown)
-    file.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with naming(file):
-            write_whole(file, source.encode(), overwrite=False)
-    except FileInTheWay:
-        raise UserError(f"{file} exists already; choose another name") from None
+    _write_new({file: source.encode()}, "name")
     trial = shell_command("vwtui", "match", rules.name, file, rules.stand_in)
     click.echo(printable_lines(f"Wrote {file}. Try it:\n  {trial}"))
 
@@ -163,15 +159,19 @@ def _write_java(rules: AnyRules, folder: Path) -> None:
     if starter is None:
         raise UserError(f"{TITLES[rules.name]} has no Java starter; any program can play by exec:")
     files = sorted(path.relative_to(starter) for path in starter.rglob("*") if path.is_file())
-    for file in files:
-        if (folder / file).exists() or (folder / file).is_symlink():
-            raise UserError(f"{folder / file} exists already; choose another folder")
-    with ExitStack() as undo:  # half a bot would only be in the way of the next try
-        for file in files:
-            (folder / file).parent.mkdir(parents=True, exist_ok=True)
-            with naming(folder / file):
-                write_whole(folder / file, (starter / file).read_bytes(), overwrite=False)
-            undo.callback((folder / file).unlink)
-        undo.pop_all()
+    _write_new({folder / file: (starter / file).read_bytes() for file in files}, "folder")
     guide = next((f"; start with {folder / f}" for f in files if f.stem == "README"), "")
     click.echo(printable(f"Wrote a Java bot to {folder}{guide}"))
+
+
+def _write_new(files: dict[Path, bytes], choice: str) -> None:
+    """Write all the files or none: half a bot would only be in the way of the next try."""
+    if taken := next(filter(os.path.lexists, files), None):
+        raise UserError(f"{taken} exists already; choose another {choice}")
+    with ExitStack() as undo:
+        for file, data in files.items():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with naming(file):
+                write_whole(file, data, overwrite=False)
+            undo.callback(file.unlink)
+        undo.pop_all()

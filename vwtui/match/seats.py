@@ -22,7 +22,7 @@ class Limits:
     hang_seconds: float = 10.0
     """How long after a missed turn a bot has to give a timely reply, before it is stopped."""
     log_file: str | None = None
-    """Where its standard error is copied: a file, or `-` for ours."""
+    """The file to which its standard error is copied. `-` means our own standard error."""
     debug: bool = False
     """Lifts the time limits, and lends a Python bot our standard input and error."""
     megabytes: int | None = None

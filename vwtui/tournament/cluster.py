@@ -130,8 +130,7 @@ def _work(plan: Plan, fixture: Fixture) -> Record:
         if task.state == "cancelled":
             raise _dask.Reschedule
 
-    sent = plan.limits.files
-    files = {who: sent[who] for who in plan.setup_of(fixture).entrants if who in sent}
+    files = plan.files_in(fixture)
     if files and plan.limits.confine and (why := confinement.obstacle()):
         raise UserError(
             f"the worker at {worker.address} cannot confine bots ({why}). "

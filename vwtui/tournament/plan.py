@@ -114,6 +114,11 @@ class Plan:
     def with_files(self, files: Mapping[Entrant, BotFiles]) -> Self:
         return replace(self, limits=replace(self.limits, files=files))
 
+    def files_in(self, fixture: Fixture) -> dict[Entrant, BotFiles]:
+        """Those of the bots' files, among all that were read, which this game needs."""
+        files = self.limits.files
+        return {who: files[who] for who in self.setup_of(fixture).entrants if who in files}
+
     def command(self, fixture: Fixture) -> str:
         """The shell command that plays this game again."""
         setup = self.setup_of(fixture)

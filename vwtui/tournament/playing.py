@@ -77,7 +77,8 @@ def play_locally(
     # joblib kills its workers with all that they started, so they cannot tidy up for themselves.
     with scratch_folder() as scratch:
         work = joblib.delayed(partial(_work, os.getpid(), scratch))
-        tasks = (work(_with_files_for(game, plan), game) for game in games)
+        # The plan is sent with each game, so it takes along only that game's files.
+        tasks = (work(plan.with_files(plan.files_in(game)), game) for game in games)
         with _starting_workers():
             records = spread(tasks)
         try:
@@ -88,12 +89,6 @@ def play_locally(
         finally:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of cancelled games
                 records.close()
-
-
-def _with_files_for(fixture: Fixture, plan: Plan) -> Plan:
-    """The plan is sent to a worker with each game, so it takes along only that game's files."""
-    playing, files = plan.setup_of(fixture).entrants, plan.limits.files
-    return plan.with_files({who: files[who] for who in playing if who in files})
 
 
 @contextmanager

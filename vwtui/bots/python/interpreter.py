@@ -21,7 +21,7 @@ _OLDEST_PYTHON = (3, 11)
 
 
 def bot_file_command(bot: Path, libraries: Iterable[str], *, is_copy: bool = False) -> list[str]:
-    """A copy's `#!` line is passed over: the copy links to the environment that it should use."""
+    """The `#!` line of a copy is ignored, since a copy links to the environment to use."""
     python, origin = _choose(bot, libraries, heed_first_line=not is_copy)
     cache_tag = sys.implementation.cache_tag
     return [python, str(LAUNCHER), str(bot), origin, cache_tag, *our_libraries()]
@@ -38,7 +38,7 @@ def named_python() -> str | None:
 
 
 def likeliest_venv(bot: Path, *, heed_first_line: bool = True) -> Path | None:
-    """A copy of the bot links to this, so as to run in the environment that the original would."""
+    """The environment that the bot would run in. A copy of the bot links to it."""
     return next((venv for venv, _ in _venvs(bot, heed_first_line)), None)
 
 
@@ -65,7 +65,7 @@ def _venv_near(bot: Path) -> Path | None:
 
 
 def _choose(bot: Path, libraries: Iterable[str], heed_first_line: bool) -> tuple[str, str]:
-    """A Python, and how it was chosen."""
+    """Returns a Python, and a phrase that says how it was chosen."""
     if python := named_python():
         return python, f"named by {PYTHON_VARIABLE}"
     origin = "vwtui's own"

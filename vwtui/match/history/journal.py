@@ -29,7 +29,7 @@ class Progress:
     present: Moment
     result: Json | None
     decided: bool
-    """Whether it is over for `Setup.person`, who may be out while others play on."""
+    """Whether the game is over for the person, who may be out while others play on."""
 
 
 class MatchJournal:
