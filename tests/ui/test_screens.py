@@ -32,8 +32,7 @@ from vwtui.store.writer import SaveWriter
 from vwtui.text import printable
 from vwtui.ui.app import CRASHED
 from vwtui.ui.resume import resume
-from vwtui.ui.screens.replay import ReplayScreen, watch_replay
-from vwtui.ui.widgets.timeline import Timeline
+from vwtui.ui.screens.replay import ReplayScreen, Timeline, watch_replay
 
 
 def ticks_saved():

@@ -78,7 +78,7 @@ class VwtuiApp(App[None]):
         self.party: asyncio.Task[Any] | None = None
         """The flow that is connected to friends. As the app ends, it has time to tell them."""
         self.parting_words: str | None = None
-        """To be printed once the terminal is free."""
+        """A message to print once the terminal is free."""
         self.faults: list[Fault] = []
         """What bots did wrong, to be printed in full once the terminal is free."""
         self._opening = opening
@@ -103,7 +103,7 @@ class VwtuiApp(App[None]):
         self._use(replace(settings, theme=settings.theme or old_theme(self.database_path)), keymap)
 
     def change_settings(self, values: Mapping[str, Any], keys: Keymap | None = None) -> None:
-        """If they cannot be written, they still hold for now."""
+        """Applies and writes these settings. If writing fails, they hold until the app ends."""
         from vwtui.settings_writer import write_settings
 
         keys = keys or {}
@@ -134,7 +134,7 @@ class VwtuiApp(App[None]):
             self.set_keymap({each: ",".join(keys) for each, keys in self.keymap.items()})
 
     def _keep_theme(self) -> None:
-        """The command palette sets the theme itself."""
+        """Writes a theme that was picked in the command palette to the settings."""
         looks = self.theme.removesuffix(COLOUR_BLIND), self.theme.endswith(COLOUR_BLIND)
         if looks != (self.settings.theme, self.settings.colour_blind):
             self.change_settings({"theme": looks[0], "colour_blind": looks[1]})

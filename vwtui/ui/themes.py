@@ -30,6 +30,10 @@ class Palette:
     in_colour: bool = True
     """False if the terminal will show them as greys."""
 
+    @property
+    def by_team(self) -> dict[str, str]:
+        return dict(zip(("Red", "Blue", "Green", "Yellow"), self.teams, strict=True))
+
 
 DARK = Palette(
     ground="#0c1220",

@@ -12,8 +12,7 @@ from vwtui.bots import confinement
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.report import Table
 from vwtui.ui.arena.screen import ArenaScreen
-from vwtui.ui.arena.tables import ResultTable
-from vwtui.ui.arena.tournament import TournamentScreen
+from vwtui.ui.arena.tournament import ResultTable, TournamentScreen
 
 STARTER = "from vwtui.games.virus.starter import turn"
 

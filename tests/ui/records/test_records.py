@@ -22,8 +22,8 @@ from vwtui.games.virus.rules.orders import Resign
 from vwtui.store.campaigns import list_campaigns
 from vwtui.store.records import DAY, DailyTimes, Records, today
 from vwtui.store.results import list_results
-from vwtui.ui.records.challenges import DailyDialog
-from vwtui.ui.records.screen import RecordsScreen
+from vwtui.ui.screens.challenges import DailyDialog
+from vwtui.ui.screens.records import RecordsScreen
 
 
 def opponent(app):

@@ -11,8 +11,7 @@ from vwtui.games import rules_of
 from vwtui.grants import EVERYTHING, Grants
 from vwtui.settings import bots_folder, maps_folder
 from vwtui.ui.new_game.form import start_new_game
-from vwtui.ui.new_game.memory import keep_choices, keep_recent
-from vwtui.ui.new_game.own_bots import own_bots
+from vwtui.ui.new_game.recent import keep_choices, keep_recent, own_bots
 
 DUEL = 'cells = [{x = 0, y = 0, colour = "Red"}, {x = 5, y = 0, colour = "Blue", viruses = 77}]'
 

@@ -20,14 +20,13 @@ from vwtui.store.saves import OpenedSave
 from vwtui.text import printable, sentence
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.friends.forms import FriendsForm, HostForm, Joining
-from vwtui.ui.friends.lobby import LobbyScreen
-from vwtui.ui.friends.party import Party
+from vwtui.ui.friends.lobby import LobbyScreen, Party
 from vwtui.ui.friends.play import FriendsScreen
 from vwtui.ui.screens.dialogs import Confirm
 
 
 async def host_or_join(app: VwtuiApp, game: str) -> None:
-    """If that comes to nothing, the form is back with what was typed in it."""
+    """If hosting or joining fails, the form returns with what was typed in it."""
     form = FriendsForm(player_name(), await app.in_store(last_invitation))
     while answer := await app.push_screen_wait(form):
         problem = ""

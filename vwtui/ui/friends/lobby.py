@@ -1,6 +1,6 @@
-"""Before a hosted game: the invitation, the map, the seats and who is ready."""
+"""The people in a hosted game, and the lobby where they get ready."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from textual.app import ComposeResult
@@ -11,16 +11,64 @@ from textual.widgets import Button, Static
 from vwtui.errors import UserError
 from vwtui.games import TITLES
 from vwtui.net.friends import messages
+from vwtui.net.friends.guest import Guest
 from vwtui.net.invitation import Invitation
 from vwtui.text import counted, printable, sentence
-from vwtui.ui.friends.party import Party, style_of
+from vwtui.ui.app import VwtuiApp
+from vwtui.ui.browser import copy
 from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.new_game.pictures import picture_for
-from vwtui.ui.screens.base import AppScreen, flow
+from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import AskText
-from vwtui.ui.themes import MUTED
-from vwtui.ui.widgets.key_bar import KeyBar
+from vwtui.ui.themes import MUTED, palette_of
 from vwtui.ui.widgets.readout import Readout
+
+
+@dataclass(frozen=True)
+class Party:
+    """What the lobby and the game screen both know of a hosted game."""
+
+    guest: Guest
+    invitation: Invitation
+    is_host: bool = False
+
+    @property
+    def trouble(self) -> str | None:
+        """What is wrong with the connection, if anything."""
+        guest = self.guest
+        if guest.goodbye:
+            hope = "" if guest.is_dismissed else " Waiting for them…"
+            return printable(sentence(guest.goodbye.why)) + hope
+        return None if guest.is_connected else "The connection is lost. Trying again…"
+
+    @property
+    def can_hand_over(self) -> bool:
+        guest = self.guest
+        is_missing = any(seat.status in ("open", "away") for seat in guest.state.seats)
+        is_needed = guest.state.waiting_for or (guest.state.phase == "lobby" and is_missing)
+        return bool(is_needed) and guest.may_hand_over and guest.is_connected
+
+    def offers(self, action: str) -> bool:
+        """Whether to offer an action that the lobby and the game screen share."""
+        if action == "hand_over":
+            return self.can_hand_over
+        return action != "copy_invitation" or not self.guest.is_dismissed
+
+    @property
+    def can_act(self) -> bool:
+        return self.guest.seat is not None and self.trouble is None
+
+    def copy_invitation(self, app: VwtuiApp) -> None:
+        copy(app, f"{'' if self.invitation.is_link else 'vwtui join '}{self.invitation}")
+
+    def name_of(self, seat: int) -> str:
+        return printable(self.guest.state.seats[seat].name) + " (you)" * (seat == self.guest.seat)
+
+
+def style_of(side: str, app: VwtuiApp) -> str:
+    palette = palette_of(app.current_theme)
+    return f"bold {palette.by_team.get(side, palette.text)}"
+
 
 _STATUSES = {
     "open": ("open", MUTED),

@@ -6,10 +6,9 @@ from textual.content import Content
 from vwtui.errors import UserError
 from vwtui.net.friends import messages
 from vwtui.text import printable, sentence
-from vwtui.ui.friends.party import Party, style_of
+from vwtui.ui.friends.lobby import Party, style_of
 from vwtui.ui.keys import bindings, with_keys
-from vwtui.ui.screens.game import leave_game
-from vwtui.ui.screens.player import NOT_SAVED, PlayerScreen
+from vwtui.ui.screens.game import NOT_SAVED, PlayerScreen, leave_game
 from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Tone, board_for
@@ -26,7 +25,7 @@ class FriendsScreen(PlayerScreen):
         self.party, self.guest = party, (guest := party.guest)
         super().__init__(board_for(guest.game, guest.setup, guest), guest.clock, guest)
         self._state = guest.state
-        """The last of this round, from which the others may have gone on to the next."""
+        """This round's latest state. The guest's own may already be of the next round."""
         self._row = Readout(id="party")
         self._ending_seen: str | None = None
         self._wants_rematch = False
@@ -65,7 +64,7 @@ class FriendsScreen(PlayerScreen):
             self.announce_end()
 
     def say(self, text: str, tone: Tone = "plain") -> None:
-        """The board's advice for the start and the end is for somebody who plays alone."""
+        """Replaces the board's advice at the start and the end, which assumes a lone player."""
         if self.board.game.outcome:
             text = with_keys("The game is over. {game.pause} shows the result.")
         elif self.board.game.tick == 0 and not self.clock.paused:
@@ -135,7 +134,7 @@ class FriendsScreen(PlayerScreen):
 
     @property
     def _has_replay(self) -> bool:
-        """A guest's may still be on its way."""
+        """A guest's copy of the game may still be on its way, and counts as being there."""
         if self._live:
             return bool(self._live.autosave and not self._live.autosave.error)
         kept = self.guest.final_record(self._state.round)

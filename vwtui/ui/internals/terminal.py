@@ -13,8 +13,7 @@ from typing import Any
 from textual import constants
 from textual.drivers.linux_driver import LinuxDriver
 
-from vwtui.ui.internals import kitty
-from vwtui.ui.internals.reader import Reader
+from vwtui.ui.internals.reader import KITTY_REQUEST, Reader
 
 _POLL_SECONDS = 0.1
 
@@ -48,7 +47,7 @@ class TerminalDriver(LinuxDriver):
         super().start_application_mode()  # type: ignore[no-untyped-call]
         started = self._key_thread and self._key_thread.is_alive()  # not in the background
         if started and not constants.DISABLE_KITTY_KEY:
-            self.write(kitty.REQUEST)
+            self.write(KITTY_REQUEST)
 
     def _run_input_thread(self) -> None:
         """Unlike Textual's, this lets a crash reach `threading.excepthook`."""

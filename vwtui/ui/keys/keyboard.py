@@ -9,7 +9,7 @@ from textual import events
 from textual.app import App
 from textual.binding import ActiveBinding
 
-from vwtui.ui.internals.kitty import LabelledKey, key_for
+from vwtui.ui.internals.reader import LabelledKey, key_for
 
 UNREADABLE = "\ufffd"
 

@@ -9,8 +9,7 @@ from textual.keys import format_key
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.text import quoted
-from vwtui.ui.internals.kitty import key_for
-from vwtui.ui.internals.reader import Reader
+from vwtui.ui.internals.reader import Reader, key_for
 
 NO_KEY = "no_key"
 """What an action is bound to when the player's choices have taken all its keys."""

@@ -20,9 +20,14 @@ from vwtui.settings import maps_folder
 from vwtui.text import printable
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings, with_keys
-from vwtui.ui.new_game.memory import is_first_time, keep_choices, last_choices
-from vwtui.ui.new_game.own_bots import ask_for_own_bot, own_bots
 from vwtui.ui.new_game.pictures import Gallery, gallery_for, picture_for
+from vwtui.ui.new_game.recent import (
+    ask_for_own_bot,
+    is_first_time,
+    keep_choices,
+    last_choices,
+    own_bots,
+)
 from vwtui.ui.screens.dialogs import Answer, Dialog, Report, ask_until_accepted, buttons
 from vwtui.ui.screens.play import start_game
 from vwtui.ui.widgets.fields import SEED, Field, OptionField
@@ -44,7 +49,7 @@ class GameForm(Dialog[Answer]):
         super().__init__(f"{heading}: {TITLES[game]}")
         self.rules, self._start = rules_of(game), start
         self._seed = seed_for(self.rules, None)
-        """For when none is typed: the game must be the one in the picture."""
+        """The seed to use if none is typed, so that the game is the one in the picture."""
         last, bots = last_choices(game), own_bots(self.rules)
         self.picture, self.gallery = picture_for(game), gallery_for(game, last)
         self.set_class(self.gallery is not None, "-pictured")
@@ -58,7 +63,7 @@ class GameForm(Dialog[Answer]):
         self._problem = ""
 
     def make_setup(self, values: Values) -> Setup:
-        """From every row's value, by its option's name. It runs in a thread."""
+        """Makes the setup from every field's value. It may run in a thread."""
         options = {option.name: values.get(option.name) for option in self.rules.options}
         return Setup.for_person(self.rules.name, values["seed"], options)
 

@@ -1,11 +1,13 @@
-"""The base of every full screen, and how its actions run as flows."""
+"""What every full screen is built from: its base, its flows and its bar of keys."""
 
 from collections.abc import Callable, Coroutine
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from textual import getters
+from textual.binding import Binding
 from textual.screen import Screen
+from textual.widgets import Footer
 from textual.worker import Worker
 
 from vwtui.ui.app import VwtuiApp
@@ -52,3 +54,23 @@ class AppScreen(Screen[None]):
 
     async def go_back(self) -> None:
         self.app.pop_screen()
+
+
+class KeyBar(Footer):
+    """Textual rebuilds a footer at each change of focus. This one waits until its keys differ."""
+
+    def __init__(self) -> None:
+        super().__init__(compact=True, show_command_palette=False)
+        self._keys: list[tuple[Binding, str, bool]] = []
+
+    async def recompose(self) -> None:
+        if not self.is_attached:
+            return
+        keys = [
+            (binding, self.app.get_key_display(binding), enabled)
+            for _, binding, enabled, _ in self.screen.active_bindings.values()
+            if binding.show
+        ]
+        if keys != self._keys:
+            self._keys = keys
+            await super().recompose()

@@ -77,6 +77,11 @@ class Confirm(Dialog[bool]):
         self.answer(event.button.id == "yes")
 
 
+async def confirm(app: App[Any], heading: str, question: str, yes: str) -> bool:
+    """Asks the player to confirm something that they have just done."""
+    return bool(await app.push_screen_wait(Confirm(heading, question, yes, asked=True)))
+
+
 class AskText(Dialog[str]):
     """While `check` raises `UserError`, the dialog stays open with the text and the reason.
 
@@ -149,7 +154,7 @@ async def ask_for_name(
             return await save(name)
         except NameInUse as error:
             question = f"{sentence(error)} Replace it for good?"
-            if await app.push_screen_wait(Confirm("Name in use", question, "Replace", asked=True)):
+            if await confirm(app, "Name in use", question, "Replace"):
                 return await save(name, replace=True)
             raise
 

@@ -1,5 +1,6 @@
-"""A board between a status line and a hint line, with a clock. Play and replay build on it."""
+"""The screen that every game is shown on, and what it adds for one of the game's players."""
 
+import asyncio
 from typing import Any
 
 from textual.app import ComposeResult
@@ -10,10 +11,10 @@ from vwtui.live.game import Player
 from vwtui.text import printable
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings
-from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.base import AppScreen, KeyBar, flow
+from vwtui.ui.screens.dialogs import Report, confirm
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Board, Tone
-from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 
 _TONES = {"plain": MUTED, "good": "$text-success", "bad": "bold $text-error"}
@@ -21,7 +22,10 @@ CAPTION_WIDTH = 24
 
 
 class GameScreen(AppScreen):
-    """Subclasses write `caption`. The `timekeeper` works the clock: itself, or a `Player`."""
+    """A board between a status line and a hint line. Subclasses write `caption`.
+
+    Pausing and changing the speed go through `timekeeper`: the clock itself, or a `Player`.
+    """
 
     AUTO_FOCUS = "MapView"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
@@ -119,3 +123,70 @@ async def leave_game(app: VwtuiApp) -> bool:
     if isinstance(app.screen, GameScreen):
         app.pop_screen()
     return True
+
+
+NOT_SAVED = Content.styled(" NOT SAVED ", "bold reverse $error")
+
+
+class PlayerScreen(GameScreen):
+    """Adds resigning and the result. Subclasses write `finish`, and call `announce_end`."""
+
+    BINDINGS = bindings("play.resign")
+
+    _end_seen = False
+
+    async def finish(self) -> None:
+        """Say how the game ended, and do what the player then picks."""
+        raise NotImplementedError
+
+    def announce_end(self) -> None:
+        async def when_idle() -> None:
+            while not (self.is_idle or self._end_seen):  # not on top of help, or of a question
+                await asyncio.sleep(0.2)
+            if not self._end_seen:
+                self.run_flow(self.finish())
+
+        self._end_seen = False
+        self.run_worker(when_idle())
+
+    async def ask_what_next(self, report: Report) -> str | None:
+        """The first report interrupts play, so it ignores stray keys. Later ones were asked for."""
+        report.asked, self._end_seen = self._end_seen, True
+        return await self.app.push_screen_wait(report)
+
+    def end_report(self, note: str = "", **choices: str) -> Report:
+        heading, tone, reason = self._verdict()
+        verdict = Content.assemble(printable(reason), (note and f"\n{printable(note)}", "bold"))
+        body = Content("\n\n").join([verdict, self.board.summary()])
+        return Report(heading, body, tone, **choices)
+
+    def _verdict(self) -> tuple[str, Tone, str]:
+        outcome, seat = self.board.game.outcome, self.board.seat
+        if outcome is None:
+            return "Defeat", "bad", "You are out, and the others play on."
+        reason = f"{outcome.reason}."
+        if outcome.winner is None:
+            return "Draw", "plain", reason
+        if seat is None:
+            return f"{self.board.setup.names[outcome.winner]} wins", "good", reason
+        return ("Victory", "good", reason) if outcome.winner == seat else ("Defeat", "bad", reason)
+
+    def action_leave(self) -> None:
+        self.run_flow(leave_game(self.app))
+
+    @flow
+    async def action_resign(self) -> None:
+        player, game, order = self.board.player, self.board.game, self.board.setup.rules.resignation
+        if not player or player.seat is None or game.outcome or game.is_out(player.seat):
+            return
+        if order is None:
+            self.say("This game cannot be resigned.")
+            return
+        if await confirm(self.app, "Resign", "Give up this game? It counts as a loss.", "Resign"):
+            player.order([order])
+
+    def action_toggle_pause(self) -> None:
+        if self.board.game.outcome is None:
+            super().action_toggle_pause()
+        else:
+            self.run_flow(self.finish())

@@ -10,8 +10,7 @@ from textual.widgets import Markdown, Tab, Tabs
 
 from vwtui.games import TITLES
 from vwtui.ui.keys import bindings, with_keys
-from vwtui.ui.screens.base import AppScreen
-from vwtui.ui.widgets.key_bar import KeyBar
+from vwtui.ui.screens.base import AppScreen, KeyBar
 
 _UI = Path(__file__).parents[1]
 _SHARED = "screens"

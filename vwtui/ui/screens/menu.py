@@ -16,9 +16,42 @@ from vwtui.errors import UserError
 from vwtui.games import HEADLINE, TITLES
 from vwtui.text import printable
 from vwtui.ui.keys import bindings
-from vwtui.ui.screens.base import AppScreen
-from vwtui.ui.widgets.banner import Banner
-from vwtui.ui.widgets.key_bar import KeyBar
+from vwtui.ui.screens.base import AppScreen, KeyBar
+from vwtui.ui.themes import text_on
+from vwtui.ui.widgets.canvas import Canvas, CanvasView
+from vwtui.ui.widgets.discs import disc, draw_disc
+
+TITLE = (
+    "█ █ ▀█▀ █▀▄ █ █ ▄▀▀   █   █ ▄▀▄ █▀▄ ▄▀▀",
+    "█ █  █  █▀▄ █ █  ▀▄   █ █ █ █▀█ █▀▄  ▀▄",
+    " ▀  ▀▀▀ ▀ ▀ ▀▀▀ ▀▀     ▀ ▀  ▀ ▀ ▀ ▀ ▀▀ ",
+)
+MOTTO = "grow, spread, take every cell"
+# Column and row from the centre, radius, face. The other team's cells mirror these.
+CELLS = ((-28, -1, 5.5, ">_<"), (-35, 3, 3.0, "o_o"), (-45, -3, 4.5, "-_-"), (-52, 3, 3.5, "^_^"))
+
+
+class Banner(CanvasView):
+    """The picture over the menu."""
+
+    def paint(self, canvas: Canvas) -> None:
+        palette, middle, level = canvas.palette, canvas.width // 2, canvas.height // 2
+        for side, colour in ((1, palette.teams[0]), (-1, palette.teams[1])):
+            cells = [
+                (middle + side * across, level + side * down, radius, face)
+                for across, down, radius, face in CELLS
+                if abs(across) + radius < middle
+            ]
+            for column, row, _, _ in cells[1:]:
+                hub = cells[0][0] + 0.5, cells[0][1] + 0.5
+                canvas.line(hub, (column + 0.5, row + 0.5), colour, gap=2)
+            for column, row, radius, face in cells:
+                draw_disc(canvas, column, row, disc(radius), colour, text_on(colour))
+                canvas.write(column - 1, row, face, text_on(colour), colour, bold=True)
+        for row, line in enumerate(TITLE, level - 2):
+            canvas.write(middle - len(line) // 2, row, line, palette.accent)
+        canvas.write(middle - len(MOTTO) // 2, level + 1, MOTTO, palette.muted)
+
 
 if TYPE_CHECKING:
     from vwtui.store.campaigns import CampaignInfo
@@ -46,10 +79,10 @@ _FIRST_PAGE = {
         f"{HEADLINE}.campaign.screen:show_latest",
     ),
     "quick": Entry(
-        "Quick match", "A rated game at your level", "records.challenges:play_quick_match"
+        "Quick match", "A rated game at your level", "screens.challenges:play_quick_match"
     ),
     "daily": Entry(
-        "Daily map", "One map for everyone, against the clock", "records.challenges:offer_daily_map"
+        "Daily map", "One map for everyone, against the clock", "screens.challenges:offer_daily_map"
     ),
     f"new:{HEADLINE}": Entry("New game", "Pick a map and an opponent", _NEW_GAME, (HEADLINE,)),
     "friends": Entry(
@@ -69,7 +102,7 @@ _SECOND_PAGE = {
     "editor": Entry(
         "Editor", "Make a map, a mission or a campaign", f"{HEADLINE}.editor.home:EditorHome"
     ),
-    "records": Entry("Records", "Your rating, results and streaks", "records.screen:show_records"),
+    "records": Entry("Records", "Your rating, results and streaks", "screens.records:show_records"),
     "settings": Entry("Settings", "Name, looks, speed and keys", "screens.settings:SettingsScreen"),
     "help": Entry("Help", "The rules and the keys", "screens.help:HelpScreen"),
     "back": Entry("Back"),
@@ -100,7 +133,7 @@ class MenuScreen(AppScreen):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        # The file's being there is a guess that keeps Continue from jumping in a moment later.
+        # Offer Continue as soon as there is a database, so that the list does not jump later.
         self._continue = _CONTINUE if self._has_database() else None
         self._list_entries()
 

@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from textual.content import Content
 
+from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import Json
 from vwtui.live import news
@@ -13,16 +15,56 @@ from vwtui.live.game import LiveGame
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed
-from vwtui.text import printable, quoted
+from vwtui.text import counted, printable, quoted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings
-from vwtui.ui.records.counting import how_it_counted, warn_of_practice
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Dialog, ask_for_name
-from vwtui.ui.screens.game import GameScreen, leave_game
-from vwtui.ui.screens.player import NOT_SAVED, PlayerScreen
+from vwtui.ui.screens.game import NOT_SAVED, GameScreen, PlayerScreen, leave_game
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import board_for
+
+
+class Counted(NamedTuple):
+    note: str = ""
+    offer: tuple[str, str] | None = None
+    """A button for the dialog, and the name of the flow that it starts."""
+
+
+def warn_of_practice(app: VwtuiApp, live: LiveGame) -> None:
+    """Warns a player who rewinds a game that may still be rated."""
+    ladder = live.setup.rules.ladder
+    if (
+        live.setup.people
+        and ladder
+        and not (live.game.outcome or ladder.objection(live.setup.settings))
+    ):
+        app.notify("Taking over from here makes the game practice.")
+
+
+async def how_it_counted(app: VwtuiApp, live: LiveGame) -> Counted:
+    """Nothing is said of a game that could never be rated, or that cannot be saved."""
+    if live.setup.person is None or live.setup.rules.ladder is None:
+        return Counted()
+    from vwtui.store.records import day_of, result_of_save
+
+    try:
+        records, result = await app.in_store(result_of_save, await live.save())
+    except UserError:
+        return Counted()
+    if result is None:
+        return Counted()
+    if result.uid in records.moves:
+        before, after = records.moves[result.uid]
+        note = f"Rating {after} ({after - before:+}). Your next match is {records.even_level}."
+        return Counted(note, ("Next match", "screens.challenges:play_quick_match"))
+    if result.kind == "daily":
+        day = day_of(result)
+        best = records.daily.best.get(day)
+        note = f"Your best on this daily map is {counted(best, 'tick')}." if best else ""
+        return Counted(note, ("Daily map", "screens.challenges:offer_daily_map"))
+    return Counted(f"Practice: {result.why}." if result.why else "")
+
 
 # A rewind goes back by whichever is more.
 REWIND_TICKS, REWIND_SECONDS = 10, 3

@@ -1,10 +1,19 @@
 """A saved game played back, to scrub through and to take over."""
 
 import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+from rich.cells import cell_len
+from textual import events
 from textual.app import ComposeResult
+from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.message import Message
+from textual.reactive import reactive
 from textual.style import Style
+from textual.widget import Widget
+from textual.widgets import Static
 
 from vwtui.errors import UserError
 from vwtui.live.clock import Clock
@@ -17,8 +26,98 @@ from vwtui.ui.keys import bindings, key_of, with_keys
 from vwtui.ui.screens.game import GameScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Board, board_for
-from vwtui.ui.widgets.remarks import RemarksPanel
-from vwtui.ui.widgets.timeline import Timeline
+
+
+class Timeline(Widget):
+    """A bar to click or drag along."""
+
+    tick = reactive(0)
+
+    @dataclass
+    class Scrubbed(Message):
+        tick: int
+
+        def can_replace(self, message: Message) -> bool:
+            """Only the latest position counts, so a fast drag queues up no seeks."""
+            return isinstance(message, Timeline.Scrubbed)
+
+    def __init__(self, first: int, last: int) -> None:
+        super().__init__()
+        self.first, self.last = first, last
+        self._labels = f" {first} ", f" {last} "
+
+    @property
+    def _track(self) -> int:
+        return max(2, self.size.width - sum(map(len, self._labels)))
+
+    def render(self) -> Content:
+        share = (self.tick - self.first) / max(1, self.last - self.first)
+        knob = round(max(0, share) * (self._track - 1))
+        return Content.assemble(
+            (self._labels[0], MUTED),
+            ("━" * knob + "●", "$primary"),
+            ("─" * (self._track - knob - 1) + self._labels[1], MUTED),
+        )
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.capture_mouse()
+        self._scrub(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._scrub(event)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+    def _scrub(self, event: events.MouseEvent) -> None:
+        share = (event.screen_x - self.region.x - len(self._labels[0])) / (self._track - 1)
+        span = self.last - self.first
+        self.post_message(self.Scrubbed(self.first + round(max(0, min(share, 1)) * span)))
+
+
+_STYLES = {"error": "$text-error", "refused": "$text-warning", "orders": "", "printed": ""}
+_LONGEST_LABEL, _KIND_WIDTH = 18, 9
+
+
+class RemarksPanel(VerticalScroll, can_focus=False):
+    """What each seat ordered and printed. The map keeps the focus, so the screen scrolls this."""
+
+    def __init__(self, labels: Sequence[str]) -> None:
+        super().__init__()
+        self._label_width = min(_LONGEST_LABEL, max(map(cell_len, labels)))
+        self._labels = [
+            Content(label).truncate(self._label_width, ellipsis=True, pad=True) for label in labels
+        ]
+        self._text = Static()
+
+    def compose(self) -> ComposeResult:
+        yield self._text
+
+    def show(self, remarks: Sequence[Remark]) -> None:
+        room = max(20, self.app.size.width - self._label_width - _KIND_WIDTH - 4)
+        lines, last_seat = [], None
+        for seat, kind, text in remarks:
+            heading: str = kind
+            for line in (part for whole in text.split("\n") for part in _wrapped(whole, room)):
+                label = self._labels[seat] if seat != last_seat else " " * self._label_width
+                lines.append(
+                    Content.assemble(
+                        Content.assemble(label).stylize("bold"),
+                        (f" {heading:<{_KIND_WIDTH - 1}}", _STYLES[kind] or MUTED),
+                        line.stylize(_STYLES[kind]),
+                    )
+                )
+                heading, last_seat = "", seat
+        self._text.update(Content("\n").join(lines))
+
+    def say(self, text: str) -> None:
+        self._text.update(Content.styled(text, MUTED))
+
+
+def _wrapped(line: str, width: int) -> list[Content]:
+    return Content(line).wrap(width) if cell_len(line) > width else [Content(line)]
+
 
 JUMPS = 20
 """How many jumps cross the whole game."""
@@ -54,7 +153,7 @@ class ReplayScreen(GameScreen):
         self.run_worker(self.clock.run())
 
     def on_board_said(self, event: Board.Said) -> None:
-        event.prevent_default()  # the line above is the one that matters here
+        event.prevent_default()  # the replay's own hint stays, in place of the board's
 
     def caption(self) -> Content:
         return Content.styled(printable(self.info.name), MUTED)
@@ -138,7 +237,7 @@ class ReplayScreen(GameScreen):
         self._go_to(self.replay.game.tick + jumps * stride)
 
     def action_resize_remarks(self) -> None:
-        """Shown, tall, hidden, and round again."""
+        """Cycles the panel through shown, tall and hidden."""
         panel = self._remarks
         was_shown, was_tall = panel.display, panel.has_class("-tall")
         panel.set_class(was_shown and not was_tall, "-tall")
@@ -153,7 +252,7 @@ class ReplayScreen(GameScreen):
         self.run_flow(self._find(kind, direction))
 
     async def _find(self, kind: Kind, direction: int) -> None:
-        """In a thread, since it may play the whole game again."""
+        """The search runs in a thread, since it may play the whole game again."""
         now, find = self.replay.game.tick, self._commentary.find
         if (tick := await asyncio.to_thread(find, kind, now, direction)) is None:
             self.say(f"There is no {'later' if direction > 0 else 'earlier'} {_TROUBLES[kind]}.")
@@ -167,7 +266,7 @@ class ReplayScreen(GameScreen):
         self._go_to(now if tick is None else tick)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """A game of one's own would take the place of the one with friends."""
+        """Taking over is not offered among friends, since it would replace their game."""
         return action != "take_over" or self.app.party is None or self.app.party.done()
 
     def action_take_over(self) -> None:

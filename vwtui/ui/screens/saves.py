@@ -23,10 +23,9 @@ from vwtui.ui.browser import ask_for_upload, download
 from vwtui.ui.internals.browser import Uploaded
 from vwtui.ui.keys import bindings
 from vwtui.ui.resume import resume, resume_campaign
-from vwtui.ui.screens.base import AppScreen, flow
-from vwtui.ui.screens.dialogs import Confirm, ask_for_name, ask_until_accepted
+from vwtui.ui.screens.base import AppScreen, KeyBar, flow
+from vwtui.ui.screens.dialogs import ask_for_name, ask_until_accepted, confirm
 from vwtui.ui.screens.replay import watch_replay
-from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 from vwtui.writing import FileInTheWay, file_name_for
 
@@ -198,9 +197,7 @@ class SavesScreen(AppScreen):
                 await export(path, overwrite=False)
             except FileInTheWay:
                 question = f"{printable(str(path))} exists. Write over it?"
-                if not await app.push_screen_wait(
-                    Confirm("Export", question, "Write over", asked=True)
-                ):
+                if not await confirm(app, "Export", question, "Write over"):
                     raise
                 await export(path, overwrite=True)
             self.notify(printable(f"Exported to {path.absolute()}"), markup=False)
@@ -235,7 +232,7 @@ class SavesScreen(AppScreen):
         question = f"Delete {name} for good?"
         if kind == "campaign":
             question = f"Delete {name} and its stars for good? Its saved games stay."
-        if await self.app.push_screen_wait(Confirm("Delete", question, "Delete", asked=True)):
+        if await confirm(self.app, "Delete", question, "Delete"):
             await asyncio.to_thread(Catalogue(self.app.database).delete, kind, entry.name)
             await self._reload()
 

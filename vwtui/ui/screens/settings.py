@@ -25,11 +25,10 @@ from vwtui.ui.keys import (
 )
 from vwtui.ui.keys.keymap import INTERRUPT, checked_keys, clashes, taken
 from vwtui.ui.keys.names import NO_KEY, spell
-from vwtui.ui.screens.base import AppScreen, flow
-from vwtui.ui.screens.dialogs import FORMS_CSS, Confirm, Dialog, buttons
+from vwtui.ui.screens.base import AppScreen, KeyBar, flow
+from vwtui.ui.screens.dialogs import FORMS_CSS, Dialog, buttons, confirm
 from vwtui.ui.themes import MUTED, palette_of, text_on
 from vwtui.ui.widgets.fields import Chooser, Field
-from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 
 # For each setting that is a choice: its label, its meaning, and the value of each word.
@@ -104,10 +103,9 @@ class SettingsScreen(AppScreen):
         for setting, (_, _, values) in _CHOICES.items():
             chosen = getattr(self.app.settings, setting)
             self._fields[setting].show(next(word for word in values if values[word] == chosen))
-        teams = palette_of(self.app.current_theme).teams
         swatches = (
             Content.styled(f" {name} ", f"bold {text_on(colour)} on {colour}")
-            for name, colour in zip(("Red", "Blue", "Green", "Yellow"), teams, strict=True)
+            for name, colour in palette_of(self.app.current_theme).by_team.items()
         )
         self._fields["colour_blind"].explain(Content(" ").join(swatches))
 
@@ -178,8 +176,7 @@ class SettingsScreen(AppScreen):
 
     @flow
     async def action_usual_keys(self) -> None:
-        question = Confirm("Usual keys", "Undo every change to the keys?", "Undo", asked=True)
-        if await self.app.push_screen_wait(question):
+        if await confirm(self.app, "Usual keys", "Undo every change to the keys?", "Undo"):
             self._keep({each: usual_keys(each) for each in ACTIONS})
 
     async def _ask_for_key(self, binding_id: str, kept: tuple[str, ...]) -> None:
@@ -203,9 +200,7 @@ class SettingsScreen(AppScreen):
             question = (
                 f"{taken(key, other)}. Take it, and leave that with {spell(changes[other][0])}?"
             )
-            if not await self.app.push_screen_wait(
-                Confirm("Key in use", question, "Take it", asked=True)
-            ):
+            if not await confirm(self.app, "Key in use", question, "Take it"):
                 return
         self._keep(changes)
 

@@ -25,8 +25,8 @@ from vwtui.grants import Grant
 from vwtui.match.setup import Setup
 from vwtui.text import counted, quoted, shortened
 from vwtui.ui.keys import bindings
-from vwtui.ui.new_game.memory import keep_recent, recent
 from vwtui.ui.new_game.pictures import Gallery, MapPicture
+from vwtui.ui.new_game.recent import keep_recent, recent
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.field import MAX_SCALE, bounds_of
 from vwtui.ui.virus.looks import colour_of, letter_of

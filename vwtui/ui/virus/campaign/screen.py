@@ -22,7 +22,7 @@ from vwtui.text import printable, quoted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings, key_of
 from vwtui.ui.resume import resume
-from vwtui.ui.screens.base import AppScreen, flow
+from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import Report, ask_for_name
 from vwtui.ui.screens.game import leave_game
 from vwtui.ui.screens.play import play, show_game
@@ -37,7 +37,6 @@ from vwtui.ui.virus.campaign.finding import (
 from vwtui.ui.virus.campaign.path import CampaignPath, Stop
 from vwtui.ui.virus.campaign.play import MissionScreen, playable, start_mission
 from vwtui.ui.virus.campaign.updates import can_update, offer_update
-from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Panel, Readout
 
 

@@ -17,7 +17,7 @@ from vwtui.text import quoted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
-from vwtui.ui.screens.dialogs import Confirm, ask_until_accepted
+from vwtui.ui.screens.dialogs import ask_until_accepted, confirm
 from vwtui.ui.virus.editor.campaign import CampaignEditor
 from vwtui.ui.virus.editor.screen import edit_map
 from vwtui.ui.virus.editor.shelf import Entry, Flow, Shelf, map_entries, under_headings
@@ -74,7 +74,7 @@ class EditorHome(Shelf):
 
     def _asking(self, question: str, delete: Callable[[], None]) -> Flow:
         async def flow() -> None:
-            if await self.app.push_screen_wait(Confirm("Delete", question, "Delete", asked=True)):
+            if await confirm(self.app, "Delete", question, "Delete"):
                 delete()
                 self.relist()
 

@@ -19,7 +19,7 @@ from vwtui.settings import maps_folder
 from vwtui.text import counted, printable, quoted, sentence
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings, with_keys
-from vwtui.ui.screens.base import AppScreen, flow
+from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import FORMS_CSS, Choose
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.editor import saving
@@ -31,7 +31,6 @@ from vwtui.ui.virus.editor.mission_form import MissionForm, edit_hints
 from vwtui.ui.virus.editor.sheet import Sheet
 from vwtui.ui.virus.editor.try_out import setup_for, try_out
 from vwtui.ui.widgets.fields import Field
-from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Panel, Readout
 from vwtui.writing import same_file
 

@@ -19,10 +19,9 @@ from vwtui.games.virus.editing.folders import titled
 from vwtui.games.virus.editing.work import Work
 from vwtui.games.virus.maps.mapfile import mistakes_in
 from vwtui.text import printable
-from vwtui.ui.screens.base import AppScreen
+from vwtui.ui.screens.base import AppScreen, KeyBar
 from vwtui.ui.virus.editor.draft_map import DraftPicture
 from vwtui.ui.virus.editor.screen import edit_map
-from vwtui.ui.widgets.key_bar import KeyBar
 from vwtui.ui.widgets.readout import Readout
 
 Flow = Callable[[], Coroutine[Any, Any, None]]

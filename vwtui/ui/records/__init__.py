@@ -1,1 +1,0 @@
-"""Records, Quick match and the daily map, on screen."""
