@@ -82,6 +82,17 @@ def storage():
     print(f"the longest seeks in it: median {median:.0f} ms, worst {worst:.0f} ms")
 
 
+def sample_entries():
+    """Over 200 games, exact rules come within these margins of the means of 2014."""
+    means = {"stand-still": (21.7, 3.2), "move-randomly": (17.4, 2.5), "gunner": (155.4, 8)}
+    setups = (Setup.for_bots("zombies", seed, {}, list(means)) for seed in range(200))
+    games = [Match(setup).play().scores for setup in setups]
+    for seat, (bot, (original, margin)) in enumerate(means.items()):
+        mean = statistics.mean(scores[seat] for scores in games)
+        print(f"{bot}: a mean score of {mean:.1f}, where 2014 gives {original} ± {margin}")
+
+
 if __name__ == "__main__":
+    sample_entries()
     speed()
     storage()

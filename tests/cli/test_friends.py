@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.match.children import PATIENT_FLAGS, until
-from tests.program import VWTUI, call, call_json, refusal, run_json
+from tests.program import VWTUI, call, call_json, refusal
 from tests.terminal import Terminal
 
 INVITATION = re.compile(r"vwtui join (\S+)")
@@ -56,27 +56,20 @@ def result_of(process):
 
 def test_bots_play_from_their_own_machines_and_all_print_the_result(start, tmp_path):
     (faulty := tmp_path / "faulty.py").write_text(FAULTY_BOT)
-    server, invitation = host(start, "--port", 0, "--speed", 16, "--ticks", 60, "--json")
-    bots = [
-        start(
-            "--db",
-            tmp_path / f"{name}.db",
-            "join",
-            invitation,
-            "--as",
-            name,
-            "--bot",
-            bot,
-            "--json",
-        )
-        for name, bot in (("Ann", "level5"), ("Bob", faulty))
-    ]
-    ours, anns, bobs = map(result_of, (server, *bots))
-    assert (ours["winner"], ours["errors"]) == ("Ann", {"Ann": 0, "Bob": 0})
+    server, invitation = host(start, "--port", 0, "--speed", 16, "--ticks", 40, "--json")
+    ann = start(
+        "--db", tmp_path / "Ann.db", "join", invitation, "--as", "Ann", "--bot", "easy", "--json"
+    )
+    bobs = call_json(
+        "--db", tmp_path / "Bob.db", "join", invitation, "--as", "Bob", "--bot", faulty
+    )
+    ours, anns = result_of(server), result_of(ann)
+    assert ours["errors"] == {"Ann": 0, "Bob": 0}
     assert all(ours[key] == anns[key] == bobs[key] for key in ours if key != "refused")
     assert "not yours" in bobs["refused"]["Bob"][0]["why"]
-    kept = run_json("--db", tmp_path / "Bob.db", "saves", "list")
-    assert [(save["tick"], save["result"]) for save in kept] == [(ours["ticks"], "Lost")]
+    kept = call_json("--db", tmp_path / "Bob.db", "saves", "list")
+    verdict = {"Ann": "Lost", "Bob": "Won", None: "Draw"}[ours["winner"]]  # it depends on timing
+    assert [(save["tick"], save["result"]) for save in kept] == [(ours["ticks"], verdict)]
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ import pytest
 
 from tests.match.children import until
 from tests.net.pokemon.peers import Served, Student, hurried, relay, started_server
-from tests.program import call_json, refusal, run, run_json
+from tests.program import call, call_json, refusal
 from tests.terminal import Terminal
 from vwtui.match.history.replay import Replay
 from vwtui.net.pokemon.protocol import HOST
@@ -21,14 +21,14 @@ def no_data_folder(tmp_path, monkeypatch):
 
 
 def test_stages_lists_all_sixteen_and_says_whose_maps():
-    done = run("pokemon", "stages", "--bot", "nearest", "--json")
+    done = call("pokemon", "stages", "--bot", "nearest", "--json")
     rows = json.loads(done.stdout)
     assert [list(row) for row in rows] == [["stage", "grade", "moves"]] * 16
     assert [row["stage"] for row in rows] == list(range(16))
     assert done.stderr.count("built-in maps") == 1
-    played = run_json("match", "pokemon", "nearest", "--stage", 13)
+    played = call_json("match", "pokemon", "nearest", "--stage", 13)
     assert played["scores"] == {"nearest": rows[13]["grade"]}
-    table = run("pokemon", "stages", "--bot", "nearest", "--seed", 5).stdout.splitlines()
+    table = call("pokemon", "stages", "--bot", "nearest", "--seed", 5).stdout.splitlines()
     assert table[0].split() == ["stage", "grade", "moves"]
     assert table[-1].split()[0] == "total"
     assert table[-1].split()[1] != f"{sum(row['grade'] for row in rows):,}"
@@ -53,12 +53,12 @@ def test_connect_says_when_nobody_listens(deaf_address):
 
 
 def test_our_client_plays_on_our_server_and_the_save_replays(db_path):
-    with started_server(11, "--save", "lab") as (server, port), hurried(port, 2_500) as route:
-        result = run_json("pokemon", "connect", "--port", route)
+    with started_server(11, "--save", "lab") as (server, port), hurried(port, 1_500) as route:
+        result = call_json("pokemon", "connect", "--port", route)
         output, said = server.communicate(timeout=60)
     assert (server.returncode, json.loads(output)) == (0, result)
     assert result["stage"] == 11
-    assert 0 < result["moves"] <= 25
+    assert 0 < result["moves"] <= 15
     assert "vwtui replay lab" in said
     replay = Replay(read_recording(Database(db_path), "lab")[1])
     assert len(replay.game.view(0).agents) == 3
@@ -78,24 +78,16 @@ def test_a_server_that_is_killed_has_saved_as_it_went():
     assert call_json("saves", "check")["ok"]
 
 
-def test_a_game_that_never_starts_leaves_no_save():
+def test_a_game_that_never_starts_leaves_no_save_and_what_was_refused_is_not_in_the_json():
     with started_server(3) as (server, port):
         with Student(port) as student:
-            student.info()
-        output, said = server.communicate(timeout=60)
-    assert json.loads(output) == {"stage": 3, "grade": 0, "moves": 0}
-    assert "The client left" in said
-    assert call_json("saves", "list") == []
-
-
-def test_the_console_shows_what_was_refused_and_the_json_stays_clean():
-    with started_server(0) as (server, port), Student(port) as student:
-        replies = [student.say(line) for line in ("addAgent", "{id:0}", "addAgent", "{node:1}")]
-        student.say(".")
+            replies = [student.say(line) for line in ("addAgent", "{id:0}", "addAgent", "{node:1}")]
         output, said = server.communicate(timeout=60)
     assert replies[1] == "true"
     assert """Refused addAgent '{node:1}': the request needs the key "id".""" in said
-    assert json.loads(output)["stage"] == 0
+    assert "The client left" in said
+    assert json.loads(output) == {"stage": 3, "grade": 0, "moves": 0}
+    assert call_json("saves", "list") == []
 
 
 @pytest.mark.slow

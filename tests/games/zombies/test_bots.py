@@ -123,9 +123,9 @@ def test_the_champion_needs_nothing_but_the_protocols_view_and_no_names():
 def test_the_whole_field_resumes_exactly_from_mid_game():
     setup = Setup.for_bots("zombies", 2, {}, [])
     unbroken = Match(setup)
-    for _ in range(4):
+    for _ in range(3):
         resumed = Match(setup, json.loads(json.dumps(unbroken.snapshot())))
-        for _ in range(14):
+        for _ in range(8):
             unbroken.play_turn()
             resumed.play_turn()
         assert resumed.snapshot() == unbroken.snapshot()

@@ -51,10 +51,11 @@ def test_only_a_players_own_first_order_counts():
 
 
 def test_the_sample_entries_score_as_they_did_in_2014():
+    """The margins are for 25 games. `python -m tests.benchmarks.zombies` plays 200."""
     bots = ["stand-still", "move-randomly", "gunner"]
-    games = [Match(Setup.for_bots("zombies", seed, {}, bots)).play().scores for seed in range(200)]
+    games = [Match(Setup.for_bots("zombies", seed, {}, bots)).play().scores for seed in range(25)]
     means = [statistics.mean(scores) for scores in zip(*games, strict=True)]
-    for mean, expected, margin in zip(means, (21.7, 17.4, 155.4), (3.2, 2.5, 8), strict=True):
+    for mean, expected, margin in zip(means, (21.7, 17.4, 155.4), (9, 7, 22), strict=True):
         assert mean == pytest.approx(expected, abs=margin)
 
 

@@ -7,11 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.program import run, run_json
+from tests.program import call, call_json
 from tests.tournament.classes import hand_in
 
 pytestmark = pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
 
+# These programs end within seconds, so Java's optimising compiler would only cost time.
+QUICK = "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"
+JAVAC = "javac", *(f"-J{flag}" for flag in QUICK)
+PLAY = f"exec:java {' '.join(QUICK)} -cp out zombie.Main"
 PATIENT = "--seed", 4, "--start-limit", 60, "--turn-limit", 30
 VETERAN_IN_PYTHON = """
 from vwtui.games.zombies.api import *
@@ -29,27 +33,27 @@ class Veteran(Player):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("java") / "my bot"
-    assert run("bots", "new", "zombies", "--java", folder).returncode == 0
+    assert call("bots", "new", "zombies", "--java", folder).returncode == 0
     for entry in Path(__file__).parent.glob("*.java"):
         shutil.copy(entry, folder / "player")
     (folder / "out").mkdir()
-    subprocess.run(["javac", "-d", "out", *folder.glob("*/*.java")], cwd=folder, check=True)
+    subprocess.run([*JAVAC, "-d", "out", *folder.glob("*/*.java")], cwd=folder, check=True)
     return folder
 
 
 def test_the_starter_plays_the_same_game_for_the_same_seed(folder):
-    arguments = "match", "zombies", "Mine=exec:java -cp out zombie.Main Starter", "stand-still"
-    result = run_json(*arguments, *PATIENT, cwd=folder)
+    arguments = "match", "zombies", f"Mine={PLAY} Starter", "stand-still"
+    result = call_json(*arguments, *PATIENT, cwd=folder)
     assert (result["winner"], result["errors"]["Mine"]) == ("Mine", 0)
-    assert run_json(*arguments, *PATIENT, cwd=folder) == result
+    assert call_json(*arguments, *PATIENT, cwd=folder) == result
 
 
 def test_an_entry_in_the_style_of_2014_plays_exactly_as_its_python_twin(folder):
     (folder / "twin.py").write_text(VETERAN_IN_PYTHON)
     name, rest = 'Vét "\\🧟', ("move-randomly", *PATIENT, "--json", "--bot-log", "-")
-    entry = f"{name}=exec:java -cp out zombie.Main Veteran"
-    java = run("match", "zombies", entry, *rest, cwd=folder)
-    python = run("match", "zombies", f"{name}=twin.py", *rest, cwd=folder)
+    entry = f"{name}={PLAY} Veteran"
+    java = call("match", "zombies", entry, *rest, cwd=folder)
+    python = call("match", "zombies", f"{name}=twin.py", *rest, cwd=folder)
     assert json.loads(java.stdout) == json.loads(python.stdout)
     assert json.loads(java.stdout)["errors"][name] == 1
     assert 'IllegalStateException: a "slip"' in java.stderr
@@ -57,9 +61,9 @@ def test_an_entry_in_the_style_of_2014_plays_exactly_as_its_python_twin(folder):
 
 
 def test_what_the_controller_of_2014_let_pass_is_no_error(folder):
-    entry, rest = "Sloppy=exec:java -cp out zombie.Main Sloppy", ("move-randomly", *PATIENT)
-    result = run_json("match", "zombies", entry, *rest, cwd=folder)
-    still = run_json("match", "zombies", "Sloppy=stand-still", *rest)
+    entry, rest = f"Sloppy={PLAY} Sloppy", ("move-randomly", *PATIENT)
+    result = call_json("match", "zombies", entry, *rest, cwd=folder)
+    still = call_json("match", "zombies", "Sloppy=stand-still", *rest)
     assert result | {"refused": None} == still | {"refused": None}
 
 
@@ -73,7 +77,7 @@ def test_a_folder_of_entries_is_compiled_and_each_plays_under_its_files_name(tmp
         "Typo.java": "public class Typo implements zombie.Player {",
     }
     entries = hand_in(tmp_path / "2014 entries", files)
-    done = run("bots", "check", "zombies", entries, *PATIENT[2:], "--json")
+    done = call("bots", "check", "zombies", entries, *PATIENT[2:], "--json")
     problems = {line["bot"]: line["problem"] for line in json.loads(done.stdout)}
     assert "does not compile" in problems.pop("Typo")
     assert problems == {"Sloppy": None, "ann": None}
@@ -102,16 +106,16 @@ def test_an_entry_and_its_compiler_are_confined_and_a_jar_can_be_shared(tmp_path
         "Tool.java": plug_in,
         "Shared.java": "public class Shared { static <T> T move() { return null; } }",
     }
-    subprocess.run(["javac", *sources], cwd=hand_in(tmp_path, sources), check=True)
+    subprocess.run([*JAVAC, *sources], cwd=hand_in(tmp_path, sources), check=True)
     tool = {"Tool.class": (tmp_path / "Tool.class").read_bytes()}
     tool["META-INF/services/com.sun.source.util.Plugin"] = "Tool"
     shared = {"Shared.class": (tmp_path / "Shared.class").read_bytes()}
     files = {"ann/Ann.java": entry, "ann/tool.jar": tool, "shared.jar": shared}
     folder = hand_in(tmp_path / "class", files)
     words = "bots", "check", "zombies", folder, *PATIENT[2:], "--allow-read", folder / "shared.jar"
-    told = run(*words).stdout
+    told = call(*words).stdout
     assert (
         "marker (Permission denied)" in told and "It was confined" in told and not marker.exists()
     )
     hand_in(folder, {"ann/Ann.java": entry.replace(write, "if (c == null) { " + write + " }")})
-    assert run(*words, "--trust").returncode == 0 and marker.exists()
+    assert call(*words, "--trust").returncode == 0 and marker.exists()

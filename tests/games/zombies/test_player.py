@@ -20,7 +20,9 @@ from vwtui.games.zombies.api import (
 from vwtui.games.zombies.definition import FIELD
 from vwtui.games.zombies.starter import Starter
 from vwtui.games.zombies.view import decode_view, encode_view
+from vwtui.match.setup import Setup
 
+PATIENT = "--turn-limit", 30, "--seed", 1
 PICTURE = "#....a....z.bb.c"
 
 
@@ -103,11 +105,15 @@ def test_random_moves_and_the_order_of_asking_follow_the_seed():
     assert len({order.move for order in orders}) > 4
 
 
-def test_the_python_starter_plays_and_fills_up_from_the_field(tmp_path):
+def test_the_python_starter_plays(tmp_path):
     assert call("bots", "new", "zombies", "mine.py", cwd=tmp_path).returncode == 0
-    arguments = "match", "zombies", "mine.py", "stand-still", "--turn-limit", 30, "--seed", 1
-    result = call_json(*arguments, "--teams", 3, cwd=tmp_path)
-    assert result["errors"] == {"mine": 0, "stand-still": 0, "survivor": 0}
+    result = call_json("match", "zombies", "mine.py", "--teams", 1, *PATIENT, cwd=tmp_path)
+    assert result["errors"] == {"mine": 0}
+
+
+def test_empty_seats_are_filled_from_the_field():
+    setup = Setup.for_bots("zombies", 1, {"teams": 3}, ["gunner", "stand-still"])
+    assert setup.names == ["gunner", "stand-still", "survivor"]
 
 
 @pytest.mark.parametrize(("picture", "order"), [("a.z", Fire(1, 2)), ("a..z", Walk(1, Move.WEST))])
@@ -123,7 +129,7 @@ def test_a_bot_file_that_throws_is_counted_and_the_game_goes_on(tmp_path):
         "class Broken(Player):\n"
         "    def do_turn(self, context): return 1 / 0\n"
     )
-    done = call("match", "zombies", bot, "gunner", "--seed", 1, "--turn-limit", 30, "--json")
+    done = call("match", "zombies", bot, "stand-still", *PATIENT, "--json")
     result = json.loads(done.stdout)
     assert result["errors"]["broken"] == result["scores"]["broken"] + 1
     assert done.stderr.count("ZeroDivisionError") == 1

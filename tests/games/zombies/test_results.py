@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.junk import mostly
-from tests.program import refusal, run, run_json
+from tests.program import call, call_json, refusal
 from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.games.zombies.results import log_entry, read_standings, standings
@@ -56,13 +56,13 @@ def test_any_text_gives_a_table_or_a_user_error(parts):
 
 def test_a_tournament_appends_a_log_that_gives_its_own_medians(tmp_path):
     log = tmp_path / "results.log"
-    arguments = "tournament", "zombies", "gunner", "stand-still", "--games", 3, "--jobs", 1
-    played = run_json(*arguments, "--seed", 1, "--log", log)["standings"]
-    assert run_json("zombies", "standings", log) == [
+    arguments = "tournament", "zombies", "stand-still", "quitter", "--games", 3, "--jobs", 1
+    played = call_json(*arguments, "--seed", 1, "--log", log)["standings"]
+    assert call_json("zombies", "standings", log) == [
         {key: row[key] for key in ("bot", "games", "median")} for row in played
     ]
-    run_json(*arguments, "--log", log)
-    assert re.search(r"1  gunner +6 ", run("zombies", "standings", log).stdout)
+    call_json(*arguments, "--log", log)
+    assert re.search(r"1  stand-still +6 ", call("zombies", "standings", log).stdout)
 
 
 def test_an_empty_or_missing_log_is_named(tmp_path):
@@ -75,7 +75,7 @@ def test_an_empty_or_missing_log_is_named(tmp_path):
 
 def test_the_2014_log_gives_that_contests_final_table(shared):
     published = re.findall(r"\| (\w+) \| ([\d,]+) \|", (shared / "zombies/FIELD.md").read_text())
-    assert run_json("zombies", "standings", shared / "zombies/results_2014.log") == [
+    assert call_json("zombies", "standings", shared / "zombies/results_2014.log") == [
         {"bot": bot, "games": 19, "median": int(median.replace(",", ""))}
         for bot, median in published
     ]

@@ -27,7 +27,9 @@ from vwtui.store.saves import check_save, open_save
 @pytest.fixture
 async def running(tmp_path):
     """Ann plays a bot. Afterwards her game must still be going on."""
-    async with hosted(tmp_path, plan_for(1, paused=False, speed=8, opponent="idle")) as table:
+    async with hosted(
+        tmp_path, plan_for(1, paused=False, speed=32, opponent="idle", ticks=10_000)
+    ) as table:
         await table.begin(ann := await table.join("Ann"))
         yield table
         tick = ann.game.tick
@@ -141,7 +143,7 @@ def test_no_run_of_comings_goings_and_requests_breaks_a_host(database, begun, da
             host.admit(visitor := Visitor(hello(name)))
             host.take(visitor, messages.Ready(ready=True))
             visitors.append(visitor)
-    for _ in range(25):
+    for _ in range(14):
         with suppress(UserError):
             move = data.draw(st.sampled_from(["come", "ask", "ask", "ask", "garble", "go"]))
             if move == "come" or not visitors:

@@ -39,10 +39,10 @@ def simulated(stage, bot="planner"):
 
 @pytest.mark.parametrize("bot", ["nearest", "planner", str(RULES.starter)])
 def test_a_bot_does_about_as_well_as_in_the_simulator(bot):
-    with Served(1) as served:
+    with Served(2) as served:
         result = play(served, bot=bot)
     assert result == served.game.chase.result
-    assert result.grade >= 0.9 * simulated(1, bot).grade > 0
+    assert result.grade >= 0.9 * simulated(2, bot).grade > 0
 
 
 def test_it_calls_move_only_for_a_catch_or_an_arrival():

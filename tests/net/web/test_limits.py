@@ -105,7 +105,7 @@ async def test_a_visit_that_takes_too_much_is_ended(folder, limit, why):
 
 
 async def test_an_app_whose_tab_has_gone_makes_room_and_in_time_ends(folder):
-    async with serving(folder, at_once=1, absent_seconds=2) as link:
+    async with serving(folder, at_once=1, absent_seconds=1) as link:
         async with calling(link, "../") as first:  # and a cookie spells no path
             await first.until(MENU)
             [earlier] = apps()

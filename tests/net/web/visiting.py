@@ -71,9 +71,13 @@ class Display:
 
     @property
     def text(self):
+        """Reading a screen is slow, so it is read again only when it has changed."""
         whole, self._unread = self._unread, b""
         self._stream.feed(whole)
-        return "\n".join(self.screen.display)
+        if self.screen.dirty:
+            self._text = "\n".join(self.screen.display)
+            self.screen.dirty.clear()
+        return self._text
 
     @property
     def last_line(self):
