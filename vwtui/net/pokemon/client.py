@@ -242,7 +242,10 @@ class BotClient:
         chase, asked = self.chase, None
         self._read_clock()
         self.match.ask()
-        await asyncio.to_thread(self.match.wait)
+        if self.match.setup.outside_bots:
+            await asyncio.to_thread(self.match.wait)
+        else:  # a built-in bot answers at once, and a thread would keep its agents waiting
+            self.match.wait()
         for order in self.match.answers()[0]:
             if isinstance(order, Wait):
                 asked = order
