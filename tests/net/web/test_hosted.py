@@ -18,7 +18,7 @@ from vwtui.net.friends.seating import GameIsFull
 from vwtui.net.web.extra import serve_game
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves
-from vwtui.ui.terminal.guard import GuardedScreen
+from vwtui.ui.screens.guard import GuardedScreen
 
 
 @pytest.mark.slow
