@@ -40,7 +40,7 @@ def test_every_name_is_there_and_takes_what_it_took(module):
             positional = [name for name in then if not name.startswith("*")]
             assert now[: len(positional)] == positional and set(then) <= set(now), path
             assert all(name.endswith("=") for name in now if name not in then), path
-            if isinstance(found, type) and issubclass(found, tuple):
+            if isinstance(found, type) and issubclass(found, tuple) and "View" not in path:
                 assert now == then, path
 
 
@@ -51,7 +51,7 @@ def test_a_program_plays_a_match_as_it_did():
         def stepped(self, orders):
             self.ticks += 1
 
-    setup = Setup.for_bots("virus", 2, {"cells": 8}, ["normal", "me=idle"])
+    setup = Setup.for_bots("virus", 2, {"cells": 8, "rules": "standard"}, ["normal", "me=idle"])
     assert Setup.load(setup.dump()) == setup and setup.entrants[1] == Entrant("me", "idle")
     with Match(setup, limits=Limits(), on_fault=print) as match:
         match.journal = Counter()

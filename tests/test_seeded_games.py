@@ -30,6 +30,7 @@ GAMES = [
 def play(command, seed, options):
     """The ticks, the scores, and a digest of every order, down to each float's last digit."""
     game, *bots = command.split()
+    options = {"rules": "standard"} | options if game == "virus" else options
     digest = hashlib.sha256()
     with Match(Setup.for_bots(game, seed, options, bots)) as match:
         while match.game.outcome is None:

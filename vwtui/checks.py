@@ -90,24 +90,26 @@ class Problems:
     """Collects the mistakes in a document, so that one error can name them all."""
 
     def __init__(self) -> None:
-        self.found: dict[str, None] = {}
+        self.found: dict[str, object] = {}
+        """Each mistake in words, with the place that it was found at."""
 
-    def add(self, problem: str) -> None:
-        self.found[problem] = None
+    def add(self, problem: str, place: object = "") -> None:
+        """`place` is anything that prints as where the mistake is."""
+        self.found[f"{place}: {problem}" if str(place) else problem] = place
         if len(self.found) == MOST_PROBLEMS:
             raise UserError("\n  ".join([f"its first {MOST_PROBLEMS} problems:", *self.found]))
 
     @contextmanager
-    def at(self, place: str) -> Iterator[None]:
+    def at(self, place: object) -> Iterator[None]:
         """Record a `UserError` that is raised inside, and carry on."""
         try:
             yield
         except UserError as error:
-            self.add(f"{place}: {error}" if place else str(error))
+            self.add(str(error), place)
 
     def fields(
         self,
-        place: str,
+        place: object,
         value: object,
         what: str,
         keys: Mapping[str, Check],
@@ -116,7 +118,7 @@ class Problems:
     ) -> dict[str, Any]:
         """Check a table. The result's keys are spelt as in `keys`, and a bad value is None."""
         if not isinstance(value, dict):
-            self.add(f"{place}: {what} must be a table of keys and values, not {quoted(value)}")
+            self.add(f"{what} must be a table of keys and values, not {quoted(value)}", place)
             return dict.fromkeys(keys)
         found: dict[str, Any] = {}
         for typed, entry in value.items():
@@ -128,7 +130,7 @@ class Problems:
                 found[key] = keys[key](entry, key)
         for key in (key for key in required if key not in found):
             found[key] = None
-            self.add(f"{place}: {key} is missing")
+            self.add(f"{key} is missing", place)
         return found
 
     def raise_any(self) -> None:

@@ -86,7 +86,9 @@ def seats(games):
 def speed(games):
     started, ticks = time.process_time(), 0
     for seed in range(games // 4):
-        with Match(Setup.for_bots("virus", seed, {}, ["random", "random"])) as match:
+        with Match(
+            Setup.for_bots("virus", seed, {"rules": "standard"}, ["random", "random"])
+        ) as match:
             match.play()
             ticks += match.game.tick
     print(f"\nrandom against random: {ticks / (time.process_time() - started):,.0f} ticks/s")

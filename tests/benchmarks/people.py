@@ -3,8 +3,8 @@
 from collections import deque
 
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack, Move, SetMood, VirusBot, flight_ticks
-from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.rules.swarm import viruses_to_strike
+from vwtui.games.virus.bots.instant.sandbox import Sandbox
+from vwtui.games.virus.rules.rulesets import SWARM
 
 
 class Newcomer(VirusBot):
@@ -85,7 +85,7 @@ class SwarmNewcomer(Newcomer):
         for cell in sorted(view.mine, key=target.distance):
             wait = self.LAG + flight_ticks(cell.distance(target), cell.mood)
             bred = 0 if target.colour == NEUTRAL else wait * target.growth
-            needed = viruses_to_strike(target.mood, target.viruses + target.defense + bred)
+            needed = SWARM.attack_needed(target.mood, target.viruses + target.defense + bred)
             if cell.viruses + self.LAG * cell.growth > needed:
                 return Attack(cell.id, target.id)
         return None

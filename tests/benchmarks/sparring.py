@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Supply, VirusBot
-from vwtui.games.virus.bots.sandbox import Sandbox
+from vwtui.games.virus.bots.instant.sandbox import Sandbox
 
 
 class Scripted(VirusBot):

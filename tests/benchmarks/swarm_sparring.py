@@ -7,8 +7,8 @@ import copy
 
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack, SetMood, VirusBot, flight_ticks
 from vwtui.games.virus.core import CHOOSABLE_MOODS
-from vwtui.games.virus.rules.rulesets import RULE_SETS
-from vwtui.games.virus.rules.swarm import land, viruses_to_strike
+from vwtui.games.virus.rules.rulesets import RULE_SETS, SWARM
+from vwtui.games.virus.rules.swarm import land
 
 
 def after_each_landing(cell, tick, swarms):
@@ -80,7 +80,7 @@ class Trial:
         cell = self.cells[target]
         bred = 0 if cell.colour == NEUTRAL else wait * cell.growth
         viruses = max(cell.viruses, min(cell.capacity, cell.viruses + bred))
-        return viruses_to_strike(cell.mood, viruses + cell.defense + 1)
+        return SWARM.attack_needed(cell.mood, viruses + cell.defense + 1)
 
     def capture(self, colour, target, margin=1):
         """From the nearest cells that suffice."""
@@ -103,7 +103,7 @@ class Trial:
             if self.tick + wait <= falls_at:
                 orders.append(Attack(source, target))
                 total += self.cells[source].viruses
-                if total >= viruses_to_strike(cell.mood, fall.viruses + 1):
+                if total >= SWARM.attack_needed(cell.mood, fall.viruses + 1):
                     return orders
         return []
 

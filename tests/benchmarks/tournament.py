@@ -7,7 +7,18 @@ import time
 
 from tests.program import run_json
 
-TOURNAMENT = ("tournament", "virus", "easy", "normal", "--games", 2000, "--seed", 1)
+TOURNAMENT = (
+    "tournament",
+    "virus",
+    "easy",
+    "normal",
+    "--rules",
+    "standard",
+    "--games",
+    2000,
+    "--seed",
+    1,
+)
 
 
 def timed(jobs):

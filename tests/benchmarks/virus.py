@@ -6,7 +6,7 @@ from statistics import median
 from time import process_time
 
 from tests.benchmarks.yardstick import versus
-from vwtui.games.virus.bots.sandbox import Sandbox
+from vwtui.games.virus.bots.instant.sandbox import Sandbox
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.rng import Rng
@@ -26,7 +26,7 @@ MAP_AT_200_BY_60 = (164, 57)
 def headless():
     ticks, began = 0, process_time()
     for seed in range(GAMES):
-        match = Match(Setup.for_bots("virus", seed, {}, ["random", "random"]))
+        match = Match(Setup.for_bots("virus", seed, {"rules": "standard"}, ["random", "random"]))
         match.play()
         ticks += match.game.tick
     rate = ticks / (process_time() - began)
@@ -82,7 +82,9 @@ def peak_bytes(action):
 
 
 def costs(cells, measure):
-    match = Match(Setup.for_bots("virus", 1, {"cells": cells}, ["normal", "normal"]))
+    match = Match(
+        Setup.for_bots("virus", 1, {"rules": "standard", "cells": cells}, ["normal", "normal"])
+    )
     ticks, frames = [], []
     while match.game.tick < SCALING_TICKS and match.game.outcome is None:
         ticks.append(measure(match.play_turn))
@@ -94,7 +96,9 @@ def game_peak(cells):
     """All that a game holds, from its first tick on."""
 
     def play():
-        match = Match(Setup.for_bots("virus", 2, {"cells": cells}, ["normal", "normal"]))
+        match = Match(
+            Setup.for_bots("virus", 2, {"rules": "standard", "cells": cells}, ["normal", "normal"])
+        )
         while match.game.tick < SCALING_TICKS and match.game.outcome is None:
             match.play_turn()
 

@@ -14,13 +14,13 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
-from vwtui.env.virus.parallel import VirusWarsParallelEnv
+from vwtui.env.virus.environments import VirusWarsParallelEnv
 
 __all__ = ["parallel_env"]
 
 _PARALLEL = {"virus": VirusWarsParallelEnv}
 
-gymnasium.register("vwtui/VirusWars-v0", "vwtui.env.virus.single:VirusWarsEnv")
+gymnasium.register("vwtui/VirusWars-v0", "vwtui.env.virus.environments:VirusWarsEnv")
 
 
 def parallel_env(game: str = "virus", **options: Any) -> "pettingzoo.ParallelEnv[str, Any, Any]":

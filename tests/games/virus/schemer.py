@@ -10,7 +10,7 @@ from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, NEUTRAL
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.objective import PLAYER
 from vwtui.games.virus.rules.orders import Attack, Move, SetMood, Supply
-from vwtui.games.virus.rules.swarm import ANGRY_RANGE, viruses_to_strike
+from vwtui.games.virus.rules.swarm import ANGRY_RANGE
 
 MOST_CAPTURES_A_TICK = 30
 WALKING_TOLL = 60
@@ -23,7 +23,7 @@ def apart(cell, other):
 
 def price(battle, cell):
     strike = cell.viruses + cell.defense + 1
-    return viruses_to_strike(cell.mood, strike) if battle.rule_set.travels else strike
+    return battle.rule_set.attack_needed(cell.mood, strike)
 
 
 def goals_of(battle):

@@ -152,12 +152,12 @@ def test_every_mistake_is_reported_together_and_once():
         "cell 1: viruses must be at least 0",
         "cell 1: unknown mark 'captur'",
         "cell 2: a cell must be a table",
-        "cell 0: no cell has name = 'nowhere'",
         "opponent: unknown built-in bot 'x'",
-        "par: it counts ticks",
-        "hint 1: no cell has name = 'hom'",
         "hint 2: unknown action 'shot'",
         "hint 2: text is missing",
+        "cell 0: no cell has name = 'nowhere'",
+        "par: it counts ticks",
+        "hint 1: no cell has name = 'hom'",
     ]
     assert heading == "13 problems:"
     assert [

@@ -198,7 +198,10 @@ def test_what_a_hint_can_ask_of_swarms(test, cells):
         (document(objective="captur"), "did you mean capture"),
         (document(objective="capture"), 'needs a cell with mark = "capture"'),
         (document(HOME | {"mark": "capture"}, RIVAL), "not Red already"),
-        (document(HOME, RIVAL | {"mark": "capture"}, objective="eliminate"), "cell 1 is marked"),
+        (
+            document(HOME, RIVAL | {"mark": "capture"}, objective="eliminate"),
+            "cell 1: it is marked",
+        ),
         (document(HOME, RIVAL | {"mark": "keep"}), "only a Red cell"),
         (document(RIVAL, spot(5, 5, "Green")), "Red has no cell"),
         (document(objective="survive"), "survive needs ticks"),

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from tests.games.virus.fields import battle_of, spot
 from vwtui.games.virus.analysis.forecast import threats
-from vwtui.games.virus.analysis.preview import cells_in_reach, gather, mood_objection, preview_send
+from vwtui.games.virus.analysis.preview import gather, mood_objection, preview_send
 from vwtui.games.virus.rules.orders import Attack
+from vwtui.games.virus.rules.view import cells_in_reach
 
 
 def field(*attackers, target=None, rules="standard"):
@@ -83,4 +84,4 @@ def test_the_cells_in_reach_are_those_that_the_rules_accept(places, rules):
     ]
     battle = battle_of(*cells, rules=rules)
     accepted = {cell.id for cell in battle.cells if battle.reaches(0, cell.id)}
-    assert cells_in_reach(battle, [0]) - {0} == accepted
+    assert cells_in_reach(battle.cells, battle.cells[:1]) - {0} == accepted

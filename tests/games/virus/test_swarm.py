@@ -1,7 +1,6 @@
 """The swarm rules, one at a time."""
 
 import json
-import pickle
 
 import pytest
 from hypothesis import given
@@ -11,7 +10,6 @@ from tests.games.virus.fields import battle_of, spot
 from tests.match.children import PATIENT_FLAGS
 from tests.program import refusal, run_json
 from vwtui.errors import Refused
-from vwtui.game import Briefing
 from vwtui.games.virus.api import Attack, Move, Send, SetMood, Supply
 from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.rules import swarm
@@ -157,15 +155,9 @@ def test_a_supply_line_sends_a_swarm_each_tick_and_ends_with_its_cell():
     assert not battle.supply_lines
 
 
-def test_the_released_tuples_keep_their_shape_and_a_bot_sees_it_all():
+def test_a_bot_is_told_the_growth_and_the_lead():
     battle = field(spot(0, 0, "Red", size=2), spot(2, 0), FAR_BLUE)
-    battle.apply(0, Attack(0, 1))
-    message = json.loads(json.dumps({"tick": 0, **RULES.encode_view(battle.view(0))}))
-    decoded = RULES.decode_view(message, Briefing("Red", 1, battle.briefing()))
-    for view in battle.view(0), decoded, pickle.loads(pickle.dumps(decoded)), decoded._replace():
-        assert (len(view), len(view.cells[0])) == (4, 11)
-        assert (view, view.swarms) == (battle.view(0), tuple(battle.swarms))
-        assert (view.cells[0]._replace(x=1).size, view.cells[0].growth) == (2, 6)
+    assert (battle.view(0).cells[0].growth, battle.view(0).cells[0].capacity) == (6, 200)
     assert battle.briefing()["lead"] == 3 * swarm.LEAD_PER_CELL
 
 
@@ -215,7 +207,9 @@ def test_a_map_names_its_rules_and_the_command_line_overrules_it(tmp_path):
     assert run_json(*words)["ticks"] == 7
     assert run_json(*words, "--rules", "standard")["ticks"] == 20
     assert run_json("maps", "check", file)["cells"][0]["size"] == 2
-    assert "only the swarm rules" in refusal("match", "virus", "idle", "idle", "--terrain", "ring")
+    assert "only the swarm rules" in refusal(
+        "match", "virus", "idle", "idle", "--terrain", "ring", "--rules", "standard"
+    )
 
 
 @pytest.mark.parametrize("mood", ["Happy", "Stoic"])

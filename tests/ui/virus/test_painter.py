@@ -11,7 +11,9 @@ from vwtui.ui.widgets.canvas import Canvas
 
 def test_a_map_is_drawn_without_a_battle():
     placed = [spot(-4, 0, "Red", viruses=47, mood="Angry"), spot(4, 0, "Blue", viruses=83)]
-    cells = view_cells([cell.build(STANDARD) for cell in parse_map({"cells": placed}).cells])
+    cells = view_cells(
+        [cell.build(STANDARD) for cell in parse_map({"cells": placed}).cells], STANDARD
+    )
     canvas = Canvas(60, 20, DARK)
     painter = Painter(canvas, Camera(bounds_of(cells), MAX_SCALE, 60, 20), cells)
     painter.paint()

@@ -13,14 +13,12 @@ from gymnasium.error import ResetNeeded
 
 from vwtui import checks
 from vwtui.bots.entrants import resolve_entrants
-from vwtui.env.virus.frame import Frame, frame
-from vwtui.env.virus.picture import picture
+from vwtui.env.virus.pictures import Frame, frame, picture
 from vwtui.errors import UserError
 from vwtui.game import Entrant, Json, Refusal
 from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.policy import Encoder, Observation
 from vwtui.games.virus.rules.battle import Battle
-from vwtui.games.virus.rules.rulesets import SWARM
 from vwtui.match.runner import Fault, Match
 from vwtui.match.setup import Setup
 from vwtui.text import quoted
@@ -49,8 +47,6 @@ class Episodes:
     ) -> None:
         """Agents play every seat, or else `only_seat`, with bots in the others."""
         values = dict(_checked(*option) for option in options.items() if option[1] is not None)
-        if "map" not in values:
-            values.setdefault("rules", SWARM.name)
         for option in RULES.options:
             if warning := option.warning(values):
                 warnings.warn(warning, stacklevel=3)

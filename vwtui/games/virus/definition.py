@@ -1,4 +1,4 @@
-"""Virus Wars as the shared layers see it."""
+"""Virus Wars as the shared layers see it: its rules, its rated levels, and how it is hosted."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,20 +9,21 @@ from vwtui.errors import UserError
 from vwtui.game import Friends, Json, Ladder, Missions, Rules
 from vwtui.games.virus import setup
 from vwtui.games.virus.bots import BOTS
+from vwtui.games.virus.bots.instant.casual import LEVELS
 from vwtui.games.virus.bots.levels import Opponent
-from vwtui.games.virus.bots.numbered import LEVELS
 from vwtui.games.virus.campaigns.mission import stars_earned
-from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Order, Resign, decode_order, encode_order
-from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, SWARM, decode_view
+from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, SWARM
 from vwtui.games.virus.rules.stats import load_event
-from vwtui.games.virus.rules.view import View
+from vwtui.games.virus.rules.view import View, decode_view
 
 # From `python -m tests.benchmarks.rating levels`.
 RATINGS = (770, 1000, 1225, 1411, 1616, 1836, 2056, 2256, 2471, 2681)
 # The levels were measured on 20 cells. On far fewer, luck decides; on far more, they see only part.
 FEWEST_CELLS, MOST_CELLS = 16, 40
+ANIMATED_TICKS = 2
+"""A guest is sent the sends of so many ticks, to draw."""
 
 
 def _objection(settings: Json) -> str | None:
@@ -45,20 +46,15 @@ LADDER = Ladder(
         for level, numbered in LEVELS.items()
         if issubclass(bot, Opponent) and bot.skill == numbered.skill
     },
-    options=lambda level: {"rules": SWARM.name, "opponent": level},
+    options=lambda level: {"opponent": level},
     objection=_objection,
     daily_level="level3",
 )
 
 
-ANIMATED_TICKS = 2
-
-
 def _options(values: Mapping[str, Any], people: int) -> Mapping[str, Any]:
     given = {name: value for name, value in values.items() if value is not None}
-    if "map" in given:
-        return {"rules": read_map(Path(given["map"])).rules or SWARM.name} | given
-    return {"rules": SWARM.name, "teams": max(2, people)} | given
+    return given if "map" in given else {"teams": max(2, people)} | given
 
 
 def _publish(battle: Battle) -> Json:
@@ -76,9 +72,6 @@ def _mirror(state: Json, earlier: Battle | None) -> Battle:
     return battle
 
 
-FRIENDS = Friends(_options, _publish, _mirror)
-
-
 RULES = Rules[View, Order](
     name="virus",
     version=1,
@@ -90,7 +83,7 @@ RULES = Rules[View, Order](
     encode_order=encode_order,
     decode_order=decode_order,
     resignation=Resign(),
-    encode_view=lambda view: view.encode(),
+    encode_view=View.encode,
     decode_view=decode_view,
     imagine=Battle.seen_in,
     bots=BOTS,
@@ -99,6 +92,6 @@ RULES = Rules[View, Order](
     contest="duel",
     missions=Missions(setup.mission_settings, stars_earned),
     ladder=LADDER,
-    friends=FRIENDS,
+    friends=Friends(_options, _publish, _mirror),
     snapshot_every=25,
 )

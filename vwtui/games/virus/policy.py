@@ -19,6 +19,7 @@ from vwtui.game import Json
 from vwtui.games.virus.api import Attack, Move, Order, Send, SetMood, View, VirusBot
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL, TEAMS
 from vwtui.games.virus.rules.rulesets import rule_set_named
+from vwtui.games.virus.rules.view import can_walk
 from vwtui.text import quoted
 
 __all__ = ["FEATURES", "VERBS", "Encoder", "Observation", "PolicyBot"]
@@ -124,11 +125,12 @@ class Encoder:
             case "walk":
                 return [Move(cell, goal.x, goal.y)]
             case "gather":
+                territory = self._rule_set.territory(view.cells, view.you)
                 return [
                     Attack(own.id, target)
                     for own in view.mine
                     if own.viruses and own is not goal
-                    if self._rule_set.travels or own.reaches(goal)
+                    if territory or own.reaches(goal)
                 ]
             case mood:
                 return [SetMood(cell, mood)]
@@ -156,7 +158,7 @@ class Encoder:
         n, rule_set = self._cells, self._rule_set
         own = [cell for cell in view.cells if cell.colour == team]
         ranges = [int.from_bytes(in_range[cell.id * n : (cell.id + 1) * n]) for cell in own]
-        if rule_set.travels:  # the whole territory has the range
+        if rule_set.territory(own, team):
             ranges = [reduce(operator.or_, ranges, 0)] * len(own)
         mask, gathers, block = bytearray(self.action_count), 0, n * n
         mask[0] = 1
@@ -167,11 +169,11 @@ class Encoder:
                 targets ^= 1 << 8 * (n - 1 - number)  # itself
                 gathers |= targets
                 mask[row : row + n] = sends = targets.to_bytes(n)
-                if viruses >= 2 and rule_set.travels:
+                if viruses >= 2 and rule_set.splits_sends:
                     mask[row + block : row + block + n] = sends
                 if viruses >= MOOD_COST:
                     mask[1 + 3 * block + n + number :: n] = _OTHER_MOODS[cell.mood]
-            if rule_set.can_walk(cell):
+            if can_walk(cell):
                 mask[row + 2 * block : row + 2 * block + n] = b"\1" * n
         mask[1 + 3 * block : 1 + 3 * block + n] = gathers.to_bytes(n)
         return np.frombuffer(mask, np.int8)
@@ -193,7 +195,7 @@ def _table(view: View) -> NDArray[np.float64]:
     standing = _pack_standing(*[points.get(team, 0) for team in TEAMS], tick)
     parts: list[bytes] = []
     for cell in view.cells:
-        _, x, y, dx, dy, colour, viruses, defense, _, mood, reach = cell
+        x, y, dx, dy, colour, viruses, defense, _, mood, reach = cell[1:11]
         numbers = _pack_numbers(x, y, dx, dy, reach, viruses, defense, cell.size)
         parts += numbers, _PACKED_FLAGS[colour][mood], standing
     packed, width = bytearray().join(parts), len(_COLUMNS)

@@ -13,9 +13,9 @@ from vwtui.games.virus.maps.map import Map
 from vwtui.games.virus.maps.mapfile import MAX_CELLS, parse_map, read_map
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.rulesets import (
+    DEFAULT_RULES,
     DEFAULT_TICKS,
     RULE_SETS,
-    STANDARD,
     SWARM,
     rule_set_named,
 )
@@ -36,10 +36,10 @@ OPTIONS = (
         "rules",
         "choice",
         "The rule set, in place of a map's own.",
-        STANDARD.name,
+        DEFAULT_RULES.name,
         tuple(RULE_SETS),
         meanings={name: rule_set.summary for name, rule_set in RULE_SETS.items()},
-        suggested=SWARM.name,
+        suggested=DEFAULT_RULES.name,
         suggested_unless="map",
     ),
     Option("cells", "integer", _CELLS_HELP, DEFAULT_CELLS, (), 2, MAX_CELLS, overridden_by="map"),
@@ -61,7 +61,9 @@ OPTIONS = (
 def make_settings(values: Mapping[str, Any], bots: Sequence[Entrant] | None) -> Json:
     given = {name: value for name, value in values.items() if value is not None}
     game_map = read_map(Path(given["map"])) if "map" in given else None
-    rule_set = rule_set_named(given.get("rules") or (game_map and game_map.rules) or STANDARD.name)
+    rule_set = game_map.rule_set if game_map else DEFAULT_RULES
+    if "rules" in given:
+        rule_set = rule_set_named(given["rules"])
     ticks = given.get("ticks", rule_set.person_ticks if bots is None else DEFAULT_TICKS)
     if game_map:
         if given.get("teams", len(game_map.teams)) != len(game_map.teams):
@@ -86,7 +88,7 @@ def make_settings(values: Mapping[str, Any], bots: Sequence[Entrant] | None) -> 
 
 def map_settings(game_map: Map) -> Json:
     ticks, teams = game_map.ticks or DEFAULT_TICKS, len(game_map.teams)
-    rules = game_map.rules or STANDARD.name
+    rules = game_map.rule_set.name
     return {"rules": rules, "ticks": ticks, "map": game_map.dump(), "teams": teams}
 
 

@@ -49,7 +49,7 @@ class BattlePainter(Painter):
                 self._threat(threat)
 
     def finish(self) -> None:
-        """Once all else is drawn."""
+        """Call this when all else is drawn."""
         self._axes()
 
     def _lighting(self, reach: set[int] | None) -> tuple[set[int], set[int]]:
@@ -116,8 +116,8 @@ class BattlePainter(Painter):
         In a very large fight only the nearest are judged, so as not to slow a click.
         """
         controls = self.controls
-        all_own = controls.battle.rule_set.travels  # then it would be no news
-        lit = [n for n in self.drawn if n in reach and not (all_own and controls.owns(n))]
+        reach = reach.difference(controls.territory)  # those are always in reach
+        lit = [n for n in self.drawn if n in reach]
         judged = controls.mode == "send" and len(lit) * len(controls.selected) <= MOST_PREVIEWS
         first, work = self.cells[controls.selected[0]], 0
         for cell in sorted(lit, key=lambda n: self.cells[n].distance(first)):

@@ -8,7 +8,6 @@ from vwtui.games.virus.analysis.forecast import Threat, threats
 from vwtui.games.virus.analysis.hints import Action
 from vwtui.games.virus.analysis.preview import (
     Preview,
-    cells_in_reach,
     gather,
     holds_after,
     mood_objection,
@@ -17,7 +16,7 @@ from vwtui.games.virus.analysis.preview import (
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Move, Order, SetMood, Supply
-from vwtui.games.virus.rules.view import CellView
+from vwtui.games.virus.rules.view import CellView, can_walk, cells_in_reach
 from vwtui.text import counted
 from vwtui.ui.keys import with_keys
 from vwtui.ui.widgets.board import Tone
@@ -26,7 +25,7 @@ from vwtui.ui.widgets.cursor import next_toward
 Point = tuple[float, float]
 HALF = 0.5
 LINE_WIDTH = 78
-"""Of the line under the map, in the smallest window."""
+"""The width of the line under the map, in the smallest window."""
 
 
 class Reply(NamedTuple):
@@ -44,7 +43,7 @@ def refused(why: str, action: Action | None = None) -> Reply:
 
 
 def send_in_words(send: Preview, opening: str, short_opening: str) -> str:
-    """A long forecast has the room, and what leads up to it is shortened."""
+    """If the line is too long, the opening is shortened and the forecast is kept whole."""
     when = f"lands in {counted(send.ticks, 'tick')}, " if send.ticks else ""
     line = f"{opening} {send.viruses} from {counted(len(send.orders), 'cell')}: {when}{send.words}."
     if len(line) <= LINE_WIDTH:
@@ -96,7 +95,7 @@ class Controls:
 
     @property
     def mine(self) -> list[int]:
-        """Left to right, as Tab visits them."""
+        """The player's cells from left to right, as Tab visits them."""
         own = (cell for cell in self.battle.cells if cell.colour == self.colour)
         return [cell.id for cell in sorted(own, key=lambda cell: (cell.x, cell.y))]
 
@@ -112,17 +111,22 @@ class Controls:
         found = [cell for cell, threat in self.threats.items() if threat.fall and self.owns(cell)]
         return sorted(found, key=lambda cell: cell not in kept)
 
+    @property
+    def territory(self) -> list[int]:
+        """The player's cells that lend their range to the whole team, if the rules have any."""
+        return self.battle.rule_set.territory(self.battle.cells, self.colour or "")
+
     def in_reach(self) -> set[int] | None:
-        """Of the selection, or else of the whole territory if that has the range. Or None."""
-        sources = self.selected or (self.mine if self.battle.rule_set.travels else [])
+        """The cells that the selection, or else the territory, reaches. None with neither."""
+        cells, sources = self.battle.cells, self.selected or self.territory
         if not sources and self.colour is None:
-            sources = [c for c in self.inspected if self.battle.cells[c].colour != NEUTRAL]
-        return cells_in_reach(self.battle, sources) if sources else None
+            sources = [n for n in self.inspected if cells[n].colour != NEUTRAL]
+        return cells_in_reach(cells, [cells[n] for n in sources]) if sources else None
 
     @property
     def stranded(self) -> bool:
         """Whether the player's territory reaches no cell but its own."""
-        return self.battle.rule_set.travels and self.in_reach() == set(self.mine)
+        return bool(self.territory) and self.in_reach() == set(self.mine)
 
     def with_remedy(self, objection: str, target: int | None) -> str:
         must_cross = self.stranded and not self.owns(target)
@@ -180,7 +184,7 @@ class Controls:
         if not self.selected:
             if cell is None or self.colour is None:
                 return Reply()
-            if not self.owns(cell) and self.battle.rule_set.travels and self.mine:
+            if not self.owns(cell) and self.territory:
                 return self._gather_for(cell)
             if not self.owns(cell):
                 words = f"That cell is not yours: you are {self.colour}."
@@ -208,8 +212,8 @@ class Controls:
         return "half" if self.share < 1 else "reinforce" if self.owns(target) else "capture"
 
     def send_half(self, target: int | None) -> Reply | None:
-        """None if there is no such send to make."""
-        if self.mode != "send" or not self.battle.rule_set.travels or not self.preview(target):
+        """Returns None if there is no such send to make."""
+        if self.mode != "send" or not self.battle.rule_set.splits_sends or not self.preview(target):
             return None
         before, self.share = self.share, HALF
         reply = self.pick(target, self.aim)
@@ -217,7 +221,7 @@ class Controls:
         return reply
 
     def toggle_half(self) -> Reply:
-        if not self.battle.rule_set.travels:
+        if not self.battle.rule_set.splits_sends:
             return refused(f"in {self.battle.rule_set.name} rules a cell sends all that it has")
         self.share = HALF if self.share == 1 else 1
         return Reply()
@@ -244,7 +248,7 @@ class Controls:
             return self._offer(cell, "Without its supply line it holds", self.cut_lines)
         # Where half is enough, the rest is left for the next cell that will fall.
         others = set(falling) - {cell}
-        may_halve = battle.rule_set.travels and (self.share < 1 or others)
+        may_halve = battle.rule_set.splits_sends and (self.share < 1 or others)
         halves = gather(battle, self.mine, cell, HALF) if may_halve else []
         is_wanted = self.share < 1 or others - {*halves}
         if halves and is_wanted and preview_send(battle, halves, cell, HALF).saves:
@@ -303,7 +307,7 @@ class Controls:
         orders = [
             Move(cell.id, round(point[0] + cell.x - x, 2), round(point[1] + cell.y - y, 2))
             for cell in cells
-            if self.battle.rule_set.can_walk(cell)
+            if can_walk(cell)
         ]
         if not orders:
             why = f"a {cells[0].mood} cell cannot move; make it Angry or Stoic first"
@@ -328,7 +332,7 @@ class Controls:
         return self._give(words, *laid, action="supply")
 
     def cut_lines(self) -> Reply:
-        """Those that leave the selected cells, or else the cell pointed at."""
+        """Cancel the supply lines of the selected cells, or else of the cell pointed at."""
         senders = self.inspected
         lines = [cell for cell in self.battle.supply_lines if cell in senders and self.owns(cell)]
         if not lines:
@@ -337,7 +341,7 @@ class Controls:
         return self._give(words, *(Supply(cell, None) for cell in lines))
 
     def cancel(self) -> Reply | None:
-        """The selection if there is one, else the line from the cell pointed at, else None."""
+        """Cancel the selection, or else the pointed cell's line. Returns None with neither."""
         if self.selected or self.share < 1:
             self.share = 1
             return self.select([])

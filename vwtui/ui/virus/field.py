@@ -44,7 +44,7 @@ class Field(MapView):
         self.camera = Camera(bounds_of(controls.battle.cells), MAX_SCALE, stretch_to=ROOMY_SCALE)
         self.clock: Pace | None = None
         self.folded = False
-        """Whether the side panel is."""
+        """Whether the side panel is folded."""
         self.has_tools = True
         self._still: BattlePainter | None = None
         self._still_holds = False
@@ -91,7 +91,7 @@ class Field(MapView):
             self.camera.bounds = bounds_of(cells, margin=LARGEST + 1)
 
     def _paint_swarms(self, motion: MotionPainter) -> bool:
-        """By the game's clock. Returns whether there is more to come before the next tick."""
+        """Swarms move by the game's clock. Returns whether they move on before the next tick."""
         battle, clock = self.controls.battle, self.clock
         if clock is None or self.app.animation_level == "none":
             motion.paint_swarms(battle.tick)
@@ -102,7 +102,7 @@ class Field(MapView):
         return clock.is_running and (bool(battle.swarms) or bursting)
 
     def _paint_sends(self, motion: MotionPainter) -> bool:
-        """Those of this tick and the last, by the wall clock, since they land in a pause too."""
+        """Sends that land at once move by the wall clock, since they land in a pause too."""
         battle, now = self.controls.battle, monotonic()
         recent = [event for event in battle.stats.sends if event.tick >= battle.tick - 1]
         sends: Sends = [(event, None) for event in recent]

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.rules.swarm import capacity_of
-from vwtui.games.virus.rules.view import CellView, SwarmCellView
+from vwtui.games.virus.rules.rulesets import RULE_SETS
+from vwtui.games.virus.rules.view import CellView
 from vwtui.ui.virus.looks import FACES, letter_of, short_count, worth_of
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.discs import Disc, disc
@@ -39,18 +39,12 @@ class Figure(NamedTuple):
 
 def detail_for(camera: Camera, cell: CellView) -> Detail:
     """Where there are swarms, cells shrink sooner."""
-    airy = isinstance(cell, SwarmCellView)
+    airy = RULE_SETS[cell.rules].travels
     if camera.scale >= (3.4 if airy else 2.6):
         return Detail.DISC
     if camera.scale >= 2.05 and camera.scale_across * camera.scale_down >= (5.3 if airy else 4.5):
         return Detail.BLOB
     return Detail.PILL if camera.scale >= 1 and camera.scale_across >= 1.4 else Detail.LETTER
-
-
-def is_full(cell: CellView) -> bool:
-    """Whether it has stopped breeding for want of room."""
-    breeds = isinstance(cell, SwarmCellView) and cell.colour != NEUTRAL
-    return breeds and cell.viruses >= capacity_of(cell.size)
 
 
 def figure_of(cell: CellView, detail: Detail, scale: float) -> Figure:
@@ -77,8 +71,8 @@ def _lines(*texts: str) -> tuple[tuple[int, str], ...]:
 
 
 def _radius(cell: CellView, scale: float, *, has_face: bool) -> float:
-    if isinstance(cell, SwarmCellView):
-        filled = min(1, cell.viruses / capacity_of(cell.size))
+    if cell.capacity:
+        filled = min(1, cell.viruses / cell.capacity)
         units = (EMPTY_RADIUS + (FULL_RADIUS - EMPTY_RADIUS) * filled) * math.sqrt(cell.size)
         least = ROOM_FOR_A_FACE + (cell.size > 1) / 2
         radius = max(least, min(units, WIDEST_RADIUS) * scale)

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.rules.view import CellView
+from vwtui.games.virus.rules.view import CellView, is_full
 from vwtui.ui.themes import blend, text_on
-from vwtui.ui.virus.figures import WIDEST_RADIUS, Detail, detail_for, figure_of, is_full
+from vwtui.ui.virus.figures import WIDEST_RADIUS, Detail, detail_for, figure_of
 from vwtui.ui.virus.looks import FULL, colour_of, worth_of
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas

@@ -11,15 +11,14 @@ from textual.message import Message
 
 from vwtui.games.virus.analysis.preview import Preview
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL
-from vwtui.games.virus.rules import swarm
+from vwtui.games.virus.rules.rulesets import RuleSet
 from vwtui.games.virus.rules.stats import Event
-from vwtui.games.virus.rules.view import CellView
+from vwtui.games.virus.rules.view import CellView, is_full
 from vwtui.text import counted
 from vwtui.ui.keys import key_of, with_keys
 from vwtui.ui.themes import MUTED, Palette
 from vwtui.ui.virus.advice import threat_in_words
 from vwtui.ui.virus.controls import Controls
-from vwtui.ui.virus.figures import is_full
 from vwtui.ui.virus.looks import FACES, FULL, name_of, text_style, worth_of
 from vwtui.ui.widgets.readout import Panel, Readout
 
@@ -31,11 +30,6 @@ _LEGEND = {
     "!b42 3t": "falls in 3 ticks",
     worth_of(2): "breeds more",
     FULL: "full: use it",
-}
-_SWARM_JOBS = {
-    "Busy": "breeds most",
-    "Angry": f"range {swarm.ANGRY_RANGE:g}, fast",
-    "Stoic": f"hits do {swarm.STOIC_PERCENT}%",
 }
 
 
@@ -51,10 +45,12 @@ def _wrapped(words: str, style: str) -> list[Content]:
 
 
 def _population(cell: CellView) -> str:
+    if cell.capacity is None:
+        return f"{cell.viruses} +{cell.growth}/tick"
     if cell.colour == NEUTRAL:
         return str(cell.viruses)
     trend = "full" if is_full(cell) else f"+{cell.growth}/t"
-    return f"{cell.viruses}/{swarm.capacity_of(cell.size)} {trend}"
+    return f"{cell.viruses}/{cell.capacity} {trend}"
 
 
 def _defense(cell: CellView) -> str:
@@ -62,6 +58,18 @@ def _defense(cell: CellView) -> str:
         return f"{cell.defense} of {cell.maxDefense}"
     trend = "rising" if cell.defense < cell.maxDefense else "falling"
     return f"{cell.defense}, {trend} to {cell.maxDefense}"
+
+
+def _details(cell: CellView, rule_set: RuleSet) -> list[Content]:
+    """A cell's traits, or under rules that have none, how it moves."""
+    reach = f"{cell.attackRange:g}"
+    if traits := {name.capitalize(): f"{getattr(cell, name):g}" for name in rule_set.traits}:
+        return [_fields(Range=reach, **traits), Content(), Content()]
+    return [
+        _fields(Range=reach, Speed=f"{MOODS[cell.mood].speed:g}"),
+        _fields(At=f"{cell.x:.1f}, {cell.y:.1f}"),
+        _fields(To=f"{cell.dx:.1f}, {cell.dy:.1f}"),
+    ]
 
 
 class Inspector(Panel):
@@ -82,31 +90,19 @@ class Inspector(Panel):
                 *keys,
             )
             return
-        cell, travels = battle.cells[subject], battle.rule_set.travels
+        cell = battle.cells[subject]
         send = controls.preview(subject)
         self.retitle("Inspector" + " · supplying" * (subject in battle.supply_lines))
         who = f"{name_of(cell.colour)} {FACES[cell.mood]} {cell.mood} {worth_of(cell.size)}"
-        details = self._in_the_air(cell) if travels else self._on_the_ground(cell)
+        details = _details(cell, battle.rule_set)
         outlook = self._outlook(controls, cell, send)[:OUTLOOK_ROWS]
         self.show(
             Content.styled(who, f"bold {text_style(cell.colour, palette)}"),
-            _fields(
-                Viruses=_population(cell) if travels else f"{cell.viruses} +{cell.growth}/tick"
-            ),
+            _fields(Viruses=_population(cell)),
             _fields(Defense=_defense(cell)),
             *details[: OUTLOOK_ROWS - len(outlook)],
             *outlook,
         )
-
-    def _on_the_ground(self, cell: CellView) -> list[Content]:
-        return [
-            _fields(Range=f"{cell.attackRange:g}", Speed=f"{MOODS[cell.mood].speed:g}"),
-            _fields(At=f"{cell.x:.1f}, {cell.y:.1f}"),
-            _fields(To=f"{cell.dx:.1f}, {cell.dy:.1f}"),
-        ]
-
-    def _in_the_air(self, cell: CellView) -> list[Content]:
-        return [_fields(Range=f"{cell.attackRange:g}", Size=f"{cell.size:g}"), Content(), Content()]
 
     def _outlook(self, controls: Controls, cell: CellView, send: Preview | None) -> list[Content]:
         """What comes of the cell as things stand, and then what the send would make of it."""
@@ -132,15 +128,14 @@ class MoodButton(Readout):
         super().__init__(id=mood.lower())
         self.mood = mood
 
-    def offer(self, objection: str | None, *, travels: bool) -> None:
-        growth, speed, defense = MOODS[self.mood]
+    def offer(self, objection: str | None, rule_set: RuleSet) -> None:
         # The engine's "needs 20 viruses, has 5" is longer than the panel is wide.
         state = objection.partition(" viruses")[0] if objection else f"costs {MOOD_COST}"
         ready = objection is None
         self.set_class(ready, "-ready", update=self.has_class("-ready") != ready)
         key = f" {key_of(f'virus.{self.mood.lower()}')} ", "bold reverse"
         title = Content.assemble(key, (f" {self.mood:<6}", "bold"), state)
-        job = _SWARM_JOBS[self.mood] if travels else f"def {defense:<2} spd {speed:g}"
+        growth, job = MOODS[self.mood].growth, rule_set.describe_mood(self.mood)
         self.show(title, f"{FACES[self.mood]} +{growth}/t {job}")
 
     def on_click(self) -> None:
@@ -159,13 +154,11 @@ class MoodPanel(Vertical):
 
     def offer(self, controls: Controls) -> None:
         for button in self.buttons:
-            button.offer(
-                controls.mood_objection(button.mood), travels=controls.battle.rule_set.travels
-            )
+            button.offer(controls.mood_objection(button.mood), controls.battle.rule_set)
 
 
 class EventLog(Panel):
-    """The newest first. It names no cell: a line that is pointed at marks its cell on the map."""
+    """The newest event is first. A line that is pointed at marks its cell on the map."""
 
     @dataclass
     class Pointed(Message):

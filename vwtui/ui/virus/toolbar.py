@@ -19,7 +19,7 @@ class Tool(NamedTuple):
 
 
 def tools_for(controls: Controls, *, folded: bool, cramped: bool) -> list[Tool]:
-    """From the right edge leftward, so that those that come and go move no other."""
+    """They are laid out from the right edge, so a button that comes and goes moves no other."""
     suggest = cramped and not folded
     tools = [
         Tool(
@@ -31,7 +31,7 @@ def tools_for(controls: Controls, *, folded: bool, cramped: bool) -> list[Tool]:
     ]
     if controls.colour is None:
         return tools
-    if controls.battle.rule_set.travels:
+    if controls.battle.rule_set.splits_sends:
         half = controls.share < 1
         tools.append(Tool("virus.half", "Half ✓" if half else "Half  ", "toggle_half", half))
         tools.append(Tool("virus.select_all", "Select all", "select_all"))
@@ -44,7 +44,7 @@ def tools_for(controls: Controls, *, folded: bool, cramped: bool) -> list[Tool]:
 
 
 def paint_tools(canvas: Canvas, tools: list[Tool]) -> dict[int, str]:
-    """On the last row. Returns the action at each column."""
+    """Paint the buttons on the last row, and return the action at each column."""
     palette, row, right = canvas.palette, canvas.height - 1, canvas.width
     actions: dict[int, str] = {}
     canvas.write(0, row, " " * canvas.width, palette.grid, palette.ground)

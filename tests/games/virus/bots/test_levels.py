@@ -9,9 +9,9 @@ from tests.games.virus.bots.duels import dealt, orders_of, played, seated, turns
 from tests.games.virus.fields import battle_of, spot
 from vwtui.games.virus.api import Attack, Move, Send, SetMood
 from vwtui.games.virus.bots import BOTS
+from vwtui.games.virus.bots.instant.casual import LEVELS, level_with
 from vwtui.games.virus.bots.levels import SKILLS
-from vwtui.games.virus.bots.levels.attention import WHOLE_MAP, noticed
-from vwtui.games.virus.bots.numbered import LEVELS, level_with
+from vwtui.games.virus.bots.levels.survey import WHOLE_MAP, noticed
 from vwtui.games.virus.rules.objective import Objective
 from vwtui.games.virus.rules.rulesets import RULE_SETS
 from vwtui.rng import Rng

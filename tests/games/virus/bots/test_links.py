@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from tests.reach import must_reach, reached
 from vwtui import Cell
-from vwtui.games.virus.bots.links import SMALLEST_SAMPLE, links_of
+from vwtui.games.virus.bots.instant.sandbox import SMALLEST_SAMPLE, links_of
 from vwtui.games.virus.maps import mapgen
 
 # Rounded, as the bots' grid may miss a cell that is in range only by a rounding error.

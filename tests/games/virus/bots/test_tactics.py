@@ -5,10 +5,11 @@ import pytest
 from tests.games.virus.bots.duels import dealt, orders_of, played
 from tests.games.virus.fields import battle_of, spot
 from vwtui.games.virus.api import Attack
-from vwtui.games.virus.bots import BOTS, lookahead
-from vwtui.games.virus.bots.expert import Hard, Master
-from vwtui.games.virus.bots.planner import NEVER, Style, plan
-from vwtui.games.virus.bots.sandbox import Sandbox
+from vwtui.games.virus.bots import BOTS
+from vwtui.games.virus.bots.instant import expert
+from vwtui.games.virus.bots.instant.expert import Hard, Master
+from vwtui.games.virus.bots.instant.planner import NEVER, Style, plan
+from vwtui.games.virus.bots.instant.sandbox import Sandbox
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.rulesets import RULE_SETS
 from vwtui.rng import Rng
@@ -99,9 +100,9 @@ def test_masters_work_stays_within_its_budget(cells, teams, monkeypatch):
         simulated.append(len(sandbox.cells))
         return plan(sandbox, colour, style)
 
-    monkeypatch.setattr(lookahead, "plan", counted)
+    monkeypatch.setattr(expert, "plan", counted)
     assert orders_of(Master, battle)
-    assert sum(simulated) <= lookahead.BUDGET
+    assert sum(simulated) <= expert.BUDGET
     assert simulated or cells == 2_000
 
 

@@ -30,12 +30,12 @@ class State(NamedTuple):
 
 class Landing(NamedTuple):
     cell: Cell
-    """As it is just before."""
+    """The cell as it is just before the swarms land."""
     swarms: Sequence[Swarm]
 
 
 class Rehearsal(Battle):
-    """A copy of a battle to try orders on. It has none of the battle's dice.
+    """A copy of a battle to try orders on. It cannot tell whose orders will go first.
 
     A cell that neither sends nor is sent to keeps its colour, so it is not copied and is left out
     of the tick. That makes the cost depend on the fight, and hardly on the size of the map.
@@ -47,11 +47,14 @@ class Rehearsal(Battle):
         cells, lines = battle.core.cells, battle.supply_lines
         self.owners = {number: cells[number].colour for number in watched}
         self.landings: dict[int, dict[int, Landing]] = {number: {} for number in self.owners}
-        """On each watched cell, by the ticks from now."""
+        """The landings on each watched cell, by the ticks from now."""
         self.rng, self.stats, self.began = Rng(), Stats(self.seats), self.tick
         involved = {*self.owners, *lines, *lines.values(), *(s.target for s in self.swarms)}
-        if lines and self.rule_set.travels:  # any cell that walks may bring a line into range
-            involved.update(n for n, c in enumerate(cells) if c.x != c.dx or c.y != c.dy)
+        teams = self.seats if lines else ()
+        self._lenders = [n for team in teams for n in self.rule_set.territory(cells, team)]
+        # A cell that lends its range may walk, and bring a line's target into reach.
+        lenders = ((number, cells[number]) for number in self._lenders)
+        involved.update(n for n, cell in lenders if cell.x != cell.dx or cell.y != cell.dy)
         self._involved = sorted(involved)
         self._detach()
         counts = zip(battle.holdings, holdings_of(self.seats, self._copies), strict=True)
@@ -66,7 +69,8 @@ class Rehearsal(Battle):
         self.swarms, self._cell_views = list(self.swarms), None
 
     def _tick_cells(self) -> None:
-        self.rule_set.tick(self._copies)
+        for cell in self._copies:
+            cell.tick()
 
     def _count_holdings(self) -> list[Holding]:
         counts = zip(self._left_out, holdings_of(self.seats, self._copies), strict=True)
@@ -86,7 +90,7 @@ class Rehearsal(Battle):
             self._update_standing()
 
     def turn_orders(self) -> list[tuple[int, ...]]:
-        """One for each draw that could end the next tick differently.
+        """The orders of turns that could each end the next tick differently.
 
         Only sends that land at once can get in each other's way, and only if they share a cell.
         """
@@ -100,7 +104,7 @@ class Rehearsal(Battle):
         return [(*order, *others) for order in permutations(racing)]
 
     def play_each(self, turn_orders: Sequence[Sequence[int]]) -> Iterator[Self]:
-        """The battle a tick on, for each of them. This one is used up."""
+        """Yields the battle a tick later for each order of turns. The last is this one, changed."""
         for turn_order in turn_orders:
             future = self
             if turn_order is not turn_orders[-1]:
@@ -113,11 +117,11 @@ class Rehearsal(Battle):
         """A line costs more, and most where it may search the map for a cell that has the range."""
         cells, lines = self.core.cells, self.supply_lines
         searches = sum(cells[a].colour != cells[b].colour for a, b in lines.items())
-        searched = searches * len(cells) * self.rule_set.travels
+        searched = searches * len(cells) if self._lenders else 0
         return 40 + len(self._copies) + 15 * len(lines) + (len(self.swarms) + searched) // 4
 
     def position(self) -> object:
-        """Equal for two futures of one rehearsal that will go on alike."""
+        """A key that is equal for two futures of one rehearsal if they will go on alike."""
         cells = [(cell.colour, cell.viruses, cell.defense) for cell in self._copies]
         return self.tick, *cells, *self.supply_lines
 
@@ -141,7 +145,7 @@ class Forecast:
         """`at_least` is how many ticks to play even if nothing can change hands any more."""
         self.landings, self._owners = rehearsal.landings, rehearsal.owners
         self.states: dict[int, list[State]] = {number: [] for number in self._owners}
-        """Of each watched cell, by the ticks from now."""
+        """The states of each watched cell, by the ticks from now."""
         self.ticks = self.work = 0
         horizon = max([HORIZON, *(swarm.arrives - rehearsal.tick for swarm in rehearsal.swarms)])
         futures = [rehearsal]
@@ -210,7 +214,7 @@ class Threat(NamedTuple):
     It is 0 where sends land at once, since the threat is then a supply line.
     """
     ticks: int
-    """Until it falls, or else until the first of those swarms lands."""
+    """The ticks until it falls, or else until the first of those swarms lands."""
     fall: State | None
     """The cell as it changes hands."""
     holds_for: int | None = None

@@ -9,7 +9,7 @@ from vwtui.games.virus.analysis.preview import preview_send
 from vwtui.games.virus.core import MOOD_COST
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.objective import PLAYER
-from vwtui.games.virus.rules.swarm import capacity_of
+from vwtui.games.virus.rules.view import can_walk
 
 Mistake = Literal["not-yours", "out-of-range", "short", "too-few", "rooted"]
 Send = Literal["capture", "reinforce", "half", "defend"]
@@ -45,12 +45,12 @@ class Situation(NamedTuple):
         return self.mine(number) and bool(forecast(self.battle, [number]).changes(number))
 
     def full(self, number: int) -> bool:
-        cell = self.battle.core.cells[number]
-        return self.battle.rule_set.travels and cell.viruses >= capacity_of(cell.size)
+        cell = self.battle.cells[number]
+        return cell.capacity is not None and cell.viruses >= cell.capacity
 
     def moving(self, number: int) -> bool:
         cell = self.battle.core.cells[number]
-        return self.battle.rule_set.can_walk(cell) and (cell.x, cell.y) != (cell.dx, cell.dy)
+        return can_walk(cell) and (cell.x, cell.y) != (cell.dx, cell.dy)
 
 
 # Each is a key of a hint, and must be true of every cell that the key names.

@@ -1,6 +1,6 @@
 """What an order would do, in words read from the forecast; and which cells to give it to."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from vwtui.games.virus.rules.orders import Attack, Order, Send, SetMood
 from vwtui.games.virus.rules.swarm import flight_ticks, land
 
 MOST_GATHERED = 30
-_RUNGS = (1, 2, 4, 10, MOST_GATHERED)
+_GROUP_SIZES = (1, 2, 4, 10, MOST_GATHERED)
 
 
 class Preview(NamedTuple):
@@ -23,7 +23,7 @@ class Preview(NamedTuple):
     good: bool = False
     """Whether the target is kept, or is won and then kept, whatever the draw."""
     ticks: int = 0
-    """Until the last of them lands."""
+    """The ticks until the last of the sends lands."""
     viruses: int = 0
     saves: bool = False
     """Whether it keeps a cell that would have fallen."""
@@ -185,7 +185,9 @@ def gather(battle: Battle, sources: Sequence[int], target: int, share: float = 1
         while True:
             groups = [tuple(spare[: n + 1]) for n in range(min(len(spare), MOST_GATHERED))]
             # Small groups first: they are the usual answer, and the quickest to forecast.
-            most = next((n for n in _RUNGS if groups and is_enough(preview(groups[:n][-1]))), 0)
+            most = next(
+                (n for n in _GROUP_SIZES if groups and is_enough(preview(groups[:n][-1]))), 0
+            )
             groups = groups[:most]
             if not groups:
                 return []
@@ -197,22 +199,6 @@ def gather(battle: Battle, sources: Sequence[int], target: int, share: float = 1
     if able and goal.colour == cells[able[0]].colour:
         return fewest(lambda send: send.saves) or fewest(lambda send: send.captures and send.good)
     return fewest(lambda send: send.good) or fewest(lambda send: send.captures)
-
-
-def cells_in_reach(battle: Battle, sources: Sequence[int]) -> set[int]:
-    """Each cell that `battle.reaches` from one of `sources`, without trying every pair."""
-    cells, found = battle.core.cells, set()
-    if sources and battle.rule_set.travels:
-        sources = [n for n, cell in enumerate(cells) if cell.colour == cells[sources[0]].colour]
-        found.update(sources)
-    by_x = sorted(set(range(len(cells))) - found, key=lambda number: cells[number].x)
-    xs = [cells[number].x for number in by_x]
-    for source in sources:
-        cell, span = cells[source], cells[source].attackRange + 1
-        strip = by_x[bisect_left(xs, cell.x - span) : bisect_right(xs, cell.x + span)]
-        near = (n for n in strip if n not in found and abs(cells[n].y - cell.y) <= span)
-        found.update([n for n in near if n != source and cell.reaches(cells[n])])
-    return found
 
 
 def holds_after(battle: Battle, order: Order) -> bool:

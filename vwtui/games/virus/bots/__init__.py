@@ -1,9 +1,8 @@
 """The built-in opponents: those with names, weakest first, and then the numbered levels."""
 
 from vwtui.games.virus.api import VirusBot
-from vwtui.games.virus.bots.casual import Easy, Normal
-from vwtui.games.virus.bots.expert import Hard, Master
-from vwtui.games.virus.bots.numbered import LEVELS
+from vwtui.games.virus.bots.instant.casual import LEVELS, Easy, Normal
+from vwtui.games.virus.bots.instant.expert import Hard, Master
 from vwtui.games.virus.bots.simple import Idle, Random
 
 BOTS: dict[str, type[VirusBot]] = {

@@ -1,4 +1,4 @@
-"""The bottom of the ladder."""
+"""The two weakest opponents, which play every rule set alike."""
 
 from collections.abc import Iterator
 

@@ -1,7 +1,7 @@
 """A map in the making. Each value in it is sound, but the whole may not be playable yet."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import count
 from typing import Any, Self
 
@@ -9,31 +9,29 @@ from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.games.virus.analysis.hints import CELL_TESTS
-from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.core import NEUTRAL, TEAMS, Cell
 from vwtui.games.virus.maps.map import MapCell, Par
 from vwtui.games.virus.maps.mapfile import (
     CELL_KEYS,
+    HINT_KEYS,
     MAP_KEYS,
     MAX_COUNT,
     MAX_HINTS,
     PLAIN_KEYS,
-    hint_keys,
-    read_fields,
+    read_values,
 )
 from vwtui.games.virus.rules.objective import PLAYER
-from vwtui.games.virus.rules.rulesets import STANDARD, RuleSet, rule_set_named
+from vwtui.games.virus.rules.rulesets import RuleSet, rule_set_of_map
 from vwtui.text import counted, quoted
 
-_HINT_KEYS = hint_keys(partial(checks.string, what="a cell's name"))
 _NAMING_KEYS = ("supply", "point", *CELL_TESTS)
 
 Rows = dict[int, Json]
-"""Cells or hints in order. One from the file has its place there for an id; a new one, below 0."""
+"""Cells or hints in order, by id. A row's id is its place in the file, or below 0 if it is new."""
 
 
 def changed(table: Json, changes: Json) -> Json:
-    """None removes a key."""
+    """Returns the table with these changes, in which a value of None removes its key."""
     return {key: value for key, value in (table | changes).items() if value is not None}
 
 
@@ -63,22 +61,12 @@ class Draft:
     def of(cls, document: object) -> Self:
         """Raises `UserError` for a key or a value that no map can have."""
         problems = checks.Problems()
-        keys, cells = read_fields(document, problems)
-        keys.pop("cells", None)
-        hints = keys.pop("hints", None) or ()
-        for number, hint in enumerate(hints, 1):
-            problems.fields(f"hint {number}", hint, "a hint", _HINT_KEYS, ["text"])
-        if isinstance(keys.get("opponent"), dict):
-            bots = dict.fromkeys(TEAMS[1:], _bot)
-            keys["opponent"] = problems.fields("opponent", keys["opponent"], "it", bots)
-        elif "opponent" in keys:
-            with problems.at("opponent"):
-                keys["opponent"] = _bot(keys["opponent"])
-        if "par" in keys:
-            figures = dict.fromkeys(Par._fields, checks.integer)
-            keys["par"] = problems.fields("par", keys["par"], "it", figures)
+        keys, cells, _ = read_values(document, problems)
         problems.raise_any()
-        hints = [{key.strip().casefold(): value for key, value in h.items()} for h in hints]
+        keys.pop("cells", None)
+        # Hints keep their values as typed, so that saving leaves them as they are.
+        typed = keys.pop("hints", ())
+        hints = [{key.strip().casefold(): value for key, value in h.items()} for h in typed]
         return cls(keys, dict(enumerate(cells)), dict(enumerate(hints)))
 
     @cached_property
@@ -89,7 +77,7 @@ class Draft:
 
     @cached_property
     def rule_set(self) -> RuleSet:
-        return rule_set_named(self.keys.get("rules", STANDARD.name))
+        return rule_set_of_map(self.keys.get("rules"))
 
     @cached_property
     def teams(self) -> list[str]:
@@ -98,7 +86,7 @@ class Draft:
 
     @cached_property
     def objective(self) -> str | None:
-        """None for a plain map."""
+        """The kind of objective, or None for a plain map."""
         marks = {cell.get("mark") for cell in self.cells.values()} - {None}
         if not (marks or self.hints or self.keys.keys() - PLAIN_KEYS):
             return None
@@ -115,7 +103,7 @@ class Draft:
 
     def build(self, number: int) -> Cell:
         """The cell as a game would begin with it."""
-        return MapCell(**self.cells[number]).build(self.rule_set)
+        return MapCell.of(self.cells[number]).build(self.rule_set)
 
     def built(self) -> list[Cell]:
         return [*map(self.build, self.cells)]
@@ -218,13 +206,9 @@ class Draft:
 
     def with_hint(self, number: int | None, text: str) -> "Draft":
         """Reword a hint, or with no number add one. Blank text deletes it."""
-        if not (text := _HINT_KEYS["text"](text, "a hint")):
+        if not (text := HINT_KEYS["text"](text, "a hint")):
             return replace(self, hints={n: h for n, h in self.hints.items() if n != number})
         number = new_id(self.hints) if number is None else number
         hints = self.hints | {number: self.hints.get(number, {}) | {"text": text}}
         checks.array([*hints], "the list of hints", MAX_HINTS)
         return replace(self.as_mission(), hints=hints)
-
-
-def _bot(value: object, _: str = "") -> str:
-    return checks.choice(value, "built-in bot", BOTS)

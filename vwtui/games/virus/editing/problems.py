@@ -1,76 +1,47 @@
 """What is wrong with a draft: what stops it from being played, and what only looks like a slip."""
 
-import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from vwtui.games.virus.core import Cell
 from vwtui.games.virus.editing.cells import LEAST_GAP
 from vwtui.games.virus.editing.draft import Draft
-from vwtui.games.virus.maps.mapfile import mistakes_in
+from vwtui.games.virus.maps.mapfile import Problem, mistakes_in
+from vwtui.games.virus.rules.view import CellView, Neighbours, view_cells
 from vwtui.text import sentence
 
-
-class Problem(NamedTuple):
-    text: str
-    cells: tuple[int, ...] = ()
-    """By their places in the map, as the text counts them."""
-    fatal: bool = False
-    """Whether the game would refuse the map."""
-
-
-class Neighbours:
-    """Finds the cells near one, without measuring every pair of 2,000."""
-
-    def __init__(self, cells: list[Cell]) -> None:
-        self._cells = cells
-        self._order = sorted(range(len(cells)), key=lambda number: cells[number].x)
-        self._xs = [cells[number].x for number in self._order]
-
-    def within(self, number: int, distance: float) -> list[int]:
-        cells, cell = self._cells, self._cells[number]
-        first = bisect_left(self._xs, cell.x - distance - 1e-6)
-        last = bisect_right(self._xs, cell.x + distance + 1e-6)
-        near = (n for n in self._order[first:last] if abs(cells[n].y - cell.y) <= distance + 1e-6)
-        return [n for n in near if n != number and cell.distance(cells[n]) <= distance]
+__all__ = ["Problem", "problems_of"]
 
 
 def problems_of(draft: Draft) -> list[Problem]:
-    """The fatal ones first."""
+    """The fatal ones come first."""
     if not draft.cells:
         return [Problem("There are no cells yet.", fatal=True)]
-    cells = draft.built()
+    cells = view_cells(draft.built(), draft.rule_set)
     near = Neighbours(cells)
-    refusals = map(_refusal, mistakes_in(draft.document))
+    refusals = [each._replace(text=sentence(each.text)) for each in mistakes_in(draft.document)]
     slips = [*_overlaps(cells, near), *_stranded_teams(draft, cells, near)]
     return [*refusals, *slips, *_out_of_reach(draft, near)]
 
 
-def _refusal(mistake: str) -> Problem:
-    cell = re.match(r"cell (\d+)", mistake)
-    return Problem(sentence(mistake), (int(cell[1]),) if cell else (), True)
+def _overlaps(cells: Sequence[CellView], near: Neighbours) -> Iterator[Problem]:
+    for cell in cells:
+        if earlier := [c.id for c in near.within(cell, LEAST_GAP - 0.01) if c.id < cell.id]:
+            yield Problem(f"Cell {cell.id} overlaps cell {earlier[0]}.", (cell.id, earlier[0]))
 
 
-def _overlaps(cells: list[Cell], near: Neighbours) -> Iterator[Problem]:
-    for number in range(len(cells)):
-        if earlier := [n for n in near.within(number, LEAST_GAP - 0.01) if n < number]:
-            yield Problem(f"Cell {number} overlaps cell {earlier[0]}.", (number, earlier[0]))
-
-
-def _stranded_teams(draft: Draft, cells: list[Cell], near: Neighbours) -> Iterator[Problem]:
-    """In a mission that may be the puzzle."""
+def _stranded_teams(draft: Draft, cells: Sequence[CellView], near: Neighbours) -> Iterator[Problem]:
+    """A mission is left out, since being stranded may be its puzzle."""
     for team in () if draft.objective or len(draft.teams) < 2 else draft.teams:
-        own = [number for number, cell in enumerate(cells) if cell.colour == team]
-        if all(cells[n].colour == team for o in own for n in near.within(o, cells[o].attackRange)):
-            yield Problem(f"{team} starts with nothing in range.", tuple(own))
+        own = [cell for cell in cells if cell.colour == team]
+        if all(other.colour == team for c in own for other in near.within(c, c.attackRange)):
+            yield Problem(f"{team} starts with nothing in range.", tuple(c.id for c in own))
 
 
 def _out_of_reach(draft: Draft, near: Neighbours) -> Iterator[Problem]:
     """A send may go from cell to cell, each in the mood that reaches farthest."""
-    cells = draft.built()
-    for cell in cells:
+    angry = draft.built()
+    for cell in angry:
         cell.set_mood("Angry")
+    cells = view_cells(angry, draft.rule_set)
     targets: dict[int, list[int]] = {}
     reach: dict[str, set[int]] = {}
     for team in draft.teams:
@@ -78,7 +49,9 @@ def _out_of_reach(draft: Draft, near: Neighbours) -> Iterator[Problem]:
         reached = reach[team] = set(waiting)
         while waiting and len(reached) < len(cells):
             if (number := waiting.pop()) not in targets:
-                targets[number] = near.within(number, cells[number].attackRange)
+                targets[number] = [
+                    c.id for c in near.within(cells[number], cells[number].attackRange)
+                ]
             waiting += set(targets[number]) - reached
             reached.update(targets[number])
     for team, reached in reach.items() if len(reach) > 1 else ():

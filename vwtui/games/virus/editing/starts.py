@@ -10,13 +10,13 @@ from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.editing.cells import coordinates, own_mirror
 from vwtui.games.virus.editing.draft import Draft, changed
 from vwtui.games.virus.editing.work import Work
-from vwtui.games.virus.rules.rulesets import SWARM
+from vwtui.games.virus.rules.rulesets import DEFAULT_RULES
 from vwtui.text import printable
 from vwtui.writing import check_new_name
 
 
 def empty_draft() -> Draft:
-    return Draft({"rules": SWARM.name}, mirror=2)
+    return Draft({"rules": DEFAULT_RULES.name}, mirror=2)
 
 
 def generated_draft(kind: str, count: int, teams: int, seed: int) -> Draft:
@@ -29,7 +29,7 @@ def generated_draft(kind: str, count: int, teams: int, seed: int) -> Draft:
                 "size": None if cell.size == 1 else cell.size,
             },
         )
-        for number, cell in enumerate(SWARM.deal(count, teams, seed, kind), 1)
+        for number, cell in enumerate(DEFAULT_RULES.deal(count, teams, seed, kind), 1)
     }
     draft = replace(empty_draft(), cells=cells)
     return replace(draft, mirror=own_mirror(draft))

@@ -1,13 +1,15 @@
 """A map, or a mission, as a checked value. `mapfile` reads one; `dump` gives its stored form."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from vwtui.game import Json
 from vwtui.games.virus.analysis.hints import Hint
 from vwtui.games.virus.core import DEFAULT_RANGE, NEUTRAL, TEAMS, Cell
 from vwtui.games.virus.rules.objective import Objective
-from vwtui.games.virus.rules.rulesets import RuleSet
+from vwtui.games.virus.rules.rulesets import RuleSet, rule_set_of_map
+from vwtui.games.virus.rules.swarm import TRAITS
 
 
 class MapCell(NamedTuple):
@@ -24,10 +26,17 @@ class MapCell(NamedTuple):
     to: list[float] | None = None
     supply: int | None = None
     mark: str | None = None
-    size: float | None = None
+    traits: Mapping[str, float] = {}
+
+    @classmethod
+    def of(cls, keys: Json) -> Self:
+        """From a cell's checked keys."""
+        traits = {key: value for key, value in keys.items() if key in TRAITS}
+        return cls(**{key: keys[key] for key in keys.keys() - traits}, traits=traits)
 
     def build(self, rule_set: RuleSet) -> Cell:
-        cell = rule_set.new_cell(self.x, self.y, self.colour, self.attackRange, self.size or 1)
+        traits = {key: value for key, value in self.traits.items() if key in rule_set.traits}
+        cell = rule_set.new_cell(self.x, self.y, self.colour, self.attackRange, **traits)
         cell.set_mood(self.mood)
         cell.moveTo(*self.to or rule_set.drift or (self.x, self.y))
         cell.viruses = cell.viruses if self.viruses is None else self.viruses
@@ -53,7 +62,7 @@ class Map:
     lead: int | None = None
     """The lead in points that wins, in place of the rule set's own."""
     objective: Objective | None = None
-    """Only a mission has one, or any of the fields below."""
+    """Only a mission has an objective, and only a mission has the fields below."""
     briefing: str = ""
     opponent: dict[str, str] = field(default_factory=dict)
     hints: tuple[Hint, ...] = ()
@@ -61,12 +70,19 @@ class Map:
     par: Par | None = None
 
     @property
+    def rule_set(self) -> RuleSet:
+        return rule_set_of_map(self.rules)
+
+    @property
     def teams(self) -> list[str]:
         return [team for team in TEAMS if any(cell.colour == team for cell in self.cells)]
 
     def dump(self) -> Json:
         names: dict[int | None, str | None] = dict(enumerate(cell.name for cell in self.cells))
-        cells = [{**cell._asdict(), "supply": names.get(cell.supply)} for cell in self.cells]
+        cells = [
+            {**cell._asdict(), "supply": names.get(cell.supply), "traits": None, **cell.traits}
+            for cell in self.cells
+        ]
         document = _given({"name": self.name, "rules": self.rules, "lead": self.lead})
         document["cells"] = [_given(cell) for cell in cells]
         if self.objective is None:

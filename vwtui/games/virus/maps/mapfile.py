@@ -1,9 +1,10 @@
 """Reads the maps and missions that people write in TOML, and reports all their mistakes at once."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from vwtui import checks
 from vwtui.checks import Problems
@@ -16,7 +17,7 @@ from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS
 from vwtui.games.virus.maps.map import Map, MapCell, Par
 from vwtui.games.virus.rules.objective import KINDS, MARKS, PLAYER, Objective
 from vwtui.games.virus.rules.rulesets import SWARM, rule_set_named
-from vwtui.games.virus.rules.swarm import check_size
+from vwtui.games.virus.rules.swarm import TRAITS
 from vwtui.text import quoted
 
 MAX_CELLS, MAX_HINTS, MAX_CELLS_IN_A_CONDITION = 2_000, 100, 20
@@ -56,7 +57,7 @@ CELL_KEYS: dict[str, checks.Check] = {
     "to": partial(checks.point, farthest=MAX_COORDINATE),
     "supply": checks.string,
     "mark": partial(checks.choice, choices=MARKS),
-    "size": check_size,
+    **{name: trait.check for name, trait in TRAITS.items()},
 }
 MAP_KEYS: dict[str, checks.Check] = {
     "name": checks.string,
@@ -66,20 +67,35 @@ MAP_KEYS: dict[str, checks.Check] = {
     "objective": partial(checks.choice, choices=KINDS),
     "briefing": partial(_paragraph, longest=LONGEST_BRIEFING),
     "ticks": partial(_count, low=1),
-    "opponent": lambda value, _: value,  # this and `par` are checked once the cells are known
+    "opponent": lambda value, _: value,  # this and `par` are tables, which `read_values` checks
     "par": lambda value, _: value,
     "hints": partial(checks.array, longest=MAX_HINTS),
 }
+_cell_name = partial(checks.string, what="a cell's name")
+HINT_KEYS: dict[str, checks.Check] = {
+    "text": partial(_paragraph, longest=LONGEST_HINT),
+    "point": lambda name, _: _cell_name(name),
+    "after": _one_or_more(partial(checks.choice, what="action", choices=ACTIONS)),
+    "tick": checks.integer,
+    **dict.fromkeys(CELL_TESTS, _one_or_more(_cell_name)),
+}
 
 
-def hint_keys(check_name: Callable[[object], object]) -> dict[str, checks.Check]:
-    return {
-        "text": partial(_paragraph, longest=LONGEST_HINT),
-        "point": lambda name, _: check_name(name),
-        "after": _one_or_more(partial(checks.choice, what="action", choices=ACTIONS)),
-        "tick": checks.integer,
-        **dict.fromkeys(CELL_TESTS, _one_or_more(check_name)),
-    }
+class CellAt(NamedTuple):
+    """The place of a mistake that is in one cell."""
+
+    number: int
+
+    def __str__(self) -> str:
+        return f"cell {self.number}"
+
+
+class Problem(NamedTuple):
+    text: str
+    cells: tuple[int, ...] = ()
+    """The cells that it is about, by their places in the map."""
+    fatal: bool = False
+    """Whether the game would refuse the map."""
 
 
 def read_map(path: Path, *, as_mission: bool = False) -> Map:
@@ -89,41 +105,63 @@ def read_map(path: Path, *, as_mission: bool = False) -> Map:
 
 def parse_map(document: object, *, as_mission: bool = False) -> Map:
     """From a file's contents or a stored map. `as_mission`: a plain map is won by elimination."""
-    return _MapReader(document).read(as_mission)
+    problems = Problems()
+    keys = _MapReader(document, problems).read(as_mission)
+    problems.raise_any()
+    return Map(**keys)
 
 
-def mistakes_in(document: object) -> list[str]:
-    """All that `parse_map` would refuse it for, one by one."""
-    try:
-        parse_map(document)
-    except UserError as error:
-        lines = str(error).split("\n  ")
-        return lines[1:] or lines  # several have a heading
-    return []
+def mistakes_in(document: Json) -> list[Problem]:
+    """All that `parse_map` would refuse it for."""
+    problems = Problems()
+    with suppress(UserError):  # there are too many to list
+        _MapReader(document, problems).read(as_mission=False)
+    return [
+        Problem(text, (place.number,) if isinstance(place, CellAt) else (), fatal=True)
+        for text, place in problems.found.items()
+    ]
 
 
-def read_fields(document: object, problems: Problems) -> tuple[Json, list[Json]]:
-    """A map's keys and its cells, with each value checked on its own."""
+def read_values(document: object, problems: Problems) -> tuple[Json, list[Json], list[Json]]:
+    """A map's keys, cells and hints, with each value checked on its own. A bad value is None."""
     keys = problems.fields("", checks.table(document, "a map"), "a map", MAP_KEYS)
     cells = [
-        problems.fields(f"cell {n}", entry, "a cell", CELL_KEYS, ("x", "y"), ALIASES)
-        for n, entry in enumerate(keys.get("cells") or ())
+        problems.fields(CellAt(number), entry, "a cell", CELL_KEYS, ("x", "y"), ALIASES)
+        for number, entry in enumerate(keys.get("cells") or ())
     ]
-    return keys, cells
+    if isinstance(keys.get("opponent"), dict):
+        bots = dict.fromkeys(TEAMS[1:], _built_in_bot)
+        keys["opponent"] = problems.fields("opponent", keys["opponent"], "it", bots)
+    elif "opponent" in keys:
+        with problems.at("opponent"):
+            keys["opponent"] = _built_in_bot(keys["opponent"])
+    if "par" in keys:
+        keys["par"] = problems.fields("par", keys["par"], "it", dict.fromkeys(Par._fields, _count))
+    hints = [
+        problems.fields(f"hint {number}", entry, "a hint", HINT_KEYS, ["text"])
+        for number, entry in enumerate(keys.get("hints") or (), 1)
+    ]
+    return keys, cells, hints
+
+
+def _built_in_bot(value: object, _key: str = "") -> str:
+    """A mission names no outside bot, so that opening a stranger's runs nothing of theirs."""
+    return checks.choice(value, "built-in bot", BOTS)
 
 
 class _MapReader:
-    """A refused value is None here. Checks that depend on it are skipped, to blame it only once."""
+    """Checks that a map's values fit together. It skips those that are bad, to blame each once."""
 
-    def __init__(self, document: object) -> None:
-        self.problems = Problems()
-        self.keys, self.cells = read_fields(document, self.problems)
+    def __init__(self, document: object, problems: Problems) -> None:
+        self.problems = problems
+        self.keys, self.cells, self.hints = read_values(document, problems)
         self.colours = [cell.get("colour", NEUTRAL) for cell in self.cells]
         self.teams = [team for team in TEAMS if team in self.colours]
         self.teams_known = bool(self.cells) and None not in self.colours
         self.ids: dict[str, int] = {}
 
-    def read(self, as_mission: bool) -> Map:
+    def read(self, as_mission: bool) -> Json:
+        """Returns the fields of a `Map`."""
         if self.keys.get("cells", []) == []:
             self.problems.add("it has no cells: give each one a [[cells]] table with x and y")
         if self.teams_known and len(self.teams) < 2:
@@ -133,24 +171,22 @@ class _MapReader:
         marked = any("mark" in cell for cell in self.cells)
         if self.cells and (as_mission or marked or self.keys.keys() - {*PLAIN_KEYS, "cells"}):
             self._read_mission()
-        self.problems.raise_any()
-        self.keys["cells"] = tuple(MapCell(**cell) for cell in self.cells)
-        return Map(**self.keys)
+        return self.keys | {"cells": tuple(map(MapCell.of, self.cells))}
 
     def _link_cells(self) -> None:
         for number, cell in enumerate(self.cells):
             name = cell.get("name")
             if name is not None and self.ids.setdefault(name.casefold(), number) != number:
-                self.problems.add(f"cell {number}: two cells are named {quoted(name)}")
+                self.problems.add(f"two cells are named {quoted(name)}", CellAt(number))
         for number, cell in enumerate(self.cells):
             if cell.get("supply") is not None:
-                with self.problems.at(f"cell {number}"):
+                with self.problems.at(CellAt(number)):
                     cell["supply"] = self._id_of(cell["supply"])
                     if self.colours[number] == NEUTRAL or cell["supply"] == number:
                         raise UserError("a supply line leads from a team's cell to another cell")
 
-    def _id_of(self, name: object) -> int:
-        number = self.ids.get(checks.string(name, "a cell's name").strip().casefold())
+    def _id_of(self, name: str) -> int:
+        number = self.ids.get(name.strip().casefold())
         if number is None:
             raise UserError(f"no cell has name = {quoted(name)}")
         return number
@@ -167,7 +203,7 @@ class _MapReader:
         keys["opponent"] = self._opponents(keys.get("opponent", {}))
         if "par" in keys:
             keys["par"] = self._par(keys["par"], objective.kind)
-        keys["hints"] = tuple(self._hint(*hint) for hint in enumerate(keys.get("hints") or (), 1))
+        keys["hints"] = tuple(self._hint(*hint) for hint in enumerate(self.hints, 1))
 
     def _objective(self) -> Objective:
         marks = [cell.get("mark", "") for cell in self.cells]
@@ -175,36 +211,43 @@ class _MapReader:
         kind = self.keys.get("objective", "capture" if capture else "eliminate")
         for number in keep:
             if self.colours[number] not in (PLAYER, None):
-                self.problems.add(f"cell {number}: only a {PLAYER} cell can be marked keep")
+                self.problems.add(f"only a {PLAYER} cell can be marked keep", CellAt(number))
         for number in capture if kind not in ("capture", None) else ():
-            self.problems.add(f"cell {number} is marked capture, but the objective is {kind}")
+            self.problems.add(f"it is marked capture, but the objective is {kind}", CellAt(number))
         owners = {self.colours[number] for number in capture}
         if kind == "capture" and None not in marks and owners <= {PLAYER}:
             self.problems.add('capture needs a cell with mark = "capture" that is not Red already')
         return Objective(kind, capture, keep)
 
-    def _opponents(self, value: object) -> dict[str, str]:
-        """Built-in bots only, so that opening a stranger's mission runs nothing of theirs."""
-        rivals = [team for team in (self.teams if self.teams_known else TEAMS) if team != PLAYER]
-        named = value if isinstance(value, dict) else dict.fromkeys(rivals, value)
-        keys = dict.fromkeys(rivals, lambda bot, _: checks.choice(bot, "built-in bot", BOTS))
-        return self.problems.fields("opponent", named, "it", keys)
+    def _opponents(self, named: str | dict[str, str]) -> dict[str, str]:
+        rivals = [team for team in self.teams if team != PLAYER]
+        if not isinstance(named, dict):
+            return dict.fromkeys(rivals, named)
+        for team in named if self.teams_known else ():
+            with self.problems.at("opponent"):
+                checks.choice(team, "key", rivals)
+        return named
 
-    def _par(self, value: object, kind: str | None) -> Par | None:
-        figure = partial(checks.integer, high=len(self.cells) if kind == "survive" else MAX_COUNT)
-        par = self.problems.fields("par", value, "it", dict.fromkeys(Par._fields, figure))
+    def _par(self, par: Json, kind: str | None) -> Par | None:
         if len(par) < 2:
-            self.problems.add("par: give both figures, as in par = { three = 30, two = 50 }")
+            self.problems.add("give both figures, as in par = { three = 30, two = 50 }", "par")
         if len(par) < 2 or None in (kind, *par.values()):
             return None
-        if kind == "survive" and par["three"] < par["two"]:
-            self.problems.add("par: it counts the cells held, so three cannot be less than two")
-        if kind != "survive" and par["three"] > par["two"]:
-            self.problems.add("par: it counts ticks, so three cannot be more than two")
+        with self.problems.at("par"):
+            for key in par if kind == "survive" else ():
+                checks.integer(par[key], key, high=len(self.cells))
+            if kind == "survive" and par["three"] < par["two"]:
+                raise UserError("it counts the cells held, so three cannot be less than two")
+            if kind != "survive" and par["three"] > par["two"]:
+                raise UserError("it counts ticks, so three cannot be more than two")
         return Par(**par)
 
-    def _hint(self, number: int, entry: object) -> Hint:
-        keys = hint_keys(self._id_of)
-        found = self.problems.fields(f"hint {number}", entry, "a hint", keys, ["text"])
-        tests = {test: found.pop(test) for test in CELL_TESTS if test in found}
-        return Hint(tests=tests, **found)
+    def _hint(self, number: int, keys: Json) -> Hint:
+        tests = {}
+        for key in [key for key, value in keys.items() if value is not None]:
+            with self.problems.at(f"hint {number}"):
+                if key == "point":
+                    keys[key] = self._id_of(keys[key])
+                elif key in CELL_TESTS:
+                    tests[key] = tuple(map(self._id_of, keys[key]))
+        return Hint(tests=tests, **{key: keys[key] for key in keys.keys() - CELL_TESTS})

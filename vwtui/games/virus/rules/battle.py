@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from itertools import permutations
+from operator import attrgetter
 from typing import Self
 
 from vwtui import checks
 from vwtui.errors import Refused, UserError
 from vwtui.game import Json, Outcome, Refusal
-from vwtui.games.virus.core import MOOD_COST, NEUTRAL, TEAMS, Cell, VirusGame
+from vwtui.games.virus.core import DEFAULT_RANGE, MOOD_COST, MOODS, NEUTRAL, TEAMS, Cell, VirusGame
 from vwtui.games.virus.rules.objective import PLAYER, Objective
 from vwtui.games.virus.rules.orders import Attack, Move, Order, Resign, SetMood, Supply
 from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, RuleSet, Verdict, rule_set_named
 from vwtui.games.virus.rules.standing import Holding, Standing, holdings_of, points_gained
 from vwtui.games.virus.rules.stats import Event, Stats
 from vwtui.games.virus.rules.swarm import Swarm, land
-from vwtui.games.virus.rules.view import CellView, View
+from vwtui.games.virus.rules.view import CellView, Points, View, cell_fields, view_cells
 from vwtui.rng import Rng
 
 _TURN_ORDERS = {seats: list(permutations(range(seats))) for seats in range(1, len(TEAMS) + 1)}
@@ -64,7 +65,7 @@ class Battle:
     @property
     def cells(self) -> tuple[CellView, ...]:
         if self._cell_views is None:
-            self._cell_views = self.rule_set.view_cells(self.core.cells)
+            self._cell_views = view_cells(self.core.cells, self.rule_set)
         return self._cell_views
 
     @property
@@ -93,7 +94,8 @@ class Battle:
         return seat not in self.standing.alive
 
     def view(self, seat: int) -> View:
-        return self.rule_set.view(self.tick, self.seats[seat], self.cells, self.swarms, self.points)
+        you, rules = self.seats[seat], self.rule_set.name
+        return View(self.tick, you, self.cells, rules, tuple(self.swarms), Points(self.points))
 
     def describe(self) -> Json:
         return {"rules": self.rule_set.name, **self.view(0).encode()}
@@ -150,7 +152,7 @@ class Battle:
         return refusals
 
     def _tick_cells(self) -> None:
-        self.rule_set.tick(self.core.cells)
+        self.core.tick()
 
     def _count_holdings(self) -> list[Holding]:
         return holdings_of(self.seats, self.core.cells)
@@ -207,7 +209,7 @@ class Battle:
         cell = self.core.cells[target]
         victim = cell.colour
         kind, colour, amount = land(cell, swarms)
-        if kind != "reinforce":  # most landings are, and the swarm itself has shown it
+        if kind != "reinforce":  # the swarm on screen has shown a reinforcement already
             self._note(Event(self.tick, kind, colour, swarms[0].source, target, amount, victim))
 
     def _note(self, landing: Event) -> None:
@@ -222,7 +224,7 @@ class Battle:
             if cell.colour != colour:
                 continue
             if self.rule_set.wounds_own(colour, cells[target]):
-                self.supply_lines.pop(source, None)  # gone, if an earlier line took this cell
+                self.supply_lines.pop(source, None)  # an earlier line may have ended it already
             elif cell.viruses and self.reaches(source, target):
                 self._carry_out(Attack(source, target))
 
@@ -263,26 +265,34 @@ class Battle:
         return 0 if won else max(range(1, len(self.seats)), key=holdings.__getitem__), reason
 
     def dump(self) -> Json:
-        in_flight = {"swarms": list(map(list, self.swarms)), "points": dict(self.points)}
+        extra = {"swarms": list(map(list, self.swarms)), "points": dict(self.points)}
         return {
             "rules": self.rule_set.name,
             "tick": self.tick,
             "tick_limit": self.tick_limit,
             "teams": list(self.seats),
             "rng": self.rng.state,
-            "cells": list(map(self.rule_set.dump_cell, self.core.cells, self.cells)),
+            "cells": self._dump_cells(),
             "supply_lines": [list(line) for line in self.supply_lines.items()],
             "chronicle": self.stats.dump(),
-            **(in_flight if self.rule_set.travels else {}),
+            **{key: extra[key] for key in self.rule_set.state},
             **({} if self.resigned is None else {"resigned": self.resigned}),
             **self._lead_key(),
             **self._objective_key(),
         }
 
+    def _dump_cells(self) -> list[list[object]]:
+        keys = cell_fields(self.rule_set)
+        rows, place = list(map(list, map(attrgetter(*keys), self.cells))), keys.index("attackRange")
+        for row, cell in zip(rows, self.core.cells, strict=True):
+            # Anger may have stretched the range, and will stretch it again when it is loaded.
+            row[place] = getattr(cell, "calm_range", cell.attackRange)
+        return rows
+
     @classmethod
     def load(cls, state: Json) -> Self:
         rule_set = rule_set_named(state["rules"])
-        cells = [rule_set.load_cell(row) for row in checks.array(state["cells"], "cells")]
+        cells = [_load_cell(row, rule_set) for row in checks.array(state["cells"], "cells")]
         teams = tuple(team for team in TEAMS if team in checks.array(state["teams"], "teams"))
         if len(teams) < 2 or not cells or {cell.colour for cell in cells} - {NEUTRAL, *teams}:
             raise UserError("its cells and its teams do not agree")
@@ -297,7 +307,7 @@ class Battle:
             if source == target:
                 raise UserError(f"cell {source} supplies itself")
             battle.supply_lines[source] = target
-        if rule_set.travels:
+        if rule_set.state:
             battle._load_swarms_and_points(state)
         if "objective" in state:
             if PLAYER not in teams:
@@ -311,16 +321,14 @@ class Battle:
 
     @classmethod
     def seen_in(cls, view: View, settings: Json) -> Self:
-        """The position in a bot's view. That shows no supply lines, nor whose orders go first."""
+        """The position in a bot's view, which shows neither supply lines nor who goes first."""
         rule_set = rule_set_named(view.rules)
-        cells = list(map(rule_set.cell_seen_as, view.cells))
+        cells = list(map(_cell_seen_as, view.cells))
         goal = settings.get("objective") and Objective.load(settings["objective"], len(cells))
         battle = cls(cells, rule_set, None, view.tick, goal, settings.get("lead"))
         battle.seats = tuple(settings.get("teams") or view.points or battle.seats)
-        battle.tick, battle.tick_limit = (
-            view.tick,
-            settings.get("ticks") or view.tick + DEFAULT_TICKS,
-        )
+        battle.tick = view.tick
+        battle.tick_limit = settings.get("ticks") or view.tick + DEFAULT_TICKS
         battle.swarms, battle.points = list(view.swarms), dict(view.points)
         battle.stats = Stats(battle.seats)
         battle._update_standing()
@@ -333,3 +341,23 @@ class Battle:
             raise UserError("its swarms and its teams do not agree")
         self.points = {team: checks.integer(state["points"][team], "points") for team in self.seats}
         self.winning_lead = checks.integer(state["lead"], "lead", low=1)
+
+
+def _load_cell(row: object, rule_set: RuleSet) -> Cell:
+    """A trait that is newer than the snapshot is missing from the row, and takes its default."""
+    stored = dict(zip(cell_fields(rule_set), checks.array(row, "a cell"), strict=False))
+    for key in ("x", "y", "dx", "dy", "attackRange"):
+        checks.number(stored[key], key)
+    for key in ("viruses", "defense", "maxDefense"):
+        stored[key] = checks.integer(stored[key], key)
+    stored["colour"] = checks.choice(stored["colour"], "colour", (NEUTRAL, *TEAMS))
+    stored["mood"] = checks.choice(stored["mood"], "mood", MOODS)
+    for key in stored.keys() & rule_set.traits:
+        stored[key] = rule_set.traits[key].check(stored[key], key)
+    return CellView(**stored, rules=rule_set.name).to_cell()
+
+
+def _cell_seen_as(view: CellView) -> Cell:
+    """A view hides the range that an Angry cell will go back to, so assume the usual one."""
+    usual = view._replace(attackRange=DEFAULT_RANGE).to_cell()
+    return usual if usual.attackRange == view.attackRange else view.to_cell()

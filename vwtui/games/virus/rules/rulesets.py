@@ -1,9 +1,10 @@
 """The rule sets. Whatever differs between them is decided here, and everything else asks."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from vwtui import checks
-from vwtui.game import Briefing, Json
+from vwtui.game import Json
 from vwtui.games.virus.core import (
     CHOOSABLE_MOODS,
     DEFAULT_RANGE,
@@ -17,24 +18,13 @@ from vwtui.games.virus.core import (
 from vwtui.games.virus.maps import mapgen, terrain
 from vwtui.games.virus.rules import swarm
 from vwtui.games.virus.rules.orders import FARTHEST, Attack, Move, Order, Send, SetMood, Supply
-from vwtui.games.virus.rules.standing import Standing
-from vwtui.games.virus.rules.swarm import Swarm, SwarmCell, check_size
-from vwtui.games.virus.rules.view import (
-    AnyCell,
-    CellView,
-    SwarmCellView,
-    SwarmView,
-    View,
-    copy_state,
-    decode_cells,
-    load_cell,
-    view_cells,
-)
+from vwtui.games.virus.rules.standing import Held, Standing
+from vwtui.games.virus.rules.swarm import Swarm, SwarmCell, Trait
 
 DEFAULT_TICKS = 1_000
 
-
 Verdict = tuple[int | None, str]
+"""The winning seat, or None for a draw; and the reason."""
 
 
 class RuleSet:
@@ -51,16 +41,21 @@ class RuleSet:
     """The default tick limit when a person plays. Bots always have one."""
     most_teams_dealt = len(TEAMS)
     victory = "is the last side with a cell"
+    last_tiebreak = "viruses"
     terrains: tuple[str, ...] = ()
     """The kinds of map that it can be asked to deal."""
     travels = False
-    """Whether a send flies as a swarm, and may be a share. If not, it lands whole and at once."""
+    """Whether a send flies as a swarm. If not, it lands within its sender's turn."""
+    splits_sends = False
+    """Whether a cell can send a share of its viruses."""
+    new_cell: type[Cell] = Cell
+    traits: Mapping[str, Trait] = {}
+    """The numbers that `new_cell` takes as keywords."""
+    state: tuple[str, ...] = ()
+    """The keys that these rules add to a snapshot, and to a view in the bot protocol."""
 
     def deal(self, count: int, teams: int, seed: int, kind: str | None = None) -> list[Cell]:
         return mapgen.deal(count, teams, seed)
-
-    def new_cell(self, x: float, y: float, colour: str, reach: float, size: float) -> Cell:
-        return Cell(x, y, colour, reach)
 
     def winning_lead(self, cell_count: int) -> int | None:
         """The lead in points that ends the game. None if there are no points."""
@@ -70,14 +65,26 @@ class RuleSet:
         """What a bot is told of the rules, beside their name."""
         return {}
 
-    def can_walk(self, cell: AnyCell) -> bool:
-        """A cell that cannot still accepts a destination, and sets off once its mood changes."""
-        return MOODS[cell.mood].speed > 0
+    def describe_mood(self, mood: str) -> str:
+        """What a mood is good for, in the few words that fit its button."""
+        return f"def {MOODS[mood].max_defense:<2} spd {MOODS[mood].speed:g}"
+
+    def capacity(self, size: float) -> int | None:
+        """The population at which a cell stops breeding, or None if it never does."""
+        return None
+
+    def attack_needed(self, mood: str, strike: int) -> int:
+        """How many viruses from a calm cell it takes to strike a cell in this mood so hard."""
+        return strike
+
+    def territory(self, cells: Sequence[Held], colour: str) -> list[int]:
+        """The cells that lend their range to the whole team. Here each has only its own."""
+        return []
 
     def reaches(self, cells: Sequence[Cell], source: int, target: int) -> bool:
         return source != target and cells[source].reaches(cells[target])
 
-    def wounds_own(self, colour: str, target: AnyCell) -> bool:
+    def wounds_own(self, colour: str, target: Held) -> bool:
         return not self.reinforces and target.colour == colour
 
     def refusal(self, cells: Sequence[Cell], colour: str, order: Order) -> str | None:
@@ -114,15 +121,10 @@ class RuleSet:
         return target.take_strike(cell.colour, sent)
 
     def launch(self, cell: Cell, target: Cell, order: Attack, tick: int) -> Swarm | None:
-        """Take the viruses out of `cell`, if they travel. If not, use `send`."""
+        """Returns the swarm that leaves `cell`, or None under rules whose sends land at once."""
         return None
 
-    def tick(self, cells: Sequence[Cell]) -> None:
-        """Let the cells breed, mend their defense and walk."""
-        for cell in cells:
-            cell.tick()
-
-    def has_won(self, colour: str, cells: Sequence[AnyCell]) -> bool:
+    def has_won(self, colour: str, cells: Sequence[Held]) -> bool:
         return {cell.colour for cell in cells} - {NEUTRAL} == {colour}
 
     def verdict(self, cells: Sequence[Cell], standing: Standing) -> Verdict | None:
@@ -144,35 +146,9 @@ class RuleSet:
         if best == second or not self.leader_wins_at_limit:
             return None, "Nobody had won at the tick limit"
         seat = ranks.index(best)
-        measure = "points" if best[1] > second[1] else "cells" if best[2] > second[2] else "viruses"
-        if measure == "viruses" and self.travels:  # the figure on screen counts swarms too
-            measure = "viruses in cells"
+        measures = zip(("points", "cells"), best[1:], second[1:], strict=False)
+        measure = next((name for name, own, other in measures if own > other), self.last_tiebreak)
         return seat, f"{teams[seat]} has the most {measure} at the tick limit"
-
-    def view_cells(self, cells: Sequence[Cell]) -> tuple[CellView, ...]:
-        return view_cells(cells)
-
-    def view(
-        self,
-        tick: int,
-        you: str,
-        cells: tuple[CellView, ...],
-        swarms: Sequence[Swarm],
-        points: Mapping[str, int],
-    ) -> View:
-        return View(tick, you, cells, self.name)
-
-    def decode_view(self, message: Json, you: str) -> View:
-        return View(message["tick"], you, decode_cells(message), self.name)
-
-    def dump_cell(self, cell: Cell, view: CellView) -> list[object]:
-        return list(view)
-
-    def load_cell(self, row: object) -> Cell:
-        return load_cell(row).to_cell()
-
-    def cell_seen_as(self, view: CellView) -> Cell:
-        return view.to_cell()
 
 
 class Classic(RuleSet):
@@ -190,7 +166,7 @@ class Classic(RuleSet):
     def deal(self, count: int, teams: int, seed: int, kind: str | None = None) -> list[Cell]:
         return VirusGame(count, seed).cells
 
-    def has_won(self, colour: str, cells: Sequence[AnyCell]) -> bool:
+    def has_won(self, colour: str, cells: Sequence[Held]) -> bool:
         return all(cell.colour == colour for cell in cells)
 
 
@@ -201,26 +177,43 @@ class SwarmRules(RuleSet):
     summary = "Viruses take time to fly: see an attack coming, and turn it."
     victory = "is the last side in the game"
     terrains = tuple(terrain.KINDS)
-    travels = True
+    last_tiebreak = "viruses in cells"  # the figure on screen counts swarms too
+    travels = splits_sends = True
+    new_cell = SwarmCell
+    traits = swarm.TRAITS
+    state = "points", "swarms"
 
     def deal(self, count: int, teams: int, seed: int, kind: str | None = None) -> list[Cell]:
-        cells = []
+        cells: list[Cell] = []
         for site in terrain.generate(kind, count, teams, seed):
             colour = NEUTRAL if site.seat is None else TEAMS[site.seat]
-            cell = self.new_cell(site.x, site.y, colour, DEFAULT_RANGE, site.size)
+            cell = SwarmCell(site.x, site.y, colour, DEFAULT_RANGE, size=site.size)
             cell.viruses = site.garrison
             cell.moveTo(site.x, site.y)
             cells.append(cell)
         return cells
-
-    def new_cell(self, x: float, y: float, colour: str, reach: float, size: float) -> Cell:
-        return SwarmCell(x, y, colour, reach, size)
 
     def winning_lead(self, cell_count: int) -> int | None:
         return swarm.LEAD_PER_CELL * cell_count
 
     def numbers(self) -> Json:
         return swarm.numbers()
+
+    def describe_mood(self, mood: str) -> str:
+        return {
+            "Busy": "breeds most",
+            "Angry": f"range {swarm.ANGRY_RANGE:g}, fast",
+            "Stoic": f"hits do {swarm.STOIC_PERCENT}%",
+        }[mood]
+
+    def capacity(self, size: float) -> int | None:
+        return swarm.capacity_of(size)
+
+    def attack_needed(self, mood: str, strike: int) -> int:
+        return math.ceil(strike * 100 / swarm.STOIC_PERCENT) if mood == "Stoic" else strike
+
+    def territory(self, cells: Sequence[Held], colour: str) -> list[int]:
+        return [number for number, cell in enumerate(cells) if cell.colour == colour]
 
     def reaches(self, cells: Sequence[Cell], source: int, target: int) -> bool:
         colour, goal = cells[source].colour, cells[target]
@@ -242,52 +235,9 @@ class SwarmRules(RuleSet):
         arrives = tick + swarm.flight_ticks(cell.distance(target), cell.mood)
         return Swarm(cell.colour, sent, order.cell, order.target, arrives, tick, angry)
 
-    def has_won(self, colour: str, cells: Sequence[AnyCell]) -> bool:
+    def has_won(self, colour: str, cells: Sequence[Held]) -> bool:
         """The last side may have nothing but a swarm in the air."""
         return {cell.colour for cell in cells} <= {NEUTRAL, colour}
-
-    def view_cells(self, cells: Sequence[Cell]) -> tuple[CellView, ...]:
-        views = view_cells(cells, SwarmCellView)
-        for number, cell in enumerate(cells):
-            if cell.size != 1:
-                vars(views[number])["size"] = cell.size
-        return views
-
-    def view(
-        self,
-        tick: int,
-        you: str,
-        cells: tuple[CellView, ...],
-        swarms: Sequence[Swarm],
-        points: Mapping[str, int],
-    ) -> View:
-        return SwarmView.of((tick, you, cells, self.name), swarms, points)
-
-    def decode_view(self, message: Json, you: str) -> View:
-        cells = decode_cells(message, SwarmCellView)
-        for entry, view in zip(message["cells"], cells, strict=True):
-            vars(view)["size"] = entry["size"]
-        swarms = [Swarm(*[entry[key] for key in Swarm._fields]) for entry in message["swarms"]]
-        return self.view(message["tick"], you, cells, swarms, message["points"])
-
-    def dump_cell(self, cell: Cell, view: CellView) -> list[object]:
-        """With the range that it has when it is not Angry, and then its size."""
-        assert isinstance(cell, SwarmCell)
-        return [*view._replace(attackRange=cell.calm_range), cell.size]
-
-    def load_cell(self, row: object) -> Cell:
-        *fields, size = checks.array(row, "a cell")
-        stored = load_cell(fields)
-        cell = self.new_cell(
-            stored.x, stored.y, stored.colour, stored.attackRange, check_size(size)
-        )
-        copy_state(stored, cell)
-        return cell
-
-    def cell_seen_as(self, view: CellView) -> Cell:
-        """A view hides the range that an Angry cell will go back to, so it gets the usual one."""
-        is_stretched = (view.mood, view.attackRange) == ("Angry", swarm.ANGRY_RANGE)
-        return (view._replace(attackRange=DEFAULT_RANGE) if is_stretched else view).to_cell()
 
 
 def _amount(cell: Cell, order: Attack) -> int:
@@ -295,12 +245,15 @@ def _amount(cell: Cell, order: Attack) -> int:
 
 
 STANDARD, SWARM = RuleSet(), SwarmRules()
-RULE_SETS = {rule_set.name: rule_set for rule_set in (STANDARD, Classic(), SWARM)}
+RULE_SETS = {rule_set.name: rule_set for rule_set in (SWARM, STANDARD, Classic())}
+DEFAULT_RULES = SWARM
+"""What Virus Wars is played by, unless the player or a map says otherwise."""
 
 
 def rule_set_named(name: object) -> RuleSet:
     return RULE_SETS[checks.choice(name, "rule set", RULE_SETS)]
 
 
-def decode_view(message: Json, briefing: Briefing) -> View:
-    return rule_set_named(briefing.settings["rules"]).decode_view(message, briefing.you)
+def rule_set_of_map(name: str | None) -> RuleSet:
+    """A map that names no rules is standard, so that a stored map keeps its meaning."""
+    return rule_set_named(name) if name else STANDARD

@@ -1,10 +1,19 @@
 """How the teams stand: what each holds, who is still in the game, and the tug of war."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.rules.view import AnyCell
+
+
+class Held(Protocol):
+    """A cell, or a view of one."""
+
+    @property
+    def colour(self) -> str: ...
+
+    @property
+    def viruses(self) -> int: ...
 
 
 class Holding(NamedTuple):
@@ -15,7 +24,7 @@ class Holding(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """All that a verdict depends on, beside the cells."""
+    """All that a verdict depends on, apart from the cells themselves."""
 
     teams: Sequence[str]
     holdings: Sequence[Holding]
@@ -41,7 +50,7 @@ class Standing(NamedTuple):
         return seat if lead >= self.winning_lead else None
 
 
-def holdings_of(teams: Sequence[str], cells: Sequence[AnyCell]) -> list[Holding]:
+def holdings_of(teams: Sequence[str], cells: Sequence[Held]) -> list[Holding]:
     held: dict[str, list[int]] = {team: [] for team in (*teams, NEUTRAL)}
     for cell in cells:
         held[cell.colour].append(cell.viruses)

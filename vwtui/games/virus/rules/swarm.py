@@ -15,14 +15,29 @@ ANGRY_PERCENT = 105
 STOIC_PERCENT = 33
 """How much of a strike on a Stoic cell counts."""
 CAPACITY = 100
-"""Where a cell of size 1 stops breeding."""
+"""The population at which a cell of size 1 stops breeding."""
 LEAD_PER_CELL = 40
 """The lead in points that wins, for each cell on the map."""
-SMALLEST_SIZE, LARGEST_SIZE = 0.5, 10
+
+
+class Trait(NamedTuple):
+    """A number that a map gives a cell for the whole game."""
+
+    default: float
+    low: float
+    high: float
+
+    def check(self, value: object, what: str) -> float:
+        number = checks.number(value, what, self.low, self.high)
+        return int(number) if number.is_integer() else number
+
+
+TRAITS = {"size": Trait(default=1, low=0.5, high=10)}
+"""Map files, the editor, snapshots, the bot protocol and the inspector all read this table."""
 
 
 def numbers() -> Json:
-    """For the bot protocol's `start`, so that no bot need copy them from the manual."""
+    """The bot protocol sends these at the start, so that no bot need copy them from the manual."""
     return {
         "speed": SPEED,
         "angrySpeed": ANGRY_SPEED,
@@ -36,11 +51,6 @@ def numbers() -> Json:
             for name, mood in MOODS.items()
         },
     }
-
-
-def check_size(value: object, what: str = "size") -> float:
-    size = checks.number(value, what, SMALLEST_SIZE, LARGEST_SIZE)
-    return int(size) if size.is_integer() else size
 
 
 def growth_of(mood: str, size: float) -> int:
@@ -60,12 +70,13 @@ class SwarmCell(Cell):
     """It has a size, breeds only for a team and up to its capacity, and reaches far when Angry."""
 
     def __init__(
-        self, x: float, y: float, colour: str, attackRange: float, size: float = 1
+        self, x: float, y: float, colour: str, attackRange: float, **traits: float
     ) -> None:
         super().__init__(x, y, colour, attackRange)
-        self.size = size
-        self.capacity = capacity_of(size)
-        self.growth = growth_of(self.mood, size)
+        for name, trait in TRAITS.items():
+            setattr(self, name, traits.get(name, trait.default))
+        self.capacity = capacity_of(self.size)
+        self.growth = growth_of(self.mood, self.size)
         self.calm_range = attackRange
 
     def set_mood(self, mood: str) -> None:
@@ -96,7 +107,7 @@ class Swarm(NamedTuple):
     source: int
     target: int
     arrives: int
-    """The tick whose view first shows it landed."""
+    """The first tick whose view shows that it has landed."""
     departed: int
     angry: bool
 
@@ -139,8 +150,3 @@ def land(cell: Cell, swarms: Sequence[Swarm]) -> tuple[str, str, int]:
     if strike == 0:
         return "clash", attacker, 0
     return cell.take_strike(attacker, strike), attacker, strike
-
-
-def viruses_to_strike(mood: str, strike: int) -> int:
-    """How many calm viruses it takes for a strike on a cell in this mood to count this much."""
-    return math.ceil(strike * 100 / STOIC_PERCENT) if mood == "Stoic" else strike

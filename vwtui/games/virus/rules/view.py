@@ -1,17 +1,20 @@
 """What a side sees: the whole field, in values that cannot be changed."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import count, repeat
+from operator import attrgetter
+from typing import NamedTuple, NoReturn
 
-from vwtui import checks
 from vwtui.arithmetic import hypot
-from vwtui.game import Json
-from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS, Cell
-from vwtui.games.virus.rules.swarm import Swarm, SwarmCell, growth_of, viruses_to_strike
+from vwtui.game import Briefing, Json
+from vwtui.games.virus.core import MOODS, NEUTRAL, Cell
+from vwtui.games.virus.rules.rulesets import RULE_SETS, STANDARD, RuleSet, rule_set_named
+from vwtui.games.virus.rules.swarm import TRAITS, Swarm, growth_of
 
 
 class CellView(NamedTuple):
-    """One cell, with the fields of the bot protocol."""
+    """One cell. The fields after `rules` are the `TRAITS`, in their order."""
 
     id: int
     x: float
@@ -24,19 +27,23 @@ class CellView(NamedTuple):
     maxDefense: int
     mood: str
     attackRange: float
-
-    @property
-    def size(self) -> float:
-        return 1
+    rules: str = STANDARD.name
+    size: float = TRAITS["size"].default
 
     @property
     def growth(self) -> int:
-        return MOODS[self.mood].growth
+        """The viruses that it gains in a tick in which it breeds."""
+        return growth_of(self.mood, self.size)
+
+    @property
+    def capacity(self) -> int | None:
+        """The population at which it stops breeding, or None if it never does."""
+        return RULE_SETS[self.rules].capacity(self.size)
 
     @property
     def strength(self) -> int:
-        """The largest attack that does not take this cell now."""
-        return self.viruses + self.defense
+        """The largest attack that does not take this cell now, from a cell that is not Angry."""
+        return RULE_SETS[self.rules].attack_needed(self.mood, self.viruses + self.defense + 1) - 1
 
     def distance(self, other: "CellView") -> float:
         return hypot(self.x - other.x, self.y - other.y)
@@ -46,18 +53,54 @@ class CellView(NamedTuple):
 
     def to_cell(self) -> Cell:
         """A core cell in this state, to try things on."""
-        cell = Cell(self.x, self.y, self.colour, self.attackRange)
-        copy_state(self, cell)
+        rule_set = RULE_SETS[self.rules]
+        traits = {name: getattr(self, name) for name in rule_set.traits}
+        cell = rule_set.new_cell(self.x, self.y, self.colour, self.attackRange, **traits)
+        cell.set_mood(self.mood)
+        cell.moveTo(self.dx, self.dy)
+        cell.viruses, cell.defense, cell.maxDefense = self.viruses, self.defense, self.maxDefense
         return cell
 
 
-def copy_state(view: CellView, cell: Cell) -> None:
-    cell.set_mood(view.mood)
-    cell.moveTo(view.dx, view.dy)
-    cell.viruses, cell.defense, cell.maxDefense = view.viruses, view.defense, view.maxDefense
-
-
 AnyCell = Cell | CellView
+
+_CORE_FIELDS = CellView._fields[: CellView._fields.index("rules")]
+
+
+def cell_fields(rule_set: RuleSet) -> tuple[str, ...]:
+    """What the bot protocol and a snapshot hold of a cell under these rules."""
+    return *_CORE_FIELDS, *rule_set.traits
+
+
+def view_cells(cells: Sequence[Cell], rule_set: RuleSet) -> tuple[CellView, ...]:
+    make = tuple.__new__  # twice as fast as CellView(...), and this runs every tick
+    rules = rule_set.name
+    columns = [
+        map(attrgetter(name), cells) if name in rule_set.traits else repeat(trait.default)
+        for name, trait in TRAITS.items()
+    ]
+    return tuple([
+        make(CellView, (
+            number, c.x, c.y, c.dx, c.dy, c.colour,
+            c.viruses, c.defense, c.maxDefense, c.mood, c.attackRange, rules, *traits,
+        ))
+        for number, c, traits in zip(count(), cells, zip(*columns, strict=False))
+    ])  # fmt: skip
+
+
+class Points(dict[str, int]):
+    """Each team's points, in a dictionary that cannot be changed."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("a view cannot be changed")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Points, (dict(self),)
 
 
 class View(NamedTuple):
@@ -66,17 +109,11 @@ class View(NamedTuple):
     cells: tuple[CellView, ...]
     """Indexed by id."""
     rules: str
-    """The name of the rule set: `standard`, `classic` or `swarm`."""
-
-    @property
-    def swarms(self) -> tuple[Swarm, ...]:
-        """Those in the air, oldest first."""
-        return ()
-
-    @property
-    def points(self) -> Mapping[str, int]:
-        """By team; empty under rules that have none."""
-        return {}
+    """The name of the rule set."""
+    swarms: tuple[Swarm, ...] = ()
+    """The swarms in the air, oldest first."""
+    points: Points = Points()
+    """Empty under rules that have no points."""
 
     @property
     def mine(self) -> list[CellView]:
@@ -97,102 +134,75 @@ class View(NamedTuple):
 
     def in_range(self, cell: CellView) -> list[CellView]:
         """Every cell that `cell` can send to, your own included."""
-        return self.neighbours(cell)
+        if not RULE_SETS[self.rules].territory(self.cells, cell.colour):
+            return self.neighbours(cell)
+        return [self.cells[n] for n in sorted(cells_in_reach(self.cells, [cell]) - {cell.id})]
 
     def neighbours(self, cell: CellView) -> list[CellView]:
         """The cells within `cell`'s own range."""
-        number, x, y, reach = cell.id, cell.x, cell.y, cell.attackRange
-        # `reaches`, spelt out for speed: the square rules most cells out without a call.
-        return [
-            other
-            for other in self.cells
-            if -reach <= (across := x - other.x) <= reach
-            and -reach <= (up := y - other.y) <= reach
-            and hypot(across, up) <= reach
-            and other.id != number
-        ]
+        return _within(self.cells, cell, cell.attackRange)
 
     def encode(self) -> Json:
-        return {"cells": [cell._asdict() for cell in self.cells]}
-
-
-def view_cells(cells: Sequence[Cell], kind: type[CellView] = CellView) -> tuple[CellView, ...]:
-    make = tuple.__new__  # twice as fast as CellView(...), and this runs every tick
-    return tuple([
-        make(kind, (
-            number, c.x, c.y, c.dx, c.dy, c.colour,
-            c.viruses, c.defense, c.maxDefense, c.mood, c.attackRange,
-        ))
-        for number, c in enumerate(cells)
-    ])  # fmt: skip
-
-
-def decode_cells(message: Json, kind: type[CellView] = CellView) -> tuple[CellView, ...]:
-    return tuple(kind(*[cell[key] for key in CellView._fields]) for cell in message["cells"])
-
-
-def load_cell(row: object) -> CellView:
-    """From the stored list of its fields."""
-    stored = CellView(*checks.array(row, "a cell"))
-    for field in ("x", "y", "dx", "dy", "attackRange"):
-        checks.number(getattr(stored, field), field)
-    return stored._replace(
-        colour=checks.choice(stored.colour, "colour", (NEUTRAL, *TEAMS)),
-        mood=checks.choice(stored.mood, "mood", MOODS),
-        viruses=checks.integer(stored.viruses, "viruses"),
-        defense=checks.integer(stored.defense, "defense"),
-        maxDefense=checks.integer(stored.maxDefense, "maxDefense"),
-    )
-
-
-class SwarmCellView(CellView):
-    size: float = 1
-
-    @property
-    def growth(self) -> int:
-        """While a team holds it, and it is below its capacity."""
-        return growth_of(self.mood, self.size)
-
-    @property
-    def strength(self) -> int:
-        """The largest attack that does not take this cell now, from a cell that is not Angry."""
-        return viruses_to_strike(self.mood, super().strength + 1) - 1
-
-    def to_cell(self) -> SwarmCell:
-        cell = SwarmCell(self.x, self.y, self.colour, self.attackRange, self.size)
-        copy_state(self, cell)
-        return cell
-
-    def _replace(self, **fields: Any) -> Self:
-        changed = super()._replace(**fields)
-        changed.size = self.size
-        return changed
-
-
-class SwarmView(View):
-    swarms: tuple[Swarm, ...] = ()
-    points: Mapping[str, int] = {}
-
-    @classmethod
-    def of(
-        cls, fields: Iterable[object], swarms: Sequence[Swarm], points: Mapping[str, int]
-    ) -> Self:
-        made = tuple.__new__(cls, fields)
-        made.swarms, made.points = tuple(swarms), dict(points)
-        return made
-
-    def in_range(self, cell: CellView) -> list[CellView]:
-        """The whole territory of `cell`'s team, and every cell within range of it."""
-        territory = [other for other in self.cells if other.colour == cell.colour]
-        reached = {other.id for own in territory for other in (own, *self.neighbours(own))}
-        return [self.cells[number] for number in sorted(reached - {cell.id})]
-
-    def encode(self) -> Json:
+        """The view as the bot protocol sends it."""
+        rule_set = RULE_SETS[self.rules]
+        keys = cell_fields(rule_set)
+        rows = map(attrgetter(*keys), self.cells)
+        fields = {"points": dict(self.points), "swarms": [s._asdict() for s in self.swarms]}
         return {
-            "cells": [{**cell._asdict(), "size": cell.size} for cell in self.cells],
-            "points": dict(self.points),
-            "swarms": [swarm._asdict() for swarm in self.swarms],
+            "cells": [dict(zip(keys, row, strict=True)) for row in rows],
+            **{key: fields[key] for key in rule_set.state},
         }
 
-    def _replace(self, **fields: Any) -> Self:
-        return self.of(super()._replace(**fields), self.swarms, self.points)
+
+def decode_view(message: Json, briefing: Briefing) -> View:
+    rule_set = rule_set_named(briefing.settings["rules"])
+    keys, rules = cell_fields(rule_set), rule_set.name
+    cells = [CellView(rules=rules, **{key: cell[key] for key in keys}) for cell in message["cells"]]
+    swarms = [Swarm(*[swarm[key] for key in Swarm._fields]) for swarm in message.get("swarms", ())]
+    points = Points(message.get("points", ()))
+    return View(message["tick"], briefing.you, tuple(cells), rules, tuple(swarms), points)
+
+
+def is_full(cell: CellView) -> bool:
+    """Whether a team's cell has stopped breeding for want of room."""
+    return cell.colour != NEUTRAL and cell.capacity is not None and cell.viruses >= cell.capacity
+
+
+def can_walk(cell: AnyCell) -> bool:
+    """A cell that cannot walk still accepts a destination, and sets off once its mood changes."""
+    return MOODS[cell.mood].speed > 0
+
+
+def _within(others: Iterable[CellView], cell: CellView, distance: float) -> list[CellView]:
+    number, x, y = cell.id, cell.x, cell.y
+    # The square around the cell rules out most others without a call.
+    return [
+        other
+        for other in others
+        if -distance <= (across := x - other.x) <= distance
+        and -distance <= (up := y - other.y) <= distance
+        and hypot(across, up) <= distance
+        and other.id != number
+    ]
+
+
+class Neighbours:
+    """Finds the cells near each of many, without measuring every pair of 2,000."""
+
+    def __init__(self, cells: Iterable[CellView]) -> None:
+        self._cells = sorted(cells, key=attrgetter("x"))
+        self._xs = [cell.x for cell in self._cells]
+
+    def within(self, cell: CellView, distance: float) -> list[CellView]:
+        """From left to right."""
+        span = distance + 1e-6  # rounding must not lose a cell that is exactly that far away
+        first, last = bisect_left(self._xs, cell.x - span), bisect_right(self._xs, cell.x + span)
+        return _within(self._cells[first:last], cell, distance)
+
+
+def cells_in_reach(cells: Sequence[CellView], sources: Sequence[CellView]) -> set[int]:
+    """The ids of the cells that at least one of `sources`, all of one team, can send to."""
+    found = set(RULE_SETS[sources[0].rules].territory(cells, sources[0].colour))
+    sources = [cells[number] for number in found] or sources
+    near = Neighbours(cell for cell in cells if cell.id not in found)
+    return found.union(other.id for s in sources for other in near.within(s, s.attackRange))

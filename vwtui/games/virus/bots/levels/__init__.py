@@ -5,11 +5,9 @@ from operator import attrgetter
 from typing import ClassVar
 
 from vwtui.games.virus.api import Order, View, VirusBot
-from vwtui.games.virus.bots.levels.attention import marked_cells, noticed
-from vwtui.games.virus.bots.levels.moods import mood_changes, walks
-from vwtui.games.virus.bots.levels.sends import captures, gatherings, sieges
+from vwtui.games.virus.bots.levels.commands import captures, gatherings, mood_changes, sieges, walks
 from vwtui.games.virus.bots.levels.skills import SKILLS, Skill
-from vwtui.games.virus.bots.levels.survey import Command, Survey
+from vwtui.games.virus.bots.levels.survey import Command, Survey, marked_cells, noticed
 from vwtui.games.virus.rules.rulesets import RULE_SETS
 
 __all__ = ["SKILLS", "Opponent", "Skill"]

@@ -1,13 +1,23 @@
 """What a bot works out about each cell before it rates any command."""
 
+import heapq
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from vwtui.game import Briefing
 from vwtui.games.virus.api import NEUTRAL, CellView, Order, Swarm, View, flight_ticks
-from vwtui.games.virus.bots.levels.future import HORIZON, landings_of, play_out
 from vwtui.games.virus.bots.levels.skills import Skill
+from vwtui.games.virus.core import Cell
 from vwtui.games.virus.rules import swarm as rules
+from vwtui.games.virus.rules.swarm import land
+from vwtui.rng import Rng
+
+HORIZON = 20
+"""How many ticks ahead the bots look."""
+
+Landings = dict[int, list[Swarm]]
+"""The swarms bound for one cell, by the ticks until they land."""
 
 FAR = 99.0
 SOON = 6
@@ -18,6 +28,35 @@ HOPELESS = 10
 """A cell is left alone if it takes this many times what all ours hold."""
 MARKED_WORTH = 4
 """What a mission's mark adds to a cell's size, as a measure of its worth."""
+WHOLE_MAP = 44
+"""On a map of no more cells than this, a bot thinks about all of them."""
+NEARBY, OWN_NEARBY, MARKED_NEARBY = 24, 12, 4
+
+
+class Moment(NamedTuple):
+    colour: str
+    viruses: int
+    defense: int
+
+
+def landings_of(swarms: Iterable[Swarm], tick: int) -> Landings:
+    landings: Landings = {}
+    for swarm in swarms:
+        landings.setdefault(swarm.arrives - tick, []).append(swarm)
+    return landings
+
+
+def play_out(cell: Cell, landings: Landings, ticks: int = HORIZON) -> list[Moment]:
+    """The cell as it is, and after each of `ticks`."""
+    cell = cell.copy()
+    make = tuple.__new__  # twice as fast as Moment(...), and this is the bots' inner loop
+    moments = [Moment(cell.colour, cell.viruses, cell.defense)]
+    for wait in range(1, ticks + 1):
+        cell.tick()
+        if wait in landings:
+            land(cell, landings[wait])
+        moments.append(make(Moment, (cell.colour, cell.viruses, cell.defense)))
+    return moments
 
 
 class Command(NamedTuple):
@@ -58,7 +97,7 @@ class Spot:
         fate = self.future[-1].colour
         self.mine = cell.colour == view.you
         self.kept = fate == view.you
-        """Ours once all has landed, whoever holds it now. Likewise `lost`, to a rival."""
+        """Whether it is ours once all has landed. `lost` is whether it is then a rival's."""
         self.lost = fate not in (view.you, NEUTRAL)
         self.hostile = self.lost or cell.colour not in (view.you, NEUTRAL)
         self.spare = self._spare(view.you)
@@ -68,7 +107,7 @@ class Spot:
         self.flight: dict[Spot, int] = {}
         """The ticks that a swarm from here takes to each other cell."""
         self.near: list[Spot] = []
-        """Within an Angry cell's range."""
+        """The cells within an Angry cell's range."""
         self.backing = self.menace = [0] * (HORIZON + 1)
         """What our other cells, and the rivals', could land here by each tick."""
         self.in_reach = False
@@ -226,3 +265,35 @@ def _nearness_of(spot: Spot, others: Iterable[Spot]) -> float:
 
 def _price(prey: Spot, flight: int) -> float:
     return prey.resistance(flight) + prey.menace[flight - 1]
+
+
+def marked_cells(briefing: Briefing) -> set[int]:
+    """The cells that a mission turns on. They matter as much to Red's rivals as to Red."""
+    objective = briefing.settings.get("objective", {})
+    return {*objective.get("capture", ()), *objective.get("keep", ())}
+
+
+def noticed(view: View, skill: Skill, marked: set[int], rng: Rng) -> Sequence[CellView]:
+    """The cells to think about. On a big map it is one place at a time, to bound the work."""
+    cells = view.cells
+    if len(cells) <= WHOLE_MAP:
+        return cells
+    mine, others = view.mine, [cell for cell in cells if cell.colour != view.you]
+    threatened = [
+        cells[swarm.target]
+        for swarm in view.swarms
+        if swarm.colour != view.you == cells[swarm.target].colour
+        and swarm.arrives - view.tick <= skill.warning
+    ]
+    if threatened and rng.random() < 0.5:
+        focus = rng.choice(threatened)
+    else:
+        focus = min(others or mine, key=rng.choice(mine).distance)
+    groups = (
+        (NEARBY, cells),
+        (OWN_NEARBY, mine),
+        (MARKED_NEARBY, [cells[number] for number in sorted(marked)]),
+        (1, view.rivals),
+    )
+    near = (heapq.nsmallest(count, group, key=focus.distance) for count, group in groups)
+    return sorted({cell for group in near for cell in group})

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from vwtui.errors import UserError
-from vwtui.games.virus.maps.terrain import worth
+from vwtui.games.virus.maps.terrain import kinds
 from vwtui.games.virus.maps.terrain.kinds import KINDS
 from vwtui.games.virus.maps.terrain.land import Cramped, Land
 from vwtui.rng import Rng
@@ -64,7 +64,7 @@ def generate(kind: str | None, count: int, teams: int, seed: int) -> list[Site]:
 class _Draft(NamedTuple):
     land: Land
     start: complex
-    special: dict[complex, worth.Worth]
+    special: dict[complex, kinds.Worth]
 
 
 def _drafts(kind: str, count: int, teams: int, rng: Rng) -> list[_Draft]:
@@ -115,22 +115,22 @@ def _outside(value: float, least: float, most: float) -> float:
 def _sites(draft: _Draft) -> list[Site]:
     land, start, special = draft
     rng = land.rng
-    parts = {**special, start: worth.START}
+    parts = {**special, start: kinds.START}
     targets = _targets(land, start)
     doorsteps = [cell for cell in land.island_of if any(c in targets for c in land.orbit(cell))]
     if doorsteps:
-        parts[rng.choice([c for c in doorsteps if c not in special] or doorsteps)] = worth.DOORSTEP
+        parts[rng.choice([c for c in doorsteps if c not in special] or doorsteps)] = kinds.DOORSTEP
 
     plain = [cell for cell in land.island_of if cell not in parts]
     rng.shuffle(plain)
-    prizes = round(worth.LARGE_SHARE * land.orbits) - sum(part.size > 1 for part in parts.values())
-    forts = round(worth.STRONGHOLD_SHARE * land.orbits) - [*parts.values()].count(worth.STRONGHOLD)
-    for part in ([worth.PRIZE] * prizes + [worth.STRONGHOLD] * forts)[: len(plain)]:
+    prizes = round(kinds.LARGE_SHARE * land.orbits) - sum(part.size > 1 for part in parts.values())
+    forts = round(kinds.STRONGHOLD_SHARE * land.orbits) - [*parts.values()].count(kinds.STRONGHOLD)
+    for part in ([kinds.PRIZE] * prizes + [kinds.STRONGHOLD] * forts)[: len(plain)]:
         parts[plain.pop()] = part
 
     sites = []
     for cell in sorted(land.island_of, key=lambda cell: cell != start):
-        size, fewest, most = parts.get(cell, worth.PLAIN)
+        size, fewest, most = parts.get(cell, kinds.PLAIN)
         garrison = rng.randint(fewest, most)
         copies = land.orbit(cell)
         leftmost = copies.index(min(copies, key=lambda copy: copy.real))

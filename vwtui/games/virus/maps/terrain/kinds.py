@@ -18,12 +18,32 @@ from vwtui.games.virus.maps.terrain.land import (
     Cramped,
     Land,
 )
-from vwtui.games.virus.maps.terrain.worth import CROWN, OUTPOST, PRIZE, STRONGHOLD, Worth
 
 # Two-team maps are wider than tall, like the window that shows them.
 DUEL_STRETCH = 1.65
 # With fewer cells to a team, there is none to spare for an outpost.
 OUTPOST_FROM = 4
+
+
+class Worth(NamedTuple):
+    """A cell's size, and the bounds of its garrison."""
+
+    size: int
+    fewest: int
+    most: int
+
+
+START = Worth(1, 40, 40)
+DOORSTEP = Worth(1, 5, 15)  # beside each start, and affordable at once
+PLAIN = Worth(1, 5, 28)
+STRONGHOLD = Worth(1, 40, 55)
+PRIZE = Worth(2, 28, 42)
+CROWN = Worth(3, 45, 55)
+OUTPOST = Worth(2, 10, 24)  # just out of range, and cheap enough to repay the walk
+
+# Plain cells are promoted at random until a map has these shares of large cells and strongholds.
+LARGE_SHARE = 0.2
+STRONGHOLD_SHARE = 0.1
 
 
 class Layout(NamedTuple):

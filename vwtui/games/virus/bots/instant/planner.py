@@ -6,11 +6,18 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from vwtui.arithmetic import hypot
-from vwtui.games.virus.api import MOOD_COST, MOODS, NEUTRAL, Order
-from vwtui.games.virus.bots.army import Army
-from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.bots.threat import armies, tolls
-from vwtui.games.virus.bots.walking import Shortcut, find_shortcut, find_ways, is_within, walk
+from vwtui.games.virus.api import MOOD_COST, MOODS, NEUTRAL, Attack, Order
+from vwtui.games.virus.bots.instant.sandbox import Sandbox
+from vwtui.games.virus.bots.instant.walking import (
+    Shortcut,
+    find_shortcut,
+    find_ways,
+    is_within,
+    walk,
+)
+
+# Searches for viruses stop for the tick once they have visited this many cells for each on the map.
+EFFORT_A_CELL = 20
 
 ALWAYS = -math.inf
 NEVER = math.inf
@@ -20,6 +27,96 @@ LAST_STEP = 0.3
 WALKERS_WATCHED = 10
 # Taking a rival's cell turns its next tick of growth from theirs into ours.
 SWING = 2 * MOODS["Busy"].growth
+
+
+class Army:
+    """A side's viruses as one force. Orders apply in turn, so they cross many cells in a tick."""
+
+    def __init__(self, sandbox: Sandbox, colour: str, hops: float) -> None:
+        self.sandbox = sandbox
+        self.colour = colour
+        self.hops = hops if sandbox.rule_set.reinforces else 1
+        self.cells = sandbox.owned(colour)
+        self.viruses = sum([sandbox.cells[number].viruses for number in self.cells])
+        self.resting: set[int] = set()
+        """Cells that take no further part in this tick's attacks."""
+        self._effort = EFFORT_A_CELL * len(sandbox.cells)
+
+    def capture(self, target: int) -> bool:
+        """Take `target`, or give no order."""
+        price = self.sandbox.strength(target)
+        if not self._gather(target, price + 1):
+            return False
+        self.viruses -= price
+        self.cells.append(target)
+        return True
+
+    def set_mood(self, number: int, mood: str) -> bool:
+        """Change the cell's mood, with help from others if it cannot pay, or give no order."""
+        short = MOOD_COST - self.sandbox.cells[number].viruses
+        if short > 0 and not (self.sandbox.rule_set.reinforces and self._gather(number, short)):
+            return False
+        self.sandbox.set_mood(number, mood)
+        self.viruses -= MOOD_COST
+        return True
+
+    def relay(self, onward: dict[int, int]) -> None:
+        """Pass all viruses along these hops, which are listed nearest the goal first."""
+        sandbox = self.sandbox
+        for source, hop in reversed(onward.items()):
+            # Under the classic rules, a send to a cell that has just been taken would wound it.
+            wounds = sandbox.rule_set.wounds_own(self.colour, sandbox.cells[hop])
+            if sandbox.cells[source].viruses and not wounds:
+                sandbox.send(source, hop)
+
+    def tour(self, post: int, *, raiding: bool) -> None:
+        """March the viruses at `post` through every cell of ours and back.
+
+        If our orders go first, this costs nothing. If the rival's do, it takes back what they took.
+        A raid goes on through the rival's cells, in case their orders have left them empty.
+        """
+        sandbox, cells, reach = self.sandbox, self.sandbox.cells, self.sandbox.links.reach
+        seen, path = {post}, [post]
+        while path:
+            here = path[-1]
+            ahead = [
+                n
+                for n in reach[here]
+                if n not in seen
+                and (cells[n].colour != NEUTRAL if raiding else cells[n].colour == self.colour)
+                and here in reach[n]
+            ]
+            if ahead:
+                path.append(min(ahead, key=sandbox.strength) if raiding else ahead[0])
+                seen.add(path[-1])
+            else:
+                path.pop()
+            if path:
+                # Not simulated: these orders are meant for the field after the rival's turn.
+                sandbox.orders.append(Attack(here, path[-1]))
+
+    def _gather(self, goal: int, need: int) -> bool:
+        """Send at least `need` viruses to `goal` from the nearest cells, or send nothing."""
+        if need > self.viruses or self._effort < 0:
+            return False
+        cells, reached_by, colour = self.sandbox.cells, self.sandbox.links.reached_by, self.colour
+        onward: dict[int, int] = {}
+        ring, hops = [goal], 0
+        while ring and hops < self.hops:
+            self._effort -= len(ring)
+            inner, ring, hops = ring, [], hops + 1
+            for hop in inner:
+                for source in reached_by[hop]:
+                    if cells[source].colour != colour or source in onward:
+                        continue
+                    if source != goal and source not in self.resting:
+                        onward[source] = hop
+                        ring.append(source)
+                        need -= cells[source].viruses
+                        if need <= 0:
+                            self.relay(onward)
+                            return True
+        return False
 
 
 class Style(NamedTuple):
@@ -183,3 +280,31 @@ class _Planner:
             front = [number for number in army.cells if sandbox.targets(number)]
             army.relay(sandbox.routes(self.colour, front))
         army.relay(sandbox.routes(self.colour, walkers))
+
+
+def armies(sandbox: Sandbox, colour: str) -> tuple[int, int]:
+    """The viruses that `colour`, and its strongest rival, will have a tick from now."""
+    totals = {colour: 0, NEUTRAL: 0}
+    for cell in sandbox.cells:
+        totals[cell.colour] = totals.get(cell.colour, 0) + cell.viruses + MOODS[cell.mood].growth
+    del totals[NEUTRAL]
+    return totals.pop(colour), max(totals.values(), default=0)
+
+
+def tolls(sandbox: Sandbox, colour: str) -> list[float]:
+    """For each cell, what a rival must spend on neutral cells next tick to have it in range."""
+    cells, reach = sandbox.cells, sandbox.links.reach
+    toll = [math.inf] * len(cells)
+    queue = [(0, n) for n, cell in enumerate(cells) if cell.colour not in (colour, NEUTRAL)]
+    for _, number in queue:
+        toll[number] = 0
+    while queue:
+        spent, number = heapq.heappop(queue)
+        for other in reach[number]:
+            if spent < toll[other]:
+                toll[other] = spent
+                cell = cells[other]
+                if cell.colour == NEUTRAL:
+                    price = cell.viruses + cell.defense + MOODS[cell.mood].growth
+                    heapq.heappush(queue, (spent + price, other))
+    return toll

@@ -1,9 +1,9 @@
-"""The middle of the ladder: bots that look at one cell at a time, as a person does."""
+"""The opponents that look at one cell at a time, as a person does."""
 
 from vwtui.games.virus.api import MOOD_COST, Order, View
-from vwtui.games.virus.bots.levels import SKILLS, Opponent
-from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.bots.walking import find_ways, walk
+from vwtui.games.virus.bots.instant.sandbox import Sandbox
+from vwtui.games.virus.bots.instant.walking import find_ways, walk
+from vwtui.games.virus.bots.levels import SKILLS, Opponent, Skill
 from vwtui.rng import Rng
 
 
@@ -86,3 +86,17 @@ class Chores:
     def _is_at_front(self, number: int) -> bool:
         cells = self.sandbox.cells
         return number in self.onward and cells[self.onward[number]].colour != self.colour
+
+
+class Level(Opponent):
+    """An opponent with a person's hands, which gives one command a tick at most."""
+
+    def instant_turn(self, view: View) -> list[Order]:
+        return one_chore(view, self.rng) if self.skill.is_ready(self, view.tick) else []
+
+
+def level_with(skill: Skill, name: str = "Level") -> type[Level]:
+    return type(name, (Level,), {"skill": skill, "__doc__": skill.summary()})
+
+
+LEVELS = {f"level{n}": level_with(skill, f"Level{n}") for n, skill in SKILLS.items()}

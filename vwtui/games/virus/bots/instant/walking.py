@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from vwtui.arithmetic import hypot
 from vwtui.games.virus.api import MOODS, NEUTRAL
-from vwtui.games.virus.bots.sandbox import Sandbox
-from vwtui.games.virus.rules.view import AnyCell
+from vwtui.games.virus.bots.instant.sandbox import Sandbox
+from vwtui.games.virus.rules.view import AnyCell, can_walk
 
 # On a big map, a cell that is cut off picks the nearest of a sample of foes.
 DISTANCES_MEASURED = 2_000
@@ -96,7 +96,6 @@ def find_shortcut(sandbox: Sandbox, colour: str) -> Shortcut | None:
                 if any(hypot(m.x - x, m.y - y) <= m.attackRange for m in mates):
                     found.append(Shortcut(length, number, x, y))
     # A cell that cannot walk must first pay for a new mood, which is worth a detour of about 1.
-    can_walk = sandbox.rule_set.can_walk
     return min(found, key=lambda way: way.length + (not can_walk(cells[way.cell])), default=None)
 
 
