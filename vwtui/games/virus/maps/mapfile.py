@@ -243,11 +243,10 @@ class _MapReader:
         return Par(**par)
 
     def _hint(self, number: int, keys: Json) -> Hint:
-        tests = {}
-        for key in [key for key, value in keys.items() if value is not None]:
-            with self.problems.at(f"hint {number}"):
-                if key == "point":
-                    keys[key] = self._id_of(keys[key])
-                elif key in CELL_TESTS:
-                    tests[key] = tuple(map(self._id_of, keys[key]))
-        return Hint(tests=tests, **{key: keys[key] for key in keys.keys() - CELL_TESTS})
+        place, tests, point = f"hint {number}", {}, keys.pop("point", None)
+        with self.problems.at(place):
+            point = None if point is None else self._id_of(point)
+        for test in [test for test in CELL_TESTS if test in keys]:
+            with self.problems.at(place):
+                tests[test] = tuple(map(self._id_of, keys.pop(test) or ()))
+        return Hint(tests=tests, point=point, **keys)
