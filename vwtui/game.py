@@ -138,7 +138,7 @@ class Entrant:
     """A built-in name, a Python file, `exec:COMMAND` or `student:PATH`."""
     person: bool = False
     folder: str | None = None
-    """Where an outside bot runs. None: the current folder."""
+    """The folder in which an outside bot runs, or None for the current one."""
     remote: bool = False
     """Whether the person plays at another machine, as a friend in a hosted game does."""
     owns_folder: bool = False
@@ -173,7 +173,7 @@ class Option:
 
 
 MAX_MISSIONS = 200
-"""In one campaign."""
+"""The most missions that one campaign may have."""
 
 
 @dataclass(frozen=True)
@@ -181,9 +181,9 @@ class Missions:
     """What a game with campaigns offers. A mission is a document that only its game understands."""
 
     settings: Callable[[Json], Json]
-    """From a mission to the settings of a try at it. Refuses one that cannot be played."""
+    """Turns a mission into the settings of a try at it, or refuses one that cannot be played."""
     stars: Callable[[Json, Any], int]
-    """From those settings and a game that the player has won to the stars that it earns."""
+    """Takes those settings and a game that the player has won, and returns its stars."""
 
 
 @dataclass(frozen=True)
@@ -191,11 +191,11 @@ class Friends:
     """What a game offers so that it can be hosted. Guests are sent the whole of it."""
 
     options: Callable[[Mapping[str, Any], int], Mapping[str, Any]]
-    """From the option values given, and the number of people, to those that a host plays by."""
+    """Takes the options given and the number of people, and returns the options to host with."""
     publish: Callable[[Any], Json]
-    """From a game to what guests need to draw it, which foretells nothing."""
+    """Returns what guests need to draw a game, without anything that foretells its course."""
     mirror: Callable[[Json, Any], Any]
-    """From that, and the last mirror of the same game or None, to a game to be looked at."""
+    """Takes what was published and the previous mirror, if any, and returns a game to draw."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,13 +203,13 @@ class Ladder:
     """What a game with a rating offers: levels, which are built-in bots of a measured strength."""
 
     ratings: Mapping[str, int]
-    """Each level's, weakest first. A lead of 400 points wins ten games to one."""
+    """Each level's rating, weakest first. A lead of 400 points wins ten games to one."""
     levels: Mapping[str, str]
     """The level that a built-in bot plays at, for each bot that has one."""
     options: Callable[[str], Mapping[str, Any]]
-    """From a level to the option values of a rated game against it."""
+    """Returns the option values of a rated game against a level."""
     objection: Callable[[Json], str | None]
-    """From settings to why they cannot be rated, or None if they can."""
+    """Returns why a game with these settings cannot be rated, or None if it can."""
     daily_level: str
 
 
@@ -224,14 +224,14 @@ class Rules(Generic[ViewT, OrderT]):
     options: tuple[Option, ...]
     """Options of kind `bot` pick the player's opponent or helper, so only `play` has them."""
     settings: Callable[[Mapping[str, Any], Sequence[Entrant] | None], Json]
-    """From option values (absent or None: the default) to settings that name no file.
+    """Turns option values into settings that name no file. An absent or None value is the default.
 
     The second argument is the bots of a game between bots, or None when a person plays.
     """
     lineup: Callable[[Mapping[str, Any], Json], Sequence[Entrant]]
-    """From option values and settings to the seats of a person's game."""
+    """Takes option values and settings, and returns the entrants of a person's game."""
     new: Callable[[int, Json, Sequence[str]], Game[ViewT, OrderT]]
-    """From a seed, settings and the entrants' names."""
+    """Makes a game from a seed, settings and the entrants' names."""
     load: Callable[[Json], Game[ViewT, OrderT]]
 
     encode_order: Callable[[OrderT], Json]
@@ -241,9 +241,9 @@ class Rules(Generic[ViewT, OrderT]):
     encode_view: Callable[[ViewT], Json]
     """The keys that the protocol's `turn` message has beside `type` and `tick`."""
     decode_view: Callable[[Json, Briefing], ViewT]
-    """From a whole `turn` message."""
+    """Makes a view from a whole `turn` message."""
     imagine: Callable[[ViewT, Json], Game[ViewT, OrderT]] | None = None
-    """From a view, and a briefing's settings or none, to a game. None if views hide too much."""
+    """Makes a game from a view and a briefing's settings. It is None if views hide too much."""
 
     bots: Mapping[str, type[Bot[ViewT, OrderT]]]
     """The built-in bots, weakest first."""
@@ -261,16 +261,14 @@ class Rules(Generic[ViewT, OrderT]):
     default_field: tuple[str, ...] = ()
     """The bots that play when `match` or `tournament` names none."""
     fill_seats: Callable[[Mapping[str, Any], Sequence[str]], Sequence[str]] = lambda _, bots: bots
-    """From option values and the bots that the user named to all the bots that play."""
+    """Takes option values and the bots that the user named, and returns all the bots that play."""
     log_entry: Callable[[Mapping[str, float]], str] | None = None
     """One game's scores in the contest's own log format, for `tournament --log`."""
 
     missions: Missions | None = None
-    """None if the game has no campaigns."""
     ladder: Ladder | None = None
-    """None if the game has no rating."""
     friends: Friends | None = None
-    """None if the game cannot be hosted."""
+    """A game without these three has no campaigns, has no rating, and cannot be hosted."""
     libraries: tuple[str, ...] = ()
     """The modules that a Python bot's process needs, to build its views."""
 

@@ -42,7 +42,7 @@ DENIED = {
 }
 
 
-def wins(search, tries):
+def wins(search, tries, seed=0):
     """Whether it finds any win, however slow."""
     search = search._replace(enough=lambda you: you.stars)
-    return search.best(tries, DOCUMENTS[search.key]["ticks"]).stars > 0
+    return search.best(tries, DOCUMENTS[search.key]["ticks"], seed).stars > 0
