@@ -40,6 +40,9 @@ async def open_saves(app):
 
 
 def person_setup(game="virus", seed=1, **options):
+    """The tests of Virus Wars' screens play the standard rules, unless they or their map say."""
+    if game == "virus" and "map" not in options:
+        options.setdefault("rules", "standard")
     return Setup.for_person(game, seed, options)
 
 

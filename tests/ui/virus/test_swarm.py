@@ -1,6 +1,7 @@
 """The swarm rules as a player sees and plays them."""
 
 import re
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -12,7 +13,8 @@ from vwtui.game import Entrant
 from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.games.virus.rules.orders import Attack, Resign, Supply
 from vwtui.match.setup import Setup
-from vwtui.ui import places
+from vwtui.ui.resume import resume
+from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.virus.looks import letter_of, worth_of
 
 
@@ -65,8 +67,8 @@ async def test_a_swarm_moves_with_the_clock_and_an_angry_one_looks_it():
 async def test_frames_come_between_ticks_and_stop_in_a_pause(replayed):
     cells = spot(0, 0, "Red", name="a", supply="b"), spot(9, 0, "Red", name="b"), spot(9, 5, "Blue")
     keep("line", ticks=40, setup=map_setup(*cells, rules="swarm"))
-    place = places.WatchReplay("line", 5) if replayed else places.Resume("line")
-    async with make_app(lambda app: app.go(place)).run_test() as pilot:
+    opening = partial(watch_replay, tick=5) if replayed else resume
+    async with make_app(lambda app: opening(app, "line")).run_test() as pilot:
         await until(pilot, "PAUSED")
         pilot.app.animation_level = "full"
         board, pictures = pilot.app.screen.board, set()
@@ -205,7 +207,7 @@ async def test_the_panel_folds_and_stays_folded_in_the_save():
         await click_on(pilot, "Stoic")
         assert board.game.cells[0].mood == "Stoic"
         pilot.app.live.close()
-    async with make_app(lambda app: app.go(places.Resume("folded"))).run_test() as pilot:
+    async with make_app(lambda app: resume(app, "folded")).run_test() as pilot:
         await settled(pilot)
         assert "Inspector" not in screen_text(pilot.app) and "wins" in screen_text(pilot.app)
         await pilot.press("f")

@@ -1,5 +1,6 @@
 """Reads the maps and missions that people write in TOML, and reports all their mistakes at once."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -27,13 +28,16 @@ LONGEST_HINT = 140  # two lines of the smallest window
 PLAIN_KEYS = ("name", "rules", "lead")
 """Any other key, beside the cells, makes a map a mission."""
 
+_KEY_PLACEHOLDER = re.compile(r"\{[a-z_]{1,20}\.[^{}]{1,40}\}")
 _coordinate = partial(checks.number, low=-MAX_COORDINATE, high=MAX_COORDINATE)
 _count = partial(checks.integer, high=MAX_COUNT)
 
 
 def _paragraph(value: object, what: str, longest: int) -> str:
     """Text as one paragraph, however it was wrapped in its file."""
-    return checks.string(" ".join(checks.string(value, what, MAX_COUNT).split()), what, longest)
+    text = " ".join(checks.string(value, what, MAX_COUNT).split())
+    checks.string(_KEY_PLACEHOLDER.sub("k", text), what, longest)  # a key's name is short
+    return text
 
 
 def _one_or_more(check: Callable[[object], Any]) -> checks.Check:

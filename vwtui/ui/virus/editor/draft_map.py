@@ -6,7 +6,7 @@ from textual.geometry import Offset
 
 from vwtui.games.virus.editing.cells import turned, twins_of
 from vwtui.games.virus.editing.draft import Draft, place_of
-from vwtui.games.virus.editing.problems import Neighbours
+from vwtui.games.virus.rules.view import Neighbours, view_cells
 from vwtui.ui.themes import blend
 from vwtui.ui.virus.editor.controls import Controls
 from vwtui.ui.virus.field import MAX_SCALE
@@ -38,8 +38,8 @@ class DraftPainter(Painter):
     """It counts cells by their places in the map, as the game does; a draft goes by its ids."""
 
     def __init__(self, canvas: Canvas, camera: Camera, draft: Draft) -> None:
-        self.draft, self.ids, self._built = draft, list(draft.cells), draft.built()
-        super().__init__(canvas, camera, draft.rule_set.view_cells(self._built))
+        self.draft, self.ids = draft, list(draft.cells)
+        super().__init__(canvas, camera, view_cells(draft.built(), draft.rule_set))
 
     def paint(self) -> None:
         self._lay_out()
@@ -52,11 +52,11 @@ class DraftPainter(Painter):
 
     def _underneath(self) -> None:
         """Which cells are in range of which, and the supply lines and walks."""
-        canvas, palette, near = self.canvas, self.palette, Neighbours(self._built)
+        canvas, palette, near = self.canvas, self.palette, Neighbours(self.cells)
         faint = blend(palette.grid, palette.muted, 0.4)
         for number in self.drawn if len(self.drawn) <= MOST_CELLS_LINKED else ():
-            for other in near.within(number, self.cells[number].attackRange)[:8]:
-                start, end = sorted((self.centre_of(number), self.centre_of(other)))
+            for other in near.within(self.cells[number], self.cells[number].attackRange)[:8]:
+                start, end = sorted((self.centre_of(number), self.centre_of(other.id)))
                 canvas.line(start, end, faint)
         for number, cell in enumerate(self.draft.cells.values()):
             colour = colour_of(self.cells[number].colour, palette)
