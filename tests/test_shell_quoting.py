@@ -1,18 +1,18 @@
 import subprocess
 
-from vwtui import shell_quoting
+from vwtui import text
 from vwtui.bots.entrants import split_command
 
 
 def test_a_posix_shell_reads_the_words_back():
     words = ["plain", "it's", 'a "b" $HOME', "a&b;*", ""]
-    command = shell_quoting.shell_command("printf", "%s\\n", *words)
+    command = text.shell_command("printf", "%s\\n", *words)
     assert subprocess.check_output(command, shell=True, text=True).splitlines() == words
 
 
 def test_windows_gets_double_quotes_and_keeps_its_backslashes(monkeypatch):
-    monkeypatch.setattr(shell_quoting, "WINDOWS", True)
+    monkeypatch.setattr(text, "WINDOWS", True)
     words = [r"C:\bots\a.py", "it's", "a&b", 'exec:"my bot"', "C:\\my bots\\", ""]
     expected = r'''C:\bots\a.py "it's" "a&b" "exec:""my bot""" "C:\my bots\\" ""'''
-    assert shell_quoting.shell_command(*words) == expected
+    assert text.shell_command(*words) == expected
     assert split_command(r'exec:"C:\my bots\a" b\c') == [r"C:\my bots\a", r"b\c"]

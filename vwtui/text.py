@@ -1,6 +1,8 @@
 """Formats values for display, and makes untrusted text safe to print in a terminal."""
 
 import re
+import shlex
+import sys
 from collections.abc import Container
 from itertools import count
 
@@ -52,3 +54,18 @@ def numbered_apart(name: str, taken: Container[str]) -> str:
     """`name`, or else the first of `name-2`, `name-3`... that is not taken."""
     tries = (name if copy == 1 else f"{name}-{copy}" for copy in count(1))
     return next(each for each in tries if each not in taken)
+
+
+WINDOWS = sys.platform == "win32"
+
+
+def shell_command(*words: object) -> str:
+    quote = _quote_for_windows if WINDOWS else shlex.quote
+    return " ".join(quote(str(word)) for word in words)
+
+
+def _quote_for_windows(word: str) -> str:
+    """cmd knows only double quotes. A backslash escapes there only where it comes before one."""
+    if re.fullmatch(r"[\w+=:./\\-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

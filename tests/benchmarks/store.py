@@ -20,7 +20,7 @@ from tests.store.saving import journaled
 from vwtui.games import TITLES
 from vwtui.games.virus.rules.orders import Move
 from vwtui.live.autosave import Autosave
-from vwtui.match.history.replay import Replay
+from vwtui.match.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database

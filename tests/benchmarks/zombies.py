@@ -9,7 +9,7 @@ from time import process_time
 from tests.benchmarks.yardstick import versus
 from tests.store.saving import journaled
 from vwtui.live.autosave import Autosave
-from vwtui.match.history.replay import Replay
+from vwtui.match.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database

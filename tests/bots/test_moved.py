@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 from tests.match.children import PATIENT, PRELUDE, python_bot, take_turn
 from tests.reach import must_reach, reached
-from vwtui.bots.entrants import as_typed
-from vwtui.bots.moved import relocate
+from vwtui.bots.entrants import as_typed, relocate
 from vwtui.game import Entrant
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup

@@ -8,7 +8,7 @@ from tests.match.children import until
 from tests.net.pokemon.peers import Served, Student, hurried, relay, started_server
 from tests.program import call, call_json, refusal
 from tests.terminal import Terminal
-from vwtui.match.history.replay import Replay
+from vwtui.match.replay import Replay
 from vwtui.net.pokemon.protocol import HOST
 from vwtui.net.pokemon.server import listen
 from vwtui.store.database import Database

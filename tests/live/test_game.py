@@ -13,7 +13,7 @@ from vwtui.games.virus.api import Attack, SetMood
 from vwtui.live import news
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
-from vwtui.match.history.records import Moment
+from vwtui.match.records import Moment
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
 from vwtui.store.saves import check_save, list_saves, open_save

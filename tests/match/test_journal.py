@@ -7,7 +7,7 @@ import pytest
 from tests.store.saving import duel, journaled
 from vwtui.errors import Refused
 from vwtui.games.virus.rules.orders import Move
-from vwtui.match.history.journal import CHAPTER_CHARACTERS
+from vwtui.match.journal import CHAPTER_CHARACTERS
 from vwtui.match.setup import Setup
 
 

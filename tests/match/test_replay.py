@@ -13,8 +13,8 @@ from tests.store.saving import (
 )
 from vwtui.games import TITLES, rules_of
 from vwtui.games.virus.rules.orders import Move
-from vwtui.match.history.records import Damaged
-from vwtui.match.history.replay import Replay
+from vwtui.match.records import Damaged
+from vwtui.match.replay import Replay
 from vwtui.store.database import Database
 from vwtui.store.saves import check_save, read_recording
 from vwtui.store.verify import MAX_CHAPTER_TICKS

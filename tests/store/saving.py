@@ -9,8 +9,8 @@ from sqlalchemy import create_engine
 from vwtui.errors import Refused
 from vwtui.game import Briefing
 from vwtui.games import rules_of
-from vwtui.match.history.journal import MatchJournal
-from vwtui.match.history.replay import Replay
+from vwtui.match.journal import MatchJournal
+from vwtui.match.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import Attempt, create_campaign, open_campaign

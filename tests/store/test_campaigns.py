@@ -15,7 +15,7 @@ from tests.store.saving import (
     try_mission,
 )
 from vwtui.errors import UserError
-from vwtui.match.history.records import Damaged
+from vwtui.match.records import Damaged
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import (
     Attempt,

@@ -17,7 +17,7 @@ from tests.store.saving import (
 from vwtui.errors import UserError
 from vwtui.games import TITLES
 from vwtui.games.virus.rules.orders import Supply
-from vwtui.match.history.records import Damaged, pack_json
+from vwtui.match.records import Damaged, pack_json
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import create_campaign, list_campaigns
 from vwtui.store.catalogue import Catalogue

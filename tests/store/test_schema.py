@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 
 from tests.program import VWTUI
 from tests.store.saving import at_old_schema, begun_campaign, contents, replayed, saved, sql
-from vwtui.match.history.records import Damaged, pack, pack_json
+from vwtui.match.records import Damaged, pack, pack_json
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import (
     Database,

@@ -37,9 +37,9 @@ from tests.store.saving import (
 from vwtui.errors import UserError
 from vwtui.games import TITLES
 from vwtui.games.pokemon import own_maps
-from vwtui.match.history.records import Damaged
+from vwtui.match.records import Damaged
 from vwtui.match.setup import Setup
-from vwtui.store import exportfile
+from vwtui.store import transfer
 from vwtui.store.campaigns import (
     Attempt,
     check_campaign,
@@ -48,10 +48,9 @@ from vwtui.store.campaigns import (
     open_campaign,
 )
 from vwtui.store.database import Database
-from vwtui.store.exportfile import checksum
 from vwtui.store.saves import check_save, list_saves, open_save
 from vwtui.store.sharing import WITHHELD
-from vwtui.store.transfer import export_campaign, export_save, import_file
+from vwtui.store.transfer import checksum, export_campaign, export_save, import_file
 from vwtui.store.writer import SaveWriter
 from vwtui.writing import FileInTheWay
 
@@ -220,7 +219,7 @@ def test_a_bad_place_for_an_export_is_named(database, tmp_path, name, cause):
 
 def test_what_no_import_would_take_is_not_exported(database, file, monkeypatch):
     saved(database, "game")
-    monkeypatch.setattr(exportfile, "MAX_EXPORT_BYTES", 1000)
+    monkeypatch.setattr(transfer, "MAX_EXPORT_BYTES", 1000)
     with pytest.raises(UserError, match="larger than the limit"):
         export_save(database, "game", file)
     sql(database.path, "UPDATE snapshots SET data = x'00'")

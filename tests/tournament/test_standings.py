@@ -10,7 +10,7 @@ from vwtui.game import Outcome
 from vwtui.match.seats import Health
 from vwtui.tournament import report
 from vwtui.tournament.plan import Plan
-from vwtui.tournament.record import Record
+from vwtui.tournament.playing import Record
 from vwtui.tournament.standings import Results, median_interval, share_interval
 
 ABC = ["a=idle", "b=idle", "c=idle"]

@@ -13,7 +13,7 @@ from vwtui.bots.launch import in_scratch
 from vwtui.bots.process import ChildProcess, now
 from vwtui.errors import UserError
 from vwtui.files import naming, text_of
-from vwtui.shell_quoting import shell_command
+from vwtui.text import shell_command
 
 _QUICK_AND_SMALL = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
 JVM_FLAGS = (*_QUICK_AND_SMALL, "-Xms8m", "-Xmx64m")

@@ -26,7 +26,7 @@ from vwtui.bots.python.interpreter import likeliest_venv
 from vwtui.bots.students import MAIN, Student, code_in_zip, student_of
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant
-from vwtui.shell_quoting import shell_command
+from vwtui.text import shell_command
 
 _PYTHON_BOT = re.compile(
     rb"def (do_)?turn\(|^from \S+ import .*\bturn\b|^turn *=|^class \w+\(.*(Bot|Player)\b",

@@ -27,8 +27,7 @@ from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import AnyRules
 from vwtui.games import TITLES, rules_of
-from vwtui.shell_quoting import shell_command
-from vwtui.text import counted, printable, printable_lines
+from vwtui.text import counted, printable, printable_lines, shell_command
 from vwtui.tournament.intake import Verdict
 from vwtui.tournament.plan import sample_setup
 from vwtui.tournament.report import gist

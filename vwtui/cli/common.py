@@ -4,7 +4,9 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -18,7 +20,7 @@ from vwtui.bots.streams import TO_STDERR
 from vwtui.game import AnyRules, Option
 from vwtui.games import TITLES, rules_of
 from vwtui.match.seats import LIMIT_FLAGS, LINE_BYTES_RANGE, SECONDS_RANGE, Limits
-from vwtui.text import printable, printable_lines, quoted, sentence, shown
+from vwtui.text import counted, printable, printable_lines, quoted, sentence, shown
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -221,3 +223,38 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         pads = [" " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True)]
         cells = zip(line, pads, numeric, strict=True)
         click.echo("  ".join(p + text if right else text + p for text, p, right in cells).rstrip())
+
+
+_PLAIN_PROGRESS_SECONDS = 10
+
+
+@contextmanager
+def progress_of(total: int, noun: str, doing: str, did: str) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with the count. It draws a bar, or logs a line now and then."""
+    if not sys.stderr.isatty():
+        told = time.monotonic()
+
+        def tell_now_and_then(done: int) -> None:
+            nonlocal told
+            if done == total or time.monotonic() - told >= _PLAIN_PROGRESS_SECONDS:
+                told = time.monotonic()
+                tell(f"{did} {done:,} of {counted(total, noun)}")
+
+        yield tell_now_and_then
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        doing,
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+    ) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda done: bar.update(task, completed=done)

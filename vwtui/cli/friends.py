@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from vwtui.bots.entrants import resolve_entrants
-from vwtui.bots.moved import relocate_all
+from vwtui.bots.entrants import relocate_all, resolve_entrants
 from vwtui.cli.common import (
     PerGame,
     bot_limits,
@@ -32,19 +31,17 @@ from vwtui.games import HEADLINE, rules_of
 from vwtui.live import news
 from vwtui.match.runner import Fault
 from vwtui.match.setup import Setup
-from vwtui.net.friends.bot_guest import BotGuest
-from vwtui.net.friends.client import new_guest, visit
+from vwtui.net.friends.client import BotGuest, new_guest, visit
 from vwtui.net.friends.host import MOST_PEOPLE, Host, Plan
 from vwtui.net.friends.messages import check_player_name
 from vwtui.net.invitation import THIS_MACHINE, Invitation
 from vwtui.net.web.extra import require_extra, serve_game
 from vwtui.settings import LONGEST_NAME, SPEEDS
-from vwtui.shell_quoting import shell_command
 from vwtui.store.database import Database
 from vwtui.store.hosting import Hosting, hosting_of
 from vwtui.store.location import locate
 from vwtui.store.saves import open_save
-from vwtui.text import printable, quoted
+from vwtui.text import printable, quoted, shell_command
 
 if TYPE_CHECKING:
     from vwtui.ui.app import Flow, VwtuiApp

@@ -32,7 +32,7 @@ from vwtui.files import naming
 from vwtui.game import AnyRules, Json
 from vwtui.live import news
 from vwtui.live.game import Client, LiveGame
-from vwtui.match.history.journal import Trace
+from vwtui.match.journal import Trace
 from vwtui.match.results import result_sections
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup

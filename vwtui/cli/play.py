@@ -12,18 +12,18 @@ from vwtui.cli.common import (
     campaign_option,
     game_options,
     limit_options,
+    progress_of,
     seed_option,
     tell,
 )
 from vwtui.cli.database import database_path
 from vwtui.cli.outputs import check_outputs, output_option, save_named
-from vwtui.cli.progress import progress_of
 from vwtui.cli.terminal import require_terminal, run_app, show_game
 from vwtui.files import naming
 from vwtui.game import AnyRules
 from vwtui.live.game import LiveGame
-from vwtui.match.history.notes import without_notes
-from vwtui.match.history.replay import Replay
+from vwtui.match.records import without_notes
+from vwtui.match.replay import Replay
 from vwtui.match.setup import Setup
 from vwtui.writing import write_whole
 

@@ -20,12 +20,12 @@ from vwtui.cli.common import (
     game_options,
     json_option,
     print_json,
+    progress_of,
     tell,
     trust_option,
     typed_limits,
 )
 from vwtui.cli.outputs import check_outputs, output_option
-from vwtui.cli.progress import progress_of
 from vwtui.cli.signals import signals_as_ctrl_c
 from vwtui.cli.standings import print_games, print_prose, print_standings
 from vwtui.cli.submissions import admit, open_folders, with_consent
@@ -37,8 +37,7 @@ from vwtui.text import counted
 from vwtui.tournament import report
 from vwtui.tournament.keep import RELEASE, Keep
 from vwtui.tournament.plan import DEFAULT_GAMES, MAX_GAMES, Fixture, Plan, games_help
-from vwtui.tournament.playing import play_locally
-from vwtui.tournament.record import Record
+from vwtui.tournament.playing import Record, play_locally
 from vwtui.tournament.standings import Results
 from vwtui.writing import TextLog, write_whole
 

@@ -38,8 +38,7 @@ def campaign(folder: Path | None, swarm: bool) -> None:
 @click.argument("file", required=False, type=FILE)
 def edit(file: Path | None) -> None:
     """Make a map, a mission or a campaign. FILE may be new, or a campaign's folder."""
-    from vwtui.games.virus.editing.starts import work_on
-    from vwtui.games.virus.editing.work import unsaved_work
+    from vwtui.games.virus.editing.work import unsaved_work, work_on
     from vwtui.ui.virus.editor import home
 
     what = work_on(file) if file and not os.path.isdir(file) else file

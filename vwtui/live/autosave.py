@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from vwtui.errors import UserError
 from vwtui.game import Json
-from vwtui.match.history.journal import MatchJournal, Progress
+from vwtui.match.journal import MatchJournal, Progress
 from vwtui.match.setup import Setup
 from vwtui.text import quoted
 

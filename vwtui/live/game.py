@@ -9,8 +9,8 @@ from vwtui.game import AnyGame, Json
 from vwtui.live import news
 from vwtui.live.autosave import INTERVAL_SECONDS, Autosave, MakeWriter
 from vwtui.live.clock import Clock
-from vwtui.match.history.journal import MatchJournal
-from vwtui.match.history.records import Moment
+from vwtui.match.journal import MatchJournal
+from vwtui.match.records import Moment
 from vwtui.match.runner import Match, OnTick
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup

@@ -1,10 +1,66 @@
-"""`Match.result()` in words and rows, for the terminal and for a page alike."""
+"""What a match reports: its tally of refused orders, and its result in words and rows."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from vwtui.game import Json
+from vwtui import checks
+from vwtui.game import Json, Refusal
 from vwtui.text import counted, printable, shortened
+
+MOST_TOLD = 100
+"""How many of one turn's refusals a bot hears of."""
+_LONGEST_TEXT = 200
+_MOST_REASONS = 100
+
+
+class RefusalTally:
+    """Reasons that differ only in their numbers count as one, and the first stands for them all."""
+
+    def __init__(self, seats: int, encode_order: Callable[[Any], Json]) -> None:
+        self._encode_order = encode_order
+        self._reasons: list[dict[str, Json]] = [{} for _ in range(seats)]
+
+    def add(self, tick: int, refusals: Iterable[Refusal]) -> None:
+        for seat, order, why in refusals:
+            reasons, kind = self._reasons[seat], _without_numbers(why)
+            if kind not in reasons:
+                words = order_in_words(self._encode_order(order))
+                reasons[kind] = {"why": why, "count": 0, "tick": tick, "order": words}
+            reasons[kind]["count"] += 1
+
+    def dump(self) -> list[list[Json]]:
+        """For each seat, its reasons in the order in which they first came up."""
+        return [[dict(reason) for reason in seat.values()] for seat in self._reasons]
+
+    def restore(self, stored: object) -> None:
+        for seat, reasons in enumerate(checks.array(stored, "refused", len(self._reasons))):
+            for reason in checks.array(reasons, "refused", _MOST_REASONS):
+                why = checks.string(reason["why"], "a reason", _LONGEST_TEXT)
+                self._reasons[seat][_without_numbers(why)] = {
+                    "why": why,
+                    "count": checks.integer(reason["count"], "count"),
+                    "tick": checks.integer(reason["tick"], "tick"),
+                    "order": checks.string(reason["order"], "an order", _LONGEST_TEXT),
+                }
+
+
+@lru_cache(maxsize=1024)
+def _without_numbers(why: str) -> str:
+    return re.sub(r"-?\d+", "", why)
+
+
+def order_in_words(encoded: Json) -> str:
+    """`{"cell": 0, "attack": 3}` reads `cell 0 attack 3`."""
+    words = " ".join(f"{key} {_in_words(value)}" for key, value in encoded.items())
+    return shortened(words, _LONGEST_TEXT)
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_in_words, value)) or "nothing"
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
 
 
 class Section(NamedTuple):

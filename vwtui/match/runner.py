@@ -7,7 +7,7 @@ from typing import Any, Protocol, Self
 
 from vwtui import checks
 from vwtui.game import Briefing, Json, Outcome, Refusal
-from vwtui.match.refusals import MOST_TOLD, RefusalTally
+from vwtui.match.results import MOST_TOLD, RefusalTally
 from vwtui.match.seats import BuiltInSeat, Health, Limits, Note, Seat, Troubles
 from vwtui.match.setup import Setup
 from vwtui.rng import derive_seed

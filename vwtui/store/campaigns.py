@@ -13,7 +13,7 @@ from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import MAX_MISSIONS, Json
 from vwtui.games import TITLES
-from vwtui.match.history.records import pack_json, reading, unpack_json
+from vwtui.match.records import pack_json, reading, unpack_json
 from vwtui.store.database import Database
 from vwtui.store.names import LONGEST_NAME, check_name
 from vwtui.store.tables import AttemptRow, CampaignRow, GameRow, MissionRow

@@ -11,13 +11,12 @@ from sqlmodel import col, delete, select, update
 
 from vwtui.errors import UserError
 from vwtui.game import Json
-from vwtui.match.history.records import pack_json, reading, unpack_json
+from vwtui.match.records import pack_json, reading, unpack_json
 from vwtui.store.database import Database
-from vwtui.store.exportfile import RecordCodec
 from vwtui.store.results import record_guest_result
 from vwtui.store.saves import SaveInfo, info_of, recording_of
 from vwtui.store.tables import GameRow, HostingRow, IdentityRow
-from vwtui.store.transfer import add_loaded_game, dump_game, load_game
+from vwtui.store.transfer import RecordCodec, add_loaded_game, dump_game, load_game
 
 
 class Claim(NamedTuple):

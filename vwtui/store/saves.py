@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 
 from vwtui.errors import UserError
 from vwtui.files import naming
-from vwtui.match.history.records import (
+from vwtui.match.records import (
     Damaged,
     Moment,
     PackedMoment,

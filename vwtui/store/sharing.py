@@ -7,8 +7,7 @@ from pathlib import PureWindowsPath
 
 from vwtui.bots.entrants import EXEC, SCRIPTS, STUDENT, split_command
 from vwtui.errors import UserError
-from vwtui.match.history.notes import without_notes
-from vwtui.match.history.records import Recording
+from vwtui.match.records import Recording, without_notes
 from vwtui.match.setup import Setup
 
 WITHHELD = f"{EXEC}…"

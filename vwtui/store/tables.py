@@ -9,7 +9,7 @@ from uuid import uuid4
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
 
-from vwtui.match.history.records import pack_json
+from vwtui.match.records import pack_json
 from vwtui.match.setup import Setup
 from vwtui.store.names import NameInUse, NoSuchName, check_name, fresh, stem_of
 from vwtui.text import quoted

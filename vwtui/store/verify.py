@@ -9,8 +9,7 @@ from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.files import compact_json, parse_json
 from vwtui.game import AnyGame, Json
-from vwtui.match.history.notes import split_tick
-from vwtui.match.history.records import (
+from vwtui.match.records import (
     EMPTY_LOG,
     Damaged,
     Moment,
@@ -18,9 +17,10 @@ from vwtui.match.history.records import (
     Recording,
     pack_json,
     reading,
+    split_tick,
     unpack_json,
 )
-from vwtui.match.history.replay import Replay
+from vwtui.match.replay import Replay
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.text import quoted

@@ -8,8 +8,8 @@ from sqlalchemy import insert, literal
 from sqlmodel import Session, col, delete, select
 
 from vwtui.game import Json
-from vwtui.match.history.journal import Progress
-from vwtui.match.history.records import EMPTY_LOG, PackedMoment, pack, pack_json
+from vwtui.match.journal import Progress
+from vwtui.match.records import EMPTY_LOG, PackedMoment, pack, pack_json
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import Attempt, record_attempt
 from vwtui.store.database import Database

@@ -21,8 +21,7 @@ from vwtui.bots.streams import take_pipes
 from vwtui.errors import UserError
 from vwtui.grants import Grant
 from vwtui.tournament.plan import Plan
-from vwtui.tournament.playing import play_locally
-from vwtui.tournament.record import Record
+from vwtui.tournament.playing import Record, play_locally
 
 Result = TypeVar("Result")
 

@@ -25,11 +25,9 @@ from vwtui.bots.own_files import own_files
 from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import Entrant, Json
-from vwtui.shell_quoting import shell_command
-from vwtui.text import quoted
+from vwtui.text import quoted, shell_command
 from vwtui.tournament.plan import Fixture, Plan
-from vwtui.tournament.playing import Patience
-from vwtui.tournament.record import Record, play_fixture
+from vwtui.tournament.playing import Patience, Record, play_fixture
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 30

@@ -27,9 +27,9 @@ from vwtui.game import AnyRules, Entrant, Json, Outcome
 from vwtui.match.runner import Fault
 from vwtui.match.seats import LIMIT_FLAGS, LINE_BYTES_RANGE, SECONDS_RANGE, Health, Limits
 from vwtui.match.setup import seed_for
-from vwtui.shell_quoting import shell_command
+from vwtui.text import shell_command
 from vwtui.tournament.plan import Fixture, Plan, option_flags, sample_setup
-from vwtui.tournament.record import Record
+from vwtui.tournament.playing import Record
 from vwtui.writing import plain_write_errors, write_whole
 
 FORMAT = 1

@@ -15,7 +15,7 @@ from vwtui.games import rules_of
 from vwtui.match.seats import LIMIT_FLAGS, Limits
 from vwtui.match.setup import Setup, seed_for
 from vwtui.rng import derive_seed
-from vwtui.shell_quoting import shell_command
+from vwtui.text import shell_command
 
 DEFAULT_GAMES = 20
 MAX_GAMES = 1_000_000

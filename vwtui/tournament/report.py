@@ -15,7 +15,7 @@ from vwtui.html_page import render
 from vwtui.match.runner import Fault
 from vwtui.text import counted, printable, shortened
 from vwtui.tournament.plan import Plan
-from vwtui.tournament.record import Record
+from vwtui.tournament.playing import Record
 from vwtui.tournament.standings import Results, Standing
 
 ITSELF = "·"

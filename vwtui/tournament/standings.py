@@ -12,7 +12,7 @@ from typing import NamedTuple
 from vwtui.bots.students import Skipped
 from vwtui.match.runner import Fault
 from vwtui.tournament.plan import Plan
-from vwtui.tournament.record import Record
+from vwtui.tournament.playing import Record
 
 _TAIL = 0.025
 _Z = NormalDist().inv_cdf(1 - _TAIL)

@@ -4,15 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from vwtui import grants
-from vwtui.bots.moved import relocate_all
+from vwtui.bots.entrants import relocate_all
 from vwtui.errors import UserError
 from vwtui.games import rules_of
 from vwtui.grants import Grant
 from vwtui.live.autosave import MakeWriter
 from vwtui.live.game import LiveGame
-from vwtui.match.history.commentary import seat_labels
-from vwtui.match.history.records import Moment
-from vwtui.match.history.replay import Replay
+from vwtui.match.records import Moment
+from vwtui.match.replay import Replay, seat_labels
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import CampaignInfo

@@ -8,7 +8,7 @@ from vwtui.game import RESIGNATION
 from vwtui.games import rules_of
 from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.rules.orders import Attack, Resign, Supply
-from vwtui.match.history.commentary import Commentary
+from vwtui.match.replay import Commentary
 from vwtui.match.runner import Match
 from vwtui.store.saves import check_save, read_recording
 

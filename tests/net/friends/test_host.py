@@ -13,7 +13,7 @@ from tests.net.friends.table import hosted, next_of, own_cell, plan_for, statuse
 from vwtui.errors import UserError
 from vwtui.games.virus.api import Move, SetMood
 from vwtui.games.virus.rules.orders import Resign
-from vwtui.match.history.records import unpack
+from vwtui.match.records import unpack
 from vwtui.match.setup import Setup
 from vwtui.net.friends import messages, seating
 from vwtui.net.friends.client import sit_at_host

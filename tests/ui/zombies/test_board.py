@@ -10,7 +10,7 @@ from tests.games.zombies.scenes import SIZE, drawn, scene
 from tests.ui.driver import LARGE, SMALL, game_app, make_app, screen_text, settled, step, until
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
-from vwtui.match.history.records import Moment
+from vwtui.match.records import Moment
 from vwtui.match.setup import Setup
 from vwtui.ui.resume import resume
 from vwtui.ui.screens.play import PlayScreen, play

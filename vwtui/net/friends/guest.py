@@ -11,7 +11,7 @@ from vwtui.errors import Refused, UserError
 from vwtui.game import AnyGame
 from vwtui.live.clock import LONGEST_OVERRUN, Pace
 from vwtui.live.game import Player
-from vwtui.match.history.records import reading
+from vwtui.match.records import reading
 from vwtui.match.setup import Setup, friends_of
 from vwtui.net.connections import Changes
 from vwtui.net.friends import messages

@@ -9,7 +9,7 @@ from vwtui.errors import UserError
 from vwtui.game import RESIGNATION, AnyGame
 from vwtui.live import news
 from vwtui.live.game import Client, LiveGame
-from vwtui.match.refusals import MOST_TOLD
+from vwtui.match.results import MOST_TOLD
 from vwtui.match.setup import Setup, friends_of
 from vwtui.net.connections import Changes, in_background
 from vwtui.net.friends.messages import ClockState, Phase, Record, Refusal, State

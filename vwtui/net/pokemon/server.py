@@ -19,13 +19,12 @@ from vwtui.games.pokemon.orders import Move, Place, Route, Stop, Wait, placed
 from vwtui.games.pokemon.world import World
 from vwtui.live.autosave import MakeWriter
 from vwtui.live.game import LiveGame
-from vwtui.match.history.records import Moment
+from vwtui.match.records import Moment
 from vwtui.match.setup import Setup
 from vwtui.net.pokemon import protocol
 from vwtui.net.pokemon.lenient_json import parse_lenient, whole_number
 from vwtui.net.pokemon.protocol import Closed, Lines, WallClock, address
-from vwtui.shell_quoting import shell_command
-from vwtui.text import counted, quoted
+from vwtui.text import counted, quoted, shell_command
 
 LONGEST_REQUEST = 10_000
 SILENT_CALLERS = 16

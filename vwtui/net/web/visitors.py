@@ -63,7 +63,7 @@ class Service(AppService):
             "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in extra if entry),
             "PYTHONUSERBASE": site.getuserbase(),
             "PYTHONUTF8": "1",
-            "TEXTUAL_DRIVER": "vwtui.ui.browser:BrowserDriver",
+            "TEXTUAL_DRIVER": "vwtui.ui.internals.browser:BrowserDriver",
             "TEXTUAL_COLOR_SYSTEM": "truecolor",
             "COLUMNS": str(width),
             "ROWS": str(height),

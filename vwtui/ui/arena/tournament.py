@@ -19,7 +19,7 @@ from vwtui.text import counted, printable, shown
 from vwtui.tournament import report
 from vwtui.tournament.background import BackgroundTournament
 from vwtui.tournament.plan import Plan
-from vwtui.tournament.record import Record
+from vwtui.tournament.playing import Record
 from vwtui.tournament.report import Table
 from vwtui.tournament.standings import Results
 from vwtui.ui.keys import bindings

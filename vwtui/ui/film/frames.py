@@ -14,7 +14,7 @@ from textual.strip import Strip
 
 from vwtui.game import Json
 from vwtui.grants import EVERYTHING
-from vwtui.match.history.replay import Replay
+from vwtui.match.replay import Replay
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.internals.offscreen import rows_of, run_offscreen
 from vwtui.ui.screens.base import AppScreen

@@ -9,9 +9,8 @@ from pathlib import Path
 from vwtui.files import compact_json
 from vwtui.games import TITLES
 from vwtui.html_page import render
-from vwtui.match.history.commentary import Commentary, seat_labels
-from vwtui.match.history.records import reading
-from vwtui.match.history.replay import Replay
+from vwtui.match.records import reading
+from vwtui.match.replay import Commentary, Replay, seat_labels
 from vwtui.match.results import Section, result_sections
 from vwtui.match.runner import Match
 from vwtui.ui.film.frames import film_of

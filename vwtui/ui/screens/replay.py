@@ -17,8 +17,7 @@ from textual.widgets import Static
 
 from vwtui.errors import UserError
 from vwtui.live.clock import Clock
-from vwtui.match.history.commentary import Commentary, Kind, Remark, seat_labels
-from vwtui.match.history.replay import Replay
+from vwtui.match.replay import Commentary, Kind, Remark, Replay, seat_labels
 from vwtui.store.saves import SaveInfo, read_recording
 from vwtui.text import printable
 from vwtui.ui.app import VwtuiApp

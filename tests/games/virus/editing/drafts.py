@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from vwtui.errors import UserError
 from vwtui.games.virus.editing import cells
-from vwtui.games.virus.editing.starts import empty_draft
+from vwtui.games.virus.editing.work import empty_draft
 
 TABLES = """\
 # My raid, second try.

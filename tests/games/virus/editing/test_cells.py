@@ -13,8 +13,7 @@ from vwtui.games.virus.editing import cells
 from vwtui.games.virus.editing.draft import Draft, place_of, team_of
 from vwtui.games.virus.editing.folders import built_in_missions
 from vwtui.games.virus.editing.problems import problems_of
-from vwtui.games.virus.editing.starts import empty_draft, generated_draft
-from vwtui.games.virus.editing.work import Work
+from vwtui.games.virus.editing.work import Work, empty_draft, generated_draft
 from vwtui.games.virus.maps.terrain import KINDS
 
 

@@ -17,8 +17,7 @@ from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.games.virus.campaigns.campaign import map_files, read_missions
 from vwtui.games.virus.editing import cells, folders
-from vwtui.games.virus.editing.starts import work_on
-from vwtui.games.virus.editing.work import ChangedMeanwhile, Work, unsaved_work
+from vwtui.games.virus.editing.work import ChangedMeanwhile, Work, unsaved_work, work_on
 from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.writing import FileInTheWay
 

@@ -14,8 +14,7 @@ from tests.ui.virus.editor.desk import (
     reply,
 )
 from vwtui.games.virus.editing import cells, folders
-from vwtui.games.virus.editing.starts import empty_draft, generated_draft
-from vwtui.games.virus.editing.work import Work, unsaved_work
+from vwtui.games.virus.editing.work import Work, empty_draft, generated_draft, unsaved_work
 from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.grants import Grants
 from vwtui.ui.virus.editor.home import edit

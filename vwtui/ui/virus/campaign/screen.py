@@ -12,7 +12,7 @@ from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.definition import RULES
 from vwtui.live.autosave import MakeWriter
 from vwtui.live.game import LiveGame
-from vwtui.match.history.records import Moment, reading
+from vwtui.match.records import Moment, reading
 from vwtui.match.setup import Setup
 from vwtui.store import campaigns
 from vwtui.store.campaigns import MAX_STARS, Campaign, StoredMission

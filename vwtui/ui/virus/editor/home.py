@@ -8,8 +8,7 @@ from vwtui import grants
 from vwtui.files import expand_home
 from vwtui.games.virus.core import TEAMS
 from vwtui.games.virus.editing import folders
-from vwtui.games.virus.editing.starts import empty_draft, generated_draft
-from vwtui.games.virus.editing.work import Work, unsaved_work
+from vwtui.games.virus.editing.work import Work, empty_draft, generated_draft, unsaved_work
 from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.games.virus.setup import DEFAULT_CELLS
 from vwtui.rng import fresh_seed

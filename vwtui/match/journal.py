@@ -7,8 +7,7 @@ from typing import Any, BinaryIO
 from vwtui.bots.protocol import encode_refused
 from vwtui.files import compact_json
 from vwtui.game import Json, Refusal
-from vwtui.match.history.notes import NoteKeeper
-from vwtui.match.history.records import Moment
+from vwtui.match.records import Moment, NoteKeeper
 from vwtui.match.runner import Match
 
 # A crowded tick is slow to replay, so a chapter also ends once its log is this long.
