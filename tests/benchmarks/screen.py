@@ -73,9 +73,9 @@ def click_to_repaint(folder):
     print(f"Click to repaint at 200x60 and 2×, {CLICKS} clicks (target: 95th percentile 50 ms)")
     large, siege = ["--cells", 200, "--seed", 1], ["--map", siege_map(folder), "--opponent", "idle"]
     select, gather = ("R", b"Click a target"), ("77", b"lands in")
-    swarm = "--rules", "swarm", "--opponent"
+    standard, swarm = (("--rules", rules, "--opponent") for rules in ("standard", "swarm"))
     cases = {
-        "standard, 200 cells, master": ([*large, "--opponent", "master"], *select),
+        "standard, 200 cells, master": ([*large, *standard, "master"], *select),
         "swarm, 200 cells, level10": ([*large, *swarm, "level10"], *select),
         "swarm, a siege, selecting": (siege, *select),
         "swarm, a siege, gathering": (siege, *gather),
@@ -197,7 +197,7 @@ def ordinary_cpu():
 
 def idle_cpu():
     print(f"CPU over {IDLE_SECONDS} s, child processes included (target: under 1%)")
-    paused = ["play", "virus", "--paused", "--opponent", "master"]
+    paused = ["play", "virus", "--paused", "--rules", "standard", "--opponent", "master"]
     for name, arguments in (("the menu", []), ("a paused game", paused)):
         with Terminal(*arguments) as terminal:
             terminal.until("Quit")

@@ -31,7 +31,16 @@ from vwtui.store.transfer import export_campaign, export_save
 
 ACTIVITIES = ("play", "match", "host", "import", "migrate", "keep")
 LONGEST_PLAY_SECONDS = 4.0
-ENDLESS = ("--ticks", "1000000", "--start-limit", "120", "--turn-limit", "120")
+ENDLESS = (
+    "--rules",
+    "standard",
+    "--ticks",
+    "1000000",
+    "--start-limit",
+    "120",
+    "--turn-limit",
+    "120",
+)
 
 # A bot that does nothing but note when each tick began.
 CLOCK = """

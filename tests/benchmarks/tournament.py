@@ -7,23 +7,13 @@ import time
 
 from tests.program import run_json
 
-TOURNAMENT = (
-    "tournament",
-    "virus",
-    "easy",
-    "normal",
-    "--rules",
-    "standard",
-    "--games",
-    2000,
-    "--seed",
-    1,
-)
+TOURNAMENT = "tournament", "virus", "easy", "normal", "--rules", "standard"
+GAMES = "--games", 2000, "--seed", 1
 
 
 def timed(jobs):
     started = time.perf_counter()
-    standings = run_json(*TOURNAMENT, "--jobs", jobs, timeout=None)["standings"]
+    standings = run_json(*TOURNAMENT, *GAMES, "--jobs", jobs, timeout=None)["standings"]
     return time.perf_counter() - started, standings
 
 
