@@ -1,5 +1,6 @@
 import pytest
 
+from tests.ui import headless
 from vwtui.ui.screens.guard import GuardedScreen
 
 
@@ -7,3 +8,8 @@ from vwtui.ui.screens.guard import GuardedScreen
 def no_rest_before_dialogs(monkeypatch):
     """A pilot answers at once. The real program, on a real terminal, keeps its guard."""
     monkeypatch.setattr(GuardedScreen, "REST_SECONDS", 0)
+
+
+@pytest.fixture(autouse=True)
+def quick_textual(monkeypatch):
+    headless.speed_up(monkeypatch)

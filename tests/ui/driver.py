@@ -3,8 +3,7 @@
 import asyncio
 import time
 
-from textual._context import visible_screen_stack
-
+from tests.ui.headless import screen_strips
 from vwtui.grants import EVERYTHING
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
@@ -46,12 +45,6 @@ def person_setup(game="virus", seed=1, **options):
     return Setup.for_person(game, seed, options)
 
 
-def screen_strips(app):
-    """What the terminal shows. A dialog that is first drawn without what is behind it stays so."""
-    visible_screen_stack.set(app._background_screens)
-    return app.screen._compositor.render_strips()
-
-
 def screen_text(app):
     return "\n".join(strip.text for strip in screen_strips(app))
 
@@ -62,8 +55,10 @@ async def until(pilot, condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not holds():
         assert time.monotonic() < deadline, f"no {condition!r} in:\n{screen_text(pilot.app)}"
-        await asyncio.sleep(0.03)  # each look draws the whole screen
+        await asyncio.sleep(0.02)
     await pilot.pause(0)
+    if callable(condition):
+        screen_strips(pilot.app)  # so that a fault in painting fails the test
 
 
 async def at_rest(pilot):

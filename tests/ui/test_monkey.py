@@ -1,5 +1,6 @@
 import pytest
 
+from tests.ui.headless import paint_every_frame
 from tests.ui.monkey import STARTS, rampage
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
@@ -7,6 +8,7 @@ from vwtui.store.database import Database
 
 @pytest.mark.parametrize("start", STARTS)
 async def test_a_monkey_breaks_nothing(start, tmp_path, monkeypatch):
+    paint_every_frame(monkeypatch)
     monkeypatch.chdir(tmp_path)
     seen = await rampage(start, seed=0, actions=60)
     assert len(seen) > 1, "the monkey never left its first screen"

@@ -26,6 +26,7 @@ def saved(name="mine"):
     return call_json("saves", "show", name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "code"), [("q", 0), ("\x03", 0), ("SIGTERM", 143), ("SIGHUP", 129)]
 )
@@ -38,6 +39,7 @@ def test_every_way_out_saves_and_puts_the_terminal_back(ending, code):
     assert saved()["tick"] == 3
 
 
+@pytest.mark.slow
 def test_closing_the_window_saves_and_resume_goes_on_from_there():
     with Terminal(*GAME, "--paused") as terminal:
         three_ticks_in(terminal)
@@ -58,6 +60,7 @@ def test_closing_the_window_saves_and_resume_goes_on_from_there():
     assert saved()["view"]["cells"][0]["viruses"] == 8
 
 
+@pytest.mark.slow
 def test_a_running_game_saves_itself_and_survives_kill_9():
     with Terminal(*GAME) as terminal:
         terminal.until("Tick")
@@ -72,6 +75,7 @@ def test_a_running_game_saves_itself_and_survives_kill_9():
         terminal.until(f"Tick {tick} ")
 
 
+@pytest.mark.slow
 def test_a_crash_saves_and_puts_the_terminal_back():
     faulty = """
 from vwtui.ui.virus.controls import Controls
@@ -87,6 +91,7 @@ main()
     assert saved()["tick"] == 3
 
 
+@pytest.mark.slow
 def test_a_paused_game_and_the_menu_fall_silent():
     with Terminal(*GAME, "--paused") as terminal:
         for key, sign in (("", "mine"), ("m", "tick 0: mine")):
@@ -116,6 +121,7 @@ def test_a_mistake_is_a_short_message(command, why):
     assert why in refusal(*command)
 
 
+@pytest.mark.slow
 def test_a_name_in_use_asks_first():
     run_json("match", "virus", "idle", "idle", "--ticks", "7", "--save", "mine")
     with Terminal(*GAME, "--paused") as terminal:
@@ -132,6 +138,7 @@ def test_a_name_in_use_asks_first():
     assert saved()["tick"] == 0
 
 
+@pytest.mark.slow
 def test_two_copies_on_one_save_lose_nothing():
     with Terminal(*GAME, "--paused") as first:
         three_ticks_in(first)
@@ -147,6 +154,7 @@ def test_two_copies_on_one_save_lose_nothing():
     assert sorted(save["tick"] for save in call_json("saves", "list")) == [4, 5]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("env", [{"NO_COLOR": "1"}, {"TERM": "xterm", "COLORTERM": ""}])
 def test_teams_and_moods_show_without_full_colour(env, tmp_path):
     home = tmp_path / "my dätä"

@@ -142,7 +142,11 @@ def test_endings(snap_compare, size, heading, viruses):
 def saves_in_utc(db_path, monkeypatch):
     if not hasattr(time, "tzset"):
         pytest.skip("cannot set the time zone here")
-    keep("lunch break", ticks=40, setup=Setup.for_bots("virus", 2, {}, ["idle", "idle"]))
+    keep(
+        "lunch break",
+        ticks=40,
+        setup=Setup.for_bots("virus", 2, {"rules": "standard"}, ["idle", "idle"]),
+    )
     keep("lunch break-2", ticks=12)
     with closing(sqlite3.connect(db_path)) as connection, connection:
         connection.execute("UPDATE games SET updated = '2026-03-0' || id || ' 12:30:00'")

@@ -12,6 +12,7 @@ from tests.ui.driver import SMALL, game_app, make_app, person_setup, settled, un
 GAME = ["play", "virus", "--seed", "1", "--opponent", "idle", "--name", "mine", "--paused"]
 
 
+@pytest.mark.slow
 def test_no_bytes_end_a_game():
     noises = [b"\xe9", b"\xff\xfe", b"\x1b[M \xe9\xe9", b"\x1b[200~q\xe9\x1b[201~", b"\x1b[1;1:3q"]
     noises += [b"\x1b[99999999u", b"\x1b[:;u", b"\x1b[48;0;0;0;0t\x1b[<35;5;5M"]
@@ -25,6 +26,7 @@ def test_no_bytes_end_a_game():
         assert terminal.exit_code() == 0 and terminal.is_as_it_was()
 
 
+@pytest.mark.slow
 def test_the_number_pad_caps_lock_and_other_layouts_give_orders():
     with Terminal(*GAME) as terminal:
         terminal.until("Tick 0")
@@ -46,6 +48,7 @@ def test_the_number_pad_caps_lock_and_other_layouts_give_orders():
         assert terminal.exit_code() == 0
 
 
+@pytest.mark.slow
 def test_a_text_field_gets_what_was_typed():
     with Terminal(*GAME) as terminal:
         terminal.until("mine")
@@ -59,6 +62,7 @@ def test_a_text_field_gets_what_was_typed():
     assert "QйQй1@" in [save["name"] for save in call_json("saves", "list")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fault",
     [
@@ -88,6 +92,7 @@ main()
     assert call_json("saves", "show", "mine")["tick"] == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["ascii", "latin-1"])
 def test_a_terminal_that_is_not_utf_8_is_told_so(encoding, db_path):
     with Terminal(*GAME, env={"PYTHONIOENCODING": encoding}) as terminal:

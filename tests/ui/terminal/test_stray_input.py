@@ -16,6 +16,7 @@ def hold(terminal, key, repeats=25):
         terminal.rest(0.05)
 
 
+@pytest.mark.slow
 def test_keys_and_clicks_at_the_end_of_a_game_answer_nothing():
     with Terminal("play", "virus", "--ticks", "1", "--paused", "--name", "mine") as terminal:
         terminal.until("mine")
@@ -30,6 +31,7 @@ def test_keys_and_clicks_at_the_end_of_a_game_answer_nothing():
         terminal.until("Tick 0")
 
 
+@pytest.mark.slow
 def test_a_held_q_does_not_give_up_a_game_that_is_not_saved(db_path):
     db_path.write_text("no database")
     with Terminal("play", "virus", "--paused") as terminal:
