@@ -11,6 +11,8 @@ import pytest
 from textual.app import App
 from textual.screen import Screen
 
+from vwtui.cli import COMMANDS
+from vwtui.cli import vwtui as command_line
 from vwtui.games import HEADLINE, TITLES
 
 ROOT = Path(__file__).parents[1]
@@ -120,3 +122,11 @@ def test_the_first_frame_comes_before_the_store_and_the_menus_before_any_game():
     }
     game = loaded_by(*start, "vwtui.cli.play", "vwtui.ui.screens.play", "vwtui.ui.virus.board")
     assert not game & heavy
+
+
+def test_the_help_loads_no_heavy_library_and_lists_only_real_commands():
+    code = "import sys, vwtui.cli as c; c.run_command(['--help']); print(*sys.modules)"
+    words = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert {*COMMANDS, "vwtui.cli"} <= words
+    assert not words & {"aiohttp", "sqlalchemy", "textual"}
+    assert all(command_line.get_command(None, name).name == name for name in COMMANDS)

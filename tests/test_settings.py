@@ -87,10 +87,10 @@ def test_a_new_file_explains_every_setting():
 def test_a_change_keeps_comments_however_the_keys_are_laid_out(keys):
     written(f"# mine\nSpeed = 2  # brisk\n{keys}\n")
     changes = {"game.pause": ["F3", "F4"], "game.step": [], "game.help": ["F6"], "map.fit": ["F5"]}
-    write_settings({"speed": 4, "less_motion": True}, changes, {"theme": "light"})
+    write_settings({"speed": 4, "less_motion": True}, changes)
     assert settings_file().read_text().startswith("# mine\nSpeed = 4  # brisk\n")
     settings, problems = read_settings()
-    assert (settings.less_motion, settings.theme, problems) == (True, "", [])
+    assert (settings.less_motion, settings.theme, problems) == (True, "dark", [])
     keymap = {"game.pause": ("f3", "f4"), "game.help": ("f6",), "map.fit": ("f5",)}
     assert read_keymap(settings.keys) == (keymap, [])
 

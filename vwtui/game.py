@@ -162,8 +162,8 @@ class Option:
     """What a form says of each choice, in place of `help`."""
     suggested: str | None = None
     """The choice that a form starts on and gives, in place of the command line's `default`."""
-    suggested_unless: str | None = None
-    """Another option that makes this choice, if it is given and the player makes none."""
+    default_from: str | None = None
+    """Another option that, if it is given, brings a default of its own for this one."""
 
     def warning(self, values: Mapping[str, Any]) -> str | None:
         """What to tell a user who gave this option in vain. None in `values` means not given."""
@@ -247,6 +247,8 @@ class Rules(Generic[ViewT, OrderT]):
 
     bots: Mapping[str, type[Bot[ViewT, OrderT]]]
     """The built-in bots, weakest first."""
+    opponents: Callable[[Mapping[str, Any]], Mapping[str, str]] | None = None
+    """Takes settings, and returns the bots for a picker with their labels. By default, all."""
     stand_in: str
     """The built-in bot that replaces an outside one which the user declines to run."""
     starter: Path
@@ -280,6 +282,9 @@ class Rules(Generic[ViewT, OrderT]):
     """None draws a fresh seed for each game."""
     notice: Callable[[Json], str | None] = lambda settings: None
     """Something about these settings that the user must be told, such as whose maps they use."""
+
+    def offered_bots(self, settings: Mapping[str, Any]) -> Mapping[str, str]:
+        return self.opponents(settings) if self.opponents else {name: name for name in self.bots}
 
     def decode_persons_order(self, data: object) -> Any:
         """Like `decode_order`, but a person may also resign."""

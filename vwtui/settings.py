@@ -20,8 +20,7 @@ SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32, 64)
 @dataclass(frozen=True)
 class Settings:
     name: str = ""
-    theme: str = ""
-    """Empty until the player has chosen."""
+    theme: str = THEMES[0]
     colour_blind: bool = False
     speed: float = 1
     less_motion: bool = False

@@ -10,8 +10,9 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from vwtui import grants
+from vwtui.errors import UserError
 from vwtui.files import MAX_TOML_BYTES, naming, parse_toml, read_text
-from vwtui.settings import ALIASES, settings_file
+from vwtui.settings import ALIASES, THEMES, settings_file
 from vwtui.writing import plain_write_errors, write_whole
 
 _TEMPLATE = Path(__file__).with_name("settings.toml")
@@ -20,18 +21,30 @@ Keys = Mapping[str, Sequence[str]]
 """By id. An empty list stands for the usual keys."""
 
 
-def write_settings(values: Mapping[str, object], keys: Keys, if_new: Mapping[str, object]) -> None:
-    """`if_new` goes only into a new file."""
+def write_settings(
+    values: Mapping[str, object], keys: Keys, unless_set: Mapping[str, object] | None = None
+) -> None:
+    """The values of `unless_set` are written only where the player's file has none."""
     path = settings_file()
     grants.require_path(path, writing=True)
     with naming(path), plain_write_errors():
-        source, values = (path, values) if path.exists() else (_TEMPLATE, {**if_new, **values})
-        old = read_text(source, MAX_TOML_BYTES)
+        old = read_text(path if path.exists() else _TEMPLATE, MAX_TOML_BYTES)
+        own = parse_toml(old) if path.exists() else {}
+        unset = {k: v for k, v in (unless_set or {}).items() if _as_spelt(own, k) not in own}
+        values = {**unset, **values}
         wanted = _changed(parse_toml(old), values, keys)  # a file with a slip is not written over
         text = _edit(old, wanted, values, keys)
         with suppress(FileExistsError):  # the write then says that the folder is a file
             path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, text.encode())
+
+
+def move_old_theme(file: Path) -> None:
+    """Release 0.1.0 kept the theme in this file. It stays there if it cannot be moved."""
+    with suppress(UserError, OSError):
+        if (theme := read_text(file, MAX_TOML_BYTES).strip()) in THEMES:
+            write_settings({}, {}, unless_set={"theme": theme})
+        file.unlink()
 
 
 def _edit(text: str, wanted: Table, values: Mapping[str, object], keys: Keys) -> str:

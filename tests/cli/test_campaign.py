@@ -1,11 +1,14 @@
 """`maps check`, and what `campaign` says before it takes the terminal."""
 
+import time
+
 import pytest
 
 from tests.program import call, call_json, refusal
 from tests.store.saving import begun_campaign
 from tests.terminal import Terminal
-from vwtui.games.virus.campaigns.campaign import OUTBREAK
+from tests.ui.virus.campaign.journey import begin
+from vwtui.games.virus.campaigns.campaign import OUTBREAK, built_in
 from vwtui.games.virus.rules.view import CellView
 
 DUEL = '[[cells]]\nx = -1.0\ny = 0\ncolor = "red"\n[[cells]]\nx = 1\ny = 0\ncolour = "Blue"\n'
@@ -15,7 +18,7 @@ def test_maps_check_gives_the_cells_as_a_bot_sees_them(tmp_path):
     path = tmp_path / "duel é.toml"
     path.write_text('name = "\\u001b[2J[b]"\n' + DUEL)
     red, _ = call_json("maps", "check", path)["cells"]
-    assert red == CellView(0, -1, 0, -1, 0, "Red", 5, 10, 10, "Happy", 3)._asdict()
+    assert CellView(**red) == CellView(0, -1, 0, -1, 0, "Red", 5, 10, 10, "Happy", 3)
     assert call("maps", "check", path).stdout.startswith("\\x1b[2J[b]: a valid map\n  2 cells")
 
 
@@ -37,16 +40,43 @@ def test_campaign_says_what_is_wrong_with_its_folder(tmp_path):
     assert "1 to 200 .toml files, not 0" in refusal("campaign", tmp_path)
     assert "cannot read it" in refusal("campaign", tmp_path / "gone")
     assert "not a folder" in refusal("campaign", OUTBREAK / "06-the-gap.toml")
-    assert "not both" in refusal("campaign", "--swarm", tmp_path)
+    assert "cannot read it" in refusal("campaign", "./outbreak", cwd=tmp_path)
     assert "needs a terminal" in refusal("campaign")
 
 
-def test_campaign_opens_outbreak_unless_the_swarm_one_is_asked_for():
-    for flags, first_mission in ((["--swarm"], "1. First Flight"), ([], "1. First Contact")):
-        with Terminal("campaign", *flags) as terminal:
+@pytest.mark.slow
+def test_campaign_opens_what_the_menu_would_unless_one_is_named():
+    def opens(first_mission, *words):
+        with Terminal("campaign", *words) as terminal:
             terminal.until(first_mission)
             terminal.type("q")
             assert terminal.exit_code() == 0
+
+    opens("1. First Flight")
+    opens("1. First Contact", "outbreak")
+    begin(built_in(OUTBREAK))
+    opens("1. First Contact")
+    opens("1. First Flight", "AIRBORNE")
+
+
+@pytest.mark.slow
+def test_play_on_a_mission_waits_at_its_briefing():
+    with Terminal("play", "virus", "--map", OUTBREAK / "06-the-gap.toml") as terminal:
+        terminal.until("Capture the ◆ cell by tick 32")
+        terminal.until("PAUSED")
+        time.sleep(1)  # a dialog takes no key at once
+        terminal.type("\r")
+        terminal.until("Tick 1 ")
+
+
+def test_maps_check_says_which_rules_a_map_has(tmp_path):
+    (tmp_path / "m.toml").write_text(DUEL)
+    assert (
+        "Rules: standard, since it names none" in call("maps", "check", tmp_path / "m.toml").stdout
+    )
+    assert call_json("maps", "check", tmp_path / "m.toml")["rules"] == "standard"
+    (tmp_path / "m.toml").write_text('rules = "swarm"\n' + DUEL)
+    assert "Rules: swarm\n" in call("maps", "check", tmp_path / "m.toml").stdout
 
 
 def test_campaign_names_the_files_that_it_skips(tmp_path):
@@ -84,6 +114,7 @@ def test_maps_check_lists_every_mistake(tmp_path):
     ]  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--campaign"]], ids=["alone", "beside a game"])
 def test_resume_opens_a_campaign_by_its_name(database, flags):
     begun_campaign(database)

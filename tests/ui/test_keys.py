@@ -25,7 +25,7 @@ from vwtui.ui.keys import (
 )
 from vwtui.ui.keys.keymap import read_keymap
 from vwtui.ui.keys.names import parse_key, spell
-from vwtui.ui.virus.campaign import updates, words
+from vwtui.ui.virus.campaign import words
 from vwtui.ui.virus.editor import advice, inspector
 
 UI = Path(vwtui.ui.__file__).parent
@@ -52,7 +52,7 @@ def test_every_binding_has_an_id_that_the_settings_know():
 
 
 def test_every_action_that_came_after_release_0_2_0_is_marked_as_new():
-    assert len(ACTIONS.keys() - NEW_ACTIONS) == 206
+    assert len(ACTIONS.keys() - NEW_ACTIONS) == 205
 
 
 def test_a_new_action_gives_way_to_a_key_that_the_player_chose(monkeypatch, rebind):
@@ -146,12 +146,8 @@ def test_the_editor_names_the_arrows_only_while_they_are_bound(rebind):
     assert all("F13" in text and "arrows" not in text for text in map(with_keys, texts))
 
 
-def test_the_offer_of_an_update_names_its_key_as_bound(rebind, monkeypatch):
-    monkeypatch.setattr(updates, "Report", lambda heading, words, **choices: words.plain)
-    campaign = SimpleNamespace(info=SimpleNamespace(name="mine", title="Outbreak"))
-    assert "but u on the path" in updates._question(campaign, [4])
-    rebind({"campaign.update": "f13"})
-    assert "but F13 on the path" in updates._question(campaign, [4])
+def test_a_key_for_an_action_that_has_gone_is_no_mistake():
+    assert read_keymap({"campaign": {"update": "F13"}}) == ({}, [])
 
 
 @pytest.mark.parametrize(

@@ -131,14 +131,21 @@ async def test_a_change_that_cannot_be_saved_says_so_and_holds_for_now():
 @pytest.mark.parametrize(
     ("text", "theme"), [(None, "light"), ("", "light"), ('theme="dark"', "dark")]
 )
-def test_the_old_theme_file_counts_until_the_settings_name_a_theme(db_path, text, theme):
-    db_path.with_name("saves.db.theme").write_text("light")
+def test_the_old_theme_moves_into_settings_that_name_none(db_path, text, theme):
+    old = db_path.with_name("saves.db.theme")
+    old.write_text("light")
     if text is not None:
         written(text)
-    app = make_app()
-    assert app.theme == theme
-    app.change_settings({"speed": 2})
     assert make_app().theme == theme
+    assert not old.exists() and read_settings()[0].theme == theme
+
+
+def test_the_old_theme_waits_while_the_settings_cannot_be_written(db_path):
+    db_path.with_name("saves.db.theme").write_text("light")
+    written("speed = ")
+    assert make_app().theme == "dark"
+    written("speed = 2")
+    assert make_app().theme == "light"
 
 
 def test_how_it_looks(snap_compare, monkeypatch):

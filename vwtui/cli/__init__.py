@@ -11,24 +11,25 @@ from vwtui.cli.streams import run_with_safe_streams
 from vwtui.errors import UserError
 from vwtui.text import printable_lines
 
-# Each command is the function of its name in this module of the package.
+# Each command is the function of its name in this module of the package. Its line of --help is
+# here, so that listing the commands loads none of them.
 COMMANDS = {
-    "play": "play",
-    "resume": "play",
-    "replay": "play",
-    "campaign": "virus",
-    "host": "friends",
-    "join": "friends",
-    "web": "web",
-    "saves": "saves",
-    "edit": "virus",
-    "records": "records",
-    "maps": "virus",
-    "bots": "bots",
-    "match": "match",
-    "tournament": "tournament",
-    "zombies": "zombies",
-    "pokemon": "pokemon",
+    "play": ("play", "Start a new game."),
+    "resume": ("play", "Go on with a saved game or campaign, or with the latest."),
+    "replay": ("play", "Watch a save, and take over at any tick."),
+    "campaign": ("virus", "Play a campaign."),
+    "host": ("friends", "Host a game for friends."),
+    "join": ("friends", "Join the game that a friend hosts."),
+    "web": ("web", "Serve the app to browsers."),
+    "saves": ("saves", "List, check and move saved games and campaigns."),
+    "edit": ("virus", "Make a map, a mission or a campaign."),
+    "records": ("records", "Show your rating and your results."),
+    "maps": ("virus", "Check a map or a mission."),
+    "bots": ("bots", "List the built-in bots, start one of your own, or check some."),
+    "match": ("match", "Play one game between bots."),
+    "tournament": ("tournament", "Play many games between bots, and rank them."),
+    "zombies": ("zombies", "Read the results of Zombies tournaments."),
+    "pokemon": ("pokemon", "The Pokémon course's server, client and stages."),
 }
 INTERRUPTED = 130
 
@@ -40,9 +41,13 @@ class LazyCommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
+        module = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
 
 @click.command(

@@ -57,16 +57,9 @@ class PerGame(click.Group):
         return command
 
 
-def game_options(
-    rules: AnyRules, *, person: bool, suggesting: bool = False
-) -> Callable[[Command], Command]:
-    """Adds `limit_options`, and a flag for each of the game's options (None if not given).
-
-    With `suggesting`, --help gives the forms' choices as the defaults.
-    """
+def game_options(rules: AnyRules, *, person: bool) -> Callable[[Command], Command]:
+    """Adds `limit_options`, and a flag for each of the game's options (None if not given)."""
     options = [option for option in rules.options if person or option.kind != "bot"]
-    if suggesting:
-        options = [replace(each, default=each.suggested or each.default) for each in options]
 
     def decorate(command: Command) -> Command:
         @wraps(command)

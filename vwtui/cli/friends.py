@@ -79,7 +79,7 @@ def _host_command(rules: AnyRules) -> click.Command:
     @seed_option
     @click.option("--paused", is_flag=True, help="Begin paused.")
     @click.option("--speed", type=click.Choice([f"{s:g}" for s in SPEEDS]), help="Default: 1.")
-    @game_options(rules, person=True, suggesting=True)
+    @game_options(rules, person=True)
     @json_option
     def command(
         listen: str | None,
@@ -93,7 +93,7 @@ def _host_command(rules: AnyRules) -> click.Command:
         as_json: bool,
         **choices: Any,
     ) -> None:
-        """Host a game for friends. It is played by the swarm rules unless you say otherwise."""
+        """Host a game for friends."""
         if web:
             require_extra()
         plan = _new(rules, choices) if resume is None else _resumed(resume, choices, headless)

@@ -53,12 +53,13 @@ def run_app(opening: "Flow | None" = None, as_json: bool = False) -> None:
 
 def show_game(live: "LiveGame", as_json: bool = False) -> None:
     """Run the app with this game on screen, in place of the menu."""
-    from vwtui.ui.screens.play import play
+    from vwtui.ui.screens.play import brief, play
 
     async def opening(app: "VwtuiApp") -> None:
         await play(app, live)
         if notice := live.setup.rules.notice(live.setup.settings):
             app.notify(printable(notice), markup=False, timeout=3)
+        await brief(app, live.setup)
 
     try:
         run_app(opening, as_json)

@@ -8,30 +8,27 @@ import click
 
 from vwtui.cli.common import FILE, json_option, print_json, tell
 from vwtui.cli.terminal import run_app
-from vwtui.errors import UserError
-from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK, read_missions
+from vwtui.games.virus.campaigns.campaign import built_in_named, read_missions
 from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.maps.mapfile import read_map
+from vwtui.games.virus.rules.rulesets import DEFAULT_RULES
 from vwtui.games.virus.setup import lineup, map_settings, new_battle
 from vwtui.text import counted, printable
 
 
 @click.command()
-@click.argument("folder", required=False, type=FILE)
-@click.option("--swarm", is_flag=True, help="Play Airborne, the campaign for the swarm rules.")
-def campaign(folder: Path | None, swarm: bool) -> None:
-    """Play a campaign: Outbreak, Airborne, or the missions in FOLDER."""
-    if folder and swarm:
-        raise UserError("give --swarm or a folder, not both: a folder's missions name their rules")
+@click.argument("which", required=False, metavar="[airborne | outbreak | FOLDER]")
+def campaign(which: str | None) -> None:
+    """Play a campaign: by default the one that you played last, or else Airborne."""
     # A mistake is reported before the app takes the terminal.
-    missions = read_missions(folder or (AIRBORNE if swarm else OUTBREAK))
-    if missions.warning:
+    missions = (built_in_named(which.title()) or read_missions(Path(which))) if which else None
+    if missions and missions.warning:
         tell(missions.warning)
 
-    from vwtui.ui.virus.campaign.screen import show_missions
+    from vwtui.ui.virus.campaign.screen import show_latest, show_missions
 
-    run_app(lambda app: show_missions(app, missions))
+    run_app(lambda app: show_missions(app, missions) if missions else show_latest(app))
 
 
 @click.command()
@@ -57,13 +54,13 @@ def maps() -> None:
 @json_option
 def check(file: Path, as_json: bool) -> None:
     """Validate the Virus Wars map or mission in FILE."""
-
     game_map = read_map(file)
     settings = map_settings(game_map)
     entrants = lineup({}, settings)
     battle = new_battle(0, settings, [entrant.name for entrant in entrants])
     if as_json:
-        print_json(game_map.dump() | {"teams": game_map.teams, "cells": battle.describe()["cells"]})
+        played = {"rules": battle.rule_set.name, "teams": game_map.teams}
+        print_json(game_map.dump() | played | {"cells": battle.describe()["cells"]})
         return
     mission = Mission.played_with(settings)
     held = Counter(cell.colour for cell in battle.cells)
@@ -71,6 +68,11 @@ def check(file: Path, as_json: bool) -> None:
     kind = "mission" if mission else "map"
     click.echo(f"{printable(game_map.name or file.name)}: a valid {kind}")
     click.echo(f"  {counted(len(battle.cells), 'cell')}: {', '.join(shares)}")
+    if game_map.rules:
+        click.echo(f"  Rules: {game_map.rules}")
+    else:
+        advice = f'For the usual game, add rules = "{DEFAULT_RULES.name}"'
+        click.echo(f"  Rules: {battle.rule_set.name}, since it names none. {advice}")
     if mission:
         rivals = zip(battle.seats[1:], entrants[1:], strict=True)
         click.echo(f"  Objective: {mission.goal}")

@@ -202,12 +202,6 @@ def rename_campaign(database: Database, name: str, new_name: str) -> None:
         row.name = new_name
 
 
-def delete_campaign(database: Database, name: str) -> None:
-    """Its saved games stay, as games of no campaign."""
-    with database.writing() as session:
-        session.delete(CampaignRow.find(session, name))
-
-
 def record_attempt(
     session: Session, attempt: Attempt, game_id: int, ticks: int, stars: int | None
 ) -> None:

@@ -31,7 +31,7 @@ from vwtui.ui.keys.keyboard import Keyboard
 from vwtui.ui.keys.keymap import INTERRUPT, read_keymap
 from vwtui.ui.keys.names import spell
 from vwtui.ui.screens.guard import GuardedScreen
-from vwtui.ui.themes import COLOUR_BLIND, THEMES, old_theme
+from vwtui.ui.themes import COLOUR_BLIND, THEMES
 
 if TYPE_CHECKING:
     from vwtui.live.game import LiveGame
@@ -92,6 +92,10 @@ class VwtuiApp(App[None]):
         self.settings_problems: list[str] = []
         self.keymap: Keymap = {}
         self._usual_motion = self.animation_level
+        if os.path.exists(old_theme := f"{self.database_path}.theme"):
+            from vwtui.settings_writer import move_old_theme
+
+            move_old_theme(Path(old_theme))
         self.load_settings()
         for name in others:  # the maps have colours only for our own themes
             self.unregister_theme(name)
@@ -100,7 +104,7 @@ class VwtuiApp(App[None]):
         settings, problems = read_settings()
         keymap, more_problems = read_keymap(settings.keys)
         self.settings_problems = problems + more_problems
-        self._use(replace(settings, theme=settings.theme or old_theme(self.database_path)), keymap)
+        self._use(settings, keymap)
 
     def change_settings(self, values: Mapping[str, Any], keys: Keymap | None = None) -> None:
         """Applies and writes these settings. If writing fails, they hold until the app ends."""
@@ -110,7 +114,7 @@ class VwtuiApp(App[None]):
         usual = {each for each in keys if keys[each] == usual_keys(each)}
         spelt = {each: [] if each in usual else [*map(spell, keys[each])] for each in keys}
         try:
-            write_settings(values, spelt, if_new={"theme": self.settings.theme})
+            write_settings(values, spelt)
         except UserError as error:
             self.complain(error, "The settings were not saved")
             keymap = {

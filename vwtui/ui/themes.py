@@ -1,9 +1,7 @@
 """The dark and light themes, and the colours that maps are drawn in."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
 
 from textual.color import Color
 from textual.theme import Theme
@@ -105,12 +103,3 @@ def blend(colour: str, other: str, amount: float) -> str:
 @lru_cache(maxsize=1024)
 def text_on(colour: str) -> str:
     return DARK.ground if Color.parse(colour).brightness > 0.5 else "#ffffff"
-
-
-def old_theme(database: Path) -> str:
-    """Release 0.1.0 kept the player's choice in a file beside the database."""
-    with suppress(OSError, ValueError):
-        name = database.with_name(f"{database.name}.theme").read_text(encoding="utf-8-sig").strip()
-        if name in ("dark", "light"):
-            return name
-    return "dark"

@@ -183,7 +183,7 @@ def test_how_the_arena_looks(snap_compare, size):
 @pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
 def test_how_a_tournament_looks(snap_compare, tmp_path, size):
     bots = ["idle", python_bot(tmp_path, STARTER, "starter"), "idle"]
-    plan = Plan.make("virus", bots, 2, 1, {"cells": 8, "ticks": 200}, PATIENT)
+    plan = Plan.make("virus", bots, 2, 1, {"cells": 8, "ticks": 200, "rules": "standard"}, PATIENT)
 
     async def finish(pilot):
         await until(pilot, "Finished", 90)

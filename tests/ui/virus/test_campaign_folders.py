@@ -8,13 +8,12 @@ from tests.ui.virus.campaign.journey import (
     answer,
     begin,
     drill,
-    enter,
     enter_pack,
     on_path,
     opened,
     stars_in,
 )
-from vwtui.games.virus.campaigns.campaign import MissionSet, read_missions
+from vwtui.games.virus.campaigns.campaign import MissionSet
 
 
 def folder(pack):
@@ -44,17 +43,6 @@ async def test_a_renamed_folder_offers_its_campaign(keys, stars):
     async with folder(DRILLS._replace(title="Renamed")) as pilot:
         await answer(pilot, "The same missions", *keys)
         assert (await on_path(pilot)).campaign.info.stars == stars
-
-
-@pytest.mark.parametrize("opening", [enter, lambda app: enter_pack(app, read_missions())])
-async def test_a_saved_outbreak_takes_better_hints_without_asking(opening):
-    pack = read_missions()
-    older = {key: mission | {"hints": []} for key, mission in pack.missions.items()}
-    begin(pack._replace(missions=older), stars=[2])
-    async with opened(opening) as pilot:
-        campaign = (await on_path(pilot)).campaign
-    assert [stored.document for stored in campaign.missions] == list(pack.missions.values())
-    assert campaign.info.stars == 2
 
 
 @pytest.mark.parametrize("document", [{}, {"name": [1], "cells": 3}, {**drill("A"), "par": 1}])

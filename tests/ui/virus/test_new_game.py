@@ -58,7 +58,7 @@ async def test_the_game_is_the_one_in_the_picture_and_the_choices_come_back():
     async with form() as pilot:
         await drawn(pilot)
         again = await start(pilot)
-    assert (again.settings, again.entrants[1].bot) == (setup.settings, "normal")
+    assert (again.settings, again.entrants[1].bot) == (setup.settings, "level4")
     assert again.seed != setup.seed
 
 
@@ -120,7 +120,7 @@ async def test_a_bot_that_was_named_once_is_the_opponent_from_another_folder(tmp
     monkeypatch.chdir("/")
     async with form() as pilot:
         await until(pilot, "Opponent")
-        await pilot.press(*["up"] * 7, "left", "left", "left")
+        await pilot.press(*["up"] * 7, *["left"] * 5)
         assert (await start(pilot)).entrants[1].bot == str(bot)
 
 

@@ -50,7 +50,7 @@ async def test_the_forms_opponent_counts_only_once_it_is_touched(keys, bot):
         await until(pilot, "against idle")
         pilot.app.screen.query_one("#field-opponent Chooser").focus()
         await pilot.press(*keys, "enter")
-        await settled(pilot)
+        await until(pilot, "Capture the ◆ cell by tick 32")  # the briefing
         assert pilot.app.live.match.setup.entrants[1].bot == bot
 
 
@@ -107,11 +107,29 @@ async def test_the_form_leads_to_swarm_unless_a_map_or_the_player_decides(
         assert pilot.app.live.setup.settings["rules"] == rules
 
 
-async def test_the_arena_leads_to_swarm_and_the_command_line_does_not():
+SWARM_PICKER = ["idle", "random", *(f"level{n}" for n in range(1, 11))]
+INSTANT_PICKER = ["idle", "random", "easy", "normal", "hard", "master"]
+
+
+async def test_the_form_offers_each_opponent_once_and_weakest_first():
+    async with app_on(FORM) as pilot:
+        await until(pilot, "level3, easy")
+        opponent = pilot.app.screen.query_one("#field-opponent Chooser")
+        assert opponent.choices == SWARM_PICKER
+        opponent.action_turn(4)
+        pilot.app.screen.query_one("#field-rules Chooser").action_turn(1)
+        await until(pilot, "against hard · 20 cells · standard")
+        assert opponent.choices == INSTANT_PICKER
+
+
+async def test_the_arena_offers_the_opponents_of_its_rules():
     async with app_on(ARENA) as pilot:
-        await until(pilot, "Terrain")
-        assert pilot.app.screen.lineup.values()["rules"] == "swarm"
-    assert person_setup().settings["rules"] == "standard"
+        await until(pilot, "level10")
+        offer = pilot.app.screen.query_one(".offer")
+        assert [str(option.prompt) for option in offer.options[1:]] == SWARM_PICKER
+        pilot.app.screen.query_one("#field-rules Chooser").action_turn(1)
+        await until(pilot, "master")
+        assert [str(option.prompt) for option in offer.options[1:]] == INSTANT_PICKER
 
 
 @pytest.mark.parametrize("size", [SMALL, (72, 22)])

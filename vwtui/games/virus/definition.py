@@ -8,13 +8,12 @@ from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import Friends, Json, Ladder, Missions, Rules
 from vwtui.games.virus import setup
-from vwtui.games.virus.bots import BOTS
+from vwtui.games.virus.bots import BOTS, LEVEL_OF, opponents
 from vwtui.games.virus.bots.instant.casual import LEVELS
-from vwtui.games.virus.bots.levels import Opponent
 from vwtui.games.virus.campaigns.mission import stars_earned
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Order, Resign, decode_order, encode_order
-from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, SWARM
+from vwtui.games.virus.rules.rulesets import DEFAULT_RULES, DEFAULT_TICKS, SWARM, rule_set_named
 from vwtui.games.virus.rules.stats import load_event
 from vwtui.games.virus.rules.view import View, decode_view
 
@@ -40,12 +39,7 @@ def _objection(settings: Json) -> str | None:
 
 LADDER = Ladder(
     ratings=dict(zip(LEVELS, RATINGS, strict=True)),
-    levels={
-        name: level
-        for name, bot in BOTS.items()
-        for level, numbered in LEVELS.items()
-        if issubclass(bot, Opponent) and bot.skill == numbered.skill
-    },
+    levels=LEVEL_OF,
     options=lambda level: {"opponent": level},
     objection=_objection,
     daily_level="level3",
@@ -87,6 +81,7 @@ RULES = Rules[View, Order](
     decode_view=decode_view,
     imagine=Battle.seen_in,
     bots=BOTS,
+    opponents=lambda given: opponents(rule_set_named(given.get("rules") or DEFAULT_RULES.name)),
     stand_in="normal",
     starter=Path(__file__).with_name("starter.py"),
     contest="duel",

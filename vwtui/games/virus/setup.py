@@ -39,8 +39,7 @@ OPTIONS = (
         DEFAULT_RULES.name,
         tuple(RULE_SETS),
         meanings={name: rule_set.summary for name, rule_set in RULE_SETS.items()},
-        suggested=DEFAULT_RULES.name,
-        suggested_unless="map",
+        default_from="map",
     ),
     Option("cells", "integer", _CELLS_HELP, DEFAULT_CELLS, (), 2, MAX_CELLS, overridden_by="map"),
     Option(

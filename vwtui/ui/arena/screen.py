@@ -47,12 +47,11 @@ class Lineup(Horizontal):
     def __init__(self, rules: AnyRules) -> None:
         super().__init__(id=rules.name)
         self.rules = rules
-        self._offered = list(rules.bots)
+        self._offered = list(rules.offered_bots({}))
         self.bots: list[str] = []
         """The entrants, as they would be typed."""
-        own = [Content.styled("Your own bot…", "italic")] if grants.allows(Grant.PROGRAMS) else []
-        self._first_row = len(own)
-        self._offer = OptionList(*own, *map(Content, self._offered), classes="offer")
+        self._first_row = int(grants.allows(Grant.PROGRAMS))
+        self._offer = OptionList(classes="offer")
         self._entered = OptionList(classes="entered")
 
     def compose(self) -> ComposeResult:
@@ -67,16 +66,25 @@ class Lineup(Horizontal):
                     yield OptionField(self.rules, option)
 
     def on_mount(self) -> None:
+        self._list_bots()
         self._enter(list(self.rules.default_field or self._offered[-2:]))
         self._entered.highlighted = 0
 
-    def on_resize(self) -> None:
+    def on_field_changed(self) -> None:
+        typed = {field.option.name: field.typed for field in self.query(OptionField)}
+        if (offered := list(self.rules.offered_bots(typed))) != self._offered:
+            self._offered = offered
+            self._list_bots()
+
+    @on(events.Resize)
+    def _list_bots(self) -> None:
         """Where there is the room, each bot's summary stands beside its name."""
-        column = max(map(len, self._offered)) + 2
-        for row, bot in enumerate(self._offered, self._first_row):
+        rows = [Content.styled("Your own bot…", "italic")] * self._first_row
+        column, highlighted = max(map(len, self._offered)) + 2, self._offer.highlighted
+        for bot in self._offered:
             about = self._about(bot) if self.size.width >= WIDE else ""
-            prompt = Content.assemble(bot.ljust(column) if about else bot, (about, "dim"))
-            self._offer.replace_option_prompt_at_index(row, prompt)
+            rows.append(Content.assemble(bot.ljust(column) if about else bot, (about, "dim")))
+        self._offer.set_options(rows).highlighted = highlighted or 0
 
     def values(self) -> dict[str, Any]:
         """The game's options, with `games` and `seed`. Raises `UserError`."""

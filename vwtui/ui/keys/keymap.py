@@ -14,6 +14,8 @@ from vwtui.ui.keys.names import NO_KEY, parse_key, spell
 
 INTERRUPT = "app.interrupt"
 """It cannot be changed, so that there is always a way out."""
+_RETIRED = {"campaign.update"}
+"""Actions that have gone. A key that the settings give to one is no mistake."""
 _MOVING = {"lists.move": ("up", "down", "tab", "shift+tab", "enter")}
 """Textual's own keys for lists and forms."""
 
@@ -22,6 +24,8 @@ def read_keymap(table: Mapping[str, Any]) -> tuple[Keymap, list[str]]:
     """The keymap, and the problems. An action with a problem keeps its usual keys."""
     keymap, problems = {}, []
     for typed, value in _entries(table):
+        if typed.strip().lower() in _RETIRED:
+            continue
         try:
             binding_id = _known(typed)
             if (keys := checked_keys(binding_id, value)) != usual_keys(binding_id):

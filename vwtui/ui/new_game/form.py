@@ -29,7 +29,7 @@ from vwtui.ui.new_game.recent import (
     own_bots,
 )
 from vwtui.ui.screens.dialogs import Answer, Dialog, Report, ask_until_accepted, buttons
-from vwtui.ui.screens.play import start_game
+from vwtui.ui.screens.play import brief, start_game
 from vwtui.ui.widgets.fields import SEED, Field, OptionField
 from vwtui.ui.widgets.readout import Readout
 
@@ -113,7 +113,7 @@ class GameForm(Dialog[Answer]):
     def _map_chosen(self) -> None:
         chosen = self.gallery.values if self.gallery else {}
         for field in self.fields.values():
-            if chosen.get(field.option.suggested_unless or ""):
+            if chosen.get(field.option.default_from or ""):
                 field.reset()  # or a choice from an earlier game would overrule the map's own
         self._fit_fields_to_map()
 
@@ -144,7 +144,7 @@ class GameForm(Dialog[Answer]):
             self.picture.show(game)
             self._caption.show(printable(self.picture.describe(setup, game)))
             if self._bot_field:
-                self._bot_field.yield_to_map([e.bot for e in setup.entrants if e.bot])
+                self._bot_field.follow(setup)
 
     def _complain(self, problem: object) -> None:
         self._problem = str(problem).replace(":\n  ", ": ").replace("\n  ", "; ")
@@ -216,6 +216,7 @@ async def start_new_game(app: VwtuiApp, game: str) -> None:
     goal, is_first = Path(__file__).parents[1] / game / "goal.txt", is_first_time(game)
     if setup := await app.push_screen_wait(NewGameScreen(game)):
         await start_game(app, setup)
+        await brief(app, setup)
         if is_first and goal.exists():
             words = Content(with_keys(goal.read_text(encoding="utf-8").strip()))
             await app.push_screen(Report(TITLES[game], words, play="Play"))

@@ -177,6 +177,12 @@ async def play(app: VwtuiApp, live: LiveGame) -> None:
     await show_game(app, PlayScreen(live))
 
 
+async def brief(app: VwtuiApp, setup: Setup) -> None:
+    """Call this once a new game is on screen. A mission shows its briefing."""
+    if setup.rules.missions:
+        await app.go(f"{setup.game}.campaign.words:show_briefing")
+
+
 async def show_game(app: VwtuiApp, screen: PlayScreen) -> None:
     """Put a game on screen in place of any other, and set it going."""
     if not await app.close_game():

@@ -19,7 +19,7 @@ from vwtui.bots.entrants import bot_summary
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Option
 from vwtui.grants import Grant
-from vwtui.match.setup import MAX_SEED
+from vwtui.match.setup import MAX_SEED, Setup
 from vwtui.text import printable, quoted
 from vwtui.ui.keys import bindings
 
@@ -45,7 +45,7 @@ class Chooser(Widget, can_focus=True):
         self.choices = list(choices)
         self.value = value or choices[0]
         self.labels: Mapping[str, str] = {}
-        """Shown in place of those choices."""
+        """What to show in place of some of the choices."""
 
     def render(self) -> Content:
         room = max(1, self.size.width - 4)
@@ -122,10 +122,12 @@ class OptionField(Field):
         own_bots: Mapping[str, str] | None = None,
     ) -> None:
         """`typed` is filled in as if by the player. `own_bots` are offered, under their names."""
-        self._bots, self.option, own_bots = rules.bots, option, own_bots or {}
-        choices = [*rules.bots, *own_bots] if option.kind == "bot" else option.choices
+        self._rules, self.option, self._own_bots = rules, option, own_bots or {}
+        self._built_in = rules.offered_bots({})
+        choices = [*self._built_in, *self._own_bots] if option.kind == "bot" else option.choices
         default = option.suggested or ("" if option.default is None else str(option.default))
-        self._initial = default or (choices[0] if choices else "")
+        self._initial = self._as_offered(default) or (choices[0] if choices else "")
+        typed = typed and self._as_offered(typed)
         self._touched = bool(typed and (not choices or typed in choices))
         text = typed if typed and self._touched else self._initial
         entry = (
@@ -137,24 +139,38 @@ class OptionField(Field):
         self.beside: Mapping[str, str | None] = {}
         """What is typed for the options that have no field."""
         self._warning: str | None = None
-        self._offer(own_bots)
+        self._offer()
         self.meaning = self._meaning_now()
 
-    def _offer(self, own_bots: Mapping[str, str]) -> None:
+    def _as_offered(self, typed: str) -> str:
+        """A bot that plays at a level is offered under one of that level's names."""
+        levels = self._rules.ladder.levels if self._rules.ladder else {}
+        if self.option.kind != "bot" or typed not in levels:
+            return typed
+        return next((bot for bot in self._built_in if levels.get(bot) == levels[typed]), typed)
+
+    def _offer(self) -> None:
         if self.option.kind == "bot" and isinstance(self.entry, Chooser):
-            self.entry.choices = [*self._bots, *own_bots]
-            self.entry.labels = own_bots
+            chosen = self.entry.value = self._as_offered(self.entry.value)
+            self._initial = self._as_offered(self._initial)
+            self.entry.labels = {**self._built_in, **self._own_bots}
+            self.entry.choices = list(dict.fromkeys([*self.entry.labels, chosen]))
+            self.entry.refresh()
 
     def choose_bot(self, bot: str, own_bots: Mapping[str, str]) -> None:
-        self._offer(own_bots)
-        if isinstance(self.entry, Chooser) and bot in self.entry.choices:
-            self.entry.value = bot
-            self.entry.action_turn(0)
+        self._own_bots, self.entry.value = own_bots, bot
+        self._offer()
+        self.post_message(self.Changed(self, bot))
 
-    def yield_to_map(self, playing: Sequence[str]) -> None:
-        """A mission brings its own bots, unless the player picks one."""
+    def follow(self, setup: Setup) -> None:
+        """The rules decide which bots are offered. A mission's own play unless one is picked."""
+        self._built_in, typed = self._rules.offered_bots(setup.settings), self.typed
+        self._offer()
+        if self.typed != typed:
+            self.post_message(self.Changed(self, self.entry.value))
         if isinstance(self.entry, Chooser):
-            differs = self.typed is None and any(bot != self.entry.value for bot in playing)
+            playing = {self._as_offered(each.bot) for each in setup.entrants if each.bot}
+            differs = self.typed is None and playing - {self.entry.value}
             self.entry.cover = "the map's own" if differs else ""
             self.explain(self._meaning_now())
 
@@ -169,7 +185,7 @@ class OptionField(Field):
         fields = [self, *(other for other in self.siblings if isinstance(other, OptionField))]
         typed = {**self.beside, **{f.option.name: f.typed for f in fields if not f.disabled}}
         for field in fields:
-            decider = field.option.suggested_unless
+            decider = field.option.default_from
             if decider and isinstance(field.entry, Chooser):
                 decided = typed.get(decider) and field.typed is None
                 field.entry.cover = f"the {decider}'s own" if decided else ""
@@ -189,7 +205,7 @@ class OptionField(Field):
         if self._is_covered:
             return Content(self.option.help)
         if self.option.kind == "bot":
-            bot = self._bots.get(self.entry.value)
+            bot = self._rules.bots.get(self.entry.value)
             about = bot_summary(bot) if bot else f"Your own: {printable(self.entry.value)}"
             return Content(f"{self.option.help} {about}")
         return Content(self.option.meanings.get(self.entry.value, self.option.help))

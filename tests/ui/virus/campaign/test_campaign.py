@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from vwtui.ui.keys import with_keys
 from rich.cells import cell_len
 from textual.geometry import Offset
 
@@ -25,6 +26,7 @@ from tests.ui.virus.hands import click, playing
 from vwtui.games.virus.campaigns.campaign import OUTBREAK, MissionSet, read_missions
 from vwtui.match.setup import Setup
 from vwtui.store import campaigns
+from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves
 from vwtui.ui.app import LEAST_HEIGHT, LEAST_WIDTH
@@ -207,7 +209,7 @@ async def test_a_save_outlives_its_mission_file_and_its_campaign():
         assert (await in_mission(pilot)).mission.name == "Alpha"
         await pilot.press("m")
         await on_path(pilot)
-    campaigns.delete_campaign(Database(), "Drills")
+    Catalogue(Database()).delete("campaign", "Drills")
     async with opened(resume) as pilot:
         await settled(pilot)
         assert not isinstance(pilot.app.screen, MissionScreen)
@@ -222,7 +224,7 @@ async def test_a_mission_leads_back_though_another_terminal_renames_or_deletes_i
         await pilot.press("m")
         assert (await on_path(pilot)).campaign.info.name == "Ann"
         await start(pilot)
-        campaigns.delete_campaign(Database(), "Ann")
+        Catalogue(Database()).delete("campaign", "Ann")
         await pilot.press("m")
         await until(pilot, "'Ann' was deleted")
         assert isinstance(pilot.app.screen, MenuScreen)
@@ -350,4 +352,4 @@ async def test_every_hint_fits_the_least_window_whole():
         coach = board.query_one("#coach")
         for hint in (hint for document in DOCUMENTS.values() for hint in document["hints"]):
             coach.update(hint["text"], layout=False)
-            assert hint["text"] in " ".join(screen_text(pilot.app).split())
+            assert with_keys(hint["text"]) in " ".join(screen_text(pilot.app).split())

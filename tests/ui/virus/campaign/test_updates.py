@@ -1,12 +1,13 @@
-"""An Outbreak that release 0.1.0 saved is offered the missions of today."""
+"""The built-in missions of a saved campaign update themselves, and nobody's own missions do."""
+
+import shutil
+from pathlib import Path
 
 import pytest
 
-from tests.ui.driver import screen_text, until
 from tests.ui.virus.campaign.journey import (
     answer,
     begin,
-    drill,
     enter,
     enter_pack,
     in_mission,
@@ -14,68 +15,74 @@ from tests.ui.virus.campaign.journey import (
     opened,
     stars_in,
 )
-from vwtui.games.virus.campaigns.campaign import MissionSet, read_missions
+from vwtui.errors import UserError
+from vwtui.games.virus.campaigns.campaign import (
+    EDITIONS,
+    OUTBREAK,
+    TITLES,
+    built_in,
+    digest_of,
+    newest_edition,
+)
 from vwtui.store import campaigns
 from vwtui.store.database import Database
 from vwtui.ui.virus.campaign.finding import missions_of
 
-pytestmark = pytest.mark.usefixtures("released_database")
-OFFER = "An update for Outbreak"
+FIXTURES = Path(__file__).parents[3] / "fixtures"
+TODAYS = built_in(OUTBREAK)
 
 
 def by_command(app):
-    return enter_pack(app, read_missions())
+    return enter_pack(app, TODAYS)
 
 
-def saved():
-    return missions_of(campaigns.open_campaign(Database(), "campaign"))
+def saved(name="campaign"):
+    return missions_of(campaigns.open_campaign(Database(), name))
+
+
+@pytest.mark.parametrize("folder", TITLES, ids=TITLES.values())
+def test_todays_missions_are_the_last_edition(folder):
+    last = [*EDITIONS[TITLES[folder]].values()][-1]
+    advice = "change the last digest in EDITIONS, or add one if that version is released"
+    assert digest_of(built_in(folder).missions) == last, advice
+
+
+@pytest.mark.parametrize(
+    "database", sorted(FIXTURES.glob("*/saves.db")), ids=lambda p: p.parent.name
+)
+def test_each_releases_outbreak_is_known_for_ours(database, db_path):
+    shutil.copyfile(database, db_path)
+    assert newest_edition(saved()) == TODAYS
 
 
 @pytest.mark.parametrize("opening", [enter, by_command])
-async def test_a_yes_keeps_the_stars_and_the_game_under_way(opening):
-    stars = stars_in("campaign")
+async def test_it_updates_unasked_and_keeps_the_stars_and_the_try(released_database, opening):
+    stars, released = stars_in("campaign"), saved()
     async with opened(opening) as pilot:
-        await answer(pilot, OFFER, "enter")
         await on_path(pilot)
-        assert "u Update" not in screen_text(pilot.app)
         await pilot.press("enter")
         await answer(pilot, "Go on from tick 4", "enter")
-        assert (await in_mission(pilot)).live.game.tick == 4
-    assert saved() == read_missions() and stars_in("campaign") == stars and stars[0]
+        live = (await in_mission(pilot)).live
+    assert saved() == TODAYS != released and stars_in("campaign") == stars and stars[0]
+    assert live.game.tick == 4
+    assert live.setup.settings["map"] in released.missions.values()
+    assert live.setup.settings["map"] not in TODAYS.missions.values()
 
 
-@pytest.mark.parametrize(("opening", "no"), [(enter, ["right", "enter"]), (by_command, ["escape"])])
-async def test_a_no_is_remembered_and_can_be_taken_back(opening, no):
-    released = saved()
+async def test_a_database_that_cannot_be_written_keeps_its_missions(released_database, monkeypatch):
+    def refuse(*_):
+        raise UserError("it is read-only")
+
+    monkeypatch.setattr(campaigns, "update_missions", refuse)
+    async with opened() as pilot:
+        assert missions_of((await on_path(pilot)).campaign) == saved() != TODAYS
+
+
+@pytest.mark.parametrize(("opening", "stars"), [(enter, 2), (by_command, 0)])
+async def test_an_edited_copy_under_the_same_title_is_never_overwritten(opening, stars):
+    key, first = next(iter(TODAYS.missions.items()))
+    edited = TODAYS._replace(missions=TODAYS.missions | {key: first | {"hints": []}})
+    begin(edited, "mine", stars=[2])
     async with opened(opening) as pilot:
-        await answer(pilot, OFFER, *no)
-        await on_path(pilot)
-    async with opened(by_command if opening is enter else enter) as pilot:
-        await on_path(pilot)
-        assert saved() == released != read_missions()
-        await answer(pilot, "u Update", "u")
-        await answer(pilot, OFFER, "enter")
-        await until(pilot, lambda: saved() == read_missions())
-
-
-async def test_a_try_at_a_mission_that_is_updated_goes_on_with_the_old_one():
-    released = saved().missions["04-land-grab.toml"]
-    begin(saved(), "old", stars=[3, 3, 3])
-    async with opened() as pilot:
-        await answer(pilot, OFFER, "escape")
-        await answer(pilot, "Land Grab", "enter")
-        await answer(pilot, "Back", "enter")
-        await in_mission(pilot)
-        await pilot.press("m")
-        await answer(pilot, "u Update", "u")
-        await answer(pilot, OFFER, "enter")
-        await answer(pilot, "Under way", "enter")
-        await answer(pilot, "Go on from tick 0", "enter")
-        assert (await in_mission(pilot)).live.setup.settings["map"] == released
-
-
-async def test_a_folder_that_is_only_named_outbreak_is_offered_nothing():
-    begin(MissionSet("Outbreak", {"a": drill("Alpha")}), stars=[2])
-    async with opened() as pilot:
-        assert (await on_path(pilot)).campaign.info.stars == 2
-        assert "u Update" not in screen_text(pilot.app)
+        assert (await on_path(pilot)).campaign.info.stars == stars
+    assert saved("mine") == edited

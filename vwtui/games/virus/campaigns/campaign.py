@@ -1,6 +1,9 @@
 """Reads a campaign: a folder of missions, or a built-in one."""
 
+import hashlib
+import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,7 +19,16 @@ from vwtui.text import quoted
 AIRBORNE = Path(__file__).with_name("airborne")
 OUTBREAK = Path(__file__).with_name("outbreak")
 TITLES = {AIRBORNE: "Airborne", OUTBREAK: "Outbreak"}
-"""Of the built-in campaigns: the one for the swarm rules, and the one for the standard rules."""
+"""The built-in campaigns: one for the swarm rules, and one for the standard rules."""
+EDITIONS = {
+    "Airborne": {"0.2.0": "11a7cfc9c54af86b", "0.3.0": "a074afaf67262087"},
+    "Outbreak": {
+        "0.1.0": "9ad84e993c696d83",
+        "0.2.0": "7679e7866b1e8e8b",
+        "0.3.0": "b2ee6703f04d05f7",
+    },
+}
+"""Each release's `digest_of` them, by which a saved one is told from a copy that was edited."""
 ORDER_FILE = "order.txt"
 _SKIPPED = "Skipped {}: a mission is a visible NAME.toml file in the folder itself."
 _CELLS_KEY = re.compile(r"^\s*(\[\[\s*cells\s*]]|cells\s*=)", re.IGNORECASE | re.MULTILINE)
@@ -52,6 +64,17 @@ def built_in(folder: Path) -> MissionSet:
 
 def built_in_named(title: str) -> MissionSet | None:
     return next((built_in(folder) for folder in TITLES if TITLES[folder] == title), None)
+
+
+def digest_of(missions: Mapping[str, Json]) -> str:
+    text = json.dumps(list(missions.items()), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def newest_edition(saved: MissionSet) -> MissionSet | None:
+    """Today's built-in missions, if these are some release's. Anybody's own missions give None."""
+    is_ours = digest_of(saved.missions) in EDITIONS.get(saved.title, {}).values()
+    return built_in_named(saved.title) if is_ours else None
 
 
 def _mission_files(folder: Path) -> tuple[list[Path], str | None]:

@@ -10,7 +10,7 @@ from vwtui.games.virus.campaigns.campaign import (
     AIRBORNE,
     MissionSet,
     built_in,
-    built_in_named,
+    newest_edition,
     read_missions,
 )
 from vwtui.games.virus.definition import RULES
@@ -21,7 +21,6 @@ from vwtui.store.database import Database
 from vwtui.text import quoted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.dialogs import Report
-from vwtui.ui.virus.campaign.updates import built_in_of, changed_missions, offer_update
 
 
 def begin_campaign(database: Database, name: str | None, wanted: MissionSet) -> Campaign:
@@ -33,19 +32,13 @@ def missions_of(campaign: Campaign) -> MissionSet:
 
 
 async def _opened(app: VwtuiApp, title: str | None = None) -> AsyncIterator[Campaign]:
-    """Newest first. One that is damaged is reported, and does not bar the way to the others."""
+    """Yields the saved campaigns, newest first. A damaged one is reported and passed over."""
     for info in await app.in_store(campaigns.list_campaigns):
         if title in (None, info.title):
             try:
                 yield await app.in_store(campaigns.open_campaign, info.name)
             except UserError as error:
                 app.complain(error)
-
-
-def _plays_like(campaign: Campaign, wanted: MissionSet) -> bool:
-    """Whether the missions are the same, apart from their hints."""
-    same_files = [stored.key for stored in campaign.missions] == list(wanted.missions)
-    return same_files and not changed_missions(campaign, wanted)
 
 
 def _not_begun(wanted: MissionSet) -> Campaign:
@@ -59,11 +52,14 @@ async def latest_campaign(app: VwtuiApp) -> Campaign:
 
 
 async def brought_up_to_date(app: VwtuiApp, campaign: Campaign) -> Campaign:
-    """Asks first, if its missions have changed in the editor or in a new release."""
+    """Built-in missions update themselves. For missions changed in the editor, it asks first."""
+    saved = missions_of(campaign)
+    if (newest := newest_edition(saved)) and newest != saved:
+        with suppress(UserError):  # a database that cannot be written keeps the missions it has
+            name = campaign.info.name
+            return await app.in_store(campaigns.update_missions, name, newest.missions)
     edited = _as_edited(campaign)
-    return await (
-        _update_or_begin(app, campaign, edited) if edited else offer_update(app, campaign)
-    )
+    return await _update_or_begin(app, campaign, edited) if edited else campaign
 
 
 def _as_edited(campaign: Campaign) -> MissionSet | None:
@@ -82,14 +78,14 @@ def _same_missions(campaign: Campaign, wanted: MissionSet) -> bool:
 
 async def campaign_on(app: VwtuiApp, wanted: MissionSet) -> Campaign:
     candidates = [campaign async for campaign in _opened(app, wanted.title)]
-    own = next(filter(built_in_of, candidates), None)
-    if own and wanted == built_in_named(wanted.title):
-        return await offer_update(app, own)
+    if newest_edition(wanted):
+        own = next((each for each in candidates if newest_edition(missions_of(each))), None)
+        return await brought_up_to_date(app, own) if own else _not_begun(wanted)
     for campaign in candidates:
         if _same_missions(campaign, wanted):
             return campaign
     # The files were edited, or this is another folder of that name, or the folder was renamed.
-    candidates = candidates or [c async for c in _opened(app) if _plays_like(c, wanted)]
+    candidates = candidates or [c async for c in _opened(app) if _same_missions(c, wanted)]
     if not candidates:
         return _not_begun(wanted)
     closest = max(candidates, key=lambda campaign: _likeness(campaign, wanted))

@@ -36,7 +36,6 @@ from vwtui.ui.virus.campaign.finding import (
 )
 from vwtui.ui.virus.campaign.path import CampaignPath, Stop
 from vwtui.ui.virus.campaign.play import MissionScreen, playable, start_mission
-from vwtui.ui.virus.campaign.updates import can_update, offer_update
 from vwtui.ui.widgets.readout import Panel, Readout
 
 
@@ -51,7 +50,6 @@ class CampaignScreen(AppScreen):
         "campaign.campaigns",
         "campaign.airborne",
         "campaign.outbreak",
-        "campaign.update",
         "campaign.help",
         "campaign.back",
     )
@@ -59,7 +57,6 @@ class CampaignScreen(AppScreen):
     def __init__(self, campaign: Campaign, chosen: int | None) -> None:
         super().__init__()
         self.campaign = campaign
-        self._can_update = False
         self.path = CampaignPath()
         self.path.chosen = campaign.next_to_play if chosen is None else chosen
         self._heading, self._tally = Readout(id="name"), Readout(id="tally")
@@ -74,7 +71,6 @@ class CampaignScreen(AppScreen):
 
     def show(self, campaign: Campaign, chosen: int | None = None) -> None:
         self.campaign, info = campaign, campaign.info
-        self._can_update = can_update(campaign)
         self.refresh_bindings()
         title = "" if info.title == info.name else f"  {printable(info.title)}"
         self._heading.show(Content.assemble((printable(info.name), "bold"), (title, MUTED)))
@@ -118,7 +114,7 @@ class CampaignScreen(AppScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """Airborne leads to Outbreak, and every other campaign to Airborne."""
         in_airborne = self.campaign.info.title == TITLES[AIRBORNE]
-        offered = {"airborne": not in_airborne, "outbreak": in_airborne, "update": self._can_update}
+        offered = {"airborne": not in_airborne, "outbreak": in_airborne}
         return offered.get(action, True) and super().check_action(action, parameters)
 
     def action_airborne(self) -> None:
@@ -126,10 +122,6 @@ class CampaignScreen(AppScreen):
 
     def action_outbreak(self) -> None:
         self.run_flow(show_missions(self.app, built_in(OUTBREAK)))
-
-    @flow
-    async def action_update(self) -> None:
-        self.show(await offer_update(self.app, self.campaign, again=True), self.path.chosen)
 
     @flow
     async def action_campaigns(self) -> None:

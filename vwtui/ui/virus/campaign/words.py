@@ -1,4 +1,4 @@
-"""What the campaign says of a mission: before it, and after."""
+"""What is said of a mission: its briefing before it, and its result after."""
 
 from textual.content import Content
 
@@ -6,7 +6,10 @@ from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.match.setup import Setup
 from vwtui.text import printable
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import with_keys
+from vwtui.ui.screens.dialogs import Report
+from vwtui.ui.screens.play import PlayScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.looks import MARKS, stars_of
 
@@ -31,6 +34,18 @@ def briefing(mission: Mission, setup: Setup) -> Content:
     rivals = sorted({str(rival.bot) for rival in setup.entrants[1:]} - {"idle"})
     against = [Content.styled(f"Opponent: {', '.join(rivals)}.", MUTED)] if rivals else []
     return Content("\n").join([*story, goal_line(mission), par_line(mission), *against])
+
+
+async def show_briefing(app: VwtuiApp) -> None:
+    """If the game on screen is a mission, it waits until the player has read the briefing."""
+    screen = app.screen
+    assert isinstance(screen, PlayScreen)
+    setup, was_paused = screen.live.setup, screen.clock.paused
+    if setup.person is not None and (mission := Mission.played_with(setup.settings)):
+        screen.timekeeper.pause(True)
+        heading = mission.name or "Mission"
+        await app.push_screen_wait(Report(heading, briefing(mission, setup), start="Start"))
+        screen.timekeeper.pause(was_paused)
 
 
 def result(mission: Mission, battle: Battle, reason: str) -> Content:
