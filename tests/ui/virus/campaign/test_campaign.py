@@ -4,7 +4,6 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from vwtui.ui.keys import with_keys
 from rich.cells import cell_len
 from textual.geometry import Offset
 
@@ -30,6 +29,7 @@ from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves
 from vwtui.ui.app import LEAST_HEIGHT, LEAST_WIDTH
+from vwtui.ui.keys import with_keys
 from vwtui.ui.resume import resume
 from vwtui.ui.screens.menu import MenuScreen
 from vwtui.ui.screens.play import start_game
@@ -351,5 +351,5 @@ async def test_every_hint_fits_the_least_window_whole():
     async with playing(Setup.for_mission("virus", DOCUMENTS["bait"]), size) as (pilot, board):
         coach = board.query_one("#coach")
         for hint in (hint for document in DOCUMENTS.values() for hint in document["hints"]):
-            coach.update(hint["text"], layout=False)
+            coach.update(with_keys(hint["text"]), layout=False)
             assert with_keys(hint["text"]) in " ".join(screen_text(pilot.app).split())
