@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
@@ -95,7 +95,7 @@ class Bot(Generic[ViewT, OrderT]):
     """Plays one seat. Subclasses write `turn`, and the first line of their docstring is shown."""
 
     thinks_long: ClassVar[bool] = False
-    """True moves a built-in bot to a child process while a screen shows its game."""
+    """True moves a built-in bot to a child process, where it cannot slow a screen that shows it."""
 
     briefing: Briefing
     rng: Rng
@@ -145,8 +145,7 @@ class Entrant:
     """Whether all that is in `folder` is the bot's own, as it is when named with `cd`."""
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """A setting, from which both its command-line flag and its new-game field are made."""
 
     name: str
@@ -158,7 +157,7 @@ class Option:
     high: int = 1_000_000
     overridden_by: str | None = None
     """Another option that leaves this one without effect."""
-    meanings: Mapping[str, str] = field(default_factory=dict, hash=False)
+    meanings: Mapping[str, str] = {}
     """What a form says of each choice, in place of `help`."""
     suggested: str | None = None
     """The choice that a form starts on and gives, in place of the command line's `default`."""
@@ -176,8 +175,7 @@ MAX_MISSIONS = 200
 """The most missions that one campaign may have."""
 
 
-@dataclass(frozen=True)
-class Missions:
+class Missions(NamedTuple):
     """What a game with campaigns offers. A mission is a document that only its game understands."""
 
     settings: Callable[[Json], Json]
@@ -186,8 +184,7 @@ class Missions:
     """Takes those settings and a game that the player has won, and returns its stars."""
 
 
-@dataclass(frozen=True)
-class Friends:
+class Friends(NamedTuple):
     """What a game offers so that it can be hosted. Guests are sent the whole of it."""
 
     options: Callable[[Mapping[str, Any], int], Mapping[str, Any]]
@@ -198,8 +195,7 @@ class Friends:
     """Takes what was published and the previous mirror, if any, and returns a game to draw."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Ladder:
+class Ladder(NamedTuple):
     """What a game with a rating offers: levels, which are built-in bots of a measured strength."""
 
     ratings: Mapping[str, int]

@@ -99,6 +99,14 @@ class VwtuiApp(App[None]):
         self.load_settings()
         for name in others:  # the maps have colours only for our own themes
             self.unregister_theme(name)
+        self._css_variables = self.get_css_variables()
+        self.stylesheet.set_variables(self._css_variables)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every style a second time at the start, for the same theme."""
+        if (variables := self.get_css_variables()) != self._css_variables:
+            self._css_variables = variables
+            super().refresh_css(animate)
 
     def load_settings(self) -> None:
         settings, problems = read_settings()

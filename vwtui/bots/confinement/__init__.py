@@ -1,4 +1,7 @@
-"""Keeps a bot to its own files, its own processes, and its share of the machine."""
+"""Keeps a bot to its own files, its own processes, and its share of the machine.
+
+It uses no namespaces, which Ubuntu 24.04 and containers restrict, and no cgroups, which need root.
+"""
 
 import marshal
 import os

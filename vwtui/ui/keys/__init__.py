@@ -35,7 +35,7 @@ def area_of(binding_id: str) -> str:
 
 
 def actions_in(area: str) -> list[str]:
-    return [each for each in ACTIONS if area_of(each) == area]
+    return [each for name in AREAS.get(area, ()) if (each := f"{area}.{name}") in ACTIONS]
 
 
 def bindings(*names: str, **changes: Any) -> list[BindingType]:

@@ -1,5 +1,6 @@
 """Between Textual's names for keys, such as `question_mark`, and people's."""
 
+import string
 from functools import cache
 
 from rich.cells import cell_len
@@ -48,16 +49,11 @@ def spell(key: str) -> str:
     return "+".join([*map(str.capitalize, modifiers), word])
 
 
-_SPELLINGS = {
-    **{spell(name).lower(): name for name in _NAMED},
-    **{name: name for name in _NAMED},
-    **{"return": "enter", " ": "space"},
-    **{
-        key_for(sign).key: key_for(sign).key
-        for sign in map(chr, range(33, 127))
-        if not sign.isalnum()
-    },
-}
+@cache
+def _spellings() -> dict[str, str]:
+    signs = [key_for(sign).key for sign in string.punctuation]
+    spelt = {spell(name).lower(): name for name in _NAMED}
+    return spelt | {name: name for name in (*_NAMED, *signs)} | {"return": "enter", " ": "space"}
 
 
 def parse_key(value: object) -> str:
@@ -66,7 +62,7 @@ def parse_key(value: object) -> str:
     head, _, last = typed[:-1].rpartition("+")
     word = (last + typed[-1:]).strip() or typed
     modifiers = {part.strip().lower() for part in head.split("+") if head}
-    name = _SPELLINGS.get(word.lower())
+    name = _spellings().get(word.lower())
     if name is None and len(word) == cell_len(word) == 1 and word.isprintable():
         name = key_for(word.lower() if modifiers else word).key
     if name is None or not modifiers <= {*_MODIFIERS}:

@@ -1,7 +1,7 @@
 """The opponents that fight with all their cells as one, and how `master` looks ahead."""
 
 import heapq
-import statistics
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -158,7 +158,8 @@ def best_strategy(
             _play_out(sandbox, [strategy, *reply], first, horizon, final=horizon == ticks_left)
             for reply, first in futures
         ]
-        score = WORST_CASE_WEIGHT * min(ends) + (1 - WORST_CASE_WEIGHT) * statistics.fmean(ends)
+        mean = math.fsum(ends) / len(ends)
+        score = WORST_CASE_WEIGHT * min(ends) + (1 - WORST_CASE_WEIGHT) * mean
         return score + FAVOURITE_BONUS * (strategy is favourite)
 
     return max(tried.values(), key=outlook)
