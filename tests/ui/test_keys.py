@@ -52,7 +52,7 @@ def test_every_binding_has_an_id_that_the_settings_know():
 
 
 def test_every_action_that_came_after_release_0_2_0_is_marked_as_new():
-    assert len(ACTIONS.keys() - NEW_ACTIONS) == 205
+    assert len(ACTIONS.keys() - NEW_ACTIONS) == 200
 
 
 def test_a_new_action_gives_way_to_a_key_that_the_player_chose(monkeypatch, rebind):

@@ -74,17 +74,16 @@ def cell_fields(rule_set: RuleSet) -> tuple[str, ...]:
 
 def view_cells(cells: Sequence[Cell], rule_set: RuleSet) -> tuple[CellView, ...]:
     make = tuple.__new__  # twice as fast as CellView(...), and this runs every tick
-    rules = rule_set.name
     columns = [
         map(attrgetter(name), cells) if name in rule_set.traits else repeat(trait.default)
         for name, trait in TRAITS.items()
     ]
     return tuple([
-        make(CellView, (
+        make(CellView, (  # noqa: RUF005 - adding tuples is faster than unpacking one
             number, c.x, c.y, c.dx, c.dy, c.colour,
-            c.viruses, c.defense, c.maxDefense, c.mood, c.attackRange, rules, *traits,
-        ))
-        for number, c, traits in zip(count(), cells, zip(*columns, strict=False))
+            c.viruses, c.defense, c.maxDefense, c.mood, c.attackRange,
+        ) + rest)
+        for number, c, rest in zip(count(), cells, zip(repeat(rule_set.name), *columns))
     ])  # fmt: skip
 
 
