@@ -1,7 +1,5 @@
 """The Pokémon board: it passes clicks and keys to `Controls`, and shows what comes of them."""
 
-from pathlib import Path
-
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -15,12 +13,10 @@ from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.text import printable
 from vwtui.ui.keys import bindings
-from vwtui.ui.pokemon import scores
-from vwtui.ui.pokemon.controls import Controls, Reply
-from vwtui.ui.pokemon.events import EventLog
+from vwtui.ui.pokemon import panels
+from vwtui.ui.pokemon.controls import Controls
 from vwtui.ui.pokemon.graph_map import GraphMap
-from vwtui.ui.pokemon.panels import RIVALS_SHOWN, AgentPanel, PokemonPanel, RaceChart, StagePanel
-from vwtui.ui.widgets.board import Board
+from vwtui.ui.widgets.board import Board, Reply
 from vwtui.ui.widgets.map_view import MapView
 
 LEAST_EVENT_ROWS, LEAST_ROWS_FOR_BOTH = 3, 14
@@ -28,7 +24,12 @@ LEAST_EVENT_ROWS, LEAST_ROWS_FOR_BOTH = 3, 14
 
 class PokemonBoard(Board[Chase]):
     REPLY_SECONDS = 1.5
-    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
+    DEFAULT_CSS = """
+    PokemonBoard RaceChart, PokemonBoard EventLog {
+        height: 1fr;
+        max-height: 24;
+    }
+    """
     BINDINGS = bindings("pokemon")
 
     def __init__(self, game: Chase, setup: Setup, player: Player | None) -> None:
@@ -36,10 +37,14 @@ class PokemonBoard(Board[Chase]):
         self.controls = Controls(game, self.seat)
         self.map = GraphMap(self.controls)
         title = f"Stage {game.stage.number} {printable(str(setup.settings.get('map', '')))}"
-        self._panels = StagePanel(title.strip()), AgentPanel("Agents"), PokemonPanel("Pokémon")
-        self._events, self._chart = EventLog("Events"), RaceChart(self.controls)
+        self._panels = (
+            panels.StagePanel(title.strip()),
+            panels.AgentPanel("Agents"),
+            panels.PokemonPanel("Pokémon"),
+        )
+        self._events, self._chart = panels.EventLog("Events"), panels.RaceChart(self.controls)
         pokemons = max(game.stage.pokemons, len(self.controls.view.pokemons))
-        rows = 2 + min(len(game.seats), RIVALS_SHOWN), game.stage.agents, pokemons
+        rows = 2 + min(len(game.seats), panels.RIVALS_SHOWN), game.stage.agents, pokemons
         for panel, count in zip(self._panels, rows, strict=True):
             panel.styles.height = count + 1
         self._panel_rows = sum(rows) + len(rows)
@@ -57,7 +62,7 @@ class PokemonBoard(Board[Chase]):
         self.call_after_refresh(self.show)
 
     def show(self) -> None:
-        self.controls.look(self.game)
+        self.controls.catch_up(self.game)
         self.map.redraw()
         self._chart.redraw()
         for panel in (*self._panels, self._events):
@@ -65,10 +70,10 @@ class PokemonBoard(Board[Chase]):
         self.advise(self.controls.advice())
 
     def standing(self, width: int) -> Content:
-        return scores.standing(self.game, self.controls.shown, self.palette)
+        return panels.standing(self.game, self.controls.shown, self.palette)
 
     def summary(self) -> Content:
-        return scores.summary(self.game, self.seat or 0, self.palette)
+        return panels.summary(self.game, self.seat or 0, self.palette)
 
     def remember(self) -> Json:
         return {
@@ -85,15 +90,13 @@ class PokemonBoard(Board[Chase]):
     @property
     def _current(self) -> Controls:
         """The controls, updated first: the game may have advanced since the last frame."""
-        self.controls.look(self.game)
+        self.controls.catch_up(self.game)
         return self.controls
 
     def _answer(self, reply: Reply | None = None) -> None:
-        words, tone, order = reply or Reply()
-        self.note_reply(words, tone)
-        if order:
+        if reply and reply.orders:
             self.controls.pointed = None
-        self.give([order] if order else [])
+        self.answer(reply or Reply())
 
     def _follow_cursor(self) -> None:
         if self.controls.pointed is not None:
@@ -117,7 +120,7 @@ class PokemonBoard(Board[Chase]):
     def on_map_view_dragged(self, event: MapView.Dragged) -> None:
         controls, thing = self._current, self.map.thing_at(event.start)
         target = self.map.target_at(event.end)
-        if not isinstance(thing, Agent):  # a hurried click, most likely
+        if not isinstance(thing, Agent):  # a click that slid counts where it ended
             self._answer(controls.send(target))
             return
         controls.selected = thing.id

@@ -1,25 +1,17 @@
 """What the player has picked and is pointing at, and the orders that come of it."""
 
-from typing import NamedTuple
-
 from vwtui.games.pokemon.chase import Chase
 from vwtui.games.pokemon.graph import Point
-from vwtui.games.pokemon.orders import Order, Place, Route
+from vwtui.games.pokemon.orders import Place, Route
 from vwtui.games.pokemon.view import Agent, Pokemon, View
 from vwtui.ui.keys import key_of, with_keys
-from vwtui.ui.widgets.board import Tone
+from vwtui.ui.widgets.board import Reply, next_in
 
 Target = Pokemon | int
 """A Pokémon or a node."""
 
 KEYS = "wetyuo"
 """The keys that pick a Pokémon, one for each, all in one row, and unused by the other games."""
-
-
-class Reply(NamedTuple):
-    words: str = ""
-    tone: Tone = "plain"
-    order: Order | None = None
 
 
 class Controls:
@@ -31,9 +23,9 @@ class Controls:
         self.pointed: Target | None = None
         self.keys: dict[Pokemon, str] = {}
         self.view: View
-        self.look(chase)
+        self.catch_up(chase)
 
-    def look(self, chase: Chase) -> None:
+    def catch_up(self, chase: Chase) -> None:
         """Update the view from the game. A Pokémon keeps its key until it is caught."""
         self.chase, self.view = chase, chase.view(self.shown)
         pokemons = self.view.pokemons
@@ -67,7 +59,7 @@ class Controls:
         return self.keys.get(pokemon, "") if self.in_command else ""
 
     def label_of(self, pokemon: Pokemon) -> str:
-        """Its key as the player has bound it."""
+        """The key that catches it, as the player has bound that key."""
         key = self.key_of(pokemon)
         return key and key_of(f"pokemon.catch_{KEYS.index(key) + 1}")
 
@@ -76,17 +68,15 @@ class Controls:
 
     def show_next_world(self) -> None:
         self.shown = (self.shown + 1) % len(self.chase.seats)
-        self.look(self.chase)
+        self.catch_up(self.chase)
 
     def point_at_next(self, step: int) -> None:
         """Step the cursor through the Pokémon, starting with the nearest to the picked agent."""
         pokemons = list(self.view.pokemons)
         if self.view.agents:
             pokemons.sort(key=lambda pokemon: self.view.time_to(self.agent, pokemon))
-        if isinstance(self.pointed, Pokemon):
-            self.pointed = pokemons[(pokemons.index(self.pointed) + step) % len(pokemons)]
-        elif pokemons:
-            self.pointed = pokemons[min(0, step)]
+        if pokemons:
+            self.pointed = next_in(pokemons, self.pointed, step)
 
     def send(self, target: Target | None, *, afterwards: bool = False) -> Reply:
         if not self.in_command:
@@ -96,7 +86,7 @@ class Controls:
             return Reply(f"Pick a Pokémon or a node: click it, or use {ways}.", "bad")
         agent, plan = self.agent, self.view.route_on_to if afterwards else self.view.route_to
         words = f"Agent {agent.id} {'then ' if afterwards else ''}heads for {_name_of(target)}."
-        return Reply(words, "good", Route(agent.id, plan(agent, target)))
+        return Reply(words, "good", [Route(agent.id, plan(agent, target))])
 
     def place(self, target: Target | None) -> Reply:
         if not self.in_command:
@@ -105,27 +95,23 @@ class Controls:
             arrows = with_keys("{pokemon.arrows:the arrows}")
             return Reply(f"Point at a node first, with the mouse or {arrows}.", "bad")
         node = target.src if isinstance(target, Pokemon) else target
-        return Reply(
-            f"Agent {self.agent.id} starts on node {node}.", "good", Place(self.agent.id, node)
-        )
+        agent = self.agent.id
+        return Reply(f"Agent {agent} starts on node {node}.", "good", [Place(agent, node)])
 
     def halt(self) -> Reply | None:
         """Cancel the picked agent's route. Returns None if it has none."""
         if not (self.in_command and self.agent.route):
             return None
         agent = self.agent
-        return Reply(f"Agent {agent.id} stops at node {agent.node}.", order=Route(agent.id, ()))
+        return Reply(f"Agent {agent.id} stops at node {agent.node}.", orders=[Route(agent.id, ())])
 
     def advice(self) -> str:
         if self.pointed is not None:
             return self._describe(self.pointed)
         if not self.in_command:
-            others = (
-                with_keys(" Press {pokemon.next_world} for the next player.")
-                if len(self.chase.seats) > 1
-                else ""
-            )
-            return f"On the map: {self.chase.seats[self.shown]}.{others}"
+            whose = f"On the map: {self.chase.seats[self.shown]}."
+            others = with_keys(" Press {pokemon.next_world} for the next player.")
+            return whose + others if len(self.chase.seats) > 1 else whose
         if not self.view.started:
             return "Click a Pokémon or press its letter. Drag an agent to start it elsewhere."
         if self.agent.idle and not self.agent.route:

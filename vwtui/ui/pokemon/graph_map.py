@@ -6,12 +6,12 @@ from vwtui.games.pokemon.graph import Point
 from vwtui.games.pokemon.view import Agent
 from vwtui.ui.pokemon.controls import Controls, Target
 from vwtui.ui.pokemon.painter import Painter, Spot
+from vwtui.ui.widgets.board import next_toward
 from vwtui.ui.widgets.camera import Bounds, Camera
 from vwtui.ui.widgets.canvas import Canvas
-from vwtui.ui.widgets.cursor import next_toward
-from vwtui.ui.widgets.map_view import MapView
+from vwtui.ui.widgets.map_view import CameraMap
 
-# A graph is stretched to this shape: at their true one, the course's would fill a third of the map.
+# Every graph is stretched to this shape. Unstretched, the course's would fill a third of the map.
 WIDTH, HEIGHT, MARGIN = 100, 72, 5
 MAX_SCALE = 20.0
 NEAR_MISS = 3
@@ -19,17 +19,20 @@ NEAR_MISS = 3
 RECENT_CATCHES = 20
 
 
-class GraphMap(MapView):
+class GraphMap(CameraMap):
     def __init__(self, controls: Controls) -> None:
         super().__init__()
         self.controls = controls
-        self.camera = Camera(Bounds(-MARGIN, -MARGIN, WIDTH + MARGIN, HEIGHT + MARGIN), MAX_SCALE)
+        self.camera = Camera(self.extent(), MAX_SCALE)
         self.drawn: list[tuple[Region, Target | Agent]] = []
         xs, ys, _ = zip(*controls.view.graph.nodes.values(), strict=True)
-        self._extent = Bounds(min(xs), min(ys), max(xs), max(ys))
+        self._nodes_bounds = Bounds(min(xs), min(ys), max(xs), max(ys))
+
+    def extent(self) -> Bounds:
+        return Bounds(-MARGIN, -MARGIN, WIDTH + MARGIN, HEIGHT + MARGIN)
 
     def stretched(self, point: Point) -> tuple[float, float]:
-        left, bottom, right, top = self._extent
+        left, bottom, right, top = self._nodes_bounds
         return WIDTH * _share(point[0], left, right), HEIGHT * _share(point[1], bottom, top)
 
     def project(self, point: Point) -> Spot:
@@ -67,15 +70,6 @@ class GraphMap(MapView):
 
     def reveal(self, point: Point) -> None:
         self.camera.reveal(*self.stretched(point))
-
-    def zoom(self, factor: float, at: Offset | None) -> None:
-        self.camera.zoom_by(factor, None if at is None else self.camera.to_world(*at))
-
-    def pan(self, columns: int, rows: int) -> None:
-        self.camera.pan(columns, rows)
-
-    def fit(self) -> None:
-        self.camera.fit()
 
 
 def _share(value: float, low: float, high: float) -> float:

@@ -1,4 +1,7 @@
-"""Draws one world: roads, routes, nodes, Pokémon, agents and fresh catches, in that order."""
+"""Draws one world: roads, routes, nodes, Pokémon, agents and fresh catches, in that order.
+
+Agents and Pokémon are told apart by colour, and always by number or shape as well.
+"""
 
 import math
 from collections.abc import Callable, Iterable
@@ -10,8 +13,7 @@ from vwtui.games.pokemon.graph import Point
 from vwtui.games.pokemon.view import Agent, Pokemon
 from vwtui.games.pokemon.world import Catch
 from vwtui.ui.pokemon.controls import Controls, Target
-from vwtui.ui.pokemon.looks import AGENT, BALL, agent_colour, ball_colour
-from vwtui.ui.themes import DARK, blend, text_on
+from vwtui.ui.themes import DARK, Palette, blend, text_on
 from vwtui.ui.widgets.canvas import Canvas
 from vwtui.ui.widgets.discs import disc, draw_disc
 
@@ -23,6 +25,21 @@ FLASH_MS = 700
 RADIUS = 3.0
 # With this many characters of map per node, nodes get numbers, and then pieces become discs.
 ROOM_FOR_NUMBERS, ROOM_FOR_DISCS = 24, 85
+
+
+BALL = "◓"
+AGENT = "@"
+RICH = 12
+"""A Pokémon of this value or more has a golden ball."""
+
+
+def agent_colour(number: int, palette: Palette) -> str:
+    red, blue, green, _ = palette.teams
+    return (blue, green, blend(red, blue, 0.45))[number % 3]
+
+
+def ball_colour(pokemon: Pokemon, palette: Palette) -> str:
+    return palette.teams[3 if pokemon.value >= RICH else 0]
 
 
 class Painter:
@@ -171,10 +188,8 @@ class Painter:
         column, row = _character(self.project(catch.pos))
         rise = 1 + self.round + 2 * (self.view.now - catch.time) // FLASH_MS
         row += rise if row < 3 else -rise
-        palette = self.palette
-        self.canvas.write(
-            column - 1, row, f"+{catch.value:g}", palette.teams[3], palette.ground, True
-        )
+        gold, ground = self.palette.teams[3], self.palette.ground
+        self.canvas.write(column - 1, row, f"+{catch.value:g}", gold, ground, bold=True)
 
     def _cursor(self) -> None:
         for region, thing in self.drawn:

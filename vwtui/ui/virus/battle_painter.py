@@ -7,9 +7,8 @@ from vwtui.games.virus.analysis.forecast import MOST_WORK, Threat
 from vwtui.games.virus.core import MOODS, NEUTRAL
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.controls import Controls
-from vwtui.ui.virus.figures import Detail
 from vwtui.ui.virus.looks import MARKS, colour_of, letter_of, short_count
-from vwtui.ui.virus.painter import Painter, Spot
+from vwtui.ui.virus.painter import Detail, Painter, Spot
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas
 

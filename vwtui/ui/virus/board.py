@@ -1,7 +1,5 @@
 """The Virus Wars board: it passes clicks and keys to `Controls`, and shows what comes of them."""
 
-from pathlib import Path
-
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalGroup
@@ -18,13 +16,11 @@ from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.text import printable
 from vwtui.ui.keys import bindings, with_keys
-from vwtui.ui.virus import scores, tug_of_war
-from vwtui.ui.virus.advice import advice
+from vwtui.ui.virus import scores
 from vwtui.ui.virus.controls import Controls, Reply
 from vwtui.ui.virus.field import Field
-from vwtui.ui.virus.mission_bar import MissionBar
-from vwtui.ui.virus.panels import EventLog, Inspector, MoodButton, MoodPanel, describe
-from vwtui.ui.widgets.board import Board
+from vwtui.ui.virus.panels import EventLog, Inspector, MoodButton, MoodPanel, advice, describe
+from vwtui.ui.widgets.board import Board, next_in
 from vwtui.ui.widgets.map_view import MapView
 from vwtui.ui.widgets.readout import Readout
 
@@ -33,7 +29,72 @@ ACTION_TICKS = 6
 
 
 class VirusBoard(Board[Battle]):
-    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
+    DEFAULT_CSS = """
+    VirusBoard {
+        &.-folded .side {
+            display: none;
+        }
+
+        #bars {
+            dock: top;
+        }
+
+        #rope {
+            height: 1;
+            padding: 0 1;
+            background: $surface;
+        }
+
+        Inspector {
+            height: 8;
+        }
+
+        MoodPanel {
+            height: 7;
+        }
+
+        MoodButton {
+            height: 2;
+            color: $text-muted;
+
+            &.-ready {
+                color: $foreground;
+                background: $primary 18%;
+            }
+        }
+
+        EventLog {
+            height: 1fr;
+        }
+    }
+
+    MissionBar {
+        layout: grid;
+        grid-size: 2;
+        grid-columns: 1fr 21;
+        grid-rows: 1 2;
+        background: $surface;
+
+        Readout, Static {
+            height: 100%;
+            padding: 0 1;
+        }
+
+        #stars {
+            text-align: right;
+        }
+
+        #coach {
+            column-span: 2;
+            text-style: bold;
+            background: $primary 25%;
+
+            &.-reply {
+                background: $warning 25%;
+            }
+        }
+    }
+    """
     BINDINGS = bindings("virus")
 
     def __init__(self, game: Battle, setup: Setup, player: Player | None) -> None:
@@ -43,8 +104,10 @@ class VirusBoard(Board[Battle]):
         self.field = Field(self.controls)
         self.inspector, self.moods, self.events = Inspector(), MoodPanel(), EventLog()
         mission = Mission.played_with(setup.settings)
-        self.mission_bar = None if mission is None else MissionBar(mission, coaching=seat == 0)
-        self.rope = Readout(id="rope") if tug_of_war.decides(game) else None
+        self.mission_bar = (
+            None if mission is None else scores.MissionBar(mission, coaching=seat == 0)
+        )
+        self.rope = Readout(id="rope") if scores.has_tug_of_war(game) else None
         self._marked: Event | None = None
         self._action: Action | None = None
         self._done_at = 0
@@ -68,18 +131,16 @@ class VirusBoard(Board[Battle]):
             self._show_mission(self.mission_bar)
         if self.rope is not None:
             width = self.app.size.width - 2
-            self.rope.show(tug_of_war.tug_of_war(self.game, self.seat or 0, self.palette, width))
+            self.rope.show(scores.tug_of_war(self.game, self.seat or 0, self.palette, width))
         field, field.clock = self.field, self.clock
         field.redraw()
         if not field.folded:
             self.inspector.inspect(controls, self.palette)
             self.moods.offer(controls)
             self.events.show_events(controls, self._marked, self.palette)
-        self.advise(
-            *advice(controls, folded=field.folded, cramped=field.is_cramped and not field.folded)
-        )
+        self.advise(*advice(controls, folded=field.folded, cramped=field.is_cramped))
 
-    def _show_mission(self, bar: MissionBar) -> None:
+    def _show_mission(self, bar: scores.MissionBar) -> None:
         if self.game.tick >= self._done_at + ACTION_TICKS:
             self._action = None
         hint = None
@@ -106,10 +167,9 @@ class VirusBoard(Board[Battle]):
         self.events.retitle("Events")
 
     def remember(self) -> Json:
-        camera, selected = self.field.camera.remember(), list(self.controls.selected)
         return {
-            "camera": camera,
-            "selected": selected,
+            "camera": self.field.camera.remember(),
+            "selected": list(self.controls.selected),
             "deed": self._action,
             "folded": self.field.folded,
         }
@@ -131,10 +191,9 @@ class VirusBoard(Board[Battle]):
         self._marked = marked
         if self.game.outcome and reply.orders:
             reply = Reply()
-        self.note_reply(reply.words, reply.tone)
         if reply.action or reply.orders:
             self._action, self._done_at = reply.action, self.game.tick
-        self.give(reply.orders)
+        self.answer(reply)
 
     def _follow_cursor(self, reply: Reply) -> None:
         if self.controls.pointed is not None:
@@ -145,7 +204,7 @@ class VirusBoard(Board[Battle]):
     async def on_map_view_clicked(self, event: MapView.Clicked) -> None:
         if action := self.field.tool_at(event.at):
             await self.run_action(action)
-        elif event.at.y < self.field.camera.height:  # a button that is missed is not the ground
+        elif event.at.y < self.field.camera.height:  # a miss in the row of buttons is no order
             self._click(event.at, adding=event.adding)
 
     def _click(self, at: Offset, *, adding: bool) -> None:
@@ -198,12 +257,9 @@ class VirusBoard(Board[Battle]):
         self._answer(Reply(f"At tick {event.tick}, here: {event.colour}{describe(event)}."), event)
 
     def action_next_event(self) -> None:
-        """From the newest back."""
-        events = list(self.game.stats.events)
-        if events:
-            self._point_out(
-                events[events.index(self._marked) - 1 if self._marked in events else -1]
-            )
+        """Point out the events one by one, from the newest back."""
+        if events := list(self.game.stats.events):
+            self._point_out(next_in(events, self._marked, -1))
 
     def action_fold(self) -> None:
         self._fold(not self.field.folded)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from vwtui.games.virus.analysis.forecast import Threat, threats
 from vwtui.games.virus.analysis.hints import Action
@@ -19,8 +19,8 @@ from vwtui.games.virus.rules.orders import Move, Order, SetMood, Supply
 from vwtui.games.virus.rules.view import CellView, can_walk, cells_in_reach
 from vwtui.text import counted
 from vwtui.ui.keys import with_keys
-from vwtui.ui.widgets.board import Tone
-from vwtui.ui.widgets.cursor import next_toward
+from vwtui.ui.widgets import board
+from vwtui.ui.widgets.board import Tone, next_in, next_toward
 
 Point = tuple[float, float]
 HALF = 0.5
@@ -28,12 +28,8 @@ LINE_WIDTH = 78
 """The width of the line under the map, in the smallest window."""
 
 
-class Reply(NamedTuple):
-    """What came of a click or a key."""
-
-    words: str = ""
-    tone: Tone = "plain"
-    orders: tuple[Order, ...] = ()
+@dataclass(frozen=True)
+class Reply(board.Reply):
     action: Action | None = None
     """What the player did, for a mission's hints."""
 
@@ -159,8 +155,7 @@ class Controls:
             last = self.selected[-1] if self.selected else self.pointed
             if not self.selected and self.owns(last) and last != self._last_selected:
                 step = 0  # after a send, Tab selects the cell that received it
-            place = cells.index(last) + step if last in cells else min(step, 0)
-            self.pointed = cells[place % len(cells)]
+            self.pointed = next_in(cells, last, step)
             return self.select([self.pointed])
         return Reply()
 
@@ -241,8 +236,7 @@ class Controls:
         if not (falling := self.falling):
             return Reply("No cell of yours is about to fall.")
         if cell is None:
-            again = self.selected and self.pointed in falling
-            cell = falling[(falling.index(self.pointed or 0) + 1) % len(falling) if again else 0]
+            cell = next_in(falling, self.pointed if self.selected else None, 1)
         battle, self.pointed = self.battle, cell
         if holds_after(battle, Supply(cell, None)):
             return self._offer(cell, "Without its supply line it holds", self.cut_lines)
@@ -379,6 +373,5 @@ class Controls:
             self.pointed = None  # or a send that follows would go to whatever was pointed at
             words = "No target is in range: press {virus.move}, or click the ground, to move."
             return Reply(with_keys(words), "bad", action="out-of-range")
-        place = targets.index(self.pointed) + step if self.pointed in targets else min(step, 0)
-        self.pointed = targets[place % len(targets)]
+        self.pointed = next_in(targets, self.pointed, step)
         return Reply()

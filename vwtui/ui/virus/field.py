@@ -1,23 +1,25 @@
-"""The map grid: it keeps the camera, runs the animations, and knows what is drawn where."""
+"""The map and its buttons. It keeps the camera, animates, and knows what is drawn where."""
 
 from collections.abc import Sequence
 from time import monotonic
+from typing import NamedTuple
 
 from textual.geometry import Offset, Region
 from textual.timer import Timer
 
+from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.games.virus.rules.stats import Event
 from vwtui.games.virus.rules.view import CellView
 from vwtui.live.clock import Pace
+from vwtui.ui.keys import key_of
+from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.battle_painter import BattlePainter
 from vwtui.ui.virus.controls import Controls
-from vwtui.ui.virus.figures import LARGEST
 from vwtui.ui.virus.motion_painter import BURST_TICKS, MotionPainter, Sends
-from vwtui.ui.virus.painter import Drawn
-from vwtui.ui.virus.toolbar import paint_tools, tools_for
+from vwtui.ui.virus.painter import LARGEST, Drawn
 from vwtui.ui.widgets.camera import Bounds, Camera
 from vwtui.ui.widgets.canvas import Canvas
-from vwtui.ui.widgets.map_view import MapView
+from vwtui.ui.widgets.map_view import CameraMap
 
 MAX_SCALE = 11.0
 ROOMY_SCALE = 3.8
@@ -35,13 +37,13 @@ def bounds_of(cells: Sequence[CellView], margin: float = LARGEST + 0.2) -> Bound
     return Bounds(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
 
 
-class Field(MapView):
+class Field(CameraMap):
     """The still map is painted when the game changes. A frame paints what moves on a copy."""
 
     def __init__(self, controls: Controls) -> None:
         super().__init__()
         self.controls = controls
-        self.camera = Camera(bounds_of(controls.battle.cells), MAX_SCALE, stretch_to=ROOMY_SCALE)
+        self.camera = Camera(self.extent(), MAX_SCALE, stretch_to=ROOMY_SCALE)
         self.clock: Pace | None = None
         self.folded = False
         """Whether the side panel is folded."""
@@ -58,10 +60,10 @@ class Field(MapView):
 
     @property
     def is_cramped(self) -> bool:
-        """Whether the whole map is on show, and its cells are close for want of width."""
+        """Whether folding the side panel would spread out cells that are now too close."""
         camera = self.camera
         close = camera.scale_across * camera.scale_down < CRAMPED_SCALE**2
-        return close and camera.zoom == 1 and camera.is_short_of_width
+        return close and not self.folded and camera.zoom == 1 and camera.is_short_of_width
 
     def paint(self, canvas: Canvas) -> None:
         if not (self._still and self._still_holds):
@@ -156,14 +158,57 @@ class Field(MapView):
         box = Region.from_union([Region(*start, 1, 1), Region(*end, 1, 1)])
         return [n for n, drawn in self.drawn.items() if box.contains(drawn.column, drawn.row)]
 
-    def zoom(self, factor: float, at: Offset | None) -> None:
-        cells = [self.controls.battle.cells[cell] for cell in self.controls.inspected[:1]]
-        anchor = (cells[0].x, cells[0].y) if cells else None
-        self.camera.zoom_by(factor, anchor if at is None else self.camera.to_world(*at))
+    def extent(self) -> Bounds:
+        return bounds_of(self.controls.battle.cells)
 
-    def pan(self, columns: int, rows: int) -> None:
-        self.camera.pan(columns, rows)
+    def zoom_anchor(self) -> tuple[float, float] | None:
+        cells = (self.controls.battle.cells[cell] for cell in self.controls.inspected)
+        return next(((cell.x, cell.y) for cell in cells), None)
 
-    def fit(self) -> None:
-        self.camera.bounds = bounds_of(self.controls.battle.cells)
-        self.camera.fit()
+
+class Tool(NamedTuple):
+    """A button along the bottom of the map. These stay when the side panel is folded."""
+
+    binding_id: str
+    label: str
+    action: str
+    """The board's action that a click runs."""
+    lit: bool = False
+    urgent: bool = False
+
+
+def tools_for(controls: Controls, *, folded: bool, cramped: bool) -> list[Tool]:
+    """They are laid out from the right edge, so a button that comes and goes moves no other."""
+    fold = "Panel" if folded else "Fold for room" if cramped else "Fold"
+    tools = [Tool("virus.fold", fold, "fold", cramped)]
+    if controls.colour is None:
+        return tools
+    if controls.battle.rule_set.splits_sends:
+        half = controls.share < 1
+        tools.append(Tool("virus.half", "Half ✓" if half else "Half  ", "toggle_half", half))
+        tools.append(Tool("virus.select_all", "Select all", "select_all"))
+    for mood in reversed(CHOOSABLE_MOODS) if folded else ():
+        ready = not controls.mood_objection(mood)
+        tools.append(Tool(f"virus.{mood.lower()}", mood, f"mood('{mood}')", ready))
+    if controls.falling:
+        tools.append(Tool("virus.defend", "Defend", "defend", urgent=True))
+    return tools
+
+
+def paint_tools(canvas: Canvas, tools: list[Tool]) -> dict[int, str]:
+    """Paint the buttons on the last row, and return the action at each column."""
+    palette, row, right = canvas.palette, canvas.height - 1, canvas.width
+    actions: dict[int, str] = {}
+    canvas.write(0, row, " " * canvas.width, palette.grid, palette.ground)
+    for tool in tools:
+        bound = key_of(tool.binding_id)
+        text = f" {bound} {tool.label} "
+        left = right - len(text)
+        plain = blend(palette.ground, palette.muted, 0.18)
+        ground = palette.alarm if tool.urgent else palette.accent if tool.lit else plain
+        key, ink = (palette.accent, palette.muted) if ground == plain else (text_on(ground),) * 2
+        canvas.write(left, row, text, ink, ground)
+        canvas.write(left + 1, row, bound, key, ground, bold=True)
+        actions |= dict.fromkeys(range(left, right), tool.action)
+        right = left - 1
+    return actions

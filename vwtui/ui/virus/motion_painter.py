@@ -10,8 +10,8 @@ from vwtui.games.virus.rules.stats import Event
 from vwtui.games.virus.rules.swarm import Swarm
 from vwtui.ui.themes import blend
 from vwtui.ui.virus.battle_painter import BattlePainter
-from vwtui.ui.virus.figures import Detail
 from vwtui.ui.virus.looks import colour_of, letter_of, short_count
+from vwtui.ui.virus.painter import Detail
 from vwtui.ui.widgets.canvas import DOT_BITS, Canvas
 
 BURST_TICKS = 1

@@ -1,4 +1,4 @@
-"""The panels beside the map: the cell inspector, the moods and the event log."""
+"""The panels beside the map (inspector, moods, event log), and the line of advice under it."""
 
 import textwrap
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 
+from vwtui.games.virus.analysis.forecast import Threat
 from vwtui.games.virus.analysis.preview import Preview
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL
 from vwtui.games.virus.rules.rulesets import RuleSet
@@ -17,10 +18,10 @@ from vwtui.games.virus.rules.view import CellView, is_full
 from vwtui.text import counted
 from vwtui.ui.keys import key_of, with_keys
 from vwtui.ui.themes import MUTED, Palette
-from vwtui.ui.virus.advice import threat_in_words
-from vwtui.ui.virus.controls import Controls
+from vwtui.ui.virus.controls import Controls, send_in_words
 from vwtui.ui.virus.looks import FACES, FULL, name_of, text_style, worth_of
-from vwtui.ui.widgets.readout import Panel, Readout
+from vwtui.ui.widgets.board import Tone
+from vwtui.ui.widgets.readout import LogPanel, Panel, Readout, labelled
 
 OUTLOOK_ROWS, NARROWEST = 4, 25
 """The inspector's last rows, in which a forecast displaces a cell's details; and their width."""
@@ -31,12 +32,7 @@ _LEGEND = {
     worth_of(2): "breeds more",
     FULL: "full: use it",
 }
-
-
-def _fields(**fields: object) -> Content:
-    return Content("  ").join(
-        Content.assemble((f"{label} ", MUTED), str(value)) for label, value in fields.items()
-    )
+_AIM = "{virus.arrows:arrows} and {virus.send}"
 
 
 def _wrapped(words: str, style: str) -> list[Content]:
@@ -64,11 +60,11 @@ def _details(cell: CellView, rule_set: RuleSet) -> list[Content]:
     """A cell's traits, or under rules that have none, how it moves."""
     reach = f"{cell.attackRange:g}"
     if traits := {name.capitalize(): f"{getattr(cell, name):g}" for name in rule_set.traits}:
-        return [_fields(Range=reach, **traits), Content(), Content()]
+        return [labelled(Range=reach, **traits), Content(), Content()]
     return [
-        _fields(Range=reach, Speed=f"{MOODS[cell.mood].speed:g}"),
-        _fields(At=f"{cell.x:.1f}, {cell.y:.1f}"),
-        _fields(To=f"{cell.dx:.1f}, {cell.dy:.1f}"),
+        labelled(Range=reach, Speed=f"{MOODS[cell.mood].speed:g}"),
+        labelled(At=f"{cell.x:.1f}, {cell.y:.1f}"),
+        labelled(To=f"{cell.dx:.1f}, {cell.dy:.1f}"),
     ]
 
 
@@ -83,12 +79,8 @@ class Inspector(Panel):
             self.retitle("Inspector")
             legend = _LEGEND.items() if battle.rule_set.travels else ()
             keys = (Content.assemble(f"{mark:<8}", (words, MUTED)) for mark, words in legend)
-            self.show(
-                Content.styled(
-                    with_keys("Point at a cell, or use\n{virus.arrows:the arrow keys}."), MUTED
-                ),
-                *keys,
-            )
+            how = with_keys("Point at a cell, or use\n{virus.arrows:the arrow keys}.")
+            self.show(Content.styled(how, MUTED), *keys)
             return
         cell = battle.cells[subject]
         send = controls.preview(subject)
@@ -98,8 +90,8 @@ class Inspector(Panel):
         outlook = self._outlook(controls, cell, send)[:OUTLOOK_ROWS]
         self.show(
             Content.styled(who, f"bold {text_style(cell.colour, palette)}"),
-            _fields(Viruses=_population(cell)),
-            _fields(Defense=_defense(cell)),
+            labelled(Viruses=_population(cell)),
+            labelled(Defense=_defense(cell)),
             *details[: OUTLOOK_ROWS - len(outlook)],
             *outlook,
         )
@@ -157,7 +149,7 @@ class MoodPanel(Vertical):
             button.offer(controls.mood_objection(button.mood), controls.battle.rule_set)
 
 
-class EventLog(Panel):
+class EventLog(LogPanel):
     """The newest event is first. A line that is pointed at marks its cell on the map."""
 
     @dataclass
@@ -177,10 +169,10 @@ class EventLog(Panel):
             team = event.colour, text_style(event.colour, palette)
             line = Content.assemble((f"{event.tick:>3} ", MUTED), team, describe(event))
             lines.append(line.stylize("reverse") if event == marked else line)
-        self.show(*lines or [Content.styled("Nothing yet.", MUTED)])
+        self.show(*lines)
 
     def _event_at(self, mouse: events.MouseEvent) -> Event | None:
-        row = mouse.screen_y - self.content_region.y
+        row = self.row_of(mouse)
         return self._listed[row] if 0 <= row < len(self._listed) else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
@@ -196,3 +188,84 @@ def describe(event: Event) -> str:
     if event.kind == "capture":
         return f" took {target}"
     return f" wiped {target}" if event.kind == "wipe" else f" turned {event.kind}"
+
+
+def advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, Tone]:
+    """What a send would do, what is urgent, or what to do next."""
+    words, tone = _advice(controls, folded=folded, cramped=cramped)
+    return with_keys(words), tone
+
+
+def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, Tone]:
+    if controls.colour is None:
+        usual = "Point at a cell, or use {virus.arrows:the arrow keys}, to inspect it."
+        return (folded and _about_pointed(controls)) or usual, "plain"
+    if controls.battle.outcome:
+        return (
+            "The game is over. {game.pause} shows the result, {play.rewind} rewinds, "
+            "{play.leave} goes to the menu."
+        ), "plain"
+    if controls.mode == "move":
+        words = "{virus.arrows:Arrows} aim, {virus.send} moves there, {virus.cancel} cancels."
+        return words, "plain"
+    if controls.mode == "supply":
+        return f"Supply line: click a cell in range, or {_AIM}. {{virus.cancel}} cancels.", "plain"
+    if preview := controls.preview(controls.pointed):
+        if not preview.orders:
+            why = controls.with_remedy(preview.words, controls.pointed)
+            return f"Cannot send there: {why}.", "plain"
+        words = send_in_words(preview, with_keys("Click or {virus.send} sends"), "Would send")
+        return words, "good" if preview.good else "plain"
+    if controls.falling and not controls.selected:
+        threat = controls.threats[controls.falling[0]]
+        falls, ticks = "may fall" if threat.is_open else "falls", counted(threat.ticks, "tick")
+        remedy = "Press {virus.defend}, or click its tag, for help."
+        return f"A cell of yours {falls} in {ticks}! {remedy}", "bad"
+    return _next_step(controls, folded=folded, cramped=cramped), "plain"
+
+
+def _next_step(controls: Controls, *, folded: bool, cramped: bool) -> str:
+    if controls.selected and controls.share < 1:
+        return f"Half will go: click a lit cell, or {_AIM}. {{virus.half}} sends all again."
+    if controls.stranded:
+        return "Nothing in reach. Select a cell and click the ground to walk, or turn Angry."
+    if controls.selected:
+        return (
+            "Click a target or the ground · {virus.arrows:arrows}+{virus.send} send · "
+            "{virus.move} move · {virus.supply} line · {virus.cancel}"
+        )
+    if folded and (about := _about_pointed(controls)):
+        return about
+    if controls.battle.tick == 0:
+        then = "; {virus.fold} folds the panel." if cramped else " and pauses."
+        first = f"You are {controls.colour}. Click your cell or press {{virus.next_cell}}."
+        return f"{first} {{game.pause}} starts{then}"
+    ways = "click it, {virus.next_cell}, drag a box, or {virus.select_all} for all"
+    return f"Select a {controls.colour} cell: {ways}."
+
+
+def _about_pointed(controls: Controls) -> str:
+    """What the inspector would show, for when it is folded away."""
+    if controls.pointed is None:
+        return ""
+    cell, threat = controls.battle.cells[controls.pointed], controls.threats.get(controls.pointed)
+    size = f", size {cell.size:g}" if cell.size != 1 else ""
+    held = f"viruses {cell.viruses}, defense {cell.defense}"
+    words = f"{name_of(cell.colour)} {cell.mood}{size}: {held}."
+    return f"{words} {threat_in_words(threat)}." if threat else words
+
+
+def threat_in_words(threat: Threat) -> str:
+    fall = threat.fall
+    if fall is None:
+        fate = "holds" if threat.holds_for is None else f"holds {threat.holds_for}t"
+    elif threat.is_open:
+        fate = "open to chance"
+    elif fall.colour == NEUTRAL:
+        fate = "wiped"
+    elif fall.viruses is None:
+        fate = "falls"
+    else:
+        return f"Goes {fall.colour} with {fall.viruses} in {threat.ticks}t"
+    coming = f"{threat.viruses} {threat.colour}" if threat.viruses else f"{threat.colour}'s line"
+    return f"{coming} in {threat.ticks}t: {fate}"

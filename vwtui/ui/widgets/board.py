@@ -1,6 +1,9 @@
-"""What a game puts on screen. The play and replay screens are written once, against this."""
+"""What a game puts on screen, and what the games' controls have in common.
 
-from collections.abc import Sequence
+The play and replay screens are written once, against `Board`.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -17,11 +20,21 @@ from vwtui.ui.themes import Palette, palette_of
 from vwtui.ui.widgets.map_view import MapView
 
 GameT = TypeVar("GameT", bound=AnyGame)
+Thing = TypeVar("Thing")
 Tone = Literal["plain", "good", "bad"]
 
 
+@dataclass(frozen=True)
+class Reply:
+    """What comes of a click or a key: a line to show, and the orders to give."""
+
+    words: str = ""
+    tone: Tone = "plain"
+    orders: Sequence[Any] = ()
+
+
 class Board(Widget, Generic[GameT]):
-    """A game's map and panels. It reads the game and never changes it: it calls `give`."""
+    """A game's map and panels. It reads the game and never changes it: it calls `answer`."""
 
     REPLY_SECONDS: ClassVar[float] = 4
     """For how much game time the answer to an order stays up before the advice returns."""
@@ -41,7 +54,7 @@ class Board(Widget, Generic[GameT]):
         self.player = player
         self.seat = None if player is None else player.seat
         self.clock: Pace | None = None
-        """Its screen's, for what moves between ticks."""
+        """The screen's clock, for animating between ticks."""
         self.numbered = False
         """Whether the map should show the ids by which bots name its pieces."""
         self._reply, self._replied_at = self.Said(""), 0.0
@@ -50,6 +63,10 @@ class Board(Widget, Generic[GameT]):
     def palette(self) -> Palette:
         palette = palette_of(self.app.current_theme)
         return replace(palette, in_colour=False) if self.app.no_color else palette
+
+    def answer(self, reply: Reply, *, takes_turn: bool = False) -> None:
+        self.note_reply(reply.words, reply.tone)
+        self.give(reply.orders, takes_turn=takes_turn)
 
     def give(self, orders: Sequence[Any], *, takes_turn: bool = False) -> None:
         """Have the player's orders, if any, applied now, and show the game.
@@ -64,7 +81,7 @@ class Board(Widget, Generic[GameT]):
         self.show()
 
     def note_reply(self, words: str, tone: Tone) -> None:
-        """What came of a click or a key. It stands in for the advice for a while."""
+        """Show these words in place of the advice, for `REPLY_SECONDS`."""
         self._reply, self._replied_at = self.Said(words, tone), self.game.elapsed
 
     def advise(self, words: str, tone: Tone = "plain") -> None:
@@ -99,3 +116,23 @@ class Board(Widget, Generic[GameT]):
 def board_for(game: AnyGame, setup: Setup, player: Player | None) -> Board[Any]:
     board: Board[Any] = import_module(f"vwtui.ui.{setup.game}.board").BOARD(game, setup, player)
     return board
+
+
+def next_toward(
+    places: Mapping[Thing, tuple[float, float]], origin: Thing, across: int, up: int
+) -> Thing:
+    """Where an arrow key leads: to the nearest thing that way, favouring those straight ahead."""
+    x, y = places[origin]
+    best, least = origin, float("inf")
+    for thing, (to_x, to_y) in places.items():
+        ahead = (to_x - x) * across + (to_y - y) * up
+        # The width of the circle that touches the origin, lies that way and passes the thing.
+        if ahead > 0 and (width := ((to_x - x) ** 2 + (to_y - y) ** 2) / ahead) < least:
+            best, least = thing, width
+    return best
+
+
+def next_in(things: Sequence[Thing], current: object, step: int) -> Thing:
+    """Step round a list. If `current` is not in it, start at the first, or backward at the last."""
+    place = things.index(current) + step if current in things else min(step, 0)
+    return things[place % len(things)]

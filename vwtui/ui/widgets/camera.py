@@ -1,4 +1,4 @@
-"""Which part of a world is on screen. A row is twice as tall as a column is wide."""
+"""Which part of a flat world is on screen. A row is twice as tall as a column is wide."""
 
 import math
 from collections.abc import Iterable
@@ -85,7 +85,7 @@ class Camera:
         return self.to_characters([(x, y)])[0]
 
     def to_characters(self, points: Iterable[tuple[float, float]]) -> list[tuple[int, int]]:
-        """For many points, far quicker than one by one."""
+        """Far quicker than calling `to_character` for each point."""
         return [(math.floor(column), math.floor(row)) for column, row in self._to_screen(points)]
 
     def _to_screen(self, points: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
@@ -102,9 +102,6 @@ class Camera:
             centre_x + (column + 0.5 - self.width / 2) / self.scale_across,
             centre_y - (row + 0.5 - self.height / 2) * 2 / self.scale_down,
         )
-
-    def fit(self) -> None:
-        self.zoom, self.focus = 1.0, None
 
     def zoom_by(self, factor: float, anchor: tuple[float, float] | None = None) -> None:
         """`anchor`, a point in the world, stays where it is on screen."""

@@ -68,7 +68,7 @@ class Canvas:
             self.add_dots(int(x), int(y), DOT_BITS[int(y * 4) % 4][int(x * 2) % 2], colour)
 
     def add_dots(self, column: int, row: int, bits: int, colour: str) -> None:
-        """To those that are there. `bits` are from `DOT_BITS`."""
+        """Add dots to any that the character already has. `bits` are from `DOT_BITS`."""
         there = ord(self.chars[row][column]) - _BRAILLE
         self.put(column, row, chr(_BRAILLE + (bits | there if 0 <= there < 256 else bits)), colour)
 

@@ -7,6 +7,7 @@ from textual.geometry import Offset
 from textual.message import Message
 
 from vwtui.ui.keys import bindings
+from vwtui.ui.widgets.camera import Bounds, Camera
 from vwtui.ui.widgets.canvas import CanvasView
 
 LEFT_BUTTON, RIGHT_BUTTON = 1, 3
@@ -114,3 +115,26 @@ class MapView(CanvasView, can_focus=True):
 
     def _is_drag(self, start: Offset, end: Offset) -> bool:
         return abs(end.x - start.x) > self.SLIP.x or abs(end.y - start.y) > self.SLIP.y
+
+
+class CameraMap(MapView):
+    """A map of a flat world, zoomed and panned by a `Camera`. Subclasses write `extent` too."""
+
+    camera: Camera
+
+    def extent(self) -> Bounds:
+        """The part of the world that holds everything."""
+        raise NotImplementedError
+
+    def zoom_anchor(self) -> tuple[float, float] | None:
+        """The point that stays in place when a key zooms. None is the middle of the screen."""
+        return None
+
+    def zoom(self, factor: float, at: Offset | None) -> None:
+        self.camera.zoom_by(factor, self.zoom_anchor() if at is None else self.camera.to_world(*at))
+
+    def pan(self, columns: int, rows: int) -> None:
+        self.camera.pan(columns, rows)
+
+    def fit(self) -> None:
+        self.camera.bounds, self.camera.zoom, self.camera.focus = self.extent(), 1.0, None

@@ -1,7 +1,5 @@
 """The Zombies board: it passes clicks and keys to `Controls`, and shows what comes of them."""
 
-from pathlib import Path
-
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -15,14 +13,14 @@ from vwtui.games.zombies.pieces import Move
 from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.ui.keys import bindings
-from vwtui.ui.widgets.board import Board
+from vwtui.ui.widgets.board import Board, Reply
 from vwtui.ui.widgets.map_view import MapView
 from vwtui.ui.zombies import panels
 from vwtui.ui.zombies.camera import CLOSE, SCALES, WHOLE
-from vwtui.ui.zombies.controls import Controls, Reply
-from vwtui.ui.zombies.events import EventLog
+from vwtui.ui.zombies.controls import Controls
 from vwtui.ui.zombies.grid_map import GridMap, Overview
-from vwtui.ui.zombies.looks import Looks, looks_of
+from vwtui.ui.zombies.painter import Looks, looks_of
+from vwtui.ui.zombies.panels import EventLog
 
 ROOMY = (120, 40)
 """The least size of board that has room for the overview."""
@@ -31,7 +29,34 @@ LEAST_ROWS_WITH_CHART = 28
 
 class ZombieBoard(Board[Contest]):
     REPLY_SECONDS = 2
-    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
+    DEFAULT_CSS = """
+    ZombieBoard {
+        Overview {
+            display: none;
+            height: 17;
+        }
+
+        Inspector {
+            height: 5;
+        }
+
+        Standings, EventLog {
+            height: 1fr;
+        }
+
+        Chart {
+            height: 7;
+        }
+
+        &.-roomy Overview {
+            display: block;
+        }
+
+        &.-roomy Chart {
+            height: 9;
+        }
+    }
+    """
     BINDINGS = bindings("zombies")
 
     def __init__(self, game: Contest, setup: Setup, player: Player | None) -> None:
@@ -60,7 +85,7 @@ class ZombieBoard(Board[Contest]):
 
     def show(self) -> None:
         controls, tick = self.controls, self.game.tick
-        if news := controls.update(self.game):
+        if news := controls.catch_up(self.game):
             self.note_reply(news.words, news.tone)
         if tick != self._shown_tick:
             self._shown_tick = tick
@@ -109,11 +134,11 @@ class ZombieBoard(Board[Contest]):
         self.events.restore(state.get("events", []))
 
     def _answer(self, reply: Reply) -> None:
-        self.note_reply(reply.words, reply.tone)
-        only_steers = all(isinstance(order, Steer) for order in reply.orders[:1])
-        self.give(reply.orders, takes_turn=not only_steers)
+        only_steers = all(isinstance(order, Steer) for order in reply.orders)
+        self.answer(reply, takes_turn=not only_steers)
 
     def _close_in(self, reply: Reply) -> None:
+        """Answer, and bring the followed player back to the middle of the map."""
         if self.controls.followed is not None:
             self.map.track()
         self._answer(reply)

@@ -1,15 +1,12 @@
 """Tracks the followed player and what may be shown, and turns clicks and keys into orders."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 from vwtui.games.zombies.contest import Contest
 from vwtui.games.zombies.grid import BODY, EMPTY, FIRST_TEAM, ZOMBIE
-from vwtui.games.zombies.orders import Fire, Order, Steer, Walk
+from vwtui.games.zombies.orders import Fire, Steer, Walk
 from vwtui.games.zombies.pieces import MOVES, SHOOT_RANGE, Move
 from vwtui.games.zombies.torus import Flags, Ints
 from vwtui.ui.keys import with_keys
-from vwtui.ui.widgets.board import Tone
+from vwtui.ui.widgets.board import Reply, next_in
 
 FATES = {
     "shot": "was shot by {shooter}",
@@ -30,14 +27,7 @@ _SHOOTING = (
     "Click a target, or {zombies.shoot} for the marked one; {zombies.next_target} picks another. "
     "{zombies.steer}: bot."
 )
-
-
-class Reply(NamedTuple):
-    """What comes of a click or a key: a line to show, and the orders to give."""
-
-    words: str = ""
-    tone: Tone = "plain"
-    orders: Sequence[Order] = ()
+_NO_TARGET = Reply("Nothing in range to shoot.", "bad")
 
 
 class Controls:
@@ -52,6 +42,7 @@ class Controls:
         self.square: int | None = None
         """Where that player stands."""
         self.team = own or 0
+        """That player's team."""
         self.pointed: int | None = None
         """The square under the mouse or the cursor."""
         self.target: int | None = None
@@ -63,7 +54,7 @@ class Controls:
         """The board, less whatever the person's team cannot see."""
         if own is not None:
             self.followed = game.steered.get(own) or game.nearest_player(own, 0)
-        self.update(game)
+        self.catch_up(game)
 
     @property
     def plays(self) -> bool:
@@ -73,8 +64,13 @@ class Controls:
     def steers(self) -> bool:
         return self.seat in self.game.steered
 
-    def update(self, game: Contest) -> Reply | None:
-        """Catch up with the game. If the followed player has died, say so and pass to another."""
+    @property
+    def featured(self) -> int | None:
+        """The team that the standings and the chart always include."""
+        return self.team if self.followed else self.own
+
+    def catch_up(self, game: Contest) -> Reply | None:
+        """Follow the game. If the followed player has died, say so and pass to another."""
         self.game = game
         self.visible = game.visible(self.seat) if self.seat is not None and self.plays else None
         self.kinds = game.board.kinds if self.visible is None else game.board.kinds * self.visible
@@ -120,14 +116,14 @@ class Controls:
         players = self.game.players(self.team)
         if self.followed not in players:
             return self.follow_team(self.team if players else self.game.ranking()[0])
-        numbers = list(players)
-        return self.follow(players[numbers[(numbers.index(self.followed) + step) % len(numbers)]])
+        return self.follow(players[next_in(list(players), self.followed, step)])
 
     def follow_next_team(self, step: int) -> Reply:
         playing = [seat for seat in self.game.ranking() if not self.game.is_out(seat)]
-        if self.followed is None or self.team not in playing:
-            return self.follow_team(playing[0]) if playing else Reply()
-        return self.follow_team(playing[(playing.index(self.team) + step) % len(playing)])
+        if not playing:
+            return Reply()
+        is_following = self.followed is not None and self.team in playing
+        return self.follow_team(next_in(playing, self.team, step) if is_following else playing[0])
 
     def targets(self) -> dict[int, int]:
         """The square of each zombie and rival in range, by number, the most pressing first."""
@@ -156,9 +152,8 @@ class Controls:
     def aim_next(self, step: int) -> Reply:
         numbers = list(self.targets())
         if not numbers:
-            return Reply("Nothing in range to shoot.", "bad")
-        now = numbers.index(self.target) if self.target in numbers else 0
-        self.target = numbers[(now + step) % len(numbers)]
+            return _NO_TARGET
+        self.target = next_in(numbers, self.target or numbers[0], step)
         return Reply()
 
     def walk(self, move: Move) -> Reply:
@@ -167,7 +162,7 @@ class Controls:
 
     def shoot(self, square: int | None) -> Reply:
         if square is None or self.followed is None or not self.kinds[square]:
-            return Reply("Nothing in range to shoot.", "bad")
+            return _NO_TARGET
         self.destination = None
         return Reply(orders=[Fire(self.followed, self.game.board.numbers.item(square))])
 

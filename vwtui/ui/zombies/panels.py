@@ -1,30 +1,32 @@
-"""The panels beside the map: the inspector, the standings and the survivors chart."""
+"""The panels beside the map, the status line, and the summary at the end."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, islice, pairwise
 
 from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from vwtui.games.zombies.contest import Contest
+from vwtui import checks
+from vwtui.game import Json
+from vwtui.games.zombies.contest import Contest, Fall
 from vwtui.games.zombies.grid import BODY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.pieces import PLAYERS_PER_SPECIES, SHOOT_RANGE, VISION_RANGE
 from vwtui.text import counted
 from vwtui.ui.keys import with_keys
 from vwtui.ui.themes import MUTED, blend
 from vwtui.ui.widgets.canvas import BARS, Canvas, CanvasView
-from vwtui.ui.widgets.readout import Panel
+from vwtui.ui.widgets.readout import LogPanel, Panel, labelled
 from vwtui.ui.zombies.controls import Controls
-from vwtui.ui.zombies.looks import Looks, looks_of
+from vwtui.ui.zombies.painter import Looks, looks_of
 
 TEAMS_CHARTED = 4
 SUMMARY_ROWS = 8
-
-
-def _field(label: str, value: object) -> Content:
-    return Content.assemble((f"{label} ", MUTED), str(value))
+MOST_REMEMBERED = 30
+_LONGEST_NAME = 9
+_DEEDS = {"shot": " shot ", "bitten": " bit ", "risen": " rose on "}
 
 
 def leaders(game: Contest, count: int, seat: int | None) -> list[tuple[int, int]]:
@@ -50,12 +52,8 @@ class Inspector(Panel):
             square = controls.aim() if controls.target else controls.square
         if square is None:
             self.retitle("Inspector")
-            self.show(
-                Content.styled(
-                    with_keys("Point at a piece, or\npress {zombies.next_player} to follow one."),
-                    MUTED,
-                )
-            )
+            how = with_keys("Point at a piece, or\npress {zombies.next_player} to follow one.")
+            self.show(Content.styled(how, MUTED))
             return
         board, kind = controls.game.board, controls.kinds.item(square)
         x, y = board.torus.point(square)
@@ -66,11 +64,11 @@ class Inspector(Panel):
             lines.append(looks.label(kind - FIRST_TEAM, self.size.width, "bold"))
         if kind >= FIRST_TEAM or kind == BODY:
             bullets = board.bullets[square] if controls.knows_bullets(square) else "unknown"
-            lines.append(_field("Bullets", bullets))
+            lines.append(labelled(Bullets=bullets))
         if kind >= FIRST_TEAM:
-            lines.append(_field("Sight", VISION_RANGE) + "  " + _field("Range", SHOOT_RANGE))
+            lines.append(labelled(Sight=VISION_RANGE, Range=SHOOT_RANGE))
         elif kind == ZOMBIE:
-            lines += [Content("Bites any neighbour"), _field("Sight", VISION_RANGE)]
+            lines += [Content("Bites any neighbour"), labelled(Sight=VISION_RANGE)]
         elif kind == BODY:
             lines.append(Content("Blocks the way"))
         self.show(*lines, self._relation(controls, square))
@@ -97,22 +95,20 @@ class Standings(Panel):
 
     def rank(self, controls: Controls, looks: Looks) -> None:
         game, (width, height) = controls.game, self.size
-        special = controls.team if controls.followed else controls.own
-        places = leaders(game, height, special)
+        places = leaders(game, height, controls.featured)
         self._seats = [seat for _, seat in places]
         lines = []
         for place, seat in places:
             alive = game.alive(seat)
             figure = f"{alive} left" if alive else f"†{game.score(seat):,}"
-            style = "bold" if seat == special else "" if alive else MUTED
+            style = "bold" if seat == controls.featured else "" if alive else MUTED
             number = Content.styled(f"{place:>2} ", MUTED)
             name = looks.label(seat, max(2, width - number.cell_length - len(figure) - 1), style)
             lines.append(Content.assemble(number, name, " ", (figure, style)))
         self.show(*lines)
 
     def on_click(self, event: events.Click) -> None:
-        row = event.screen_y - self.content_region.y
-        if 0 <= row < len(self._seats):
+        if 0 <= (row := self.row_of(event)) < len(self._seats):
             self.post_message(self.Picked(self._seats[row]))
 
 
@@ -128,9 +124,8 @@ class Chart(CanvasView):
         game = controls.game
         looks = looks_of(game.seats, controls.own, palette)
         floor, samples = canvas.height - 1, 2 * canvas.width
-        special = controls.team if controls.followed else controls.own
-        seats = [seat for _, seat in leaders(game, TEAMS_CHARTED, special)]
-        for seat in sorted(seats, key=lambda seat: (seat == special, game.alive(seat))):
+        seats = [seat for _, seat in leaders(game, TEAMS_CHARTED, controls.featured)]
+        for seat in sorted(seats, key=lambda seat: (seat == controls.featured, game.alive(seat))):
             heights = [(1 - share) * (floor - 0.01) for share in history(game, seat, samples)]
             for sample, (y, next_y) in enumerate(pairwise([heights[0], *heights])):
                 for dot in range(int(4 * y), int(4 * next_y) + 1):
@@ -139,9 +134,8 @@ class Chart(CanvasView):
         for mark in (10, 100, 1000, 10_000):
             column = int(math.log(mark + 1) / math.log(game.tick + 2) * canvas.width)
             if column < canvas.width - 3:
-                canvas.write(
-                    column, floor, f"{mark // 1000}k" if mark > 100 else str(mark), palette.muted
-                )
+                label = f"{mark // 1000}k" if mark > 100 else str(mark)
+                canvas.write(column, floor, label, palette.muted)
         canvas.write(0, floor, "turn", palette.muted)
 
 
@@ -171,3 +165,70 @@ def summary(game: Contest, seat: int | None, looks: Looks) -> Content:
             Content.assemble(f"{place:>3} ", name, f"{score:>7}  ", (bars, looks.colours[team]))
         )
     return Content("\n").join(lines)
+
+
+class EventLog(LogPanel):
+    """Deaths, the newest first. While a player is followed, only those that involve its team."""
+
+    def __init__(self, controls: Controls) -> None:
+        super().__init__("Events")
+        self._controls = controls
+        self._before_resuming: list[Fall] = []
+
+    def list_events(self, looks: Looks) -> None:
+        self.show(*islice(self._lines(looks), self.size.height))
+
+    def remember(self) -> list[Json]:
+        falls = islice(filter(self._is_told, self._falls()), MOST_REMEMBERED)
+        return [fall._asdict() for fall in falls]
+
+    def restore(self, stored: object) -> None:
+        game = self._controls.game
+        falls = checks.array(stored, "events", MOST_REMEMBERED)
+        self._before_resuming = [_checked(Fall(**fall), game) for fall in falls]
+
+    def _falls(self) -> Iterator[Fall]:
+        yield from reversed(self._controls.game.falls)
+        yield from self._before_resuming
+
+    def _is_told(self, fall: Fall) -> bool:
+        controls = self._controls
+        return controls.followed is None or controls.team in (fall.seat, fall.shooter)
+
+    def _lines(self, looks: Looks) -> Iterator[Content]:
+        game = self._controls.game
+        ends = [(lost[-1], seat) for seat, lost in enumerate(game.losses) if game.is_out(seat)]
+        ends.sort()
+
+        def ends_since(tick: int) -> Iterator[Content]:
+            while ends and ends[-1][0] >= tick:
+                end, seat = ends.pop()
+                verb = " are out" if seat == self._controls.own else " is out"
+                yield _line(end, _team(seat, looks), (verb, "bold"))
+
+        told = (fall._replace(number=0) for fall in self._falls() if self._is_told(fall))
+        for fall, alike in groupby(told):
+            yield from ends_since(fall.tick)
+            doer = Content.styled("Zombie", looks.zombie)
+            if fall.shooter is not None:
+                doer = _team(fall.shooter, looks)
+            times = f" ×{count}" if (count := len(list(alike))) > 1 else ""
+            victim = _team(fall.seat, looks, "yours" if fall.seat == self._controls.own else "")
+            yield _line(fall.tick, doer, _DEEDS[fall.cause], victim, times)
+        yield from ends_since(0)
+
+
+def _team(seat: int, looks: Looks, word: str = "") -> Content:
+    name = Content.styled(word or looks.names[seat], looks.colours[seat])
+    return name.truncate(_LONGEST_NAME, ellipsis=True)
+
+
+def _line(tick: int, *parts: Content | str | tuple[str, str]) -> Content:
+    return Content.assemble((f"{tick:>3} ", MUTED), *parts)
+
+
+def _checked(fall: Fall, game: Contest) -> Fall:
+    checks.integer(fall.tick, "a tick", high=game.tick)
+    for seat in (fall.seat, fall.shooter or 0):
+        checks.integer(seat, "a seat", high=len(game.seats) - 1)
+    return fall._replace(cause=checks.choice(fall.cause, "a cause", _DEEDS))

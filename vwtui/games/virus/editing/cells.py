@@ -41,7 +41,7 @@ def turned(point: complex, turn: int, mirror: int) -> complex:
 
 
 def _image(cell: Json, turn: int, mirror: int) -> Json:
-    """The cell as the team `turn` places on has it."""
+    """The cell, turned about the centre and recoloured for the team `turn` seats further on."""
     image = changed(cell, dict.fromkeys(_OWN_KEYS))
     image |= coordinates(turned(place_of(cell), turn, mirror))
     if "to" in cell:
@@ -52,7 +52,7 @@ def _image(cell: Json, turn: int, mirror: int) -> Json:
 
 
 def _likeness(cell: Json) -> object:
-    """Equal for a twin and the image that it should be."""
+    """The values that twins share: all but their places, names, marks and lines."""
     plain = changed({"colour": NEUTRAL, "mood": "Happy"} | cell, dict.fromkeys((*_OWN_KEYS, "to")))
     return frozenset(item for item in plain.items() if item[0] not in ("x", "y"))
 

@@ -26,12 +26,12 @@ def own_maps() -> list[Path]:
 
 
 def built_in_missions() -> dict[str, list[Path]]:
-    """By their campaigns' titles."""
+    """The missions' files, by the titles of their campaigns."""
     return {title: map_files(folder)[0] for folder, title in TITLES.items()}
 
 
 def titled(paths: Iterable[Path]) -> dict[Path, str]:
-    """What to list each map as. Those that have one name between them show their files too."""
+    """The label of each map in a list. Maps that share a name show their files' names too."""
     names = {path: _name_of(path) for path in paths}
     shared = {name for name, maps in Counter(names.values()).items() if maps > 1}
     return {p: f"{name} ({p.name})" if name in shared else name for p, name in names.items()}

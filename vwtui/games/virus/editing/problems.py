@@ -8,8 +8,6 @@ from vwtui.games.virus.maps.mapfile import Problem, mistakes_in
 from vwtui.games.virus.rules.view import CellView, Neighbours, view_cells
 from vwtui.text import sentence
 
-__all__ = ["Problem", "problems_of"]
-
 
 def problems_of(draft: Draft) -> list[Problem]:
     """The fatal ones come first."""

@@ -26,9 +26,10 @@ from vwtui.files import (
 from vwtui.game import Json
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.editing.cells import coordinates, own_mirror
-from vwtui.games.virus.editing.draft import Draft, changed
+from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.toml_text import rewritten
 from vwtui.games.virus.rules.rulesets import DEFAULT_RULES
+from vwtui.games.virus.rules.swarm import TRAITS
 from vwtui.settings import config_folder
 from vwtui.text import printable
 from vwtui.writing import check_new_name, encode_like, plain_write_errors, write_whole
@@ -47,7 +48,7 @@ class Work:
         self.path = path and path.absolute()
         """None until it is first saved."""
         self.source = source
-        """The file that it began as. Each save edits this anew, so undo brings comments back."""
+        """The file as it was opened. Each save starts from this, so undo brings comments back."""
         self._on_disk: bytes | None = source if path and source else None
         self._saved: Json | None = draft.document
         self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
@@ -83,7 +84,7 @@ class Work:
             self.draft, self._run, self._future = draft, run, []
 
     def type_in(self, change: Callable[[Draft], Draft], field: object) -> None:
-        """A field's text so far. If that is refused, so are the letters that led up to it."""
+        """Apply a field's text so far. If it is refused, the value from before typing returns."""
         try:
             self.edit(change, run=field)
         except UserError:
@@ -172,7 +173,7 @@ class Work:
         draft, source = Draft.of(state["document"]), base64.b64decode(state["source"])
         try:
             text_of(source)
-        except UserError:  # its file is in another encoding, and keeps its comments to itself
+        except UserError:  # the file is not UTF-8, so its comments cannot be kept
             source = b""
         cells, hints = (
             dict(zip(map(int, ids), rows.values(), strict=True))
@@ -202,7 +203,7 @@ def _kept_folder() -> Path:
 
 
 def _identity(process: int) -> list[float] | None:
-    """A process's number is used again, but not with the same time of birth."""
+    """A process's id and start time, since an id alone may be reused. None if it has ended."""
     with suppress(psutil.Error):
         if (running := psutil.Process(process)).status() != psutil.STATUS_ZOMBIE:
             return [process, running.create_time()]
@@ -214,17 +215,13 @@ def empty_draft() -> Draft:
 
 
 def generated_draft(kind: str, count: int, teams: int, seed: int) -> Draft:
-    cells = {
-        -number: changed(
-            coordinates(complex(cell.x, cell.y)),
-            {
-                "colour": None if cell.colour == NEUTRAL else cell.colour,
-                "viruses": cell.viruses,
-                "size": None if cell.size == 1 else cell.size,
-            },
-        )
-        for number, cell in enumerate(DEFAULT_RULES.deal(count, teams, seed, kind), 1)
-    }
+    """Values that are the default are left out, as a person would write the file."""
+    defaults = {"colour": NEUTRAL} | {name: trait.default for name, trait in TRAITS.items()}
+    cells = {}
+    for number, cell in enumerate(DEFAULT_RULES.deal(count, teams, seed, kind), 1):
+        values = {key: getattr(cell, key) for key in ("colour", "viruses", *TRAITS)}
+        own = {key: value for key, value in values.items() if value != defaults.get(key)}
+        cells[-number] = coordinates(complex(cell.x, cell.y)) | own
     draft = replace(empty_draft(), cells=cells)
     return replace(draft, mirror=own_mirror(draft))
 

@@ -1,4 +1,4 @@
-"""The editor's cursor and selection, and what a click or a key does with them. No Textual."""
+"""The editor's cursor and selection, and what a click or a key does with them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +8,7 @@ from vwtui.errors import UserError
 from vwtui.games.virus.editing import cells
 from vwtui.games.virus.editing.draft import Draft, place_of
 from vwtui.games.virus.editing.work import Work
+from vwtui.ui.widgets.board import next_in
 
 Mode = Literal["point", "carry", "supply", "walk"]
 
@@ -15,7 +16,8 @@ PICK_DISTANCE = 0.75
 """Wherever a cell stands, some step of the cursor comes this close to it."""
 KEY_STEP, GRID = 1.0, 0.5
 FINE = 0.2
-"""Times each of those."""
+"""In fine mode, the cursor's step and the grid shrink by this factor."""
+VIRUSES_A_PRESS = 5
 
 
 class Controls:
@@ -62,7 +64,7 @@ class Controls:
         if not numbers or self.mode == "carry":
             return
         now = self.selected if self.mode == "point" else self.under_cursor
-        following = numbers[(numbers.index(now) + step) % len(numbers) if now in numbers else 0]
+        following = next_in(numbers, now, step) if now in numbers else numbers[0]
         self.cursor = place_of(self.draft.cells[following])
         if self.mode == "point":
             self.selected = following
@@ -89,7 +91,7 @@ class Controls:
             self.end_line(self.under_cursor)
 
     def click(self, cell: int | None, point: complex) -> None:
-        """`cell` is the one drawn there."""
+        """A click at `point`. `cell` is the cell that is drawn there, if any."""
         if self.mode == "carry":
             self.point_at(point)
             self.stop()
@@ -141,7 +143,7 @@ class Controls:
         self.stop()
 
     def stop(self) -> None:
-        """Back to pointing, with what has been done."""
+        """Go back to pointing, and keep what has been done."""
         self.work.end_run()
         self.mode = "point"
         self.select(self.selected)
@@ -153,6 +155,13 @@ class Controls:
 
     def change(self, **changes: Any) -> None:
         self.work.edit(partial(cells.change, number=self.chosen, **changes))
+
+    def next_team(self) -> None:
+        now = self.draft.cells[self.chosen].get("colour")
+        self.change(colour=next_in([*self.draft.possible_teams, None], now, 1))
+
+    def add_viruses(self, sign: int) -> None:
+        self.change(viruses=max(0, self.draft.build(self.chosen).viruses + sign * VIRUSES_A_PRESS))
 
     def delete(self) -> None:
         self.work.edit(partial(cells.delete, number=self.chosen))

@@ -1,25 +1,28 @@
-"""The editor's first page: what to start from, or to go on with."""
+"""The editor's lists: its first page, the maps to start from, and a campaign's missions."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from vwtui import grants
+from vwtui.errors import UserError
 from vwtui.files import expand_home
+from vwtui.games.virus.campaigns.campaign import map_files, read_missions
 from vwtui.games.virus.core import TEAMS
 from vwtui.games.virus.editing import folders
 from vwtui.games.virus.editing.work import Work, empty_draft, generated_draft, unsaved_work
 from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.games.virus.setup import DEFAULT_CELLS
 from vwtui.rng import fresh_seed
-from vwtui.text import quoted
+from vwtui.text import printable, quoted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import ask_until_accepted, confirm
-from vwtui.ui.virus.editor.campaign import CampaignEditor
+from vwtui.ui.virus.campaign.screen import show_missions
 from vwtui.ui.virus.editor.screen import edit_map
 from vwtui.ui.virus.editor.shelf import Entry, Flow, Shelf, map_entries, under_headings
+from vwtui.ui.widgets.board import next_in
 
 CELL_COUNTS = (DEFAULT_CELLS, 30, 50, 12)
 
@@ -33,12 +36,14 @@ class EditorHome(Shelf):
 
     def listing(self) -> tuple[str, Sequence[Entry | str]]:
         unsaved, damaged = unsaved_work()
+        push = self.app.push_screen
+        generated, built_in = lambda: push(GeneratedMaps()), lambda: push(BuiltInMissions())
         sections = {
             "Unsaved work": [*map(self._unsaved, unsaved), *map(self._damaged, damaged)],
             "New": [
                 Entry("Empty map", "A blank sheet, mirrored for two.", lambda: Work(empty_draft())),
-                Entry("Generated map…", "Start from a random map.", _a_dealt_map, self._generated),
-                Entry("Built-in mission…", "Change a copy of any.", _a_mission, self._built_in),
+                Entry("Generated map…", "Start from a random map.", _a_dealt_map, generated),
+                Entry("Built-in mission…", "Change a copy of any.", _a_mission, built_in),
                 Entry("Campaign…", "Put missions in order, and play them.", choose=self._campaign),
             ],
             "Your maps": [self._map(*each) for each in map_entries(folders.own_maps()).items()],
@@ -72,18 +77,12 @@ class EditorHome(Shelf):
         )
 
     def _asking(self, question: str, delete: Callable[[], None]) -> Flow:
-        async def flow() -> None:
+        async def ask() -> None:
             if await confirm(self.app, "Delete", question, "Delete"):
                 delete()
                 self.relist()
 
-        return flow
-
-    async def _generated(self) -> None:
-        await self.app.push_screen(GeneratedMaps())
-
-    async def _built_in(self) -> None:
-        await self.app.push_screen(BuiltInMissions())
+        return ask
 
     async def _campaign(self) -> None:
         if folder := await ask_until_accepted(
@@ -144,11 +143,11 @@ class GeneratedMaps(Shelf):
         self.relist()
 
     def action_teams(self) -> None:
-        self.teams = self.teams + 1 if self.teams < len(TEAMS) else 2
+        self.teams = next_in(range(2, len(TEAMS) + 1), self.teams, 1)
         self.relist()
 
     def action_cells(self) -> None:
-        self.count = CELL_COUNTS[(CELL_COUNTS.index(self.count) + 1) % len(CELL_COUNTS)]
+        self.count = next_in(CELL_COUNTS, self.count, 1)
         self.relist()
 
 
@@ -161,3 +160,76 @@ class BuiltInMissions(Shelf):
             for title, paths in folders.built_in_missions().items()
         }
         return "Built-in missions", under_headings(sections)
+
+
+class CampaignEditor(Shelf):
+    """Puts missions in order. Every change is written at once."""
+
+    BINDINGS = bindings("order", "shelf.delete", "shelf.back")
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+        self.missions: list[Path] = []
+
+    def listing(self) -> tuple[str, Sequence[Entry | str]]:
+        try:
+            self.missions = map_files(self.folder)[0]
+        except UserError as error:
+            self.missions = []
+            self.app.complain(error)
+        missions = [
+            entry._replace(
+                label=f"{number}. {entry.label}",
+                detail="Enter edits the campaign's own copy.",
+                delete=partial(self._take_out, path),
+            )
+            for number, (path, entry) in enumerate(map_entries(self.missions).items(), 1)
+        ]
+        add = Entry("Add a mission…", "One of your maps, or a built-in mission.", choose=self._add)
+        return f"Campaign: {self.folder.resolve().name}", [*missions, add]
+
+    def action_add(self) -> None:
+        self.run_flow(self._add())
+
+    async def _add(self) -> None:
+        await self.app.push_screen(MissionPicker(self.folder))
+
+    async def _take_out(self, mission: Path) -> None:
+        if moved := folders.take_out(mission):
+            self.notify(f"It is now among your maps, as {printable(moved.name)}.", markup=False)
+        self.relist()
+
+    @flow
+    async def action_move(self, step: int) -> None:
+        order, place = self.missions.copy(), self.list.highlighted or 0
+        if place < len(order) and 0 <= place + step < len(order):
+            order.insert(place + step, order.pop(place))
+            folders.put_in_order(self.folder, order)
+            self.relist()
+
+    @flow
+    async def action_play(self) -> None:
+        if not self.missions:
+            raise UserError("Add a mission first.")
+        await show_missions(self.app, read_missions(self.folder))
+
+
+class MissionPicker(Shelf):
+    BINDINGS = bindings("shelf.back")
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+
+    def listing(self) -> tuple[str, Sequence[Entry | str]]:
+        shelves = {"Your maps": folders.own_maps(), **folders.built_in_missions()}
+        sections = {
+            title: [e._replace(choose=partial(self._add, p)) for p, e in map_entries(paths).items()]
+            for title, paths in shelves.items()
+        }
+        return "Add a mission", under_headings(sections)
+
+    async def _add(self, path: Path) -> None:
+        folders.add_mission(self.folder, path)
+        await self.go_back()

@@ -9,11 +9,12 @@ from textual.content import Content
 from textual.widgets import Button, Label, Static
 
 from vwtui.errors import UserError
-from vwtui.games.virus.core import DEFAULT_RANGE, MOODS, NEUTRAL, TEAMS
+from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS
 from vwtui.games.virus.editing import cells
 from vwtui.games.virus.editing.draft import Draft, team_of
 from vwtui.games.virus.maps.map import MapCell
 from vwtui.games.virus.rules.objective import MARKS
+from vwtui.games.virus.rules.swarm import TRAITS
 from vwtui.text import printable
 from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.widgets.fields import Chooser, Field
@@ -29,28 +30,23 @@ Dots join the cells that are in range of each other.
 {editor.help} lists every key."""
 
 
+_TRAIT_HELP = {"size": "Under the swarm rules it multiplies what it breeds and holds."}
+
+
 def _cell_fields() -> list[Field]:
+    teams, moods, marks = Chooser([NONE, *TEAMS]), Chooser(list(MOODS)), Chooser([NONE, *MARKS])
+    traits = (
+        Field(name, name.capitalize(), f"{t.low:g} to {t.high:g}. {_TRAIT_HELP.get(name, '')}")
+        for name, t in TRAITS.items()
+    )
     return [
-        Field(
-            "colour", "Team", "Who holds it at the start. You play Red.", Chooser([NONE, *TEAMS])
-        ),
+        Field("colour", "Team", "Who holds it at the start. You play Red.", teams),
         Field("viruses", "Viruses", "How many it starts with."),
-        Field(
-            "size",
-            "Size",
-            "0.5 to 10. Under the swarm rules it multiplies what it breeds and holds.",
-        ),
-        Field(
-            "mood", "Mood", "Busy breeds, Angry reaches far, Stoic defends.", Chooser(list(MOODS))
-        ),
+        *traits,
+        Field("mood", "Mood", "Busy breeds, Angry reaches far, Stoic defends.", moods),
         Field("defense", "Defense", "Above the mood's own it is a wall, which sinks by 1 a tick."),
         Field("attackRange", "Range", "How far it reaches: the ring on the map."),
-        Field(
-            "mark",
-            "Mark",
-            "In a mission: ◆ a cell to capture, or ♥ one to keep.",
-            Chooser([NONE, *MARKS]),
-        ),
+        Field("mark", "Mark", "In a mission: ◆ a cell to capture, or ♥ one to keep.", marks),
         Field("name", "Name", "What hints and supply lines call it."),
         Field("x", "X", "Across, from the centre."),
         Field("y", "Y", "Up, from the centre."),
@@ -87,6 +83,7 @@ class CellInspector(Vertical):
         self._lines = {
             mode: Button(action=f"screen.line('{mode}')", compact=True, id=mode) for mode in _LINES
         }
+        self.styles.height = len(self.fields) + len(_LINES) + 1
 
     def compose(self) -> ComposeResult:
         yield Static(Content(with_keys(_GUIDE)), id="guide")
@@ -103,7 +100,7 @@ class CellInspector(Vertical):
         cell = draft.cells[number]
         self.border_title = f"Cell {list(draft.cells).index(number)}"
         plain = MapCell(0, 0, team_of(cell)).build(draft.rule_set)
-        usual = vars(plain) | {"size": 1, "attackRange": DEFAULT_RANGE}
+        usual = vars(plain) | {name: trait.default for name, trait in TRAITS.items()}
         shown = cell | {"colour": None if team_of(cell) == NEUTRAL else team_of(cell)}
         for key, field in self.fields.items():
             if key != typing:

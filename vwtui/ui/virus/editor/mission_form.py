@@ -105,7 +105,7 @@ class MissionForm(Dialog[bool]):
             self._meaning.update(Content(meanings.get(key, meaning)))
 
     def _set(self, key: str, value: Any) -> None:
-        # A briefing that grows too long keeps its beginning: that is work, as half a number is not.
+        # A refused number goes back to its old value, but a briefing keeps what fitted.
         edit = self._work.edit if key == "briefing" else self._work.type_in
         self._refused.pop(key, None)
         try:

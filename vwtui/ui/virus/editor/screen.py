@@ -13,8 +13,9 @@ from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.games.virus.editing.cells import mirrored
 from vwtui.games.virus.editing.draft import Draft
-from vwtui.games.virus.editing.problems import Problem, problems_of
+from vwtui.games.virus.editing.problems import problems_of
 from vwtui.games.virus.editing.work import Work, unsaved_work
+from vwtui.games.virus.maps.mapfile import Problem
 from vwtui.settings import maps_folder
 from vwtui.text import counted, printable, quoted, sentence
 from vwtui.ui.app import VwtuiApp
@@ -24,12 +25,11 @@ from vwtui.ui.screens.dialogs import FORMS_CSS, Choose
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.editor import saving
 from vwtui.ui.virus.editor.advice import advice
-from vwtui.ui.virus.editor.bots_panel import BotsPanel
 from vwtui.ui.virus.editor.controls import Controls
 from vwtui.ui.virus.editor.inspector import CellInspector, map_value, with_field
 from vwtui.ui.virus.editor.mission_form import MissionForm, edit_hints
 from vwtui.ui.virus.editor.sheet import Sheet
-from vwtui.ui.virus.editor.try_out import setup_for, try_out
+from vwtui.ui.virus.editor.try_out import BotsPanel, setup_for, try_out
 from vwtui.ui.widgets.fields import Field
 from vwtui.ui.widgets.readout import Panel, Readout
 from vwtui.writing import same_file
@@ -111,7 +111,7 @@ class EditorScreen(AppScreen):
             self.say(field.meaning.plain if isinstance(field, Field) else advice(controls))
 
     def _keep(self) -> None:
-        """At once, not on a timer: a terminal that closes leaves no time for it."""
+        """Write the unsaved work now, not on a timer: a closing terminal leaves no time."""
         if self._kept is self.work.draft:
             return
         self._kept = self.work.draft
@@ -180,12 +180,12 @@ class EditorScreen(AppScreen):
         self._settle()
 
     def action_undo(self) -> None:
-        self._travel(self.work.undo, "There is nothing to undo.")
+        self._undo_or_redo(self.work.undo, "There is nothing to undo.")
 
     def action_redo(self) -> None:
-        self._travel(self.work.redo, "There is nothing to redo.")
+        self._undo_or_redo(self.work.redo, "There is nothing to redo.")
 
-    def _travel(self, step: Callable[[], bool], otherwise: str) -> None:
+    def _undo_or_redo(self, step: Callable[[], bool], otherwise: str) -> None:
         self.controls.stop()
         stepped = step()
         self._settle()
@@ -216,7 +216,7 @@ class EditorScreen(AppScreen):
 
     @flow
     async def action_bots(self) -> None:
-        """Start them; or, if they have played the map as it is, say what they found."""
+        """Start the bots or, if they have played the map as it is, say what they found."""
         self._playable()
         found = self.bots.findings
         match await self.app.push_screen_wait(self.bots.report(found)) if found else "again":

@@ -1,10 +1,10 @@
 """A list beside a picture of the map that is highlighted in it."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
@@ -19,19 +19,19 @@ from vwtui.games.virus.editing.folders import titled
 from vwtui.games.virus.editing.work import Work
 from vwtui.games.virus.maps.mapfile import mistakes_in
 from vwtui.text import printable
-from vwtui.ui.screens.base import AppScreen, KeyBar
-from vwtui.ui.virus.editor.draft_map import DraftPicture
+from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.virus.editor.screen import edit_map
+from vwtui.ui.virus.editor.sheet import DraftPicture
 from vwtui.ui.widgets.readout import Readout
 
-Flow = Callable[[], Coroutine[Any, Any, None]]
+Flow = Callable[[], Awaitable[object]]
 
 
 class Entry(NamedTuple):
     label: str
     detail: str = ""
     load: Callable[[], Work] | None = None
-    """The map that it stands for."""
+    """Opens the map that it stands for, to be pictured or edited."""
     choose: Flow | None = None
     """What choosing it does, if not editing that map."""
     delete: Flow | None = None
@@ -125,19 +125,23 @@ class Shelf(AppScreen):
         self._picture.redraw()
 
     def on_option_list_option_selected(self) -> None:
-        if entry := self.entry:
-            self.run_flow(entry.choose() if entry.choose else self._edit(entry))
+        if self.entry:
+            self._choose(self.entry)
 
-    async def _edit(self, entry: Entry) -> None:
-        if entry.load:
+    @flow
+    async def _choose(self, entry: Entry) -> None:
+        if entry.choose:
+            await entry.choose()
+        elif entry.load:
             await edit_map(self.app, await asyncio.to_thread(entry.load))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "delete" or bool(self.entry and self.entry.delete)
 
-    def action_delete(self) -> None:
+    @flow
+    async def action_delete(self) -> None:
         if self.entry and self.entry.delete:
-            self.run_flow(self.entry.delete())
+            await self.entry.delete()
 
 
 def _describe(entry: Entry) -> tuple[Draft | None, str]:
