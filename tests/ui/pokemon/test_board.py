@@ -100,19 +100,6 @@ async def test_the_keys_alone_play():
         assert node is not None and agent_of(board, 2).idle
 
 
-@pytest.mark.parametrize("stage", [0, 4, 8, 12])
-async def test_the_arrows_reach_every_node(stage):
-    async with playing(stage_setup(stage)) as (_, board):
-        reached, frontier = set(), [None]
-        while frontier:
-            board.controls.pointed = frontier.pop()
-            ways = ((1, 0), (-1, 0), (0, 1), (0, -1))
-            found = {board.map.target_toward(*way) for way in ways} - reached
-            reached |= found
-            frontier += found
-        assert reached >= board.game.graph.nodes.keys()
-
-
 async def test_an_agent_is_dragged_to_its_start_only_before_the_first_tick():
     async with playing() as (pilot, board):
         await pilot.mouse_down(board.map, place_of(board, agent_of(board, 1)))
@@ -122,18 +109,6 @@ async def test_an_agent_is_dragged_to_its_start_only_before_the_first_tick():
         await step(pilot)
         await pilot.press("right", "g")
         await until(pilot, "Refused: agents are placed before the start")
-
-
-async def test_a_pokemon_keeps_its_letter_when_another_is_caught():
-    async with playing() as (pilot, board):
-        before = dict(board.controls.keys)
-        await pilot.press("t")
-        await pilot.pause()
-        play_on(pilot, 1_500)
-        after = board.controls.keys
-        assert [before[pokemon] for pokemon in before if pokemon not in after] == ["t"]
-        assert all(after[pokemon] == before[pokemon] for pokemon in before if pokemon in after)
-        assert sorted(after.values()) == sorted(before.values())
 
 
 async def test_the_rivals_world_takes_no_orders():

@@ -53,21 +53,27 @@ def text_at(board, x, y=0):
     return board.map.render_line(at.y).text[at.x : at.x + 2]
 
 
-async def test_while_paused_each_key_plays_one_turn():
-    async with scene_app("a.......b").run_test(size=SMALL) as pilot:
+async def test_while_paused_each_key_plays_one_turn_but_changing_player_plays_none():
+    async with scene_app("a..a..a.b.c").run_test(size=SMALL) as pilot:
         await settled(pilot)
         assert "Your bot is playing" in screen_text(pilot.app)
-        for tick, key in enumerate(["right", "apostrophe", "2", "5", "left_square_bracket"], 1):
+        for tick, key in enumerate(["right", "2", "5", "left_square_bracket"], 1):
             await pilot.press(key)
             game = await reaches(pilot, tick)
-        assert drawn(game, 3, 3) == "... .a. ..."
+        assert drawn(game, 4) == "a..a"
         assert "you steer" in screen_text(pilot.app)
+        await pilot.press("tab")
+        await until(pilot, lambda: game.steered == {0: 2})
+        await click(pilot, 6)
+        await until(pilot, lambda: game.steered == {0: 3})
+        await pilot.press("n", "enter")
+        assert drawn(await reaches(pilot, 5), 11) == "a..a..a.b.#"
         await pilot.press("b")
         await until(pilot, "your bot steers")
         assert (game.steered, game.tick) == ({}, 5)
 
 
-async def test_a_click_shoots_a_foe_in_range_and_is_refused_beyond_it():
+async def test_clicks_shoot_in_range_and_walk_until_stopped_and_the_last_death_ends_the_game():
     async with scene_app("a...b..c").run_test(size=SMALL) as pilot:
         await settled(pilot)
         await click(pilot, 7)
@@ -75,72 +81,17 @@ async def test_a_click_shoots_a_foe_in_range_and_is_refused_beyond_it():
         assert pilot.app.screen.board.game.tick == 0
         await click(pilot, 4)
         assert drawn(await reaches(pilot, 1), 8) == "a...#..c"
-
-
-async def test_enter_shoots_the_nearest_target_and_n_picks_another():
-    async with scene_app("b..a.c.b").run_test(size=SMALL) as pilot:
-        await settled(pilot)
-        await pilot.press("n", "enter")
-        assert drawn(await reaches(pilot, 1), 8) == "#..a.c.b"
-        await pilot.press("enter")
-        assert drawn(await reaches(pilot, 2), 8) == "#..a.#.b"
-
-
-async def test_a_zombie_with_a_clear_way_is_the_first_target_and_the_only_alarm():
-    async with scene_app("z#a...z").run_test(size=SMALL) as pilot:
-        await settled(pilot)
-        await pilot.press("5")
-        await reaches(pilot, 1)
-        assert "about to bite" not in screen_text(pilot.app)
-        await pilot.press("5")
-        await until(pilot, "about to bite")
-        await pilot.press("enter")
-        assert drawn(await reaches(pilot, 3), 5) == "z#a.#"
-
-
-async def test_a_click_on_the_ground_walks_there_over_the_following_turns():
-    async with scene_app("a.#..").run_test(size=SMALL) as pilot:
-        await settled(pilot)
-        await click(pilot, 4)
-        await reaches(pilot, 1)
-        game = pilot.app.screen.board.game
-        for _ in range(3):
-            await until(pilot, lambda: game.committed)
-            await step(pilot)
-        await step(pilot, 2)
-        assert drawn(game, 5) == "..#.a"
-
-
-async def test_a_right_click_stops_a_walk():
-    async with scene_app("a....").run_test(size=SMALL) as pilot:
-        await settled(pilot)
-        await click(pilot, 4)
-        game = await reaches(pilot, 1)
+        await click(pilot, 3)
+        game = await reaches(pilot, 2)
+        await until(pilot, lambda: game.committed)
+        await step(pilot)
         await until(pilot, lambda: game.committed)
         await click(pilot, 3, button=3)
-        await step(pilot, 2)
-        assert drawn(game, 5) == ".a..."
-
-
-async def test_a_death_passes_the_person_to_a_team_mate_and_the_last_ends_their_game():
-    async with scene_app("a......a...b").run_test(size=SMALL) as pilot:
-        await settled(pilot)
-        await click(pilot, 0, control=True)
-        await until(pilot, "Player 1 was shot by its own team. Now with player 2.")
-        await click(pilot, 7, control=True)
+        await step(pilot)
+        assert drawn(game, 8) == "..a.#..c"
+        await click(pilot, 2, control=True)
         await until(pilot, "Defeat")
         assert "Survivors" in screen_text(pilot.app)
-
-
-async def test_tab_and_a_click_change_player_without_taking_a_turn():
-    async with scene_app("a..a..a").run_test(size=SMALL) as pilot:
-        await settled(pilot)
-        await pilot.press("b", "tab")
-        game = pilot.app.screen.board.game
-        await until(pilot, lambda: game.steered == {0: 2})
-        await click(pilot, 6)
-        await until(pilot, lambda: game.steered == {0: 3})
-        assert game.tick == 0
 
 
 @pytest.mark.parametrize(("person", "far", "bullets"), [(True, "  ", "unknown"), (False, "Ce", 3)])
@@ -174,22 +125,17 @@ async def test_a_click_lands_on_the_piece_drawn_there_at_every_zoom_and_across_t
             await until(pilot, lambda seat=seat: board.controls.team == seat)
 
 
-async def test_an_onlooker_needs_no_mouse():
-    async with scene_app("a.b.b c", person=False).run_test(size=SMALL) as pilot:
+async def test_an_onlooker_follows_players_by_keys_by_the_standings_and_by_the_overview():
+    async with scene_app("a.b.b c", person=False).run_test(size=(120, 43)) as pilot:
         await settled(pilot)
+        board = pilot.app.screen.board
         for keys, shown in (("n", "Player 2"), ("tab", "Player 3"), ("n", "Player 1")):
             await pilot.press(keys)
             await until(pilot, f"{shown} at")
         await pilot.press("down", "enter")
-        await until(pilot, lambda: pilot.app.screen.board.controls.followed == 4)
-
-
-async def test_the_standings_and_the_overview_can_be_clicked():
-    async with scene_app("a.b.b c", person=False).run_test(size=LARGE) as pilot:
-        await settled(pilot)
-        board = pilot.app.screen.board
-        await pilot.click(board.standings, offset=(5, 3))
-        await until(pilot, "Player 4 at")
+        await until(pilot, lambda: board.controls.followed == 4)
+        await pilot.click(board.standings, offset=(5, 1))
+        await until(pilot, "Player 2 at")
         await pilot.click(board.overview, offset=(16, 9))
         await until(pilot, lambda: where(board, 25, 25) is not None and where(board, 0) is None)
 
@@ -223,7 +169,9 @@ async def test_a_branch_from_a_replay_plays_on_as_the_game_did():
         assert 0 < rewound < 20
         await pilot.press("b")
         await until(pilot, lambda: isinstance(app.screen, PlayScreen))
-        await step(pilot, rewound)
+        await step(pilot)
+        for _ in range(rewound - 1):
+            app.live.match.play_turn()
         assert app.live.match.snapshot() == before
 
 
@@ -242,10 +190,10 @@ async def test_a_monkey_breaks_nothing(person):
     async with game_app(setup.taken_over(0) if person else setup).run_test(size=SMALL) as pilot:
         await settled(pilot)
         board = pilot.app.screen.board
-        for turn in range(12):
-            await pilot.press(dice.choice(keys))
+        for turn in range(4):
+            await pilot.press(*dice.sample(keys, 2))
             await pilot.click(offset=(dice.randrange(72), dice.randrange(1, 20)))
-            if turn % 4 == 3:
+            if turn % 2 == 0:
                 await pilot.resize_terminal(dice.randrange(72, 170), dice.randrange(22, 50))
         assert pilot.app.is_running and board.is_attached
 

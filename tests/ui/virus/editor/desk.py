@@ -48,12 +48,24 @@ async def drag(pilot, *points, button=1):
     await pilot.pause()
 
 
-async def fill(pilot, key, *keys):
-    pilot.app.screen.query_one(f"#field-{key}").entry.focus()
+async def fill(pilot, key, text, *keys):
+    """Put a whole text into a field, and then press keys there. A chooser takes keys only."""
+    entry = pilot.app.screen.query_one(f"#field-{key}").entry
+    pilot.app.screen.set_focus(entry)
     await pilot.pause()
+    if text is not None:
+        entry.value = text
+        await pilot.pause()
     for pressed in keys:
         await pilot.press(pressed)
         await pilot.pause()  # Enter moves the focus only when its message has reached the form
+
+
+async def answer(pilot, question, text):
+    """Replace the text in a dialog, and press Enter."""
+    await until(pilot, question)
+    pilot.app.screen.query_one("Input").value = text
+    await pilot.press("enter")
 
 
 async def reply(pilot, question, *keys):

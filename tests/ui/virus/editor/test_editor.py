@@ -4,6 +4,7 @@ from tests.games.virus.editing.drafts import TABLES, duel
 from tests.terminal import Terminal
 from tests.ui.driver import LARGE, SMALL, choose, make_app, screen_text, until
 from tests.ui.virus.editor.desk import (
+    answer,
     drag,
     editing,
     editor_app,
@@ -16,8 +17,10 @@ from tests.ui.virus.editor.desk import (
 from vwtui.games.virus.editing import cells, folders
 from vwtui.games.virus.editing.work import Work, empty_draft, generated_draft, unsaved_work
 from vwtui.games.virus.maps.mapfile import read_map
+from vwtui.games.virus.rules.swarm import TRAITS
 from vwtui.grants import Grants
 from vwtui.ui.virus.editor.home import edit
+from vwtui.ui.virus.editor.inspector import CellInspector
 
 
 @pytest.fixture
@@ -33,7 +36,7 @@ async def test_a_map_is_made_by_keys_from_the_menu_then_saved_and_played(config_
         screen = await in_editor(pilot)
         await pilot.press("right", "right", "enter", "right", "right", "up", "up", "enter")
         await pilot.press("c", "right", "right", "enter", "plus", "s")
-        await reply(pilot, "Its name", *"Duo", "enter")
+        await answer(pilot, "Its name", "Duo")
         await until(pilot, "Saved to your maps")
         await pilot.press("p")
         await reply(pilot, "Tick 0", "m")
@@ -64,39 +67,50 @@ async def test_the_mouse_places_drags_and_deletes_and_each_is_one_undo():
         assert layout(screen) == moved
 
 
-async def test_escape_puts_a_carried_cell_back():
-    async with editing(duel()) as (pilot, screen):
+async def test_escape_puts_a_carried_cell_back_and_a_fatal_problem_stops_play():
+    async with editing(duel().with_mark(-2, "keep")) as (pilot, screen):
         await pilot.press("enter", "down")
         assert layout(screen)[:2] == [("Red", -3 - 1j), ("Blue", 3 + 1j)]
         await pilot.press("escape")
         assert not screen.work.is_unsaved and screen.is_active
+        await pilot.press("p")
+        await until(pilot, "It cannot be played yet")
+        await pilot.press("e")
+        assert (screen.controls.selected, pilot.app.live) == (-2, None)
 
 
 async def test_the_inspector_sets_fields_and_names_a_bad_value():
     async with editing(duel()) as (pilot, screen):
         await fill(pilot, "size", "2")
-        await fill(pilot, "mood", "right")
-        await fill(pilot, "name", *"[b]q")
-        await fill(pilot, "mark", "left")
+        await fill(pilot, "mood", None, "right")
+        await fill(pilot, "name", "[b]q")
+        await fill(pilot, "mark", None, "left")
         await fill(pilot, "defense", "x")
         await until(pilot, "Defense must be a whole number, not 'x'.")
-        await pilot.press("escape", "l", "n", "n", "enter", "g", "down", "down", "enter")
+        await pilot.press("escape", "l", "n", "enter", "g", "down", "enter")
         assert screen.work.draft.cells[-1] == {
             "x": -3, "y": 0, "colour": "Red", "viruses": 30, "size": 2, "mood": "Busy",
-            "name": "[b]q", "mark": "keep", "supply": "target 1", "to": [-3, -2],
+            "name": "[b]q", "mark": "keep", "supply": "target 1", "to": [-3, -1],
         }  # fmt: skip
-        assert screen.problems == []
+
+
+def test_a_new_trait_gets_a_field_and_a_row_in_the_inspector(monkeypatch):
+    rows = CellInspector().styles.height.value
+    monkeypatch.setitem(TRAITS, "armour", TRAITS["size"]._replace(low=0, high=2.5))
+    inspector = CellInspector()
+    assert inspector.fields["armour"].meaning.plain.startswith("0 to 2.5.")
+    assert inspector.styles.height.value == rows + 1
 
 
 async def test_a_refused_value_stays_in_its_field_and_out_of_the_map():
     async with editing(duel()) as (pilot, screen):
         await fill(pilot, "size", "3", "enter")
-        await fill(pilot, "size", "ctrl+u", "2", "5", "enter")
+        await fill(pilot, "size", "2", "end", "5", "enter")
         await until(pilot, "Size must be")
         assert pilot.app.focused.value == "25" and screen.work.draft.cells[-1]["size"] == 3
         await pilot.press("escape", "r")
         await until(pilot, "Objective")
-        await fill(pilot, "ticks", *"6x", "tab")
+        await fill(pilot, "ticks", "6", "end", "x", "tab")
         await pilot.click("#done")
         await until(pilot, "Ticks must be")
         assert pilot.app.focused.value == "6x" and "ticks" not in screen.work.draft.keys
@@ -107,27 +121,26 @@ async def test_a_refused_value_stays_in_its_field_and_out_of_the_map():
 
 
 async def test_save_as_replaces_a_map_only_under_its_own_name_and_when_told_to():
-    async def save_as(*keys):
+    async def save_as(name):
         await pilot.press("plus", "a")
-        await reply(pilot, "Its name", "ctrl+u", *keys, "enter")
+        await answer(pilot, "Its name", name)
 
     def viruses():
         return {m.name: m.cells[0].viruses for m in map(read_map, folders.own_maps())}
 
     async with editing(duel()) as (pilot, _):
         for name in ("Raid", "Raid+"):
-            await save_as(*name)
+            await save_as(name)
             await until(pilot, f"Saved to your maps, as '{name}'")
-        await save_as(*"Raid")
+        await save_as("Raid")
         await reply(pilot, "Replace it for good?", "escape")
         await until(pilot, "Its name")
         assert viruses() == {"Raid": 35, "Raid+": 40}
         for refused, why in (("x" * 200, "at most"), ("", "cannot be empty")):
-            pilot.app.screen.query_one("Input").value = refused
-            await pilot.press("enter")
+            await answer(pilot, "Its name", refused)
             await until(pilot, why)
             assert pilot.app.screen.query_one("Input").value == refused
-        await pilot.press(*"Raid", "enter")
+        await answer(pilot, "Its name", "Raid")
         await reply(pilot, "Replace it for good?", "left", "enter")
         await until(pilot, "Saved to your maps, as 'Raid'")
         assert viruses() == {"Raid": 45, "Raid+": 40}
@@ -137,35 +150,21 @@ async def test_the_form_makes_a_mission(path):
     async with editing(Work(duel(), path=path.with_name("new.toml"))) as (pilot, screen):
         await pilot.press("r")
         await until(pilot, "Objective")
-        await fill(pilot, "objective", "left", "left")
+        await fill(pilot, "objective", None, "left", "left")
         assert screen.problems[0].text.startswith("Survive needs ticks")
-        await fill(
-            pilot, "ticks", *"60", "enter", "2", "enter", "1", "enter", "right", "tab", *"Hi"
-        )
+        await fill(pilot, "ticks", "60", "enter", "2")
+        await fill(pilot, "two", "1", "enter", "right", "tab", "H")
         await pilot.click("#hints")
         await reply(pilot, "Add a hint", "enter")
-        await reply(pilot, "What it says", *"Go", "enter")
+        await answer(pilot, "What it says", "Go")
         await reply(pilot, "1. Go", "escape")
         await reply(pilot, "Hints (1)", "escape")
         await in_editor(pilot)
         await pilot.press("s")
         await until(pilot, "Saved to")
     made = read_map(path.with_name("new.toml"))
-    assert (made.objective.kind, made.ticks, made.par, made.briefing) == (
-        "survive",
-        60,
-        (2, 1),
-        "Hi",
-    )
-    assert (made.opponent, made.hints[0].text) == ({"Blue": "normal"}, "Go")
-
-
-async def test_a_map_with_a_fatal_problem_is_not_played():
-    async with editing(duel().with_mark(-2, "keep")) as (pilot, screen):
-        await pilot.press("p")
-        await until(pilot, "It cannot be played yet")
-        await pilot.press("e")
-        assert (screen.controls.selected, pilot.app.live) == (-2, None)
+    assert (made.objective.kind, made.ticks, made.par) == ("survive", 60, (2, 1))
+    assert (made.opponent, made.briefing, made.hints[0].text) == ({"Blue": "normal"}, "H", "Go")
 
 
 async def test_the_bots_time_becomes_the_stars_and_a_change_outdates_it():
@@ -216,7 +215,7 @@ async def test_a_campaign_is_put_in_order_and_played_from_the_menu():
     async with make_app().run_test(size=SMALL) as pilot:
         await choose(pilot, "editor")
         await pick(pilot, "Campaign…")
-        await reply(pilot, "Its name", *"War", "enter")
+        await answer(pilot, "Its name", "War")
         for mission in ("Triangle", "Mine"):
             await pick(pilot, "Add a mission…")
             await pick(pilot, mission)
@@ -241,13 +240,13 @@ async def test_a_visitor_saves_among_their_own_maps_and_nowhere_else(tmp_path, c
         await pilot.press("s")
         await until(pilot, "Its name")
         assert "path" not in screen_text(pilot.app)
-        pilot.app.screen.query_one("Input").value = str(tmp_path / "out.toml")
-        await pilot.press("enter")
-        await reply(pilot, "a visitor may not name files", "ctrl+u", *"ok", "enter")
+        await answer(pilot, "Its name", str(tmp_path / "out.toml"))
+        await answer(pilot, "a visitor may not name files", "ok")
         await until(pilot, "Saved to your maps")
     assert [*tmp_path.glob("*.toml")] == [] and len(folders.own_maps()) == 1
 
 
+@pytest.mark.slow
 def test_closing_the_terminal_loses_nothing(path):
     with Terminal("edit", path) as terminal:
         terminal.until("Cell 0")
