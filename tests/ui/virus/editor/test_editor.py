@@ -116,7 +116,7 @@ async def test_a_refused_value_stays_in_its_field_and_out_of_the_map():
         assert pilot.app.focused.value == "6x" and "ticks" not in screen.work.draft.keys
         await pilot.press("end", "backspace", "0")
         await until(pilot, lambda: screen.work.draft.keys.get("ticks") == 60)
-        await pilot.click("#done")
+        pilot.app.screen.query_one("#done").press()  # a second click this soon would be ignored
         await in_editor(pilot)
 
 
