@@ -3,19 +3,26 @@ import os
 import pkgutil
 import shutil
 import socket
+import sys
+import tempfile
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlmodel import create_engine
 
 import vwtui
 from tests.browser import browser  # noqa: F401 - a fixture
 from vwtui import grants
+from vwtui.store import database as store_database
 from vwtui.store.database import Database
 
 # Snapshots are recorded in colour, and Textual reads this when an app is made.
 os.environ.pop("NO_COLOR", None)
+# The tests start Python hundreds of times, and each would compile all that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 settings.register_profile(
     "quick",
@@ -41,6 +48,30 @@ def pytest_collection_finish(session):
     gc.set_threshold(200_000)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def statements_are_compiled_once():
+    """SQLAlchemy compiles each statement anew for each engine, and each `Database` has its own."""
+    first = create_engine("sqlite://")
+    first.connect().close()
+
+    def create_sibling(*args, **kwargs):
+        engine = create_engine(*args, **kwargs)
+        engine.dialect, engine._compiled_cache = first.dialect, first._compiled_cache
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(store_database, "create_engine", create_sibling)
+        yield
+    first.dispose()
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path_factory):
+    """To number a new folder, pytest's own fixture lists the thousands that came before it."""
+    prefix = request.node.originalname[:24] + "_"
+    return Path(tempfile.mkdtemp(prefix=prefix, dir=tmp_path_factory.getbasetemp()))
+
+
 @pytest.fixture(autouse=True)
 def db_path(tmp_path, monkeypatch):
     """Every test, and every process that it starts, has a database of its own."""
@@ -52,7 +83,7 @@ def db_path(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def config_folder(tmp_path_factory, monkeypatch):
     """Nor do they see the settings, maps and bots of whoever runs the tests."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(prefix="home_", dir=tmp_path_factory.getbasetemp()))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))

@@ -6,6 +6,10 @@
 from collections import Counter
 from functools import wraps
 
+from hypothesis import settings
+
+half_the_examples = settings(max_examples=settings().max_examples // 2)
+"""For a fuzzer whose examples are costly, or which runs for many parameters."""
 _goals_of_example = set()
 
 

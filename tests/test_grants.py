@@ -103,7 +103,8 @@ async def test_no_tournament_starts_and_no_socket_opens(own):
     ],
 )
 @pytest.mark.parametrize("held", [NOTHING, grants.EVERYTHING], ids=["visitor", "owner"])
-async def test_what_would_be_denied_is_not_offered(entry, sign, offers, held):
+async def test_what_would_be_denied_is_not_offered(entry, sign, offers, held, monkeypatch):
+    speed_up(monkeypatch)
     async with make_app(grants=held).run_test(size=LARGE) as pilot:
         await until(pilot, "Saved games")
         assert ("Play a friend" in screen_text(pilot.app)) == (held is not NOTHING)
@@ -117,6 +118,7 @@ async def test_what_would_be_denied_is_not_offered(entry, sign, offers, held):
 FENCED = """
 import os, shutil, socket, sqlite3, subprocess, sys
 from pathlib import Path
+from tests.ui.headless import speed_up
 from vwtui import grants
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup

@@ -1,7 +1,7 @@
 import subprocess
 
 from vwtui import text
-from vwtui.bots.entrants import split_command
+from vwtui.bots import entrants
 
 
 def test_a_posix_shell_reads_the_words_back():
@@ -11,8 +11,9 @@ def test_a_posix_shell_reads_the_words_back():
 
 
 def test_windows_gets_double_quotes_and_keeps_its_backslashes(monkeypatch):
-    monkeypatch.setattr(text, "WINDOWS", True)
+    for module in text, entrants:
+        monkeypatch.setattr(module, "WINDOWS", True)
     words = [r"C:\bots\a.py", "it's", "a&b", 'exec:"my bot"', "C:\\my bots\\", ""]
     expected = r'''C:\bots\a.py "it's" "a&b" "exec:""my bot""" "C:\my bots\\" ""'''
     assert text.shell_command(*words) == expected
-    assert split_command(r'exec:"C:\my bots\a" b\c') == [r"C:\my bots\a", r"b\c"]
+    assert entrants.split_command(r'exec:"C:\my bots\a" b\c') == [r"C:\my bots\a", r"b\c"]

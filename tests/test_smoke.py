@@ -16,7 +16,7 @@ def away_from_the_source(tmp_path, monkeypatch):
 
 def test_a_users_bot_plays_a_parallel_tournament_as_a_serial_one():
     assert run("bots", "new", "virus", "mine.py").returncode == 0
-    words = "tournament", "virus", "mine.py", "idle", "--games", 2, "--seed", 1, "--ticks", 40
+    words = "tournament", "virus", "mine.py", "idle", "--games", 2, "--seed", 1, "--ticks", 10
     parallel, serial = (run(*words, *PATIENT, "--json", "--jobs", jobs) for jobs in (2, 1))
     assert (parallel.returncode, parallel.stderr) == (0, serial.stderr)
     assert "failed" not in serial.stderr

@@ -263,6 +263,7 @@ GREED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("greed", GREED)
 def test_a_bot_that_passes_a_limit_loses_only_its_own_turns(tmp_path, monkeypatch, greed):
     limits = {"MEGABYTES": 100, "PROCESSES": 10, "THREADS": 50, "SCRATCH_MEGABYTES": 5}

@@ -19,6 +19,7 @@ MODEST = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("greed", [HOARD, IN_A_CHILD], ids=["itself", "in a child"])
 def test_a_greedy_bot_is_stopped_and_nobody_else(tmp_path, greed):
     source = f"for tick in ticks():\n    if tick == 2: {greed}\n    answer(tick)"

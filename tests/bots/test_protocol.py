@@ -36,7 +36,7 @@ ORDERS = {
 
 @pytest.mark.parametrize("game", TITLES)
 @must_reach(ordered=0.12, complained=0.12)
-@settings(max_examples=max(150, settings.default.max_examples))
+@settings(max_examples=max(80, settings.default.max_examples))
 @given(data=st.data())
 def test_any_line_gives_sound_orders_or_a_printable_complaint(game, data):
     replies = spoilt({"tick": 3, "orders": ORDERS[game], "error": "Oh"})

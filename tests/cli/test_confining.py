@@ -92,7 +92,7 @@ def test_a_listed_command_plays_the_game_again_as_confined_as_it_was(marker, mon
     bots = "class", "mine.py", f"exec:{shlex.quote(sys.executable)} program.py"
     listed = call_json("tournament", "virus", *bots, "--games", 1, *QUICK, *flags)
     assert not list((marker.parent / "scratch").iterdir())
-    for game in listed["results"]:
+    for game in listed["results"][:2]:  # each of the three bots plays in one of them
         again = call_json(*shlex.split(game["command"])[1:], cwd="/")
         assert (again["scores"], again["errors"]) == (game["scores"], game["errors"])
         assert all(again["errors"].values()) == listed["confined"] == (flags != ["--trust"])

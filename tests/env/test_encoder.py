@@ -107,7 +107,7 @@ def test_what_is_no_action_is_named(action):
 def test_a_row_holds_what_the_manual_says_from_each_side():
     battle, encoder = battle_of(
         "swarm",
-        MapCell(-1, 2, "Red", 50, "Stoic", 30, size=2),
+        MapCell(-1, 2, "Red", 50, "Stoic", 30, traits={"size": 2}),
         MapCell(1, 2, "Blue", 40),
         MapCell(-1, 12, "Red", 70),
         MapCell(-1, 6, "Red", 20),

@@ -143,6 +143,7 @@ def test_a_second_reply_to_one_turn_is_dropped(tmp_path):
     assert "a turn that was over" in played.told
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "cause"),
     [

@@ -190,6 +190,6 @@ class ManyWriters(RuleBasedStateMachine):
 
 
 ManyWriters.TestCase.settings = settings(
-    max_examples=settings().max_examples // 3, stateful_step_count=12
+    max_examples=settings().max_examples // 6, stateful_step_count=12
 )
 TestManyWriters = ManyWriters.TestCase

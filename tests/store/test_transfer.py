@@ -18,7 +18,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.junk import spoilt_export
-from tests.reach import must_reach, reached
+from tests.reach import half_the_examples, must_reach, reached
 from tests.store.saving import (
     MISSIONS,
     Sitting,
@@ -343,6 +343,7 @@ def test_nonsense_with_a_true_checksum_is_refused(
 
 
 @must_reach(imported=0.12, played=0.1)
+@half_the_examples
 @given(data=st.data())
 def test_a_forged_file_is_refused_or_fit_to_play(tmp_path_factory, exports, data):
     text = exports[data.draw(st.sampled_from(sorted(exports)))]

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from tests.ui.headless import screen_strips
+from tests.ui.headless import paint_if_new, screen_strips
 from vwtui.grants import EVERYTHING
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
@@ -53,12 +53,13 @@ async def until(pilot, condition, seconds=30):
     """Wait for what threads and child processes bring about. A text is waited for on screen."""
     holds = condition if callable(condition) else lambda: condition in screen_text(pilot.app)
     deadline = time.monotonic() + seconds
+    pause = 0.01
     while not holds():
         assert time.monotonic() < deadline, f"no {condition!r} in:\n{screen_text(pilot.app)}"
-        await asyncio.sleep(0.02)
+        await asyncio.sleep(pause)
+        pause = min(1.5 * pause, 0.1)  # a look may paint the whole screen
     await pilot.pause(0)
-    if callable(condition):
-        screen_strips(pilot.app)  # so that a fault in painting fails the test
+    paint_if_new(pilot.app)
 
 
 async def at_rest(pilot):

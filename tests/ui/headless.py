@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from weakref import WeakSet
 
 import textual.app
 import textual.pilot
@@ -16,6 +17,7 @@ _render_update = Compositor.render_update
 _parse_rules = Stylesheet._parse_rules
 _shutdown = App._shutdown
 _parsed = {}
+_painted = WeakSet()
 
 
 def speed_up(monkeypatch):
@@ -34,11 +36,18 @@ def paint_every_frame(monkeypatch):
 def screen_strips(app):
     """What the terminal shows. A dialog that is first drawn without what is behind it stays so."""
     visible_screen_stack.set(app._background_screens)
+    _painted.add(app.screen)
     return app.screen._compositor.render_strips()
 
 
+def paint_if_new(app):
+    """So that a fault in painting a screen fails even a test that never reads it."""
+    if app.screen not in _painted:
+        screen_strips(app)
+
+
 def skip_unseen_frame(compositor, full=False, screen_stack=None, simplify=False):
-    """A frame is painted when a test reads the screen, takes a picture or ends its app."""
+    """A frame is painted when a test waits for a screen or reads it, takes a picture or ends its app."""
     if full:
         return _render_update(compositor, full, screen_stack, simplify)
     visible_screen_stack.set(screen_stack or [])

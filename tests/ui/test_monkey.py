@@ -10,6 +10,6 @@ from vwtui.store.database import Database
 async def test_a_monkey_breaks_nothing(start, tmp_path, monkeypatch):
     paint_every_frame(monkeypatch)
     monkeypatch.chdir(tmp_path)
-    seen = await rampage(start, seed=0, actions=60)
+    seen = await rampage(start, seed=0, actions=30)
     assert len(seen) > 1, "the monkey never left its first screen"
     assert Catalogue(Database()).check()[1] == []

@@ -168,7 +168,7 @@ async def test_rename_export_delete_and_import(tmp_path):
         await until(pilot, "Tick 3")
 
 
-@pytest.mark.parametrize("name", ["[/red]x", "run [b", "$a '\"", "🦠病毒🦠", "\x1b[31m\a\n!"])
+@pytest.mark.parametrize("name", ["[/red]x", "$a '\" [b", "病🦠\x1b[31m\a\n!"])
 async def test_odd_names_are_shown_as_text(name):
     keep(name)
 

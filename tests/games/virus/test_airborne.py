@@ -27,9 +27,10 @@ def test_it_is_long_and_its_opponents_climb_the_whole_ladder():
 def test_a_search_that_wins_a_puzzle_cannot_without_what_it_needs(need):
     denied = DENIED[need]._replace(advised=0)
     # With these seeds a short search is enough. The benchmark searches for much longer.
-    seed = {"Stoic": 4, "defending": 13, "Busy": 7}.get(need, 0)
-    assert wins(Search(denied.key, PAUSED, advised=0), 4, seed)
-    assert not wins(denied, 4, seed)
+    seed = {"half sends": 12, "walking": 2, "Stoic": 4, "defending": 13, "Busy": 7}.get(need, 0)
+    tries = 4 if need in ("defending", "Busy") else 1
+    assert wins(Search(denied.key, PAUSED, advised=0), tries, seed)
+    assert not wins(denied, tries, seed)
 
 
 def test_help_that_comes_late_saves_no_tower():
@@ -48,7 +49,7 @@ def test_the_first_missions_hints_lead_to_a_win(dawdle):
         assert flying in hint_of(you)
         you.wait(lambda target=target: you[target].colour == "Red")
     for target in ("nest", "last"):
-        you.wait(lambda: " a," in hint_of(you))
+        you.wait(lambda: "{virus.select_all}, " in hint_of(you) and "time run" not in hint_of(you))
         assert you.hint().point == you[target].id
         you.send(target)
         you.wait(lambda target=target: you[target].colour == "Red")

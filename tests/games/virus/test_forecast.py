@@ -14,7 +14,7 @@ from vwtui.games.virus.analysis.forecast import HORIZON, threats
 from vwtui.games.virus.analysis.hints import Situation
 from vwtui.games.virus.analysis.preview import gather, holds_after, preview_send
 from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS
-from vwtui.games.virus.definition import FRIENDS
+from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.objective import Objective
 from vwtui.games.virus.rules.orders import Attack, Move, Send, SetMood, Supply
@@ -214,7 +214,7 @@ def test_with_no_further_order_what_was_said_happens(rules):
 def test_the_dice_are_not_looked_at_so_a_guest_is_told_the_same(rules):
     for seed in range(20):
         battle, _ = position(rules, seed)
-        guest = FRIENDS.mirror(FRIENDS.publish(battle), None)
+        guest = RULES.friends.mirror(RULES.friends.publish(battle), None)
         assert guest.rng.state != battle.rng.state and threats(guest) == threats(battle)
 
 

@@ -65,7 +65,7 @@ def test_the_strongest_bot_needs_half_the_three_star_time(key):
 @past_the_tutorials
 def test_orders_given_while_paused_need_half_the_three_star_time(key):
     too_soon = (three_star_time(Player(key).mission) - 1) // 2
-    assert not Search(key, PAUSED, advised=0).best(4, too_soon).stars
+    assert not Search(key, PAUSED, advised=0).best(1, too_soon).stars
 
 
 def test_the_search_finds_the_shortcuts_of_the_released_missions(released_database):

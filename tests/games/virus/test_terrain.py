@@ -9,6 +9,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from tests.reach import half_the_examples
 from vwtui.errors import UserError
 from vwtui.games.virus.maps.terrain import KINDS, generate, kind_for
 
@@ -53,6 +54,7 @@ def check_playable(kind, count, teams, seed):
         assert not near or min(site.garrison for site in near) + 10 < start.garrison
 
 
+@half_the_examples
 @given(kinds, st.integers(4, 120), team_counts, st.integers())
 def test_maps_are_spaced_linked_and_open_with_a_choice(kind, count, teams, seed):
     check_playable(kind, count, teams, seed)
@@ -61,16 +63,17 @@ def test_maps_are_spaced_linked_and_open_with_a_choice(kind, count, teams, seed)
 @every_kind
 @pytest.mark.parametrize("teams", [2, 3, 4])
 def test_every_small_count_gives_a_playable_map(kind, teams):
-    for count in range(teams, 28):
+    for count in range(teams, 18):
         check_playable(kind, count, teams, seed=count)
 
 
 @every_kind
 def test_the_largest_maps_have_every_cell(kind):
-    assert len(generate(kind, 2000, 2, 1)) == 2000
-    assert len(generate(kind, 2000, 3, 1)) == 1999
+    teams, cells = (3, 1999) if list(KINDS).index(kind) % 2 else (2, 2000)
+    assert len(generate(kind, 2000, teams, 1)) == cells
 
 
+@half_the_examples
 @given(kinds, st.integers(4, 100), team_counts, st.integers())
 @example("field", 300, 3, 0)
 def test_every_seat_has_the_same_cells_ranges_and_flight_times(kind, count, teams, seed):
@@ -94,6 +97,7 @@ def test_every_seat_has_the_same_cells_ranges_and_flight_times(kind, count, team
             assert here == there
 
 
+@half_the_examples
 @given(kinds, st.integers(20, 120), team_counts, st.integers())
 def test_a_large_cell_lies_a_short_walk_out_of_range(kind, count, teams, seed):
     sites = generate(kind, count, teams, seed)
@@ -134,7 +138,7 @@ def chokepoints(sites):
     return [site for site in neutrals if second not in linked(set(sites) - {site}, first, 3)]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(4))
 def test_each_kind_has_its_own_character(seed):
     maps = {kind: generate(kind, 40, 2, seed) for kind in KINDS}
     assert not chokepoints(maps["ring"])

@@ -89,6 +89,7 @@ async def test_a_tab_that_breaks_a_limit_is_told_so_and_its_game_goes_on(folder,
     assert not apps()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limit", "why"),
     [
@@ -104,6 +105,7 @@ async def test_a_visit_that_takes_too_much_is_ended(folder, limit, why):
     assert not list(folder.iterdir())
 
 
+@pytest.mark.slow
 async def test_an_app_whose_tab_has_gone_makes_room_and_in_time_ends(folder):
     async with serving(folder, at_once=1, absent_seconds=1) as link:
         async with calling(link, "../") as first:  # and a cookie spells no path

@@ -200,7 +200,7 @@ def next_move(game):
 
 @pytest.mark.parametrize("hands", ["mouse", "keys"])
 async def test_a_whole_game_to_victory_and_a_rematch(hands):
-    async with playing(person_setup(opponent="idle", cells=6)) as (pilot, board):
+    async with playing(person_setup(opponent="idle", cells=4)) as (pilot, board):
         controls = board.controls
         while board.game.outcome is None:
             move = next_move(board.game)

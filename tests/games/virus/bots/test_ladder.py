@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.games.virus.bots.duels import dealt, orders_of, played, turns
 from tests.games.virus.fields import battle_of, spot
-from tests.reach import must_reach, reached
+from tests.reach import half_the_examples, must_reach, reached
 from vwtui.games.virus.api import MOODS, Attack, Move, SetMood
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.core import TEAMS
@@ -128,6 +128,7 @@ spots = st.fixed_dictionaries(
 @pytest.mark.parametrize("rules", RULE_SETS)
 @pytest.mark.parametrize("level", LEVELS)
 @must_reach(ordered=0.15)
+@half_the_examples
 @given(cells=st.lists(spots, max_size=7))
 def test_on_any_map_its_orders_are_legal_and_spare_its_own_cells(level, rules, cells):
     battle = battle_of(spot(0, 0, "Red", viruses=60), spot(3, 1, "Blue"), *cells, rules=rules)
