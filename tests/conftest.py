@@ -23,6 +23,10 @@ os.environ.pop("NO_COLOR", None)
 # The tests start Python hundreds of times, and each would compile all that it imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+# Otherwise each process that imports numpy starts threads that spin.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# By default, a quarter of a screen test's time goes to the garbage collector.
+gc.set_threshold(200_000)
 
 settings.register_profile(
     "quick",
@@ -43,9 +47,7 @@ def pytest_collection_finish(session):
         for module in pkgutil.walk_packages(vwtui.__path__, "vwtui."):
             if not module.name.endswith("__main__"):
                 import_module(module.name)
-    # By default, a quarter of a screen test's time goes to the garbage collector.
     gc.freeze()
-    gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -83,7 +85,7 @@ def db_path(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def config_folder(tmp_path_factory, monkeypatch):
     """Nor do they see the settings, maps and bots of whoever runs the tests."""
-    home = Path(tempfile.mkdtemp(prefix="home_", dir=tmp_path_factory.getbasetemp()))
+    home = Path(tempfile.mkdtemp(prefix="", dir=tmp_path_factory.getbasetemp()))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))

@@ -9,6 +9,7 @@ import pytest
 from aiohttp import web
 
 from tests.ui.driver import LARGE, choose, make_app, screen_text, until
+from tests.ui.headless import speed_up
 from vwtui import files, grants, writing
 from vwtui.games.virus.campaigns.campaign import AIRBORNE, read_missions
 from vwtui.grants import NOTHING, Denied, Grant, Grants

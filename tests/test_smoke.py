@@ -23,6 +23,7 @@ def test_a_users_bot_plays_a_parallel_tournament_as_a_serial_one():
     assert parallel.stdout == serial.stdout
 
 
+@pytest.mark.slow
 def test_a_released_database_takes_a_game_that_is_played_on_screen(released_database):
     with Terminal("play", "zombies", "--name", "tour", "--seed", 1) as terminal:
         terminal.until("Standings")

@@ -1,6 +1,5 @@
 """From the environment to `match` and `tournament`, and docs/learning.md as a reader runs it."""
 
-import os
 import re
 import runpy
 import subprocess
@@ -85,9 +84,8 @@ def test_the_manual_names_every_feature_and_verb():
 
 def test_the_manuals_example_learns_and_enters_a_tournament(tmp_path):
     save_example(tmp_path)
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     command = [sys.executable, "train.py", "2"]
-    printed = subprocess.check_output(command, cwd=tmp_path, env=one_thread, text=True)
+    printed = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert re.fullmatch(r"(won \d+ of 10\n){2}", printed)
     options = "--rules", "swarm", "--games", 2, "--seed", 1, "--jobs", 1, *PATIENCE
     result = call_json("tournament", "virus", tmp_path / "agent.py", "level2", *options)

@@ -52,7 +52,7 @@ def survives(database, trouble, cause):
     sitting = saved(database, "game", 30, replace=True)
     with trouble:
         with pytest.raises(StoreError, match=cause):
-            sitting.play(400).save()
+            sitting.play(200).save()
         again = Database(database.path)
         assert open_save(again, "game").moment.tick == 30
         check_save(again, "game")

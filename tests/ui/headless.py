@@ -47,7 +47,7 @@ def paint_if_new(app):
 
 
 def skip_unseen_frame(compositor, full=False, screen_stack=None, simplify=False):
-    """A frame is painted when a test waits for a screen or reads it, takes a picture or ends its app."""
+    """A frame is painted when a test meets or reads a screen, takes a picture or ends its app."""
     if full:
         return _render_update(compositor, full, screen_stack, simplify)
     visible_screen_stack.set(screen_stack or [])

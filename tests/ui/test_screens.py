@@ -63,7 +63,7 @@ async def test_a_game_from_the_menu_has_the_chosen_settings_and_waits():
         await settled(pilot)
         setup = pilot.app.live.match.setup
         assert (setup.seed, setup.settings["cells"], setup.settings["rules"]) == (7, 12, "classic")
-        assert setup.entrants[1].bot == "normal"
+        assert setup.entrants[1].bot == "level4"
         assert "PAUSED  Tick 0" in screen_text(pilot.app)
         await pilot.press("space")
         await until(pilot, lambda: pilot.app.live.match.game.tick > 0)

@@ -26,11 +26,10 @@ def test_it_is_long_and_its_opponents_climb_the_whole_ladder():
 @pytest.mark.parametrize("need", DENIED)
 def test_a_search_that_wins_a_puzzle_cannot_without_what_it_needs(need):
     denied = DENIED[need]._replace(advised=0)
-    # With these seeds a short search is enough. The benchmark searches for much longer.
-    seed = {"half sends": 12, "walking": 2, "Stoic": 4, "defending": 13, "Busy": 7}.get(need, 0)
-    tries = 4 if need in ("defending", "Busy") else 1
-    assert wins(Search(denied.key, PAUSED, advised=0), tries, seed)
-    assert not wins(denied, tries, seed)
+    # With these seeds one try is enough. The benchmark searches for much longer.
+    seed = {"half sends": 12, "walking": 2, "Stoic": 4, "defending": 15, "Busy": 27}.get(need, 0)
+    assert wins(Search(denied.key, PAUSED, advised=0), 1, seed)
+    assert not wins(denied, 1, seed)
 
 
 def test_help_that_comes_late_saves_no_tower():

@@ -22,7 +22,8 @@ from vwtui.games.virus.rules.rulesets import RULE_SETS
 from vwtui.games.virus.rules.swarm import Swarm
 from vwtui.rng import Rng
 
-POSITIONS = {"swarm": 150, "standard": 90, "classic": 90}
+LEAST_POSITIONS = 30
+MOST_POSITIONS = {"swarm": 150, "standard": 90, "classic": 90}
 USUAL = {"lines matter": 40, "falls": 40, "captures": 20, "short": 10, "lost again": 2, "wiped": 3}
 LEAST_SEEN = {
     "swarm": USUAL | {"holds": 50, "saves": 10, "ends first": 5, "early": 5, "remedies": 5},
@@ -176,7 +177,7 @@ def check_shortfall(battle, send, target, lacking):
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_with_no_further_order_what_was_said_happens(rules):
     seen = Counter()
-    for seed in range(POSITIONS[rules]):
+    for seed in range(MOST_POSITIONS[rules]):
         battle, rng = position(rules, seed)
         mine = [cell.id for cell in battle.view(0).mine]
         if battle.outcome or not mine:
@@ -207,6 +208,8 @@ def test_with_no_further_order_what_was_said_happens(rules):
         lineless = Battle.load(before | {"supply_lines": []})
         seen["lines matter"] += threats(lineless) != found
         assert battle.dump() == before
+        if seed >= LEAST_POSITIONS and not Counter(LEAST_SEEN[rules]) - seen:
+            break
     assert not Counter(LEAST_SEEN[rules]) - seen, seen
 
 

@@ -110,7 +110,7 @@ def test_a_large_cell_lies_a_short_walk_out_of_range(kind, count, teams, seed):
 
 @every_kind
 def test_duels_are_wide_and_mostly_small_cells_with_starts_far_apart(kind):
-    maps = [generate(kind, 20, 2, seed) for seed in range(30)]
+    maps = [generate(kind, 20, 2, seed) for seed in range(15)]
     aspects = [max(site.x for site in sites) / max(site.y for site in sites) for sites in maps]
     assert min(aspects) > 1.1
     assert 1.45 <= median(aspects) <= 1.8

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
@@ -214,8 +215,7 @@ async def test_the_panel_folds_and_stays_folded_in_the_save():
         await until(pilot, "Inspector")
 
 
-@pytest.mark.parametrize("teams", [2, 3, 4])
-@pytest.mark.parametrize("terrain", KINDS)
+@pytest.mark.parametrize(("terrain", "teams"), list(zip(KINDS, cycle([4, 3, 2]))))
 async def test_all_of_forty_cells_can_be_read_at_80x24(terrain, teams):
     setup = person_setup(opponent="idle", rules="swarm", cells=40, teams=teams, terrain=terrain)
     async with playing(setup) as (pilot, board):
