@@ -21,7 +21,7 @@ _CHUNK_BYTES = 65_536
 
 
 class TurnPrints:
-    """Call it with each piece of the log, from any thread. It keeps the start of each turn's."""
+    """Keeps the start of each turn's log. Any thread may call it with the next piece."""
 
     def __init__(self) -> None:
         self._lock = Lock()
@@ -41,7 +41,7 @@ class TurnPrints:
 
 
 class BotLog:
-    """Call it with each piece of the log. Lines are appended to `file` under the bot's name."""
+    """Appends each line of a bot's log to `file`, under its name. Call it with each piece."""
 
     def __init__(self, name: str, file: str) -> None:
         self._name = name

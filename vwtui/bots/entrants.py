@@ -33,7 +33,7 @@ class Rights(NamedTuple):
 
     confined: bool = True
     readable: tuple[str, ...] = ()
-    """What `--allow-read` names."""
+    """The paths given with `--allow-read`."""
     megabytes: int | None = None
 
 
@@ -283,7 +283,7 @@ def _on_path(program: str) -> bool:
 
 
 def _same_name_under(file: Path, folder: str) -> str | None:
-    """The file under `folder` whose path ends most like this one's."""
+    """Finds the file under `folder` whose path ends most like that of `file`."""
     endings = (Path(folder, *file.parts[start:]) for start in range(1, len(file.parts)))
     return next((str(path) for path in endings if _exists(str(path))), None)
 

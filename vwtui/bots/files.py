@@ -87,7 +87,7 @@ class BotFiles:
                 (folder / name).symlink_to(library, target_is_directory=True)
 
     def store(self, copies: Path, label: str) -> Path:
-        """Returns a copy that is named after its contents, so no later version replaces it."""
+        """Writes a copy that is named after its contents, so that no later version replaces it."""
         label = re.sub(r"\W+", "-", label)[:40].strip("-") or "bot"
         self.write(copy := copies / f"{label}-{self.digest}")
         return copy
@@ -98,12 +98,12 @@ def is_clutter_name(name: str) -> bool:
 
 
 def is_clutter(path: Path) -> bool:
-    """Whether an editor, an archiver or a tool such as vwtui left it behind."""
+    """Whether an editor, an archiver or a tool such as vwtui left `path` behind."""
     return is_clutter_name(path.name) or any(os.path.exists(path / m) for m in CLUTTER_MARKS)
 
 
 def paths_in(folder: Path, *, any_link: bool = False) -> dict[str, Path]:
-    """All that a folder holds, but for clutter and, unless `any_link`, links that lead out."""
+    """Lists a folder's files by relative path. Links that lead out of it need `any_link`."""
     found, seen = {}, 0
     for place, folders, names in os.walk(folder, onerror=refuse_unreadable):
         folders[:] = sorted(name for name in folders if not is_clutter(Path(place, name)))
@@ -159,7 +159,7 @@ def imported_modules(source: bytes) -> Iterator[str]:
 
 
 def with_imports(main: Path) -> dict[str, File]:
-    """A file, with the modules and packages that it imports from its own folder."""
+    """Reads a file, and the modules and packages that it imports from its own folder."""
     files: dict[str, File] = {}
     pending = [main]
     for path in pending:

@@ -45,7 +45,7 @@ def words_in(file: File) -> set[str]:
 def compiled(
     starter: Path, main: str, sources: list[str], files: Files, rights: Rights
 ) -> BotFiles:
-    """`main` is the entry. Another entry among the sources is left out, unless it is used."""
+    """Compiles the entry `main`. Another entry among `sources` is left out, unless it is used."""
     if not (shutil.which("javac") and shutil.which("java")):
         raise UserError("it is in Java, and needs a JDK: there is no javac or java on the PATH")
     used = [main, *(name for name in sources if name != main and not is_entry(files[name]))]
@@ -71,7 +71,7 @@ def compiled(
 
 
 def _code(file: File) -> str:
-    """The source without its comments and strings, in which entries name their rivals."""
+    """Returns the source without comments and strings, where a rival's name is no use of it."""
     return _NOT_CODE.sub(" ", file.data.decode(errors="replace"))
 
 

@@ -29,7 +29,7 @@ _FOLDER_HINT = " To give this bot its whole folder, put `cd FOLDER &&` before it
 
 
 def in_place(bot: str, libraries: Iterable[str], folder: str | None) -> Launch:
-    """`libraries` are the modules that a Python needs to run this game's bots."""
+    """Runs a bot where its files are. `libraries` are the modules that the game's bots need."""
     if bot.startswith(EXEC):
         return Launch(split_command(bot), folder)
     return Launch(bot_file_command(Path(bot).absolute(), libraries), folder)
@@ -64,7 +64,7 @@ def in_scratch(bot: BotFiles, libraries: Iterable[str], rights: Rights) -> Itera
 
 
 def explained(who: Entrant, command: str, launch: Launch, trouble: str) -> str:
-    """An error of a bot that ran `in_scratch`, with its own paths and with advice on a denial."""
+    """Puts a bot's own paths back in an error from its scratch copy, and explains any denial."""
     bot = str(who.bot)
     is_named_file = Path(bot).is_absolute() and bot.endswith(command)
     original = bot.removesuffix(command) if is_named_file else ""
@@ -75,7 +75,7 @@ def explained(who: Entrant, command: str, launch: Launch, trouble: str) -> str:
 
 
 def _named_elsewhere(command: Iterable[str]) -> Iterator[Path]:
-    """The absolute paths in a command, except folders that hold the home or the current one."""
+    """Yields a command's absolute paths, except any that holds the home or the current folder."""
     private = expand_home("~"), os.curdir
     for word in command:
         for path in map(Path, filter(os.path.isabs, {word, *re.split("[=:]", word)})):

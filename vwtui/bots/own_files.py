@@ -37,7 +37,7 @@ _MOST_LISTED = 5
 
 
 def own_files(rules: AnyRules, entrant: Entrant, rights: Rights) -> BotFiles:
-    """A student has what was handed in, and a bot named with `cd` has that whole folder.
+    """Reads a bot's files: all that a student handed in, or the whole folder named with `cd`.
 
     Any other has the files that it names, with the modules that they import.
     """
@@ -68,7 +68,7 @@ def playing_from(copy: Path, bot: BotFiles, entrant: Entrant) -> Entrant:
 
 
 def _named_by_command(words: list[str], home: Path) -> tuple[list[str], dict[str, File]]:
-    """Returns the command as it runs in a copy, and the files for that. Data elsewhere stays."""
+    """Returns the command as it runs in a copy, and the files to copy. Distant data stays put."""
     files: dict[str, File] = {}
     for place, word in enumerate(words):
         path, is_program = home / word, place == 0
@@ -141,7 +141,7 @@ def _venv_for(student: Student, main: Path) -> Path | None:
 
 
 def is_one_students(students: Sequence[Student]) -> bool:
-    """Whether a folder, read as a class, has no bot but a `bot.py` at its top."""
+    """Whether a folder that was read as a class has only one bot: a `bot.py` at its top."""
     others = [e for student in students for _, e in student.parts if e.name.lower() != MAIN]
     return len(others) < sum(len(s.parts) for s in students) and not any(map(_may_play, others))
 
@@ -222,7 +222,7 @@ def _main(rules: AnyRules, sources: list[str], files: Files) -> tuple[str, list[
 
 
 def _used_by(name: str, file: File) -> set[str]:
-    """The modules or classes that a source names, but for its own."""
+    """Returns the modules or classes that a source file names, other than itself."""
     if java.is_java(name):
         named = java.words_in(file)
     else:

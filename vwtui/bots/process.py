@@ -60,7 +60,7 @@ class Line(NamedTuple):
     """The line without its end. Of a line that was too long, this is only the start."""
     too_long: bool
     arrived: float
-    """When it was read, by `now`, which deadlines use too."""
+    """When the line was read, on the same clock as the deadlines: `now`."""
 
 
 class Launch(NamedTuple):
@@ -77,7 +77,7 @@ def python_module(name: str, *arguments: str) -> Launch:
 
 
 class ChildProcess:
-    """Each pipe has its own thread, and all methods are thread-safe. Starting raises `OSError`.
+    """Runs `launch`, or raises `OSError`. Each pipe has a thread, and all methods are thread-safe.
 
     `on_log` is given the child's standard error as it comes, in one of those threads.
     """
@@ -118,7 +118,7 @@ class ChildProcess:
         import psutil
 
         def held(exactly: bool) -> int:
-            """The exact figure is slower, but counts a page that a pool's workers share once."""
+            """Adds up their memory. `exactly` is slower, but counts a shared page only once."""
             total = 0
             for member in family:
                 with suppress(psutil.Error):

@@ -79,7 +79,7 @@ def line_text(data: bytes) -> str:
 
 
 def is_reply(text: str) -> bool:
-    """Any other line is a stray, such as a print that was meant for the log."""
+    """Whether a line is a reply, and not a stray print that was meant for the log."""
     return text.startswith("{")
 
 

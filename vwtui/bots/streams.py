@@ -43,7 +43,7 @@ def lent_terminal() -> Iterator[tuple[int, int]]:
 
 @contextmanager
 def terminal_restored() -> Iterator[None]:
-    """A debugger that is killed at its prompt leaves the terminal without echo."""
+    """Restores the terminal afterwards, since a debugger killed at its prompt leaves echo off."""
     with ExitStack() as afterwards:
         if sys.platform != "win32" and os.isatty(0):
             import termios

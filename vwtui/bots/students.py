@@ -39,7 +39,7 @@ _WRONG_TYPE = re.compile(r"\.((py|java)\.\w+|ipynb|pyc|rar|7z|tar|tgz|tar\.\w+)$
 class Student(NamedTuple):
     name: str
     parts: tuple[tuple[str, Path], ...]
-    """Entries of the class's folder, each with its name in the bot. A folder gives its contents."""
+    """The student's entries in the class's folder, each with the name that it has in the bot."""
 
     @property
     def entry(self) -> Path:
@@ -68,7 +68,7 @@ class _File(NamedTuple):
 
 
 def read_class(folder: Path, shared: Collection[str] = ()) -> tuple[list[Student], list[Skipped]]:
-    """Each entry is part of one student, or is skipped. `shared` is what every bot may read."""
+    """Returns a class's students and the skipped entries. `shared` is what all bots may read."""
     try:
         entries = sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name))
     except OSError as error:
@@ -113,7 +113,7 @@ def _reason_to_skip(entry: Path, shared: Collection[str]) -> str | None:
 
 
 def _prefixed(entry: Path) -> re.Match[str] | None:
-    """A platform's prefix. The shortest wins, since a student could name a file like another."""
+    """Matches a platform's prefix. The shortest wins, or a student's file name could fake one."""
     matches = (platform.fullmatch(entry.name) for platform in (_MOODLE, _BLACKBOARD, _CANVAS))
     return min(filter(None, matches), key=lambda match: match.start("file"), default=None)
 
@@ -127,7 +127,7 @@ def _owner(entry: Path) -> tuple[str, str]:
 
 
 def _parts(entries: list[Path]) -> tuple[tuple[str, Path], ...]:
-    """A student's files lose their prefix, and of two with one name the later stays."""
+    """Names a student's files without their prefix. Of two with one name, the later stays."""
     if len(entries) == 1:
         return ((entries[0].name, entries[0]),)
     files = _oldest_first(entries)
@@ -147,7 +147,7 @@ def _parts(entries: list[Path]) -> tuple[tuple[str, Path], ...]:
 
 
 def code_in_zip(archive: Path) -> set[str]:
-    """The names of its Python and Java files."""
+    """Returns the names of the Python and Java files in a zip."""
     with suppress(Exception), ZipFile(archive) as opened:  # unpacking it will say what is wrong
         names = named_like(opened.namelist(), ".py", ".java")
         return {PureWindowsPath(name).name for name in names}
@@ -155,7 +155,7 @@ def code_in_zip(archive: Path) -> set[str]:
 
 
 def _oldest_first(entries: list[Path]) -> list[_File]:
-    """Blackboard says which files were handed in together, so only its last attempt is taken."""
+    """Sorts a student's files by age. From Blackboard, only the last attempt is taken."""
     files, attempts = [], set()
     for entry, match in ((entry, match) for entry in entries if (match := _prefixed(entry))):
         name, order = match["file"], (match.groupdict().get("order") or "").zfill(30)

@@ -93,7 +93,7 @@ class Confinement:
             os.close(ruleset)
 
     def limit_passed(self, status: int) -> str | None:
-        """What the bot did, if this exit status of the warden's says that it passed a limit."""
+        """Says which limit the bot passed, if the warden's exit status stands for one."""
         from vwtui.bots.confinement import warden
 
         return {
@@ -179,7 +179,7 @@ def _is_a_python(program: Path) -> bool:
 
 
 def _installed_with(program: str) -> Iterator[Path]:
-    """A program, and the libraries beside its `bin` and beside that of each link to it."""
+    """Yields a program, and the libraries beside its `bin` folder or that of a link to it."""
     if not (found := shutil.which(program)):
         return
     yield (file := Path(found).absolute())

@@ -29,7 +29,7 @@ _REFUSED = """
     semctl mq_open mq_unlink add_key request_key keyctl inotify_add_watch fanotify_init syslog bpf
     perf_event_open ioprio_set unshare setns truncate
 """
-# Libraries do without these, which would get round the filter or the limits.
+# These would get round the filter or the limits, and libraries work without them.
 _SAID_NOT_TO_EXIST = "io_uring_setup openat2 pidfd_send_signal memfd_secret"
 _NEWER_THAN_THE_FILTER = range(451, 512)  # added since Linux 6.4, and so never looked at here
 # These do nothing. Landlock cannot keep them to the bot's folder, and `shutil.copy` needs them.
@@ -46,7 +46,7 @@ _AIMED_AT_A_PROCESS = """
 """
 _PATH_ARGUMENTS = {"link": (0, 1), "linkat": (1, 3), "unlink": (0,), "unlinkat": (1,)}
 _OPENS = {"open": 0, "openat": 1}
-"""Where the path is. The flags follow it."""
+"""Which argument of each call is the path. The flags are the next one."""
 
 _INT = 0xFFFFFFFF  # the kernel ignores the rest of a register, so the filter must too
 _F_SETOWN_EX, _PR_SET_DUMPABLE, _SOCKET_TYPE = 15, 4, 0xF

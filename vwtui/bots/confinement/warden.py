@@ -28,7 +28,7 @@ _POLL_SECONDS, _SCRATCH_SECONDS, _CENSUS_SECONDS = 0.05, 0.1, 1.0
 _TOO_BUSY = 2 * (os.cpu_count() or 1) + 2
 _BLOCK_BYTES = 4_096
 _SHARED_MEMORY = b"/dev/shm/"
-_OWN_FOLDER = b".".ljust(len(_SHARED_MEMORY), b"/")  # as long, to be written over it
+_OWN_FOLDER = b".".ljust(len(_SHARED_MEMORY), b"/")  # padded, to overwrite it in place
 _STATE, _RESIDENT_PAGES = 0, 21  # in /proc/PID/stat, counting from after the name
 
 # From the kernel's headers. They are the same on x86-64 and on ARM64.
@@ -209,7 +209,7 @@ class _Meter:
 
 
 def _files_under(top: str) -> list[os.stat_result]:
-    """Folders among them. What the bot deletes meanwhile is passed over."""
+    """Lists the files and folders under `top`, skipping any that the bot deletes meanwhile."""
     files, folders = [], [top]
     for folder in folders:
         try:
@@ -227,7 +227,7 @@ def _files_under(top: str) -> list[os.stat_result]:
 
 
 def _nameless_files(processes: list[str]) -> list[os.stat_result]:
-    """Those that are deleted but still open, or that are only in memory."""
+    """Lists the processes' open files that have been deleted, or that exist only in memory."""
     files = []
     for pid in processes:
         try:
@@ -243,7 +243,7 @@ def _nameless_files(processes: list[str]) -> list[os.stat_result]:
 
 
 def _own_share(pid: str) -> int:
-    """Slower to find than what is resident, but a page that a pool's workers share counts once."""
+    """Returns a process's memory in bytes, of which a shared page counts only in part. Slow."""
     try:
         return int(_read(f"/proc/{pid}/smaps_rollup").split(b"Pss:")[1].split()[0]) * 1_024
     except (OSError, IndexError):

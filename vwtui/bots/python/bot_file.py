@@ -60,7 +60,7 @@ def load_bot(path: Path, game: str) -> AnyBot:
 
 
 def read_source(path: Path) -> str:
-    """In the encoding that Python reads it in: that of its `# coding:` line, or UTF-8."""
+    """Reads a bot's file in the encoding that its `# coding:` line names, or else as UTF-8."""
     with naming(path):
         data = read_bytes(path, MAX_BOT_BYTES)
         with contextlib.suppress(SyntaxError, ValueError, LookupError):
@@ -97,7 +97,7 @@ def _without_main_block(source: str, path: Path) -> ast.Module | str:
 
 
 def _bot_classes(module: ModuleType) -> list[type[AnyBot]]:
-    """The file's own bot classes, else those it imports from its siblings; not their bases."""
+    """Finds the file's own bot classes, else those that it imports. Base classes are left out."""
     classes = [
         found
         for found in vars(module).values()

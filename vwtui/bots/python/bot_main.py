@@ -105,7 +105,7 @@ def _plain(value: Any) -> Any:
 
 
 def _seed_numpy(seed: int) -> None:
-    """Does nothing until numpy's generators have been imported."""
+    """Seeds numpy's generators, if they have been imported."""
     if generators := sys.modules.get(_NUMPY_RANDOM):
         generators.seed(seed)
         # `default_rng()` takes its seed from `randbits`. Forked workers must not all draw alike.
@@ -116,7 +116,7 @@ def _seed_numpy(seed: int) -> None:
 
 
 class _SeedNumpyOnImport:
-    """An import hook, since importing numpy for every bot would slow those that do without."""
+    """Seeds numpy when a bot imports it. Importing it for every bot would slow the others."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed

@@ -21,7 +21,7 @@ _OLDEST_PYTHON = (3, 11)
 
 
 def bot_file_command(bot: Path, libraries: Iterable[str], *, is_copy: bool = False) -> list[str]:
-    """The `#!` line of a copy is ignored, since a copy links to the environment to use."""
+    """Returns the command that runs a bot's file. In a copy, the `#!` line is ignored."""
     python, origin = _choose(bot, libraries, heed_first_line=not is_copy)
     cache_tag = sys.implementation.cache_tag
     return [python, str(LAUNCHER), str(bot), origin, cache_tag, *our_libraries()]
@@ -43,7 +43,7 @@ def likeliest_venv(bot: Path, *, heed_first_line: bool = True) -> Path | None:
 
 
 def venv_setting(venv: Path, key: str) -> str:
-    """A value from the environment's `pyvenv.cfg`, which a student may have made anything."""
+    """Reads a value from `pyvenv.cfg`, with care, since a student may have supplied the file."""
     with suppress(OSError):
         if (venv / "pyvenv.cfg").is_file():
             with (venv / "pyvenv.cfg").open("rb") as file:

@@ -1,4 +1,4 @@
-"""One match after another, with actions in and rewards out. Both environments are made of this."""
+"""Plays one match after another, with actions in and rewards out, for both environments."""
 
 import operator
 import warnings
@@ -45,12 +45,12 @@ class Episodes:
         render_mode: str | None,
         only_seat: int | None = None,
     ) -> None:
-        """Agents play every seat, or else `only_seat`, with bots in the others."""
+        """Agents play every seat. With `only_seat`, one agent plays that seat and bots the rest."""
         values = dict(_checked(*option) for option in options.items() if option[1] is not None)
         for option in RULES.options:
             if warning := option.warning(values):
                 warnings.warn(warning, stacklevel=3)
-        # Settings for bots, since those always have a tick limit.
+        # Ask for the settings of a game between bots, since those always have a tick limit.
         self._settings = RULES.settings(values, [Entrant("")] * 2)
         self._shaping = checks.number(plain(shaping), "shaping")
         self._render_mode = render_mode and checks.choice(render_mode, "render_mode", RENDER_MODES)
@@ -81,7 +81,7 @@ class Episodes:
 
     @cached_property
     def _match(self) -> Match:
-        """Made at first use, so a copy that is never played starts no bot's process."""
+        """The match starts at first use, so a copy that is never played starts no process."""
         if self._start is None:
             raise ResetNeeded("there is no game: call reset()")
         match = Match(*self._start, on_fault=_warn)
@@ -92,7 +92,7 @@ class Episodes:
         return match
 
     def __getstate__(self) -> dict[str, Any]:
-        """No snapshot holds an outside bot's memory, so a copy shows it the whole game again."""
+        """No snapshot holds an outside bot's memory, so a copy replays the whole game to it."""
         state = dict(vars(self))
         match = state.pop("_match", None)
         if match and not (self.playing and match.setup.outside_bots):
@@ -182,12 +182,12 @@ def _checked(name: str, value: Any) -> tuple[str, Any]:
 
 
 def plain(value: Any) -> Any:
-    """Python's own number in place of one of numpy's."""
+    """Converts one of numpy's numbers to Python's own."""
     return value.item() if isinstance(value, np.generic) else value
 
 
 def checked_seed(seed: SupportsIndex | None) -> int | None:
-    """Returns Python's own integer, which is the only kind that Gymnasium takes."""
+    """Checks a seed and returns it as an `int`, the only kind that Gymnasium takes."""
     if seed is None:
         return None
     with suppress(TypeError):

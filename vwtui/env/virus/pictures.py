@@ -36,7 +36,7 @@ Colour = tuple[int, int, int]
 
 
 def frame(battle: Battle, first_places: Sequence[complex]) -> Frame:
-    """The places where the cells began stay in view, so a video holds still while they walk."""
+    """Draws the battle. `first_places` stay in view, so a video holds still while cells walk."""
     image = np.tile(np.array([[_GROUND] * WIDTH], np.uint8), (HEIGHT, 1, 1))
     places = [complex(cell.x, cell.y) for cell in battle.cells]
     xs, ys = np.real([*first_places, *places]), np.imag([*first_places, *places])
@@ -104,7 +104,7 @@ def picture(battle: Battle) -> str:
 
 
 def _map(cells: Sequence[CellView]) -> Iterator[str]:
-    """Each cell as its team's letter and its id. One whose place is taken moves to the right."""
+    """Yields rows that show each cell as its team's letter and id, moved right if in the way."""
     left, top = min(cell.x for cell in cells), max(cell.y for cell in cells)
     width, height = max(cell.x for cell in cells) - left, top - min(cell.y for cell in cells)
     # A character is twice as tall as it is wide.
