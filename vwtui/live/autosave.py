@@ -63,7 +63,7 @@ class Autosave:
         return self._writing
 
     def save_meanwhile(self) -> None:
-        """Begin a save if one is due, and do not wait. For a loop that must never be held up."""
+        """Begin a save if one is due, without waiting. Use it in a loop that must never stall."""
         is_busy = self._writing and not self._writing.done()
         if not is_busy and time.monotonic() - self._started >= INTERVAL_SECONDS:
             self.save()

@@ -27,7 +27,7 @@ class Pace(Protocol):
 
 
 class Clock(Pace):
-    """`advance` plays a tick and returns its length in seconds, or None if there is no more."""
+    """Calls `advance`, which plays a tick and returns its seconds, or None at the end."""
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class Clock(Pace):
         self._held = False
         self._steps = 0
         self._owed = 0.5
-        """Game seconds until the next tick. They stand still in a pause."""
+        """The game seconds until the next tick. They do not run down during a pause."""
         self._tick_seconds = self._owed
         self._counted = monotonic(), 0.0
         """When `_owed` was last brought up to date, and the speed since."""

@@ -64,11 +64,11 @@ class LiveGame:
         real_time: bool = True,
         on_tick: OnTick | None = None,
     ) -> None:
-        """A new game, or one that goes on from `moment`. With no `make_writer` it is not saved."""
+        """Starts a game, or goes on from `moment`. Without `make_writer` it is not saved."""
         self.setup = setup
         self.players: list[LocalPlayer] = []
         self.absent: set[int] = set()
-        """People's seats that a bot plays, from the next tick on."""
+        """The seats of people for whom a bot plays, from the next tick on."""
         self.closed = False
         journal = MatchJournal(moment.seq if moment else 0)
         self.autosave = make_writer and Autosave(journal, make_writer)
@@ -151,7 +151,7 @@ class LiveGame:
         return refusals
 
     def step(self, orders: Sequence[Sequence[Any]]) -> None:
-        """Instead of `run`, play one tick with these orders. For a client with its own clock."""
+        """Play one tick with these orders. A client with its own clock calls it, not `run`."""
         self.match.step(orders)
         self._note_change()
 

@@ -1,1 +1,1 @@
-"""One game with its seats. It also keeps the game's history."""
+"""One game with its seats, its journal and its replay."""

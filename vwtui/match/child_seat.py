@@ -77,7 +77,7 @@ class Exchange:
             self._send()
 
     def collect(self) -> Reply | None:
-        """Wait for the reply, or None if it is late. Raises `Stopped` and `EOFError`."""
+        """Return the reply, or None if it is late. Raises `Stopped` and `EOFError`."""
         if not self.ready:
             self._get_ready()
         elif self._unsent is not None and not (self._limits.debug or self._catch_up()):
@@ -196,7 +196,7 @@ class Exchange:
 
 
 class ChildSeat(Seat):
-    """A built-in bot runs here without limits, and only its memory is saved with the game."""
+    """A bot in a child process. A built-in one has no limits, and its memory is saved too."""
 
     def __init__(
         self, rules: AnyRules, who: Entrant, briefing: Briefing, memory: Json | None, limits: Limits

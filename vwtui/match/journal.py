@@ -89,7 +89,7 @@ class MatchJournal:
 
 
 class Trace:
-    """`match --trace`. Call `begin`, `tick` after each tick, and `end`, which alone may raise."""
+    """Writes `match --trace`. Call `begin`, then `tick` after each tick, and last `end`."""
 
     _match: Match
     _view: Json
@@ -113,7 +113,7 @@ class Trace:
         self._view = game.describe()
 
     def end(self) -> None:
-        """A game that was left unfinished has no last line. Raises `OSError` if a line was lost."""
+        """Write the result, if the game has one. Raises `OSError` if any line was lost."""
         if result := self._match.result():
             self._write({"type": "end", "view": self._view, **result})
         if self._failure:

@@ -25,6 +25,13 @@ MAX_UNPACKED_BYTES = 16_000_000
 MAX_VALUES = 1_000_000
 EMPTY_LOG = zlib.compress(b"")
 
+ROOM_FOR_PRINTS = 500_000
+ROOM_FOR_ERRORS = 200_000
+"""The bytes that each bot may store, counted from when its game was started or resumed."""
+_LONGEST_ERROR, _LONGEST_BRIEF_ERROR = 4_000, 100
+_LONGEST_STORED = 10_000
+_NO_MORE_PRINTS = f"(a save keeps the first {ROOM_FOR_PRINTS:,} bytes; --bot-log FILE keeps more)"
+
 
 class Damaged(UserError):
     """Stored data that cannot be read back."""
@@ -120,14 +127,6 @@ class Recording:
         return [moment for moment in self.moments[:-1] if moment.log is not None]
 
 
-ROOM_FOR_PRINTS = 500_000
-ROOM_FOR_ERRORS = 200_000
-"""The bytes that each bot may store, counted from when its game was started or resumed."""
-_LONGEST_ERROR, _LONGEST_BRIEF_ERROR = 4_000, 100
-_LONGEST_STORED = 10_000
-_NO_MORE_PRINTS = f"(a save keeps the first {ROOM_FOR_PRINTS:,} bytes; --bot-log FILE keeps more)"
-
-
 class NoteKeeper:
     """Decides how much of each note is stored, so that no bot can fill a save."""
 
@@ -150,7 +149,7 @@ class NoteKeeper:
         return text if self._print_bytes[seat] <= ROOM_FOR_PRINTS else _NO_MORE_PRINTS
 
     def _error(self, seat: int, text: str) -> str:
-        """Once the room is used up, only its last line is kept, so that a replay still finds it."""
+        """Shortens an error. Once the room is used up, only its last line is kept."""
         if len(text) > _LONGEST_ERROR:
             text = f"{text[: _LONGEST_ERROR // 4]}\n…\n{text[-_LONGEST_ERROR * 3 // 4 :]}"
         self._error_bytes[seat] += _size(text)
@@ -164,7 +163,7 @@ def _size(text: str) -> int:
 
 
 def split_tick(entry: list[Any]) -> tuple[list[Any], dict[int, Note]]:
-    """A tick's line as each seat's encoded orders, and the notes by seat."""
+    """Splits a tick's line into each seat's encoded orders, and the notes by seat."""
     if not isinstance(entry[-1], dict):
         return entry, {}
     *orders, stored = entry
@@ -178,7 +177,7 @@ def split_tick(entry: list[Any]) -> tuple[list[Any], dict[int, Note]]:
 
 
 def without_notes(recording: Recording) -> Recording:
-    """A recording that is safe to share: prints and tracebacks can hold paths, code and secrets."""
+    """Removes the bots' prints and tracebacks, which can hold paths, code and secrets."""
     return replace(recording, moments=tuple(map(_without_notes, recording.moments)))
 
 

@@ -19,9 +19,11 @@ from vwtui.text import printable, printable_lines
 
 Orders = Sequence[Sequence[Any]]
 
+_MOST_LISTED = 100
+
 
 class Replay:
-    """`game` is as it was at the start of a tick. Only the last tick includes people's orders."""
+    """Seeks in a recording. `game` is as its tick began, or at the last tick as it was saved."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
@@ -92,7 +94,6 @@ class Replay:
 
 
 Kind = Literal["error", "refused", "orders", "printed"]
-_MOST_LISTED = 100
 
 
 class Remark(NamedTuple):
@@ -103,7 +104,7 @@ class Remark(NamedTuple):
 
 
 class Commentary:
-    """A tick's remarks are about the turns that were played on its view. Any thread may ask."""
+    """Tells what each seat ordered, printed and did wrong at a tick. Any thread may ask."""
 
     def __init__(self, recording: Recording) -> None:
         setup = recording.setup
@@ -123,7 +124,7 @@ class Commentary:
         return sorted(remarks, key=lambda remark: (remark.seat not in self._outside, remark.seat))
 
     def find(self, kind: Kind, tick: int, direction: int) -> int | None:
-        """The nearest tick after this one (1) or before it (-1) that has such trouble."""
+        """Finds the nearest tick after `tick` (1) or before it (-1) with trouble of `kind`."""
         for number, (start, end) in list(enumerate(self._chapters))[::direction]:
             if end.tick > tick if direction > 0 else start.tick < tick:
                 for found, remarks in list(self._remarks_in(number).items())[::direction]:
@@ -181,5 +182,5 @@ def _listed(items: Sequence[str], separator: str) -> str:
 
 
 def seat_labels(seats: Sequence[str], names: Sequence[str]) -> list[str]:
-    """`Red: mybot`, or the name alone in a game that calls each seat by it."""
+    """Labels each seat as `Red: mybot`, or only by name where the seat has that name too."""
     return [printable(": ".join(dict.fromkeys(both))) for both in zip(seats, names, strict=True)]

@@ -16,7 +16,7 @@ _MOST_REASONS = 100
 
 
 class RefusalTally:
-    """Reasons that differ only in their numbers count as one, and the first stands for them all."""
+    """Counts refusals by seat and reason. Reasons that differ only in numbers count as one."""
 
     def __init__(self, seats: int, encode_order: Callable[[Any], Json]) -> None:
         self._encode_order = encode_order

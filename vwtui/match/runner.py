@@ -169,7 +169,7 @@ class Match:
         self.notes.clear()
 
     def note_refusals(self, tick: int, refusals: Sequence[Refusal]) -> None:
-        """Count them, and keep them for their bots' next turns."""
+        """Count the refusals, and keep them to tell each bot at its next turn."""
         self._refused.add(tick, refusals)
         for refusal in refusals:
             if len(untold := self._refused_last_turn.setdefault(refusal.seat, [])) < MOST_TOLD:

@@ -11,6 +11,17 @@ from vwtui.game import AnyBot, Briefing, Entrant, Json, Refusal
 if TYPE_CHECKING:
     from vwtui.bots.files import BotFiles
 
+LIMIT_FLAGS = {
+    "start_seconds": "--start-limit",
+    "turn_seconds": "--turn-limit",
+    "hang_seconds": "--hang-limit",
+    "line_bytes": "--line-limit",
+    "megabytes": "--memory-limit",
+}
+
+SECONDS_RANGE = (0.001, 86_400)
+LINE_BYTES_RANGE = (16, 10**9)
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -45,17 +56,6 @@ class Limits:
         confined = is_student(entrant) if self.confine is None else self.confine
         return Rights(confined, self.readable, self.megabytes)
 
-
-LIMIT_FLAGS = {
-    "start_seconds": "--start-limit",
-    "turn_seconds": "--turn-limit",
-    "hang_seconds": "--hang-limit",
-    "line_bytes": "--line-limit",
-    "megabytes": "--memory-limit",
-}
-
-SECONDS_RANGE = (0.001, 86_400)
-LINE_BYTES_RANGE = (16, 10**9)
 
 Troubles = dict[str, str]
 """What went wrong in a bot's turn: a message for each kind. Its author sees each kind once."""
@@ -116,7 +116,7 @@ class Seat:
 
 
 class BuiltInSeat(Seat):
-    """The bot thinks in `answer`, so a snapshot never catches it halfway through a turn."""
+    """A bot in this process. It thinks in `answer`, so no snapshot catches it in mid-turn."""
 
     def __init__(self, bot: AnyBot, briefing: Briefing, memory: Json | None) -> None:
         self._bot = bot

@@ -13,7 +13,7 @@ from vwtui.rng import fresh_seed
 
 MAX_SEED = 2**64 - 1
 MISSION_SEED = 1
-"""Every try meets the same opponent, so that a plan can be improved."""
+"""Every try at a mission has this seed, so that a player can improve on a plan."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Setup:
         return replace(self, entrants=tuple(entrants))
 
     def without_friends(self) -> Self:
-        """To go on alone: the built-in stand-in plays for each person who was elsewhere."""
+        """Returns this setup with the built-in stand-in in the seat of each remote person."""
         bot = self.rules.stand_in
         entrants = [Entrant(e.name, bot) if e.remote else e for e in self.entrants]
         return replace(self, entrants=tuple(entrants))

@@ -63,7 +63,7 @@ class Background(Generic[Result]):
             self._process.close(_TIDY_SECONDS)
 
     def cancel(self) -> None:
-        """Never blocks; `records` soon ends."""
+        """Stop the job without blocking. `records` ends soon after."""
         self._cancelled = True
         self._process.hang_up()
 

@@ -41,7 +41,7 @@ _dask: Any = distributed  # few of its functions are annotated
 def play_on_cluster(
     plan: Plan, address: str, fixtures: Iterable[Fixture] | None = None, jobs: int | None = None
 ) -> Generator[Record, None, None]:
-    """Each game's record as it ends. Closing the generator stops the rest."""
+    """Yields each game's record as it ends. Closing the generator stops the rest."""
     outside = (plan.setup.entrants[place] for place in plan.setup.outside_seats)
     plan = plan.with_files({who: plan.limits.files.get(who) or _read(plan, who) for who in outside})
     with _connect(address) as client:
@@ -64,7 +64,7 @@ def _read(plan: Plan, who: Entrant) -> BotFiles:
 def _play(
     client: Any, plan: Plan, fixtures: Iterable[Fixture], jobs: int | None
 ) -> Iterator[Record]:
-    """Only data and the names of functions are sent: bytecode would crash another Python."""
+    """Sends only data and the names of functions, since bytecode would crash another Python."""
     workers = _WorkerCheck(client)
     workers.check()
     sent = client.submit(pickle.loads, pickle.dumps(plan), key=f"plan-{client.id}")
@@ -73,7 +73,7 @@ def _play(
     running = _dask.as_completed(loop=client.loop)
 
     def top_up() -> None:
-        # A game that is handed out early is handed out before its bots are known to hang.
+        # Hand out few games at a time, so that later ones know which bots hang.
         wanted = 2 * sum(client.nthreads().values()) if plan.setup.outside_bots else _IN_FLIGHT
         running.update(list(islice(futures, max(0, (jobs or max(1, wanted)) - running.count()))))
 

@@ -31,7 +31,7 @@ class Intake:
     set_aside: list[SetAside]
     skipped: list[Skipped]
     remarks: list[str]
-    """How a folder or a student's files were read, where that is open to doubt."""
+    """Notes on how a folder or a student's files were read, where that is open to doubt."""
 
     @property
     def outside(self) -> list[Entrant]:
@@ -125,7 +125,7 @@ class Verdict(NamedTuple):
 def try_bots(
     rules: AnyRules, options: Mapping[str, Any], limits: Limits, entrants: Sequence[Entrant]
 ) -> Iterator[Verdict]:
-    """Play each for a few turns against a built-in bot. Yields the verdicts in their order."""
+    """Plays each entrant for a few turns against a built-in bot, and yields verdicts in order."""
     sample_setup(rules, options)  # a bad option is no bot's fault
     with ThreadPool(os.cpu_count()) as pool:  # unlike an executor, it does not delay Ctrl+C
         yield from pool.imap(partial(_try, rules, options, limits), entrants)

@@ -64,7 +64,7 @@ class Remainder(NamedTuple):
 
 
 class Keep:
-    """Use it in a `closing`: until then, no other tournament can use the folder."""
+    """Holds the folder, so that no other tournament can use it until `close`."""
 
     def __init__(self, folder: Path) -> None:
         import filelock  # it is slow to import, and only `--keep` needs it
@@ -80,7 +80,7 @@ class Keep:
         self._last_limits = Limits()
         self._cut_short = False
         self._games: dict[tuple[int, frozenset[Version]], list[_Game]] = defaultdict(list)
-        """One game may have been played under several limits, and by several releases."""
+        """The kept games by round and bots. One may be there for several limits or releases."""
         self._lock = filelock.FileLock(self.folder / _LOCK, timeout=0)
         with naming(f"--keep {folder}"), plain_write_errors(), ExitStack() as on_failure:
             if self.folder.is_file():
@@ -99,7 +99,7 @@ class Keep:
             on_failure.pop_all()
 
     def _is_ours_or_empty(self) -> bool:
-        """A copy made with `cp DIR/* ...` lacks the hidden mark, and is still ours."""
+        """Whether the folder is safe to use. A `cp DIR/* ...` copy lacks the hidden mark."""
         with suppress(*_DAMAGE):  # the name alone is no sign: `--json` may have been sent there
             kept = read_json(self._settings_file, _MAX_SETTINGS_BYTES)
             if {"format", "typed"} <= kept.keys():
@@ -200,7 +200,7 @@ class Keep:
         )
 
     def remainders(self, plan: Plan) -> list[Remainder]:
-        """One for each release that has played here. That of this release comes first."""
+        """Returns a remainder for each release that has played here, and this release's first."""
         releases = {game.release for games in self._games.values() for game in games}
         return [self._remainder(plan, each) for each in [RELEASE, *sorted(releases - {RELEASE})]]
 
@@ -279,13 +279,13 @@ def _words(bot: str) -> list[str]:
 
 
 def _version(name: str, code: str) -> Version:
-    """`./bots/a-1 python3 a.py` is the same code as `python3 ./bots/a-1/a.py` from 0.2.0."""
+    """Spells a bot's code so that `./bots/a-1 python3 a.py` equals `python3 ./bots/a-1/a.py`."""
     words = [word.removeprefix("./") for word in _COPY.sub("", code).split()]
     return name, " ".join([*sorted(set(_COPY.findall(code))), *words])
 
 
 def _still_stands(record: Record, now: Limits) -> bool:
-    """Whether these limits would give the same game: they are its own, or wider than it needed."""
+    """Whether a kept game holds under `now`: the same limits, or wider ones that it never hit."""
     then = record.fixture.limits or now
     # A game from 0.2.0 does not say how it was confined.
     if then.confine is not None and (then.confine, then.readable) != (now.confine, now.readable):

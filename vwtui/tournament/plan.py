@@ -43,7 +43,7 @@ class Plan:
     """The number of games for each pairing."""
     limits: Limits
     flags: tuple[str, ...]
-    """What `vwtui match` needs to be told, to use the same settings."""
+    """The flags that give `vwtui match` the same settings."""
     alone: bool = False
     """Whether each game is split into a fixture for each bot, where bots never meet in it."""
 
@@ -92,7 +92,7 @@ class Plan:
         return self.planned * (len(self.setup.entrants) if self.alone else 1)
 
     def fixtures(self) -> Iterator[Fixture]:
-        """Round by round, so that an interrupted tournament has treated all pairings alike.
+        """Yields round by round, so an interrupted tournament has treated all pairings alike.
 
         A round's pairings share its seed: they meet the same maps, whoever else has entered.
         """
@@ -115,7 +115,7 @@ class Plan:
         return replace(self, limits=replace(self.limits, files=files))
 
     def files_in(self, fixture: Fixture) -> dict[Entrant, BotFiles]:
-        """Those of the bots' files, among all that were read, which this game needs."""
+        """Returns the files of this game's bots, as far as they have been read."""
         files = self.limits.files
         return {who: files[who] for who in self.setup_of(fixture).entrants if who in files}
 
@@ -136,7 +136,7 @@ class Plan:
 
 
 def sample_setup(rules: AnyRules, options: Mapping[str, Any], bot: str | None = None) -> Setup:
-    """A game with these options against a built-in bot. Raises if they cannot be played."""
+    """Sets up a game against a built-in bot. Raises `UserError` if the options cannot be played."""
     bots = [bot or rules.stand_in, rules.stand_in]
     setup = Setup.for_bots(rules.name, _SAMPLE_SEED, options, bots)
     rules.new(setup.seed, setup.settings, setup.names)

@@ -21,6 +21,10 @@ from vwtui.match.runner import Fault, Match
 from vwtui.match.seats import Health
 from vwtui.tournament.plan import Fixture, Plan
 
+_SAFE_PATH = "PYTHONSAFEPATH"
+_SET_BY_US = "vwtui"
+TRIES_TO_START = 2
+
 
 @dataclass(frozen=True)
 class Record:
@@ -46,11 +50,6 @@ def play_fixture(
     return Record(fixture, outcome, match.game.tick, tuple(match.errors), tuple(faults), health)
 
 
-_SAFE_PATH = "PYTHONSAFEPATH"
-_SET_BY_US = "vwtui"
-TRIES_TO_START = 2
-
-
 class Patience:
     """Notes the bots that hang or never start, so that later games do not wait for them again."""
 
@@ -61,7 +60,7 @@ class Patience:
         self._slow_starts: Counter[str] = Counter()
 
     def fixtures(self, fixtures: Iterable[Fixture]) -> Iterator[Fixture]:
-        """Each fixture gets its limits only as it is taken, from what is known by then."""
+        """Gives each fixture its limits only as it is taken, from what is known by then."""
         return (replace(fixture, limits=self._limits) for fixture in fixtures)
 
     def note(self, record: Record) -> Record:
@@ -98,7 +97,7 @@ def play_locally(
     import joblib
 
     jobs = min(jobs or joblib.cpu_count(), count)
-    # A game that is handed out early is handed out before its bots are known to hang.
+    # Hand out games one by one, so that later ones know which bots hang.
     one_by_one = {"batch_size": 1, "pre_dispatch": jobs} if plan.setup.outside_bots else {}
     spread = joblib.Parallel(jobs, return_as="generator_unordered", **one_by_one)
     # joblib kills its workers with all that they started, so they cannot tidy up for themselves.

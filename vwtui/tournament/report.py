@@ -58,7 +58,7 @@ def ranking_caption(plan: Plan) -> str:
 
 
 def without_folders(message: str) -> str:
-    """Only the last part of each absolute path: the rest is long, and may be private."""
+    """Cuts each absolute path to its last part, since the rest is long and may be private."""
     return _FOLDERS.sub("", message)
 
 
@@ -193,7 +193,7 @@ def _as_text(name: str) -> str:
 
 
 def web_page(results: Results, prints: bool = False) -> bytes:
-    """With `prints`, errors are whole, and hold whatever the bots wrote."""
+    """Renders the results. With `prints`, errors are shown whole, with all that bots wrote."""
     plan, standings = results.plan, results.standings()
     published = without_folders if prints else _public_parts
     faults: dict[str, dict[str, dict[int, Fault]]] = defaultdict(lambda: defaultdict(dict))
@@ -221,7 +221,7 @@ def web_page(results: Results, prints: bool = False) -> bytes:
 
 
 def _colour(share: float) -> str:
-    """Blue and orange differ under every common kind of colour blindness."""
+    """Shades a share in blue or orange, which differ under all common colour blindness."""
     hue, saturation = 212 if share > 0.5 else 28, 0 if share == 0.5 else 85
     return f"hsl({hue} {saturation}% {95 - 60 * abs(share - 0.5):.0f}%)"
 

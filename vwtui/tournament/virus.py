@@ -37,7 +37,7 @@ class Played(NamedTuple):
 
 
 def even_bot_for(draft: Draft) -> str:
-    """Where sends land at once, `hard` never varies its play, and so draws against itself."""
+    """Picks the bot that tests fairness. Where sends land at once, `hard` would only draw."""
     return "hard" if draft.rule_set.travels else "normal"
 
 
@@ -50,7 +50,7 @@ def runner_for(draft: Draft) -> str:
 class Findings:
     draft: Draft
     wins: Counter[str | None] = field(default_factory=Counter)
-    """By team, and None for draws."""
+    """The even games won by each team. Draws are counted under None."""
     runs: list[Played] = field(default_factory=list)
 
     def add(self, game: Played) -> None:
@@ -86,7 +86,7 @@ class Findings:
 
     @property
     def par(self) -> Par | None:
-        """None until a run has been won."""
+        """The figures for the stars, or None until a run has been won."""
         if not (won := self.won_runs):
             return None
         if self.draft.objective == "survive":
@@ -98,7 +98,7 @@ class Findings:
 
 
 def play_games(draft: Draft) -> Generator[Played, None, None]:
-    """The runs come between the other games, so that both figures firm up together."""
+    """Plays the even games with the mission's runs among them, so both figures firm up together."""
     for number in range(EVEN_GAMES):
         if number % (EVEN_GAMES // RUNS) == 0 and PLAYER in draft.teams:
             mission = Setup.for_mission(RULES.name, draft.as_mission().document)
@@ -108,7 +108,7 @@ def play_games(draft: Draft) -> Generator[Played, None, None]:
 
 
 def _even_game(draft: Draft, seed: int, turn: int) -> Played:
-    """A bot's luck depends on its colour, so each seed is played with the colours rotated."""
+    """Plays one bot against itself. Luck depends on colour, so `turn` rotates the colours."""
     teams = draft.teams
     colours = dict(zip(teams, teams[turn:] + teams[:turn], strict=True))
     cells = [changed(cell, {"colour": colours.get(team_of(cell))}) for cell in draft.cells.values()]
