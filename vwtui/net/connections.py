@@ -9,7 +9,7 @@ from typing import Any
 HEARTBEAT_SECONDS = 4
 """After this much silence either end sends a ping, and waits half as long again for the pong."""
 BYTES_TO_A_MESSAGE = 500
-"""In an `Allowance`, each so many bytes count as one more message."""
+"""In an `Allowance`, a message counts once more for each time that it has this many bytes."""
 BURST_SECONDS = 4
 
 

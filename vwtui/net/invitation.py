@@ -26,7 +26,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 
 
 def fresh_secret() -> str:
-    """128 random bits, in letters and digits, which no chat program or shell breaks up."""
+    """Returns 128 random bits as letters and digits, which no chat program or shell breaks up."""
     return base64.b32encode(secrets.token_bytes(16)).decode().rstrip("=").lower()
 
 

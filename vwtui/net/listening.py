@@ -24,7 +24,7 @@ from vwtui.text import quoted
 USUAL_PORT = 7457
 MOST_CONNECTIONS = 256
 MOST_STRANGERS = 64
-"""Connections that have not shown the secret. One more ends the oldest, so they block nobody."""
+"""The most connections that have not shown the secret. One more ends the oldest of them."""
 STRANGER_SECONDS = 10
 _VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox")
 
@@ -67,7 +67,7 @@ async def listen(
 
 
 def web_socket(largest_message: int) -> web.WebSocketResponse:
-    """A message far over the limit ends the connection. The caller refuses a lesser excess."""
+    """Makes a socket that closes on a message far over the limit. Callers refuse lesser ones."""
     return web.WebSocketResponse(
         heartbeat=HEARTBEAT_SECONDS, max_msg_size=16 * largest_message, timeout=1
     )

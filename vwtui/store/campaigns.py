@@ -57,7 +57,7 @@ class CampaignInfo:
     won: int
     stars: int
     under_way: tuple[UnderWay, ...]
-    """One for each mission at most, the latest first."""
+    """The latest try at each mission, if it is not over. The newest comes first."""
 
     @property
     def standing(self) -> str:
@@ -77,7 +77,7 @@ class StoredMission:
     key: str
     document: Json
     stars: int
-    """The most that it has earned; 0 until it is won."""
+    """The most stars that the mission has earned; 0 until it is won."""
     best_ticks: int | None
     unlocked: bool
 
@@ -104,7 +104,7 @@ class Campaign:
 
 
 def not_begun(game: str, title: str, missions: Mapping[str, Json]) -> Campaign:
-    """A campaign to look at. It has no row until it is played or saved."""
+    """Returns a campaign to look at, which has no row until it is played or saved."""
     now = datetime.now(UTC)
     info = CampaignInfo(NOT_BEGUN, name_for(title), game, title, now, 0, len(missions), 0, 0, ())
     stored = (
@@ -121,7 +121,7 @@ def name_for(title: str) -> str:
 def create_campaign(
     database: Database, name: str | None, game: str, title: str, missions: Mapping[str, Json]
 ) -> Campaign:
-    """`missions` are documents by key, in order. With no `name`, one is made from the title."""
+    """Stores `missions`, by key and in order. With no `name`, one is made from the title."""
     with database.writing() as session:
         if name is None:
             name = CampaignRow.fresh_name(session, name_for(title))
@@ -148,7 +148,7 @@ def update_missions(database: Database, name: str, missions: Mapping[str, Json])
 
 
 def list_campaigns(database: Database) -> list[CampaignInfo]:
-    """Newest first."""
+    """Lists the campaigns, newest first."""
     with database.reading() as session:
         return _infos(session)
 
@@ -205,7 +205,7 @@ def rename_campaign(database: Database, name: str, new_name: str) -> None:
 def record_attempt(
     session: Session, attempt: Attempt, game_id: int, ticks: int, stars: int | None
 ) -> None:
-    """Part of the transaction that writes the game. `stars` is None while it goes on."""
+    """Record a try, in the transaction that writes its game. `stars` is None while it goes on."""
     if session.get(MissionRow, (attempt.campaign_id, attempt.key)) is None:
         return  # the mission has been deleted; the game is saved all the same
     session.merge(AttemptRow(game_id=game_id, campaign_id=attempt.campaign_id, key=attempt.key))

@@ -31,7 +31,7 @@ class Catalogue:
         self.database = database
 
     def entries(self) -> list[Entry]:
-        """Newest first."""
+        """Lists the games and campaigns, newest first."""
         entries: list[Entry] = [*list_saves(self.database), *list_campaigns(self.database)]
         return sorted(entries, key=attrgetter("written"), reverse=True)
 
@@ -44,7 +44,7 @@ class Catalogue:
         ]
 
     def kind_of(self, name: str, *, campaign: bool) -> Kind:
-        """If a game and a campaign share the name, the game is meant unless `campaign` is set."""
+        """Says what `name` names. If both kinds have it, `campaign` chooses between them."""
         with self.database.reading() as session:
             only_campaign = CampaignRow.named(session, name) and not GameRow.named(session, name)
             kind: Kind = "campaign" if campaign or only_campaign else "game"
@@ -69,7 +69,7 @@ class Catalogue:
         }
 
     def delete(self, kind: Kind, name: str) -> None:
-        """A campaign's saved games stay, as games of no campaign."""
+        """Delete a game or a campaign. A campaign's games stay, as games of no campaign."""
         with self.database.writing() as session:
             session.delete(_TABLES[kind].find(session, name))
 
@@ -96,7 +96,7 @@ class Catalogue:
     def export(
         self, kind: Kind, name: str, path: Path, *, overwrite: bool, prints: bool = False
     ) -> str | None:
-        """Returns a warning if a part was left out."""
+        """Write an export. Returns a warning if a part was left out."""
         export = transfer.export_save if kind == "game" else transfer.export_campaign
         return export(self.database, name, path, overwrite=overwrite, prints=prints)
 

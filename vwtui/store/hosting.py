@@ -71,7 +71,7 @@ def last_invitation(database: Database) -> str:
 
 
 def record_for_guests(database: Database, name: str) -> Json:
-    """The save as an export holds it, less the paths of the host's own bots."""
+    """Returns the save as an export holds it, without the host's outside bots."""
     with database.reading() as session:
         info = replace(info_of(session, name), origin_name=None)
         recording = recording_of(session, info)

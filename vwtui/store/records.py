@@ -91,7 +91,7 @@ class Records:
 
     def __init__(self, results: Sequence[Result], campaigns: Sequence[CampaignInfo] = ()) -> None:
         self.results = results
-        """Oldest first."""
+        """The results, oldest first."""
         self.stars = {info.name: (info.stars, MAX_STARS * info.mission_count) for info in campaigns}
         """The stars earned and the stars there are, by campaign."""
         self.daily = DailyTimes(results)
@@ -128,7 +128,7 @@ class Records:
         self.longest_streak = max(self.longest_streak, self.streak)
 
     def counts_as(self, result: Result) -> str:
-        """`rated 1157 (+157)`, or only the kind of game."""
+        """Returns words such as `rated 1157 (+157)`, or only the kind of an unrated game."""
         if result.uid not in self.moves:
             return result.kind
         before, after = self.moves[result.uid]

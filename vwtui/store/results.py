@@ -25,7 +25,7 @@ _BROKEN = "it was rewound, copied or imported"
 
 @dataclass(frozen=True)
 class Result:
-    """A `ResultRow` that has been found whole."""
+    """A `ResultRow` whose values have been checked."""
 
     uid: str
     ended: datetime
@@ -53,7 +53,7 @@ class _Standing(NamedTuple):
 
 
 def verdict_of(setup: Setup, game: AnyGame) -> Verdict | None:
-    """How it ended for `setup.person`. None while they play on, or if they have no opponent."""
+    """Returns how the game ended for `setup.person`; None if it has not, or if it is solo."""
     if setup.person is None or len(setup.entrants) == 1:
         return None
     if game.outcome is None:
@@ -66,7 +66,7 @@ def verdict_of(setup: Setup, game: AnyGame) -> Verdict | None:
 def add_result(
     session: Session, uid: str, setup: Setup, game: AnyGame, begun: datetime | None
 ) -> None:
-    """Part of the transaction that writes the game. `uid` and `begun` are its save's."""
+    """Record a result, in the game's own transaction. `uid` and `begun` are its save's."""
     verdict = verdict_of(setup, game)
     if verdict is None or session.exec(select(ResultRow.id).where(ResultRow.uid == uid)).first():
         return
@@ -100,7 +100,7 @@ def record_guest_result(database: Database, name: str) -> None:
 
 
 def list_results(database: Database) -> list[Result]:
-    """Oldest first. A damaged row is left out."""
+    """Lists the results, oldest first. A damaged row is left out."""
     with database.reading() as session:
         rows = session.exec(select(ResultRow).order_by(col(ResultRow.id))).all()
     results, checker = [], TypeAdapter(Result)

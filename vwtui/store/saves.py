@@ -74,7 +74,7 @@ _INFOS = (
 
 
 def list_saves(database: Database) -> list[SaveInfo]:
-    """Newest first."""
+    """Lists the saved games, newest first."""
     with database.reading() as session:
         return _infos(session, None, None)
 
@@ -104,7 +104,7 @@ def is_taken(database: Database, name: str) -> bool:
 
 
 def open_save(database: Database, name: str | None) -> OpenedSave:
-    """The save of this name, or the latest, at its newest snapshot that is whole."""
+    """Opens the save of this name, or the latest, at its newest undamaged snapshot."""
     with database.reading() as session:
         info = info_of(session, name)
         newest_first = _snapshots(info).order_by(col(SnapshotRow.seq).desc())

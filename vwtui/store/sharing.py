@@ -27,7 +27,7 @@ def for_others(recording: Recording) -> tuple[Recording, str | None]:
 
 
 def _without_paths(setup: Setup) -> Setup:
-    """Files keep only their names. Resuming looks for them in the current folder, and asks."""
+    """Keeps only the names of files. Resuming looks for them in the current folder, and asks."""
     # The setting `folder` only tells where a map was read from. The map itself is in the settings.
     settings = {key: None if key == "folder" else value for key, value in setup.settings.items()}
     entrants = (

@@ -62,7 +62,7 @@ class Blob(_Tolerant):
 
 
 class Time(_Tolerant):
-    """Always in UTC."""
+    """A time, always in UTC."""
 
     impl = sa.DateTime
     cache_ok = True
@@ -245,14 +245,14 @@ class ResultRow(SQLModel, table=True):
     ended: datetime = Field(sa_type=Time)
     game: str = Field(sa_type=Text)
     seed: str = Field(sa_type=Text)
-    """As text, since a seed may be too large for SQLite."""
+    """The seed is stored as text, since it may be too large for SQLite."""
     opponents: str = Field(sa_type=Text)
     """A JSON list of names."""
     result: str = Field(sa_type=Text)
     ticks: int = Field(sa_type=Count)
     kind: str = Field(sa_type=Text)
     why: str | None = Field(default=None, sa_type=Text(optional=True))
-    """What made it practice."""
+    """Why the game counted only as practice."""
     strength: int | None = Field(default=None, sa_type=Count(optional=True))
     """The level's rating at the time, in a rated game."""
 

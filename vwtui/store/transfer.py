@@ -47,6 +47,8 @@ MAX_CONTENT_BYTES = 256_000_000
 FREE_CONTENT_BYTES = 16_000_000
 MAX_EXPANSION = 100
 
+MAX_SNAPSHOTS = 50_000
+
 
 class RecordCodec:
     """Turns packed records to text and back, and refuses a set that unpacks out of proportion."""
@@ -102,7 +104,7 @@ def _parse(data: bytes) -> object:
 
 
 def write_export(path: Path, content: Json, *, overwrite: bool) -> None:
-    """The file appears whole or not at all. Use it under `naming(path)`."""
+    """Write an export whole or not at all. Use it under `naming(path)`."""
     document = {"format": FORMAT, "version": VERSION, "checksum": checksum(content)}
     data = within_limits(json.dumps({**document, "content": content}, indent=1).encode() + b"\n")
     if len(data) > MAX_EXPORT_BYTES:
@@ -110,15 +112,12 @@ def write_export(path: Path, content: Json, *, overwrite: bool) -> None:
     write_whole(path, data, overwrite=overwrite)
 
 
-MAX_SNAPSHOTS = 50_000
-
-
 @dataclass(frozen=True)
 class Imported:
     kind: Literal["game", "campaign"]
     name: str
     wanted: str
-    """The name that it was to have. If that was in use, `name` differs."""
+    """The name that the import was to have. If that was in use, `name` differs."""
     game: str
     outside_bots: list[str]
     """The programs that it names. None has been run."""
@@ -150,15 +149,15 @@ class LoadedCampaign:
     wins: dict[str, tuple[int, int]]
     """Stars and ticks, by mission."""
     under_way: dict[str, LoadedGame]
-    """By mission, the latest first."""
+    """The unfinished tries by mission, the latest first."""
     played_last: bool
-    """Whether the first of them is where the player left the campaign."""
+    """Whether the first try in `under_way` is where the player left the campaign."""
 
 
 def export_save(
     database: Database, name: str, path: Path, *, overwrite: bool = False, prints: bool = False
 ) -> str | None:
-    """Raises `FileInTheWay` rather than write over a file unasked.
+    """Export a game. Raises `FileInTheWay` rather than write over a file unasked.
 
     A damaged save is exported from its last whole part, and a warning is returned that says so.
     The bots' prints, errors, paths and commands go along only with `prints`.
@@ -198,7 +197,7 @@ def export_campaign(
 
 
 def copy_save(database: Database, name: str, new_name: str, *, replace: bool = False) -> None:
-    """The copy is a branch from the last tick, and belongs to no campaign. Raises `NameInUse`."""
+    """Copy a game as a branch from its last tick, in no campaign. Raises `NameInUse`."""
     with database.writing() as session:
         save = info_of(session, name)
         with listed_behind(session, save.written):
@@ -210,7 +209,7 @@ def copy_save(database: Database, name: str, new_name: str, *, replace: bool = F
 def copy_campaign(
     database: Database, campaign: Campaign, name: str, *, replace: bool = False, spare: bool = False
 ) -> Campaign:
-    """The copy has the same stars, and games under way of its own. Raises `NameInUse`.
+    """Copy a campaign with its stars and its unfinished games. Raises `NameInUse`.
 
     The menu's Continue opens the copy from now on, unless it is only a `spare`.
     """

@@ -89,7 +89,7 @@ def check_recording(recording: Recording, largest: int = LARGEST_STORED) -> Json
 
 
 def last_whole_part(recording: Recording) -> Recording:
-    """The newest snapshot that is whole, and as many of the chapters before it as are."""
+    """Keeps the newest undamaged snapshot, and the run of undamaged chapters that leads to it."""
     setup, moments = recording.setup, list(recording.moments)
     while len(moments) > 1:
         with suppress(Damaged):

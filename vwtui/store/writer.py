@@ -46,7 +46,7 @@ class SaveWriter:
         origin: SavePoint | None = None,
         attempt: Attempt | None = None,
     ) -> None:
-        """A new save. With no `name`, or one in use that it may not `replace`, it is numbered."""
+        """Makes a new save. A missing `name` is numbered, as is one in use unless `replace`."""
         self.database = database
         self.setup = setup
         self.name = None if name is None else check_name(name)
@@ -58,9 +58,9 @@ class SaveWriter:
         self._save: SavePoint | None = None
         """The save as this writer last wrote or opened it."""
         self._stored_seq = 0
-        """The save's `seq` at that time."""
+        """The save's `seq` when this writer last wrote or opened it."""
         self._own_seq = 0
-        """The game's `seq` at that time. It is less if the latest snapshot was damaged."""
+        """The game's own `seq` then. It is lower if the latest snapshot was damaged."""
         self._decided = False
         """Whether the game was already over for the player, so that it is not counted again."""
 
@@ -101,7 +101,7 @@ class SaveWriter:
         return "in a new save" if displaced else "in place"
 
     def write_as(self, progress: Progress, name: str, *, replace: bool = False) -> None:
-        """Save as `name` from now on. An automatic name (`virus-3`) is dropped; any other stays."""
+        """Save as `name` from now on. The old save stays, unless its name was automatic."""
         name, moments = check_name(name), self._pack(progress)
         with self.database.writing() as session:
             row = _find(session, self._save)
@@ -141,7 +141,7 @@ class SaveWriter:
         if origin and source and source.seq >= start:  # a backup put back may not reach this far
             row.origin_name, row.origin_tick = source.name, origin.tick
             _copy_history(session, source.id, row.id, before=start)
-        # Only one save of a game counts. A new name carries that on; a branch or a fork ends it.
+        # Only one save of a game is rated. "Save as" passes that on; any other copy ends it.
         if source:
             renamed = self._save and source.seq == self._stored_seq
             row.begun, source.begun = source.begun if renamed else None, None

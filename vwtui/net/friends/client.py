@@ -33,18 +33,21 @@ CONNECT_SECONDS = 8
 RETRY_SECONDS = 0.5
 _LOST = (OSError, aiohttp.ClientError)
 
+PATIENCE_SECONDS = 300
+"""How long a bot waits for a host that is gone."""
+
 
 async def new_guest(
     database: Database, invitation: Invitation, name: str | None, *, watch: bool = False
 ) -> Guest:
-    """With no `name`, the player keeps the one they had in this game, or uses the settings'."""
+    """Makes a guest. Without `name`, they keep their name in this game, or take the settings'."""
     key = await asyncio.to_thread(key_for, database, invitation.secret)
     return Guest(key, name or player_name(), insists=name is not None, watch=watch)
 
 
 @asynccontextmanager
 async def visit(guest: Guest, invitation: Invitation, database: Database) -> AsyncIterator[None]:
-    """The block begins once the guest has arrived. Raises `UserError` if they cannot."""
+    """Connects, and enters the block once the guest has arrived. Raises `UserError`."""
     if not grants.may_reach(invitation.host, invitation.port):
         grants.require(grants.Grant.NETWORK)
     timeout = aiohttp.ClientTimeout(total=CONNECT_SECONDS)
@@ -163,17 +166,13 @@ async def _keep(guest: Guest, record: Record, database: Database) -> None:
     guest.tell(None)
 
 
-PATIENCE_SECONDS = 300
-"""How long a bot waits for a host that is gone."""
-
-
 class BotGuest:
     """Plays a guest's seat with a bot. Make it once the guest has arrived."""
 
     def __init__(self, guest: Guest) -> None:
         self._guest = guest
         self._state, self._game = guest.state, guest.game
-        """The latest of the bot's own round. The guest's may already be those of a rematch."""
+        """The latest state of the bot's own round. The guest may already be in a rematch."""
         self._refused: list[tuple[Json, str]] = []
         self._hear(guest.state)
         guest.listeners.append(self._hear)

@@ -21,6 +21,9 @@ from vwtui.store.verify import LARGEST_IMPORTED, check_numbers
 LATENESS_SHARE = 0.1
 """The share of a message's lateness by which the clock falls back."""
 
+RECORD_SECONDS = 30
+ANSWER_SECONDS = 0.04
+
 
 class FollowedClock(Pace):
     """The host's clock as a guest sees it: smooth, however unevenly its messages come."""
@@ -31,7 +34,7 @@ class FollowedClock(Pace):
         self._ticks_a_second = 0.0
         self._tick = 0
         self._known = monotonic(), 0.0
-        """A time here, and where the game was then, in ticks."""
+        """A reading of this machine's clock, and where the game was then, in ticks."""
 
     @property
     def is_running(self) -> bool:
@@ -56,10 +59,6 @@ class FollowedClock(Pace):
         return place + (monotonic() - then) * self._ticks_a_second
 
 
-RECORD_SECONDS = 30
-ANSWER_SECONDS = 0.04
-
-
 class Kept(NamedTuple):
     """What became of the last record that the host sent."""
 
@@ -69,7 +68,7 @@ class Kept(NamedTuple):
 
 
 class Guest(Player):
-    """Everything from the host is checked before it is shown, and none of it is ever run."""
+    """Mirrors the host's game. All that the host sends is checked, and none of it is run."""
 
     state: State
     setup: Setup
@@ -90,7 +89,7 @@ class Guest(Player):
         self.kept: Kept | None = None
         self.changes = Changes()
         self.listeners: list[Callable[[FromHost | None], None]] = []
-        """Each hears every message, and None for any other change."""
+        """Each listener is called with every message, and with None for any other change."""
         self._send: Callable[[messages.Request], None] | None = None
 
     @property
@@ -210,4 +209,4 @@ class Guest(Player):
         self.ask(SetPace(change="faster" if notches > 0 else "slower"))
 
     def hold(self, away: bool) -> None:
-        """Reading the help stops nobody else's clock."""
+        """Does nothing, since one player who reads the help must not stop the others' clock."""

@@ -54,7 +54,7 @@ class Host:
         self.visitors: list[Visitor] = []
         self.changes = Changes()
         self.report: Callable[[news.News | str], None] = lambda _: None
-        """It gets the game's news, and a line whenever somebody comes or goes."""
+        """Called with the game's news, and with a line whenever somebody comes or goes."""
         self.live: LiveGame | None = None
         """The game being played, or else the last one."""
         self.result: Json | None = None
@@ -239,7 +239,7 @@ class Host:
                 self._send_records(visitor)
 
     def _send_records(self, visitor: Visitor) -> None:
-        """Two terminals that share a database share a key, and each gets only its own seat's."""
+        """Send a player their records. Where two terminals share a key, each gets its seat's."""
         others = {(v.hello.key, v.seat.number) for v in self.visitors if v.seat and v != visitor}
         for (key, number), held in self._records.items():
             if key == visitor.hello.key and (key, number) not in others:

@@ -38,7 +38,7 @@ class Hello(Greeting):
     """Identifies this run of the program, so that a reconnection is told from a new window."""
     name: Name
     insists: bool = False
-    """Whether the name was asked for, so that a seat kept under another name is not theirs."""
+    """Whether the player chose this name, so that they get no seat kept under another."""
     watch: bool = False
     playing: Token | None = None
     """The round that was under way when the connection was lost."""
@@ -123,7 +123,7 @@ class Refusal(Message):
     why: Words
     """Empty if only some of the orders were refused, which a person need not hear."""
     orders: list[tuple[Json, Words]] = []
-    """The first that were refused, each with its reason."""
+    """The first few orders that were refused, each with its reason."""
 
 
 class Record(Message):

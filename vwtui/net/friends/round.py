@@ -21,7 +21,7 @@ COUNTDOWN = 3
 
 
 class Round(Client):
-    """The live game's one client, on behalf of everyone. It keeps time only while all are there."""
+    """The live game's one client, for all players. It holds the clock while any is missing."""
 
     def __init__(
         self, id: str, setup: Setup, seating: Seating, tell: Callable[[news.News], None]

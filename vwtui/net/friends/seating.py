@@ -21,7 +21,7 @@ from vwtui.store.hosting import Claim
 from vwtui.store.names import fresh
 
 KEPT_SECONDS = 120
-"""For this long no newcomer gets the seat of somebody who is away."""
+"""For this long, no newcomer gets the seat of somebody who is away."""
 
 
 class GameIsFull(UserError):
@@ -167,7 +167,7 @@ class Seating:
                 seat.vacate()
 
     def lineup(self) -> tuple[Entrant, ...]:
-        """Who plays the game that now begins. An open seat is a bot's for good."""
+        """Returns the entrants of the game that now begins. A bot gets any open seat for good."""
         entrants, bot = list(self._setup.entrants), self._setup.rules.stand_in
         for seat in self.seats:
             if seat.visitor or seat.claim:

@@ -28,7 +28,7 @@ LONGEST_REPLY = 2_000_000
 PATIENCE_SECONDS = 10.0
 CLOSED_EARLY = "the server closed the connection before the game began"
 CHECK_EVERY = 1_000
-"""How often to ask whether the game still runs, when there is time to spare."""
+"""How many ms to leave between asking whether the game still runs, if there is time to spare."""
 LAST_MOMENTS = 2_000
 """A server that disconnects within this many ms of the end is taken to have ended the game."""
 WINDOW_TRIM = 0.3

@@ -35,7 +35,7 @@ def parse_lenient(line: str) -> Value:
 
 
 def whole_number(value: Value, what: str) -> int:
-    """As Gson's `getAsInt`: a fraction is cut off, and a list of one stands for its entry."""
+    """Converts as Gson's `getAsInt` does: it cuts off a fraction, and unwraps a list of one."""
     while isinstance(value, list) and len(value) == 1:
         (value,) = value
     if isinstance(value, str) and _NUMBER.fullmatch(value.strip()) and math.isfinite(float(value)):

@@ -70,7 +70,7 @@ class Lines:
             raise Closed from None
 
     async def receive(self, seconds: float) -> str | None:
-        """The next line, or None if it is not whole in time. An over-long one raises, once."""
+        """Returns the next line, or None if it is late. An over-long line raises `UserError`."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while (line := self._take_line()) is None:

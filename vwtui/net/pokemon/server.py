@@ -31,7 +31,7 @@ SILENT_CALLERS = 16
 LINGER = 3_000
 """How many ms to keep answering after the end, when many clients ask for their grade."""
 CLOCKS_DIFFER = 200
-"""By how many ms a client that times the game itself may think it over too soon."""
+"""How many ms before the end a client may leave, by its own clock, without being early."""
 LEFT_EARLY = "The client left before the game was over."
 GOODBYE = "good bye"
 EXAMPLES = 3

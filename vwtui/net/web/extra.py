@@ -1,4 +1,4 @@
-"""The ways in to this package. They load the rest only if the `web` extra is installed."""
+"""The entry points of this package. They load the rest only if the `web` extra is there."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -28,7 +28,7 @@ def require_extra() -> None:
 
 
 def application_with_pages(database: Path, *, joins: bool = False) -> Application:
-    """The visitors' folders lie beside the server's own `database`."""
+    """Makes an application with our pages. Visitors' folders lie beside `database`."""
     require_extra()
     from vwtui.net.web.pages import add_pages
 

@@ -14,6 +14,10 @@ from vwtui.net.connections import Allowance
 from vwtui.net.listening import web_socket
 from vwtui.net.web import Limits
 
+BEAT_SECONDS = 1
+"""How often the page hears from the server. A script cannot see a socket's own pings."""
+STOPPED = "the server has stopped"
+
 
 @dataclass(frozen=True)
 class Size:
@@ -38,11 +42,6 @@ def read_message(text: str) -> bytes | Size | None:
             case ["ping", _] | ["focus"] | ["blur"]:
                 return None
         raise UserError("it is of no known kind")
-
-
-BEAT_SECONDS = 1
-"""How often the page hears from the server. A script cannot see a socket's own pings."""
-STOPPED = "the server has stopped"
 
 
 class Tab:
@@ -77,7 +76,7 @@ class Tab:
             await asyncio.sleep(0)  # a burst must not hold up the other tabs, or a host's game
 
     async def send(self, data: bytes | str) -> None:
-        """A tab that has stopped reading is cut off, so nothing piles up for it."""
+        """Send to the tab. One that has stopped reading is cut off, so nothing piles up."""
         try:
             async with asyncio.timeout(self._limits.stalled_seconds):
                 if isinstance(data, str):
@@ -97,7 +96,7 @@ class Tab:
             await self.send('["beat"]')
 
     async def dismiss(self, why: str) -> None:
-        """The page shows `why`, and comes back by itself only to a server that has stopped."""
+        """Show `why` and close. The page reconnects by itself only if the server stopped."""
         if not self.socket.closed:
             await self.send(compact_json(["goodbye", why]))
             code = WSCloseCode.SERVICE_RESTART if why == STOPPED else WSCloseCode.OK

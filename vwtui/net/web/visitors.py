@@ -1,4 +1,4 @@
-"""The visitors. Each is a cookie, which stands for a folder and at most one running app."""
+"""The visitors: each is known by a cookie, and has a folder and at most one running app."""
 
 import asyncio
 import hashlib
@@ -30,6 +30,11 @@ _PASSED_ON = ("PATH", "SYSTEMROOT", "TZ", "PYTHONHOME", "LD_LIBRARY_PATH")
 
 _log = logging.getLogger(__name__)
 logging.getLogger("textual-serve").addHandler(logging.NullHandler())  # we report a failed start
+
+_WATCH_SECONDS = 0.2
+
+COOKIE = "vwtui_visitor"
+_COOKIE_SECONDS = 400 * 24 * 3_600  # the longest that browsers keep one
 
 
 class Service(AppService):
@@ -123,9 +128,6 @@ class Service(AppService):
         return "the app stopped with an error"
 
 
-_WATCH_SECONDS = 0.2
-
-
 class Visit:
     """One visitor's running app. It outlasts their tab for a while, so a reload loses nothing.
 
@@ -196,10 +198,6 @@ class Visit:
     async def _show(self, data: bytes | str) -> None:
         if self.tab:
             await self.tab.send(data)
-
-
-COOKIE = "vwtui_visitor"
-_COOKIE_SECONDS = 400 * 24 * 3_600  # the longest that browsers keep one
 
 
 def recognise(request: web.Request, response: web.StreamResponse | None = None) -> str:
