@@ -6,6 +6,9 @@ from vwtui.game import Json
 from vwtui.games.pokemon.api import Agent, Order, Pokemon, PokemonBot, Route, View
 from vwtui.games.pokemon.planner import Planner
 
+CHANCE_TO_NOTICE = 0.1
+"""The chance in each turn that `Casual` sends a free agent on. It has ten such turns a second."""
+
 
 class Nearest(PokemonBot):
     """Sends each free agent by the shortest path to the best Pokémon that no other has claimed."""
@@ -44,10 +47,6 @@ class Nearest(PokemonBot):
 
     def recall(self, memory: Json) -> None:
         self.claims = {agent: list(position) for agent, position in memory["claims"]}
-
-
-CHANCE_TO_NOTICE = 0.1
-"""The chance in each turn that `Casual` sends a free agent on. It has ten such turns a second."""
 
 
 class Casual(Nearest):

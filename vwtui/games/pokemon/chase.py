@@ -21,6 +21,16 @@ MAX_SEATS = 64
 FRAME = 50
 """The longest tick in milliseconds, short enough for a screen to show smooth motion."""
 
+IDLE_WAIT = 100
+BURST = 5
+"""How many calls may be made ahead of the average rate."""
+
+# A late catch only delays the next Pokémon; a late arrival holds up an agent.
+CATCH_URGENCY = 0.1
+CALLS_PER_EDGE = 1.5
+CALL_PRICE = 18
+"""The milliseconds of delay worth one call, when calls are wanted just as fast as allowed."""
+
 
 @dataclass(frozen=True)
 class Result:
@@ -36,7 +46,7 @@ class Racer:
     name: str
     world: World
     due: int = 0
-    """The time of its next turn."""
+    """The time of this racer's next turn."""
     calls_move: bool = False
     """Whether `move` is called just before that turn."""
     stopped: bool = False
@@ -182,17 +192,6 @@ class Chase:
         chase = cls(stage, graph, players)
         chase.tick, chase.now = checks.integer(state["tick"], "tick"), now
         return chase
-
-
-IDLE_WAIT = 100
-BURST = 5
-"""How many calls may be made ahead of the average rate."""
-
-# A late catch only delays the next Pokémon; a late arrival holds up an agent.
-CATCH_URGENCY = 0.1
-CALLS_PER_EDGE = 1.5
-CALL_PRICE = 18
-"""The milliseconds of delay worth one call, when calls are wanted just as fast as allowed."""
 
 
 class Caution(NamedTuple):

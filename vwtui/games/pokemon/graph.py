@@ -25,7 +25,7 @@ class Edge(NamedTuple):
     src: int
     dest: int
     weight: float
-    """The seconds that it takes at speed 1."""
+    """The seconds that the edge takes at speed 1."""
 
     @property
     def type(self) -> int:

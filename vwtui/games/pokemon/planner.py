@@ -36,6 +36,11 @@ TOURS_KEPT = 2
 SHORTEST_WINDOW = 30
 """A catch from a neighbouring edge is planned only if it leaves this long to call `move`."""
 
+MOST_POKEMONS = 6
+"""The most Pokémon to plan for, since each doubles the search. Only other servers have more."""
+RELUCTANCE = 0.15
+"""The seconds that a parking spot must save for each second on the way to it."""
+
 
 class Sweep(NamedTuple):
     """An edge, and what an agent on it can catch: (weight along the edge, bit, value)."""
@@ -137,12 +142,6 @@ def _unbeaten(tours: list[Tour]) -> list[Tour]:
             earliest[tour.node] = tour.time
             kept.append(tour)
     return kept[:TOURS_KEPT]
-
-
-MOST_POKEMONS = 6
-"""The most that are planned for, as each doubles the search. Only another server has more."""
-RELUCTANCE = 0.15
-"""The seconds that a parking spot must save for each second on the way to it."""
 
 
 class Planner(PokemonBot):

@@ -19,7 +19,7 @@ class Pokemon(NamedTuple):
     src: int
     dest: int
     missed: int = 0
-    """How often a server has let an agent pass it without a catch."""
+    """How often a server has let an agent pass this Pokémon without a catch."""
 
     @property
     def type(self) -> int:
@@ -29,13 +29,13 @@ class Pokemon(NamedTuple):
 class Agent(NamedTuple):
     id: int
     pos: Point
-    """Where the last `move` left it."""
+    """Where the last `move` left the agent."""
     src: int
     dest: int = IDLE
     value: float = 0
     speed: float = 1
     sent: int = 0
-    """When it set out along its edge."""
+    """When the agent set out along its edge."""
     route: tuple[int, ...] = ()
     """The nodes that it will visit after `node`."""
 
@@ -45,7 +45,7 @@ class Agent(NamedTuple):
 
     @property
     def node(self) -> int:
-        """Where it can next choose an edge."""
+        """The node at which the agent can next choose an edge."""
         return self.src if self.idle else self.dest
 
     def crossing_time(self, graph: Graph) -> float:
@@ -59,7 +59,7 @@ class Agent(NamedTuple):
 
 @dataclass(frozen=True)
 class View:
-    """Times are in milliseconds since the start."""
+    """What one player sees. Times are in milliseconds since the start."""
 
     tick: int
     graph: Graph
@@ -85,7 +85,7 @@ class View:
         return 0.0 if agent.idle else min(1.0, max(0.0, agent.progress(self.graph, self.now)))
 
     def catch_window(self, agent: Agent, pokemon: Pokemon) -> tuple[float, float] | None:
-        """The times between which a `move` catches it on the agent's edge, unless they are past."""
+        """Returns the times between which a `move` catches `pokemon`, unless they are past."""
         if agent.dest != pokemon.dest:
             return None
         stretch = stretch_within_reach(self.graph, agent.src, agent.dest, pokemon.pos)
@@ -110,7 +110,7 @@ class View:
         return agent.route + self.route_to(there, target)
 
     def time_to(self, agent: Agent, pokemon: Pokemon) -> float:
-        """How long the agent needs to reach it, at its present speed."""
+        """How long the agent needs to reach `pokemon`, at its present speed."""
         if window := self.catch_window(agent, pokemon):
             return max(0.0, window[0] - self.now)
         graph, src, dest = self.graph, pokemon.src, pokemon.dest

@@ -24,6 +24,13 @@ DEFAULT_SEED = 3331
 
 _TEAM_SIZES = {11: 3, 13: 2, 14: 3}
 
+STATES = 1 << 48
+_MULTIPLIER = 0x5DEECE66D
+
+MAX_CATCHES = 1_000_000
+SPEED_UPS: dict[float, tuple[int, int]] = {1: (50, 2), 2: (100, 5)}
+"""For each speed, the value at which an agent gets faster, and its new speed."""
+
 
 class Stage(NamedTuple):
     number: int
@@ -45,10 +52,6 @@ class Stage(NamedTuple):
     @property
     def move_limit(self) -> int:
         return self.duration * MOVES_PER_SECOND // 1000
-
-
-STATES = 1 << 48
-_MULTIPLIER = 0x5DEECE66D
 
 
 class JavaRandom:
@@ -79,11 +82,6 @@ def spawn(graph: Graph, random: JavaRandom) -> Pokemon:
     edge = edges[int(random.next_double() * len(edges))]
     position = graph.point(edge.src, edge.dest, 0.2 + 0.6 * random.next_double())
     return Pokemon(int(5 + 11 * random.next_double()), position, edge.src, edge.dest)
-
-
-MAX_CATCHES = 1_000_000
-SPEED_UPS: dict[float, tuple[int, int]] = {1: (50, 2), 2: (100, 5)}
-"""For a speed: the value at which it rises, and to what."""
 
 
 def next_speed(speed: float, value: float) -> float:

@@ -22,7 +22,7 @@ RATINGS = (770, 1000, 1225, 1411, 1616, 1836, 2056, 2256, 2471, 2681)
 # The levels were measured on 20 cells. On far fewer, luck decides; on far more, they see only part.
 FEWEST_CELLS, MOST_CELLS = 16, 40
 ANIMATED_TICKS = 2
-"""A guest is sent the sends of so many ticks, to draw."""
+"""A guest is told the sends of this many past ticks, so that it can draw them."""
 
 
 def _objection(settings: Json) -> str | None:
@@ -52,7 +52,7 @@ def _options(values: Mapping[str, Any], people: int) -> Mapping[str, Any]:
 
 
 def _publish(battle: Battle) -> Json:
-    """The random generator stays at the host, since it tells whose orders come first."""
+    """Dumps the battle for guests, without the random state, which tells who goes first."""
     sends = [list(e) for e in battle.stats.sends if e.tick >= battle.tick - ANIMATED_TICKS]
     return battle.dump() | {"rng": 0, "sends": sends}
 

@@ -36,7 +36,7 @@ _UNITS = {
     **{"viruses": 100, "defense": 100, "size": 1},
 }
 _LANDINGS = {1: "1", 2: "2", 3: "3to4", 5: "5to8", 9: "9up"}
-"""Swarms are summed by the ticks until they land. Each group is listed by its soonest."""
+"""Swarms are summed in groups by the ticks until they land. A group's key is its fewest ticks."""
 FEATURES = (
     *_SIDES,
     "neutral",
@@ -79,7 +79,7 @@ _ROUNDING = 1e-9
 
 
 class Encoder:
-    """For games with these settings, as a bot's briefing has them, and this number of cells."""
+    """Encodes games that have these settings, from a bot's briefing, and this number of cells."""
 
     def __init__(self, settings: Json, cells: int) -> None:
         self.shape = (cells, len(FEATURES))
@@ -154,7 +154,7 @@ class Encoder:
         ]
 
     def _mask(self, view: View, team: str, in_range: bytes) -> NDArray[np.int8]:
-        """A set of targets is an integer with a byte for each: numpy is slow on so few."""
+        """Marks the legal actions. A set of targets is an integer, as numpy is slow on so few."""
         n, rule_set = self._cells, self._rule_set
         own = [cell for cell in view.cells if cell.colour == team]
         ranges = [int.from_bytes(in_range[cell.id * n : (cell.id + 1) * n]) for cell in own]

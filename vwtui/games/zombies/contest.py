@@ -72,7 +72,7 @@ class Contest:
         self.deaths: list[Death] = []
         """The last step's hits and deaths are for drawing, and are not saved."""
         self.falls: list[Fall] = []
-        """Since the game was dealt or loaded, for the event log."""
+        """The players' deaths since the game was dealt or loaded, for the event log."""
         self.outcome: Outcome | None = None
 
     @classmethod

@@ -22,7 +22,7 @@ class Sight(NamedTuple):
 
     squares: Ints
     kinds: Ints
-    """Places in `View.names`."""
+    """Each piece's kind, as an index into `View.names`."""
     numbers: Ints
 
 

@@ -17,7 +17,7 @@ from vwtui.rng import Rng
 HORIZON = 60
 """How many ticks a supply line is followed for, or more if a swarm in the air lands later."""
 MOST_WORK = 20_000
-"""Where a forecast stops short, so as not to slow a click. Ticking one cell is a work of 1."""
+"""A forecast stops after this much work, so as not to slow a click. One cell's tick is 1."""
 
 
 class State(NamedTuple):
@@ -42,7 +42,7 @@ class Rehearsal(Battle):
     """
 
     def __init__(self, battle: Battle, watched: Iterable[int]) -> None:
-        """`watched` are the cells to forecast. An order may name no other."""
+        """Only the `watched` cells are forecast, and an order may name no other."""
         vars(self).update(vars(battle))
         cells, lines = battle.core.cells, battle.supply_lines
         self.owners = {number: cells[number].colour for number in watched}
@@ -114,7 +114,7 @@ class Rehearsal(Battle):
             yield future
 
     def work_of_a_tick(self) -> int:
-        """A line costs more, and most where it may search the map for a cell that has the range."""
+        """Estimates a tick's cost. A line costs most if it must search for a cell in range."""
         cells, lines = self.core.cells, self.supply_lines
         searches = sum(cells[a].colour != cells[b].colour for a, b in lines.items())
         searched = searches * len(cells) if self._lenders else 0
@@ -180,7 +180,7 @@ class Forecast:
             states.append(state)
 
     def changes(self, cell: int) -> list[State]:
-        """Each time that it changes hands, up to the first that the draw decides."""
+        """Lists each time that the cell changes hands, up to the first that the draw decides."""
         found, owner = list[State](), self._owners[cell]
         for state in self.states[cell]:
             if state.colour != owner:
@@ -207,22 +207,22 @@ def forecast(battle: Battle, watched: Iterable[int], *orders: Order) -> Forecast
 class Threat(NamedTuple):
     cell: int
     colour: str
-    """The team that takes it, or else the attacker that sends most."""
+    """The team that takes the cell, or else the attacker that sends most."""
     viruses: int
     """That team's swarms: all that land until it falls, or else those now in the air.
 
     It is 0 where sends land at once, since the threat is then a supply line.
     """
     ticks: int
-    """The ticks until it falls, or else until the first of those swarms lands."""
+    """The ticks until the cell falls, or else until the first of those swarms lands."""
     fall: State | None
     """The cell as it changes hands."""
     holds_for: int | None = None
-    """If it is still under attack when the forecast ends, how many ticks that is from now."""
+    """If the cell is still under attack when the forecast ends, the ticks until then."""
 
     @property
     def is_open(self) -> bool:
-        """Whether the draw of who goes first decides whose it is then."""
+        """Whether the draw of who goes first decides who takes the cell."""
         return self.fall is not None and self.fall.colour is None
 
 

@@ -80,7 +80,7 @@ class Hint(NamedTuple):
     tests: Mapping[str, tuple[int, ...]]
     """The cells that must pass each of `CELL_TESTS`."""
     point: int | None = None
-    """The cell that the map points at meanwhile."""
+    """The cell that the map points at while the hint is shown."""
     after: tuple[str, ...] | None = None
     tick: int | None = None
 
@@ -100,5 +100,5 @@ class Hint(NamedTuple):
 
 
 def choose_hint(hints: Sequence[Hint], situation: Situation) -> Hint | None:
-    """The last that fits: a file lists its steps in order, and then the mistakes."""
+    """Returns the last hint that fits, since a file lists its steps in order, then the mistakes."""
     return next((hint for hint in reversed(hints) if hint.fits(situation)), None)

@@ -26,17 +26,17 @@ class Preview(NamedTuple):
     """The ticks until the last of the sends lands."""
     viruses: int = 0
     saves: bool = False
-    """Whether it keeps a cell that would have fallen."""
+    """Whether the order keeps a cell that would have fallen."""
     captures: bool = False
     """Whether the target changes hands to the sender, if only for a time."""
     exposed: tuple[int, ...] = ()
     """The senders that then fall, or whose supply lines feed a cell that does."""
     work: int = 0
-    """What its forecast cost."""
+    """The work that the order's forecast took."""
 
 
 def preview_send(battle: Battle, sources: Sequence[int], target: int, share: float = 1) -> Preview:
-    """`sources`, all of one colour, send to `target` one after another."""
+    """Forecasts what happens if `sources`, all of one colour, send to `target` one by one."""
     cells, colour = battle.core.cells, battle.core.cells[sources[0]].colour
     wanted = [Attack(n, target) if share == 1 else Send(n, target, share) for n in sources]
     refusals = [battle.refusal(colour, order) for order in wanted]
@@ -90,7 +90,7 @@ def _fed_by(battle: Battle, source: int, target: int) -> list[int]:
 
 
 class _Fate:
-    """Words for a send's target. What is given no time of its own happens as the send lands."""
+    """Puts a send's result in words. An event with no time given happens as the send lands."""
 
     def __init__(self, future: Forecast, target: int, colour: str, lands: int) -> None:
         self.future, self.target, self.colour, self.lands = future, target, colour, lands
@@ -99,7 +99,7 @@ class _Fate:
         self.is_kept = not self.changes and lands <= future.ticks
 
     def of_own(self, siege_ends: int | None) -> tuple[str, ...]:
-        """`siege_ends` is when the last swarm in the air lands on a cell that the send saves."""
+        """Words for a cell of ours. If it is saved, `siege_ends` is when the last swarm lands."""
         if self.capture:
             return self._told(self.changes[0]), *self._taking("retakes", self.capture)
         if self.changes:
@@ -112,7 +112,7 @@ class _Fate:
         return f"holds{self._count_and_time(state)}", *self._afterwards()
 
     def of_other(self, lacking: int) -> tuple[str, ...]:
-        """`lacking` is how many more it would have taken, if the send has landed at once."""
+        """Words for another's cell. `lacking` is the shortfall of a send that landed at once."""
         if self.capture:
             return self._taking("captures", self.capture)
         if self.lands > self.future.ticks:

@@ -28,7 +28,7 @@ EDITIONS = {
         "0.3.0": "b2ee6703f04d05f7",
     },
 }
-"""Each release's `digest_of` them, by which a saved one is told from a copy that was edited."""
+"""The `digest_of` each release's missions, which tells a saved built-in from an edited copy."""
 ORDER_FILE = "order.txt"
 _SKIPPED = "Skipped {}: a mission is a visible NAME.toml file in the folder itself."
 _CELLS_KEY = re.compile(r"^\s*(\[\[\s*cells\s*]]|cells\s*=)", re.IGNORECASE | re.MULTILINE)
@@ -45,7 +45,7 @@ class MissionSet(NamedTuple):
 
 
 def read_missions(folder: Path = OUTBREAK) -> MissionSet:
-    """Every `.toml` file in `folder`."""
+    """Reads every `.toml` file in `folder` as a mission."""
     title = TITLES.get(folder) or folder.resolve().name or "Campaign"
     missions = {}
     files, warning = _mission_files(folder)
@@ -58,7 +58,7 @@ def read_missions(folder: Path = OUTBREAK) -> MissionSet:
 
 @cache
 def built_in(folder: Path) -> MissionSet:
-    """Read once, since the path asks each time that it is shown. Callers must not change it."""
+    """Reads a built-in campaign once, as its screen asks often. Callers must not change it."""
     return read_missions(folder)
 
 
@@ -72,7 +72,7 @@ def digest_of(missions: Mapping[str, Json]) -> str:
 
 
 def newest_edition(saved: MissionSet) -> MissionSet | None:
-    """Today's built-in missions, if these are some release's. Anybody's own missions give None."""
+    """Returns today's built-in missions if `saved` are some release's, and otherwise None."""
     is_ours = digest_of(saved.missions) in EDITIONS.get(saved.title, {}).values()
     return built_in_named(saved.title) if is_ours else None
 
@@ -88,7 +88,7 @@ def _mission_files(folder: Path) -> tuple[list[Path], str | None]:
 
 
 def map_files(folder: Path) -> tuple[list[Path], str | None]:
-    """Those that `order.txt` lists come first, and the rest by their names. Also a warning."""
+    """Returns a folder's maps, those in `order.txt` first, and a warning of any that it skips."""
     with naming(folder):
         grants.require_path(folder)
         try:
@@ -132,10 +132,10 @@ def _looks_like_mission(path: Path) -> bool:
 
 
 def _natural_order(path: Path) -> tuple[str, str]:
-    """2 comes before 10."""
+    """A sort key by which 2 comes before 10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.stem.casefold()), path.name
 
 
 def _as_text(file_name: str) -> str:
-    """A file's name may hold bytes that no database takes."""
+    """Replaces the bytes in a file's name that no database takes."""
     return file_name.encode(errors="replace").decode()

@@ -20,7 +20,7 @@ class Mission(Map):
 
     @classmethod
     def of(cls, document: object) -> Self:
-        """From a file's contents, or from the copy that a campaign carries."""
+        """Parses a mission from a file's contents, or from the copy that a campaign carries."""
         found = parse_map(document, as_mission=True)
         return replace(cls(**vars(found)), ticks=found.ticks or DEFAULT_TICKS)
 
@@ -64,11 +64,11 @@ class Mission(Map):
         return 1 + sum(battle.tick <= tick for tick in self.par)
 
     def stars(self, battle: Battle) -> int:
-        """0 unless it is won."""
+        """Returns the stars that the battle has earned, which is 0 unless it is won."""
         return self.stars_if_won(battle) if battle.outcome and battle.outcome.winner == 0 else 0
 
 
 def stars_earned(settings: Json, battle: Battle) -> int:
-    """An imported campaign's game under way may be no mission: a win there is one star."""
+    """Returns a win's stars. An imported campaign's game may be no mission, and then earns one."""
     mission = Mission.played_with(settings)
     return mission.stars(battle) if mission else 1

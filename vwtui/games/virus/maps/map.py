@@ -30,7 +30,7 @@ class MapCell(NamedTuple):
 
     @classmethod
     def of(cls, keys: Json) -> Self:
-        """From a cell's checked keys."""
+        """Makes a cell from its checked keys."""
         traits = {key: value for key, value in keys.items() if key in TRAITS}
         return cls(**{key: keys[key] for key in keys.keys() - traits}, traits=traits)
 
@@ -58,7 +58,7 @@ class Map:
     cells: tuple[MapCell, ...]
     name: str = ""
     rules: str | None = None
-    """The rule set to play it by, unless the player asks for another."""
+    """The rule set to play the map by, unless the player asks for another."""
     lead: int | None = None
     """The lead in points that wins, in place of the rule set's own."""
     objective: Objective | None = None

@@ -97,7 +97,7 @@ class CellAt(NamedTuple):
 class Problem(NamedTuple):
     text: str
     cells: tuple[int, ...] = ()
-    """The cells that it is about, by their places in the map."""
+    """The cells that the problem is about, by their places in the map."""
     fatal: bool = False
     """Whether the game would refuse the map."""
 
@@ -108,7 +108,7 @@ def read_map(path: Path, *, as_mission: bool = False) -> Map:
 
 
 def parse_map(document: object, *, as_mission: bool = False) -> Map:
-    """From a file's contents or a stored map. `as_mission`: a plain map is won by elimination."""
+    """Checks a file's contents or a stored map. With `as_mission`, a plain map is a mission too."""
     problems = Problems()
     keys = _MapReader(document, problems).read(as_mission)
     problems.raise_any()
@@ -116,7 +116,7 @@ def parse_map(document: object, *, as_mission: bool = False) -> Map:
 
 
 def mistakes_in(document: Json) -> list[Problem]:
-    """All that `parse_map` would refuse it for."""
+    """Lists every mistake for which `parse_map` would refuse the document."""
     problems = Problems()
     with suppress(UserError):  # there are too many to list
         _MapReader(document, problems).read(as_mission=False)

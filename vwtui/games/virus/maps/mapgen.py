@@ -18,7 +18,7 @@ DUEL_STRETCH = 1.25
 
 
 def deal(count: int, teams: int, seed: int) -> list[Cell]:
-    """`count` cells, or the most that symmetry allows: a multiple of `teams`, plus the centre."""
+    """Deals `count` cells, or the most that symmetry allows: whole orbits, plus the centre."""
     points = _Layout(teams, Rng(derive_seed(seed, "map", bits=64))).grow(count)
     start = max(points, key=lambda point: (abs(point), -point.real))
     starts = _orbit(start, teams)

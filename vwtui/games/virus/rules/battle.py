@@ -38,7 +38,7 @@ class Battle:
         self.rule_set = rule_set
         self.tick_limit = tick_limit
         self.objective = objective
-        """In a mission it decides the game, in place of the rule set."""
+        """A mission's objective, which decides the game in place of the rule set."""
         self.rng = Rng(seed)
         self.tick = 0
         colours = {cell.colour for cell in cells}
@@ -344,7 +344,7 @@ class Battle:
 
 
 def _load_cell(row: object, rule_set: RuleSet) -> Cell:
-    """A trait that is newer than the snapshot is missing from the row, and takes its default."""
+    """Loads a cell. A trait that is newer than the snapshot takes its default."""
     stored = dict(zip(cell_fields(rule_set), checks.array(row, "a cell"), strict=False))
     for key in ("x", "y", "dx", "dy", "attackRange"):
         checks.number(stored[key], key)
@@ -358,6 +358,6 @@ def _load_cell(row: object, rule_set: RuleSet) -> Cell:
 
 
 def _cell_seen_as(view: CellView) -> Cell:
-    """A view hides the range that an Angry cell will go back to, so assume the usual one."""
+    """Rebuilds a cell. A view hides an Angry cell's calm range, so the usual one is assumed."""
     usual = view._replace(attackRange=DEFAULT_RANGE).to_cell()
     return usual if usual.attackRange == view.attackRange else view.to_cell()

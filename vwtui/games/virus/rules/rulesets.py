@@ -74,7 +74,7 @@ class RuleSet:
         return None
 
     def attack_needed(self, mood: str, strike: int) -> int:
-        """How many viruses from a calm cell it takes to strike a cell in this mood so hard."""
+        """How many viruses a calm cell must send to hit a cell in `mood` with `strike`."""
         return strike
 
     def territory(self, cells: Sequence[Held], colour: str) -> list[int]:
@@ -236,7 +236,7 @@ class SwarmRules(RuleSet):
         return Swarm(cell.colour, sent, order.cell, order.target, arrives, tick, angry)
 
     def has_won(self, colour: str, cells: Sequence[Held]) -> bool:
-        """The last side may have nothing but a swarm in the air."""
+        """Whether no rival has a cell. The winner may have only a swarm in the air."""
         return {cell.colour for cell in cells} <= {NEUTRAL, colour}
 
 

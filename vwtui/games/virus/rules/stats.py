@@ -22,7 +22,7 @@ class Event(NamedTuple):
     target: int
     amount: int
     victim: str
-    """The target's colour before."""
+    """The target's colour before the event."""
 
 
 KINDS = ("capture", "wipe", "attack", "reinforce", "clash", *CHOOSABLE_MOODS)
@@ -31,9 +31,9 @@ KINDS = ("capture", "wipe", "attack", "reinforce", "clash", *CHOOSABLE_MOODS)
 class Stats:
     def __init__(self, teams: Sequence[str]) -> None:
         self.events: deque[Event] = deque(maxlen=KEPT_EVENTS)
-        """For the event log: cells that changed hands or mood."""
+        """The latest changes of owner or mood, for the event log."""
         self.sends: deque[Event] = deque(maxlen=KEPT_SENDS)
-        """For the map to animate. They last a moment, so they are not saved."""
+        """The latest sends, for the map to animate. They last a moment, and are not saved."""
         self.balance: list[tuple[int, ...]] = []
         """Each team's viruses, every `stride` ticks from the start."""
         self.stride = 1

@@ -106,13 +106,13 @@ class View(NamedTuple):
     tick: int
     you: str
     cells: tuple[CellView, ...]
-    """Indexed by id."""
+    """Every cell, indexed by id."""
     rules: str
     """The name of the rule set."""
     swarms: tuple[Swarm, ...] = ()
     """The swarms in the air, oldest first."""
     points: Points = Points()
-    """Empty under rules that have no points."""
+    """Each team's points. It is empty under rules that have none."""
 
     @property
     def mine(self) -> list[CellView]:
@@ -193,7 +193,7 @@ class Neighbours:
         self._xs = [cell.x for cell in self._cells]
 
     def within(self, cell: CellView, distance: float) -> list[CellView]:
-        """From left to right."""
+        """Returns the cells within `distance` of `cell`, from left to right."""
         span = distance + 1e-6  # rounding must not lose a cell that is exactly that far away
         first, last = bisect_left(self._xs, cell.x - span), bisect_right(self._xs, cell.x + span)
         return _within(self._cells[first:last], cell, distance)

@@ -36,7 +36,7 @@ PEACEFUL, DANGEROUS = 0.2, 0.35
 FRESH_WORTH, PREY_WORTH, CONTESTED_SHARE = 2.5, 1.5, 0.4
 # The bullets that a player wants beyond its wall. Loot runs out, so it settles for less and less.
 FIRST_SPARE, TURNS_A_BULLET = 10, 45
-# In open lanes: what a step toward a site costs, and what keeping the chosen one is worth.
+# In units of open lanes: the cost of a step to a site, and the worth of keeping the chosen one.
 STEP_COST, LOYALTY = 0.3, 0.6
 NEIGHBOURHOOD = 4
 """Players this close to each other compete for the zombies beside them."""
@@ -47,7 +47,7 @@ class Stranger(NamedTuple):
     hostility: float
     """The chance that its team shoots us on sight."""
     threat: float
-    """The chance that it would do so now."""
+    """The chance that it would shoot us now."""
 
 
 class Member(NamedTuple):
@@ -77,7 +77,7 @@ class Goals:
         return self.homes.get(member.number) == member.square
 
     def is_prey(self, stranger: Stranger) -> bool:
-        """A team that does not shoot still has its bullets, and is worth one of ours."""
+        """Whether to hunt the stranger: a team that does not shoot still has its bullets."""
         return self._clock in HUNTING_TURNS and stranger.hostility < PEACEFUL
 
     def progress(self, member: Member) -> Gains:
@@ -105,7 +105,7 @@ class Goals:
         return None
 
     def _quiet_sites(self, member: Member) -> Flags:
-        """Those far from gunmen, and from any team-mate who would draw the same zombies."""
+        """Marks the sites far from gunmen, and from any team-mate who would draw the zombies."""
         offset = self._knowledge.torus.offset
         shunned = [(offset(member.square, home), NEIGHBOURHOOD) for home in self.homes.values()]
         shunned += [

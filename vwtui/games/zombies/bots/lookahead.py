@@ -20,6 +20,9 @@ _PITCH = 64
 _CROWDING = {1: 1.0, 2: 0.5, 3: 0.1}
 _PRESSURE = {2: 1.0, 3: 0.3, 4: 0.1}
 
+SITE_RADIUS = 2
+WALL_CELLS = cells_within(SITE_RADIUS)
+
 
 def spot(dx: int, dy: int) -> int:
     """Pack an offset into one integer, so that offsets add and subtract."""
@@ -55,7 +58,7 @@ class Scene(NamedTuple):
 
 
 class Lookahead:
-    """`picture` holds the kind in each cell of the window, with `FIRST_TEAM` for every player.
+    """Plays ahead from `picture`, the kind in each cell in view. Every player is `FIRST_TEAM`.
 
     Other players are taken to stand still.
     """
@@ -170,10 +173,6 @@ def hold(picture: bytes, bullets: int, thrifty: bool) -> Choice | None:
     return None
 
 
-SITE_RADIUS = 2
-WALL_CELLS = cells_within(SITE_RADIUS)
-
-
 @cache
 def _lanes(radius: int) -> tuple[Ints, Ints]:
     """For each site in a window, the cells at the outer and at the inner end of its lanes."""
@@ -186,7 +185,7 @@ def _lanes(radius: int) -> tuple[Ints, Ints]:
 
 
 def open_lanes(passable: Flags, radius: int) -> Ints:
-    """From windows of `radius`, the open lanes of each site at `offsets(radius - 2)` in them."""
+    """Counts the open lanes of each site at `offsets(radius - 2)`, in each window of `radius`."""
     outer, inner = _lanes(radius)
     lanes: Ints = (passable.take(outer, axis=1) & passable.take(inner, axis=1)).sum(axis=1)
     return lanes

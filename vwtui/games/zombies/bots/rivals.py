@@ -22,6 +22,26 @@ from vwtui.rng import Rng
 
 _STAY = Move.STAY.ordinal
 
+# What a piece is to a team. The first three are as on the board.
+FOE, MATE, NEUTRAL, LOOT = range(FIRST_TEAM, FIRST_TEAM + 4)
+
+_NEIGHBOURS = cells_within(1)
+_RANGE = cells_within(SHOOT_RANGE)
+_BLOCKED = -1_000_000
+_WHIM = 4
+
+NOBODY = frozenset[str]()
+GUNMEN = frozenset({"gunner", "turncoat", "berserker", "skittish", "swarm", "strategist"})
+WEAKLINGS = frozenset({"stand-still", "move-randomly", "pilgrim", "pacifist", "scavenger"})
+GENTLE = frozenset({"quitter", "pilgrim", "scavenger", "huddler", "marcher"})
+ALLIES = GENTLE | {"move-randomly", "pacifist", "tagalong", "bully", "hermit", "sniper", "drifter"}
+
+SEEK = (512, 256, 128, 64, 40, 28, 18, 8)
+GATHER = (224, 192, 160, 128, 96, 64, 32)
+DODGE = (-40_000, -9_000)
+FLEE = (-40_000, -9_000, -1_000, -100)
+SHUN = (-1_200, -1_160, -1_120, -1_080, -1_040, -1_000, -100)
+
 
 class StandStill(TeamBot):
     """Never moves and never shoots."""
@@ -64,16 +84,6 @@ def _wander(players: list[int], rng: Rng) -> list[Order]:
         if roll != _STAY:
             orders.append(Walk(player, MOVES[roll]))
     return orders
-
-
-# What a piece is to a team. The first three are as on the board.
-FOE, MATE, NEUTRAL, LOOT = range(FIRST_TEAM, FIRST_TEAM + 4)
-
-
-_NEIGHBOURS = cells_within(1)
-_RANGE = cells_within(SHOOT_RANGE)
-_BLOCKED = -1_000_000
-_WHIM = 4
 
 
 class Pulls(NamedTuple):
@@ -212,19 +222,6 @@ def _worths(pulls: Pulls, heading: Move | None) -> Ints:
     ahead = (heading.x, heading.y) if heading else (0, 0)
     worths[MATE, len(window) // 2] = -_WHIM * np.abs(steps - ahead).sum(axis=1) * any(ahead)
     return worths.reshape(-1, len(MOVES))
-
-
-NOBODY = frozenset[str]()
-GUNMEN = frozenset({"gunner", "turncoat", "berserker", "skittish", "swarm", "strategist"})
-WEAKLINGS = frozenset({"stand-still", "move-randomly", "pilgrim", "pacifist", "scavenger"})
-GENTLE = frozenset({"quitter", "pilgrim", "scavenger", "huddler", "marcher"})
-ALLIES = GENTLE | {"move-randomly", "pacifist", "tagalong", "bully", "hermit", "sniper", "drifter"}
-
-SEEK = (512, 256, 128, 64, 40, 28, 18, 8)
-GATHER = (224, 192, 160, 128, 96, 64, 32)
-DODGE = (-40_000, -9_000)
-FLEE = (-40_000, -9_000, -1_000, -100)
-SHUN = (-1_200, -1_160, -1_120, -1_080, -1_040, -1_000, -100)
 
 
 class Quitter(Player):

@@ -185,7 +185,7 @@ def _diluted(strangers: list[Stranger]) -> list[Stranger]:
 
 
 def _pincer(gunmen: list[Stranger], at: int) -> float:
-    """How near they would be after a chase from `at`, along the best straight line of retreat."""
+    """Rates how near the gunmen would be after a chase from `at`, on the best straight retreat."""
     if len(gunmen) < 2:
         return 0
     return min(

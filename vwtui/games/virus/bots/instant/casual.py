@@ -71,7 +71,7 @@ class Chores:
             self._pass_on(number)
 
     def _pass_on(self, number: int) -> None:
-        """Toward the front, or along it to a cell that is nearer to a capture."""
+        """Send toward the front, or along it to a cell that is nearer to a capture."""
         sandbox, cells = self.sandbox, self.sandbox.cells
         if number not in self.onward:  # every cell is ours
             return

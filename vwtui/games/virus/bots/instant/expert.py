@@ -25,6 +25,18 @@ FAVOURITE_BONUS = 0.1
 DELAY_COST = 0.003
 """For each tick of delay, a win scores this much lower and a loss this much higher."""
 
+# This style spends only if it would stay ahead should the rival break through in the same tick.
+WARY = Style(spends=15, fights=35, breaks_through=10, halts=True)
+GREEDY = Style(spends=ALWAYS, halts=True)
+SAVING = Style(spends=NEVER, halts=True)
+
+LONG_GAME = 100
+RISK_PER_TICK = 0.5  # in a long game, so that a stand-off ends
+ALARM_DISTANCE = 3.5
+"""From this far out of range, an Angry rival arrives before a capture has paid for itself."""
+CLOSE_QUARTERS = 1.2
+"""When our walker is this near to being in range, the rival can also close the gap first."""
+
 
 class Hard(Opponent):
     """Attacks from several cells at once, and holds its front. In swarm, level7."""
@@ -36,19 +48,6 @@ class Hard(Opponent):
         risk = view.tick**2 / 16
         style = Style(spends=-risk, stalks=40, front_mood="Stoic", hops=4, sweeps=False)
         return plan(Sandbox.of(view, self.rng), view.you, style)
-
-
-# It spends only when it would still be ahead if the rival broke through in the same tick.
-WARY = Style(spends=15, fights=35, breaks_through=10, halts=True)
-GREEDY = Style(spends=ALWAYS, halts=True)
-SAVING = Style(spends=NEVER, halts=True)
-
-LONG_GAME = 100
-RISK_PER_TICK = 0.5  # in a long game, so that a stand-off ends
-ALARM_DISTANCE = 3.5
-"""From this far out of range, an Angry rival arrives before a capture has paid for itself."""
-CLOSE_QUARTERS = 1.2
-"""When our walker is this near to being in range, the rival can also close the gap first."""
 
 
 class Master(Opponent):
@@ -66,9 +65,9 @@ class Master(Opponent):
         SAVING._replace(fights=NEVER),
         SAVING._replace(raids=True),
     )
-    """Each is tried for one tick, with wary play after it."""
+    """The styles that are each tried for one tick, with wary play after it."""
     LONG_PLANS = (WARY._replace(stalks=-40),)
-    """Each takes several ticks to pay off, so it is tried for the whole look ahead."""
+    """The styles that take several ticks to pay off, and so are tried for the whole look ahead."""
     GUESSES = (
         Style(spends=-30, breaks_through=0),
         Style(spends=ALWAYS, forward=True),
@@ -113,7 +112,7 @@ def _on_guard(style: Style) -> Style:
 
 
 def _is_lull(view: View, sandbox: Sandbox) -> bool:
-    """A long game with no rival in range changes slowly, so a look ahead now and then will do."""
+    """Whether it is a long game with no rival in range, which seldom needs a look ahead."""
     if view.tick < LONG_GAME or view.tick % 10 == 0:
         return False
     targets = (target for number in sandbox.owned(view.you) for target in sandbox.targets(number))
@@ -131,7 +130,7 @@ class Strategy(NamedTuple):
 def best_strategy(
     sandbox: Sandbox, options: Iterator[Strategy], guesses: Sequence[Style], ticks_left: int | None
 ) -> Strategy:
-    """Of as many options as the budget allows, the one with the best outlook."""
+    """Returns the option with the best outlook, of as many as the budget allows."""
     favourite = next(options)
     colours = dict.fromkeys(sandbox.cells[number].colour for number in sandbox.ids)
     rivals = [colour for colour in colours if colour not in (favourite.colour, NEUTRAL)]
@@ -168,7 +167,7 @@ def best_strategy(
 def _play_out(
     sandbox: Sandbox, sides: list[Strategy], first: bool, ticks: int, *, final: bool
 ) -> float:
-    """From -1 to 1: how it ends for `sides[0]`, whose orders go first every other tick."""
+    """Plays ahead and scores the end for `sides[0]`, from -1 to 1. Who goes first alternates."""
     sandbox, you = sandbox.copy(), sides[0].colour
     turns: list[tuple[str, Sequence[Order]]] = [(side.colour, side.orders) for side in sides]
     for tick in range(ticks):

@@ -120,7 +120,7 @@ class Army:
 
 
 class Style(NamedTuple):
-    """Each of the first four fields is the least lead, in viruses, at which it does that thing."""
+    """A way to play. The first four fields are the least lead in viruses to do each thing."""
 
     spends: float
     """Buys neutral cells and moods. The lead counts after paying, plus the rival's `tolls`."""
@@ -145,7 +145,7 @@ class Style(NamedTuple):
 
 
 def plan(sandbox: Sandbox, colour: str, style: Style) -> list[Order]:
-    """`sandbox` is left as it is."""
+    """Returns one tick's orders for `colour`, and leaves `sandbox` as it is."""
     return _Planner(sandbox.copy(), colour, style).orders()
 
 
@@ -163,7 +163,7 @@ class _Planner:
         self.sighted: set[int] = set()
         self.neutrals: list[int] = []
         self.rivals: list[tuple[int, int, int]] = []
-        """A heap: the weakest first, then the latest sighted, which keeps a sweep moving on."""
+        """A heap of rival cells: weakest first, then last sighted, so that a sweep moves on."""
 
     def orders(self) -> list[Order]:
         for number in self.army.cells:

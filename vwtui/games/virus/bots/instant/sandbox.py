@@ -26,7 +26,7 @@ Column = tuple[float, ...]
 @dataclass(slots=True)
 class Sandbox:
     cells: list[AnyCell]
-    """Each stays a view until it changes, which spares copying most of a big map."""
+    """Each cell stays a view until it changes, which spares copying most of a big map."""
     ids: list[int]
     """Every id, shuffled: ties are broken in this order, which favours no seat."""
     links: "Links"
@@ -76,7 +76,7 @@ class Sandbox:
         self.rule_set.send(self._changeable(source), self._changeable(target))
 
     def set_mood(self, number: int, mood: str) -> None:
-        """Does nothing if the cell cannot pay."""
+        """Change a cell's mood, unless it cannot pay."""
         if self.cells[number].viruses >= MOOD_COST:
             self.orders.append(SetMood(number, mood))
             self._changeable(number).changeMood(mood)
@@ -112,7 +112,7 @@ class Sandbox:
 
 
 class Links(NamedTuple):
-    """Lists of ids, indexed by id. The nearest come first, an order that favours no seat."""
+    """The cells that each cell reaches or is reached by, nearest first, which favours no seat."""
 
     reach: list[list[int]]
     reached_by: list[list[int]]

@@ -30,7 +30,7 @@ class Shortcut(NamedTuple):
 
 
 def find_ways(sandbox: Sandbox, colour: str) -> Ways:
-    """Of a group that has no foe in range, the cell nearest to one walks and the rest feed it."""
+    """Routes cells to foes. Of a group with none in range, one walks and the rest feed it."""
     mine = sandbox.owned(colour)
     foes = _foes_worth_fighting(sandbox, colour, mine)
     ways = Ways(sandbox.routes(colour, foes), {})

@@ -17,7 +17,7 @@ WHIM = 2.0
 
 
 class Opponent(VirusBot):
-    """Plays by its `skill` where viruses travel, and by `instant_turn` where they land at once."""
+    """A bot that plays by `skill` where viruses travel, and else by `instant_turn`."""
 
     skill: ClassVar[Skill]
 

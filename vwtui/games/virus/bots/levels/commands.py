@@ -38,7 +38,7 @@ CLOSE = 1.9
 """How near a cell walks up to a rival: two ticks' flight in any mood."""
 SHORTEST_WALK = 0.3
 ELBOW_ROOM = 1.6
-"""It walks to no place this near to another cell's, so that the map stays readable."""
+"""A cell walks to no place this near to another cell's, so that the map stays readable."""
 
 
 class Party(NamedTuple):
@@ -163,7 +163,7 @@ def _rate_capture(survey: Survey, target: Spot, party: Party) -> float | None:
 
 
 def _impatience(survey: Survey) -> float:
-    """It attacks at ever worse odds, so that a stand-off ends. The leader can wait longer."""
+    """A bonus for attacking that grows until a stand-off ends. The leader can wait longer."""
     return weights.IMPATIENCE * max(0, survey.tick - PATIENCE * (2 if survey.leads else 1))
 
 
@@ -192,7 +192,7 @@ def _rate_gathering(survey: Survey, target: Spot, party: Party) -> float:
 def _rate_sending(
     survey: Survey, target: Spot, party: Party, weight: weights.Sending, before: int, after: int
 ) -> float:
-    """What it does to move these viruses, which take the target's from `before` to `after`."""
+    """Rates moving the party's viruses, which take the target from `before` to `after`."""
     rating = weight.base + weight.frontline * target.frontline
     rating += weight.crowding * (target.breeding(before) - target.breeding(after)) / 50
     for source, amount in party.amounts():
@@ -272,7 +272,7 @@ def _rate_mood(survey: Survey, spot: Spot, mood: str, holds: bool) -> float:
 
 
 def _reached_by_anger(spot: Spot, mood: str) -> float:
-    """How much comes into reach as it turns Angry, or drops out as it calms down."""
+    """How much worth comes into reach as the cell turns Angry, or drops out as it calms down."""
     worth, own_cover = 0.0, spot.mood == "Angry"
     for other in spot.near if "Angry" in (mood, spot.mood) else ():
         if not other.kept and other.covers <= own_cover and spot.distance[other] > DEFAULT_RANGE:

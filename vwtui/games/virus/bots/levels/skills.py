@@ -12,11 +12,11 @@ SPELL = 100
 
 class Skill(NamedTuple):
     pace: int
-    """The commands that it has time for in a hundred ticks, on average."""
+    """The commands that the bot has time for in a hundred ticks, on average."""
     swing: float
     """By what share its pace may differ from the average, in a slow or a quick spell."""
     warning: int
-    """It notices a rival's swarm this many ticks before it lands."""
+    """The bot notices a rival's swarm this many ticks before it lands."""
     sources: int
     """The most cells that it sends from at once."""
     expects_replies: bool = True

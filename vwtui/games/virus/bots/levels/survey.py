@@ -25,7 +25,7 @@ SOON = 6
 HOLD_OUT = 10
 """The ticks for which a cell should be able to hold out."""
 HOPELESS = 10
-"""A cell is left alone if it takes this many times what all ours hold."""
+"""A cell is left alone if taking it needs this many times what all our cells can hold."""
 MARKED_WORTH = 4
 """What a mission's mark adds to a cell's size, as a measure of its worth."""
 WHOLE_MAP = 44
@@ -47,7 +47,7 @@ def landings_of(swarms: Iterable[Swarm], tick: int) -> Landings:
 
 
 def play_out(cell: Cell, landings: Landings, ticks: int = HORIZON) -> list[Moment]:
-    """The cell as it is, and after each of `ticks`."""
+    """Returns the cell's state now, and after each of the next `ticks` ticks."""
     cell = cell.copy()
     make = tuple.__new__  # twice as fast as Moment(...), and this is the bots' inner loop
     moments = [Moment(cell.colour, cell.viruses, cell.defense)]
@@ -61,12 +61,12 @@ def play_out(cell: Cell, landings: Landings, ticks: int = HORIZON) -> list[Momen
 
 class Command(NamedTuple):
     rating: float
-    """Waiting rates 0."""
+    """How good the command is. Waiting rates 0."""
     orders: list[Order]
 
 
 def squash(value: float) -> float:
-    """Keeps the sign and the order, within -1 and 1."""
+    """Squeezes a value to between -1 and 1, keeping its sign and its order."""
     return value / (1 + abs(value))
 
 
@@ -97,7 +97,7 @@ class Spot:
         fate = self.future[-1].colour
         self.mine = cell.colour == view.you
         self.kept = fate == view.you
-        """Whether it is ours once all has landed. `lost` is whether it is then a rival's."""
+        """Whether the cell is ours once all has landed. `lost` is whether it is then a rival's."""
         self.lost = fate not in (view.you, NEUTRAL)
         self.hostile = self.lost or cell.colour not in (view.you, NEUTRAL)
         self.spare = self._spare(view.you)
@@ -117,16 +117,16 @@ class Spot:
         self.rival_distance = FAR
         self.frontline = self.neutral_nearness = self.mark_nearness = 0.0
         self.exposure = 0.1
-        """1 in a rival's range, and a half if one need only turn Angry."""
+        """1 in a rival's range, and 0.5 if a rival need only turn Angry to reach this cell."""
         self.heat = 0.0
-        """The rivals' share of what could soon be here."""
+        """The rivals' share of the viruses that could soon be here."""
         self.margin = 0.0
         """By how many viruses it would hold if both sides sent all they had."""
         self.prey: float | None = None
         """What it would take to capture the weakest rival cell in its range."""
 
     def _spare(self, you: str) -> int:
-        """What it can send without falling to what is already on its way."""
+        """Returns what the cell can send without falling to what is already on its way."""
         spare = self.viruses
         for wait, swarms in self.landings.items() if self.kept else ():
             if any(swarm.colour != you for swarm in swarms):
@@ -140,7 +140,7 @@ class Spot:
         return (viruses + defense) * self.armour
 
     def breeding(self, viruses: int) -> int:
-        """What it would soon breed, if it held so many."""
+        """Returns how many viruses the cell would soon breed, if it held `viruses`."""
         return max(0, min(self.capacity - viruses, SOON * self.growth))
 
     def reaches(self, other: "Spot") -> bool:
@@ -182,17 +182,17 @@ class Survey:
         beyond = [spot for spot in self.wanted if not spot.covers]
         gaps = [(own, far) for own in spots if own.mine and own.kept for far in beyond]
         self.gap = min(gaps, key=lambda ends: ends[0].distance[ends[1]], default=None)
-        """Our cell that is nearest to one out of reach, and that one."""
+        """The closest pair of a cell of ours and a wanted cell that is out of reach."""
         means = HOPELESS * sum(max(own.viruses, own.capacity) for own in spots if own.kept)
         self.prospects = [s for s in self.wanted if s.covers and s.resistance(HORIZON) < means]
         """The cells in reach that could be won, in time. With none, the gap must be crossed."""
 
     def danger(self, margin: float) -> float:
-        """From 0 for a cell that is safe by a wide margin, to 1."""
+        """Rates a cell's danger from 0, if it is safe by a wide margin, to 1."""
         return 0.5 - 0.5 * squash(margin / self.unit)
 
     def threat(self, spot: Spot, viruses: int) -> float:
-        """From 0 to 1: whether so many in `spot` could take a rival's cell."""
+        """Rates from 0 to 1 whether `spot` could take a rival's cell with `viruses`."""
         return 0 if spot.prey is None else self.danger(spot.prey - strike(viruses, spot.mood))
 
     def _measure(self, spot: Spot) -> None:
@@ -250,7 +250,7 @@ class Survey:
 
 
 def _landed_by_tick(target: Spot, garrisons: dict[Spot, list[int]]) -> list[int]:
-    """Each of `garrisons` has a cell's viruses tick by tick, after `HORIZON` zeros."""
+    """Sums what could land on `target` by each tick. Each garrison starts with `HORIZON` zeros."""
     delayed = [
         viruses[HORIZON - flight : 2 * HORIZON + 1 - flight]
         for source, viruses in garrisons.items()

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 
 class Sending(NamedTuple):
-    """For every send."""
+    """The weights that apply to every send."""
 
     base: float
     frontline: float  # the target is near a rival
     crowding: float  # breeding that the target loses by filling up
     breeding: float  # breeding that the sources gain by emptying
     source: float  # for each cell that sends
-    happy_source: float  # which puts off its first change of mood
+    happy_source: float  # sending delays its first change of mood
     threat: float  # the change in what sources and target could capture next
     amount: float  # this and the rest count for each `Survey.unit` of viruses sent
     flight: float
@@ -26,7 +26,7 @@ class Sending(NamedTuple):
 
 
 class Capturing(NamedTuple):
-    """For a send that wins or saves a cell."""
+    """The weights for a send that wins or saves a cell."""
 
     worth: float
     delay: float  # until the cell is ours
@@ -39,7 +39,7 @@ class Capturing(NamedTuple):
 
 
 class Gathering(NamedTuple):
-    """For a send to a cell that we keep anyway."""
+    """The weights for a send to a cell that we keep anyway."""
 
     relief: float  # the danger taken off the target
     quick_relief: float
@@ -48,7 +48,7 @@ class Gathering(NamedTuple):
 
 
 class Turning(NamedTuple):
-    """For a change to one mood."""
+    """The weights for a change to one mood."""
 
     base: float
     from_happy: float
@@ -71,7 +71,7 @@ class Turning(NamedTuple):
 
 
 class Walking(NamedTuple):
-    """For a walk."""
+    """The weights for a walk."""
 
     base: float
     short: float
@@ -83,15 +83,15 @@ class Walking(NamedTuple):
 
 
 SIEGE = 1
-"""For an attack that only wears its target down: a little better than waiting."""
+"""The rating of an attack that only wears its target down: a little better than waiting."""
 IMPATIENCE = 0.2
-"""For an attack, for each tick that a stand-off lasts."""
+"""What an attack gains for each tick that a stand-off lasts."""
 STRANDED = 60
-"""For the step that crosses a gap, when nothing is left in reach."""
+"""The bonus for the step that crosses a gap, when nothing is left in reach."""
 MARK_PULL, TO_MARKS = 25, 12
-"""In a mission: for a capture near a marked cell that is at stake, and for moving toward one."""
+"""A mission's bonuses for a capture near a contested marked cell, and for a send toward one."""
 MARK_RISK = 80
-"""Against leaving a marked cell of ours in danger."""
+"""The penalty for leaving a marked cell of ours in danger."""
 
 # fmt: off
 EXPAND = (

@@ -19,9 +19,9 @@ DRAFTS = 20
 ATTEMPTS = 40
 # Drafts with more cells than this come out much alike, so the first will do.
 CROWD = 150
-# Between neighbouring starts on 20 cells, by the number of teams.
+# The distance between neighbouring starts on a map of 20 cells, by the number of teams.
 START_GAP = {2: (14.0, 20.0), 3: (12.0, 20.0), 4: (10.0, 20.0)}
-# The screen has few rows to spare. This too is for 20 cells, and grows with the map.
+# The greatest height of a map of 20 cells, since the screen has few rows to spare.
 TALLEST = {2: 12.5, 3: 18.0, 4: 18.0}
 DUEL_ASPECT = (1.45, 1.9)
 
