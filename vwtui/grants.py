@@ -63,7 +63,7 @@ def require_path(path: str | Path, *, writing: bool = False) -> None:
 
 
 def shown_path(path: Path) -> Path:
-    """A visitor is told a file's name, and never where the server keeps it."""
+    """Returns the path to show. A visitor sees only the name, and not where the server keeps it."""
     return path if allows(Grant.PATHS) else Path(path.name)
 
 

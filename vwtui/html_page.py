@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def render(template: str, script: str = "", **values: object) -> bytes:
-    """`template` is a path in this package, and extends html_page.html. Every value stays text."""
+    """Renders a template of this package that extends html_page.html, escaping every value."""
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return _templates().get_template(template).render(values, script=script, digest=digest).encode()
 

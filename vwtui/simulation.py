@@ -23,10 +23,10 @@ Players = Sequence[Player] | Mapping[str, Player]
 
 
 class Simulation:
-    """Unlike a match it has no time limits, and an exception in a bot reaches the caller."""
+    """A game stepped by hand. It has no time limits, and a bot's exception reaches the caller."""
 
     def __init__(self, game: str, players: Players, /, seed: int = 1, **options: Any) -> None:
-        """The game of `vwtui match GAME --seed SEED`. `options` are that command's flags."""
+        """Starts the game of `vwtui match GAME --seed SEED`. `options` are its flags."""
         rules, named = rules_of(game), _named(players)
         _check_options(rules, options)
         settings = rules.settings(options, [Entrant(name) for name in named])
@@ -99,7 +99,7 @@ class Simulation:
         return self.outcome
 
     def copy(self) -> Self:
-        """A twin, whose bots remember what these do. Stepping either leaves the other alone."""
+        """Returns a separate copy, whose bots remember all that these do."""
         twin = copy.copy(self)
         twin._game = self._rules.load(self._game.dump())
         twin._bots = {seat: self._copy_of(bot) for seat, bot in self._bots.items()}
@@ -123,7 +123,7 @@ class Simulation:
         return orders
 
     def _checked(self, order: object) -> Any:
-        """By way of the protocol, so that what a match would reject is rejected here."""
+        """Passes an order through the protocol, to reject whatever a match would reject."""
         rules = self._rules
         return rules.decode_order(order if isinstance(order, dict) else rules.encode_order(order))
 

@@ -9,6 +9,8 @@ from itertools import count
 # Control codes, line separators, lone surrogates and the marks that reverse a line's direction.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
+WINDOWS = sys.platform == "win32"
+
 
 def printable(text: str) -> str:
     """Spell out escape codes and line breaks, so that a terminal does not obey them."""
@@ -16,7 +18,7 @@ def printable(text: str) -> str:
 
 
 def printable_lines(text: str) -> str:
-    """As `printable`, keeping the line breaks."""
+    """Like `printable`, but keeps the line breaks."""
     return "\n".join(printable(line) for line in text.expandtabs(4).splitlines())
 
 
@@ -54,9 +56,6 @@ def numbered_apart(name: str, taken: Container[str]) -> str:
     """`name`, or else the first of `name-2`, `name-3`... that is not taken."""
     tries = (name if copy == 1 else f"{name}-{copy}" for copy in count(1))
     return next(each for each in tries if each not in taken)
-
-
-WINDOWS = sys.platform == "win32"
 
 
 def shell_command(*words: object) -> str:

@@ -23,7 +23,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|com[¹²³]|lpt[¹²
 
 
 class FileInTheWay(UserError):
-    """Ask the user, then try again with `overwrite=True`."""
+    """The file exists. Ask the user, then try again with `overwrite=True`."""
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def refuse_database(path: Path, database: Path) -> None:
 
 
 def is_stream(path: Path) -> bool:
-    """Whether it is a pipe, a device or our own output, which cannot be replaced or read back."""
+    """Whether `path` is a pipe, a device or our own output, which cannot be replaced or read."""
     return _own_descriptor(path) is not None or (path.exists() and not path.is_file())
 
 
@@ -109,7 +109,7 @@ def _open_stream(path: Path) -> BinaryIO:
 
 
 def write_whole(path: Path, data: bytes, *, overwrite: bool = True) -> None:
-    """If this fails, the file is as it was. Use it under `naming(path)`."""
+    """Write a file, or leave it as it was on failure. Use it under `naming(path)`."""
     with plain_write_errors(), replacing(path, overwrite=overwrite) as file:
         file.write(data)
 

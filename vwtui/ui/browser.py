@@ -11,13 +11,13 @@ from vwtui.ui.internals.browser import BrowserDriver
 
 
 def ask_for_upload(app: App[Any], prompt: str) -> None:
-    """Only if `app.is_web`."""
+    """Ask the browser's page for a file. Call it only if `app.is_web`."""
     if page := BrowserDriver.of(app):
         page.write_meta({"type": "page", "upload": prompt})
 
 
 def copy(app: App[Any], text: str) -> None:
-    """A page finds out whether it worked, and says so itself. A terminal never answers."""
+    """Copy text. A page itself says whether that worked, but a terminal never answers."""
     if page := BrowserDriver.of(app):
         page.write_meta({"type": "page", "copy": text})
         return
@@ -28,7 +28,7 @@ def copy(app: App[Any], text: str) -> None:
 
 @contextmanager
 def download(app: App[Any], name: str) -> Iterator[Path]:
-    """Only if `app.is_web`. The browser gets, under `name`, the file that the block writes."""
+    """Send the browser the file that the block writes, as `name`. Only if `app.is_web`."""
     file = Path("download")
     file.unlink(missing_ok=True)
     yield file

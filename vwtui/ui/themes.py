@@ -8,7 +8,7 @@ from textual.theme import Theme
 
 MUTED = "$text-muted"
 COLOUR_BLIND = "-colour-blind"
-"""Ends the name of a theme."""
+"""The suffix of the colour-blind themes' names."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Palette:
     """Red, blue, green, yellow."""
     dark: bool
     in_colour: bool = True
-    """False if the terminal will show them as greys."""
+    """False if the terminal will show the colours as greys."""
 
     @property
     def by_team(self) -> dict[str, str]:

@@ -33,6 +33,8 @@ from vwtui.ui.widgets.readout import Readout
 
 WIDE = 120
 
+_GAMES = {title: game for game, title in TITLES.items()}
+
 
 class Lineup(Horizontal):
     """One game's page: its bots, those that are entered, and its settings."""
@@ -78,7 +80,7 @@ class Lineup(Horizontal):
 
     @on(events.Resize)
     def _list_bots(self) -> None:
-        """Where there is the room, each bot's summary stands beside its name."""
+        """List the bots on offer, each with its summary if there is room."""
         rows = [Content.styled("Your own bot…", "italic")] * self._first_row
         column, highlighted = max(map(len, self._offered)) + 2, self._offer.highlighted
         for bot in self._offered:
@@ -87,11 +89,11 @@ class Lineup(Horizontal):
         self._offer.set_options(rows).highlighted = highlighted or 0
 
     def values(self) -> dict[str, Any]:
-        """The game's options, with `games` and `seed`. Raises `UserError`."""
+        """Returns the game's options, with `games` and `seed`. Raises `UserError`."""
         return {field.option.name: field.value for field in self.query(OptionField)}
 
     def _enter(self, bots: list[str]) -> None:
-        """Add to the end of the list. Raises `UserError`."""
+        """Add `bots` to the entrants. Raises `UserError`."""
         entrants = resolve_entrants(self.rules, [Entrant("", bot) for bot in [*self.bots, *bots]])
         self.bots += bots
         self._entered.set_options(Content(printable(entrant.name)) for entrant in entrants)
@@ -146,9 +148,6 @@ class Lineup(Horizontal):
 
     def _about(self, bot: str) -> str:
         return bot_summary(self.rules.bots[bot]) if bot in self.rules.bots else bot
-
-
-_GAMES = {title: game for game, title in TITLES.items()}
 
 
 class ArenaScreen(AppScreen):
@@ -220,7 +219,7 @@ class ArenaScreen(AppScreen):
             await start_game(self.app, setup, saved=False, paused=False)
 
     async def _with_consent(self, plan: Plan) -> Plan | None:
-        """Where outside bots cannot be confined, they play only on a yes."""
+        """Where outside bots cannot be confined, asks whether to run them. Returns None on a no."""
         if not (plan.setup.outside_bots and (why := confinement.obstacle())):
             return plan
         question = f"This system cannot confine bots ({why}), so they would have all your rights."

@@ -28,6 +28,10 @@ from vwtui.ui.screens.dialogs import confirm
 from vwtui.ui.screens.play import start_game
 from vwtui.ui.widgets.readout import Readout
 
+PAGES = {"standings": "Standings", "rivals": "Head to head", "games": "Games"}
+REDRAW_SECONDS = 0.5
+MAX_LISTED_GAMES = 500
+
 
 class ResultTable(DataTable[Text]):
     def __init__(self, id: str, title: str) -> None:
@@ -86,7 +90,7 @@ def charted_standings(results: Results, chart_width: int) -> Table:
 
 
 def _round_up(score: float) -> int:
-    """To one significant figure, so that the scale seldom moves."""
+    """Rounds up to one significant figure, so that the chart's scale seldom moves."""
     step: int = 10 ** (len(str(int(max(1, score)))) - 1)
     return math.ceil(max(1, score) / step) * step
 
@@ -98,11 +102,6 @@ def games_table(plan: Plan, records: Sequence[Record]) -> Table:
         winner, seats = game["winner"] or "(draw)", " v ".join(game["seats"])
         rows.append([game["number"], winner, game["ticks"], str(game["seed"]), seats][:columns])
     return Table(["game", "winner", "ticks", "seed", "seats"][:columns], rows)
-
-
-PAGES = {"standings": "Standings", "rivals": "Head to head", "games": "Games"}
-REDRAW_SECONDS = 0.5
-MAX_LISTED_GAMES = 500
 
 
 class TournamentScreen(AppScreen):

@@ -26,7 +26,7 @@ from vwtui.ui.screens.dialogs import Confirm
 
 
 async def host_or_join(app: VwtuiApp, game: str) -> None:
-    """If hosting or joining fails, the form returns with what was typed in it."""
+    """Offers to host or join. If either fails, the form returns with what was typed."""
     form = FriendsForm(player_name(), await app.in_store(last_invitation))
     while answer := await app.push_screen_wait(form):
         problem = ""
@@ -46,7 +46,7 @@ async def host_or_join(app: VwtuiApp, game: str) -> None:
 async def host_again(
     app: VwtuiApp, opened: OpenedSave, setup: Setup, hosting: Hosting, limits: Limits | None
 ) -> None:
-    """`setup` is the save's own, less the outside bots that the player declined to run."""
+    """Host a save again. `setup` lacks the outside bots that the player declined to run."""
     await host_game(app, Host(Plan(setup, hosting, opened, limits=limits), app.database))
 
 
@@ -102,7 +102,7 @@ async def join_game(
             try:
                 await _attend(app, Party(guest, invitation), asks_name=asks_name)
             finally:
-                guest.means_to_leave = not app.return_code  # a signal or a crash is not meant
+                guest.means_to_leave = not app.return_code  # after a signal or crash, keep the seat
                 _tell_the_way_back(app, guest, invitation)
     except GameIsFull as full:
         question = Confirm("No seat", f"{printable(sentence(full))} Watch it?", "Watch")

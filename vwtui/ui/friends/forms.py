@@ -63,7 +63,7 @@ class Joining(NamedTuple):
 
 class _PasteInput(Input):
     def on_paste(self, event: events.Paste) -> None:
-        """An invitation goes up to the form, wherever the cursor is."""
+        """Let a pasted invitation bubble up to the form, whichever field has the cursor."""
         with suppress(UserError):
             Invitation.parse(event.text)
             event.prevent_default()

@@ -23,6 +23,15 @@ from vwtui.ui.screens.dialogs import AskText
 from vwtui.ui.themes import MUTED, palette_of
 from vwtui.ui.widgets.readout import Readout
 
+_STATUSES = {
+    "open": ("open", MUTED),
+    "here": ("not ready", "$text-warning"),
+    "ready": ("✓ ready", "bold $text-success"),
+    "away": ("dropped out", "$text-error"),
+    "handed over": ("a bot will play", MUTED),
+    "bot": ("bot", MUTED),
+}
+
 
 @dataclass(frozen=True)
 class Party:
@@ -68,16 +77,6 @@ class Party:
 def style_of(side: str, app: VwtuiApp) -> str:
     palette = palette_of(app.current_theme)
     return f"bold {palette.by_team.get(side, palette.text)}"
-
-
-_STATUSES = {
-    "open": ("open", MUTED),
-    "here": ("not ready", "$text-warning"),
-    "ready": ("✓ ready", "bold $text-success"),
-    "away": ("dropped out", "$text-error"),
-    "handed over": ("a bot will play", MUTED),
-    "bot": ("bot", MUTED),
-}
 
 
 def invitation_in_words(invitation: Invitation) -> Content:

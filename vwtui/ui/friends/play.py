@@ -34,7 +34,7 @@ class FriendsScreen(PlayerScreen):
 
     @property
     def is_done(self) -> bool:
-        """The result stays until the player has seen enough, or is needed in the next game."""
+        """Whether to move on: the player has seen the result, or is needed in the next game."""
         guest = self.guest
         is_needed = guest.state.phase == "playing" and guest.seat is not None and not guest.is_away
         may_go_on = self._wants_rematch or is_needed or self.board.game.outcome is None
@@ -134,7 +134,7 @@ class FriendsScreen(PlayerScreen):
 
     @property
     def _has_replay(self) -> bool:
-        """A guest's copy of the game may still be on its way, and counts as being there."""
+        """Whether there is a save to replay. A guest's copy that is still on its way counts."""
         if self._live:
             return bool(self._live.autosave and not self._live.autosave.error)
         kept = self.guest.final_record(self._state.round)

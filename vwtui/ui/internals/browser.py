@@ -17,16 +17,16 @@ from vwtui.ui.internals.reader import Reader
 
 
 class Uploaded(Message, bubble=False):
-    """The screen on top gets it, when the visitor has answered `ask_for_upload` with a file."""
+    """Sent to the top screen when the visitor has answered `ask_for_upload` with a file."""
 
     path = Path(UPLOAD_NAME)
-    """Relative to the visitor's folder, so that a message about it shows no path of the server."""
+    """The file, relative to the visitor's folder, so that no message shows a path of the server."""
 
 
 class BrowserDriver(WebDriver):
     @classmethod
     def of(cls, app: App[Any]) -> Self | None:
-        """None if the app is not shown in a browser."""
+        """Returns the app's driver, or None if the app is not shown in a browser."""
         return app._driver if isinstance(app._driver, cls) else None
 
     def start_application_mode(self) -> None:
@@ -82,7 +82,7 @@ class BrowserDriver(WebDriver):
     def _deliver_file(
         self, binary: BinaryIO | TextIO, *, delivery_key: str, save_path: Path, **options: Any
     ) -> None:
-        """Through the socket, since textual-serve's script would ask for it without the secret.
+        """Send a file over the socket, since textual-serve would fetch it without the secret.
 
         Only the browser knows whether the file is kept, so the app is told of no success.
         """

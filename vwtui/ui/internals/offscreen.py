@@ -11,7 +11,7 @@ from textual.strip import Strip
 
 
 def run_offscreen(app: App[Any], size: tuple[int, int]) -> AbstractAsyncContextManager[Pilot[Any]]:
-    """It draws in colour despite $NO_COLOR, which is about this terminal and not the pictures."""
+    """Runs an app in colour even under $NO_COLOR, which is about terminals and not pictures."""
     app.no_color = False
     app._filters = [each for each in app._filters if not isinstance(each, Monochrome | NoColor)]
     return app.run_test(size=size)

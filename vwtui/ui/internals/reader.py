@@ -36,6 +36,30 @@ _KITTY_UNLOCKED = dict(enumerate("468293710.", start=57417))
 # Greek and Hebrew keyboards have punctuation in the places of these letters.
 _PUNCTUATION_FOR_LETTERS = {(";", "q"), ("/", "q"), ("'", "w")}
 
+PASTE_WAIT_SECONDS = 1.0
+LONGEST_PASTE = 10_000
+LONGEST_SEQUENCE = 200
+
+_ESCAPE, _PASTE_START, _PASTE_END = b"\x1b", b"\x1b[200~", b"\x1b[201~"
+_WHOLE = re.compile(
+    rb"""\x1b(?: \[M[^\x1b]{3}                           # an X10 mouse report, in raw bytes
+               | \[\[[A-E] | \t | \[\d+\$                # keys of the Linux console and of rxvt
+               | \[(?!M|\[)[ -?]*[@-~]
+               | O[\d;]*[@-~]
+               | [\]P_^X][^\x00-\x1f]*(?:\x07|\x1b\\)    # a terminal's reply that holds text
+               | [^\[O\]P_^X\x00-\x1f\x80-\xff]          # Alt and a key
+             )""",
+    re.VERBOSE,
+)
+_BEGUN = re.compile(
+    rb"\x1b(?:\[M[^\x1b]{0,2}|\[\[|\[[ -?]*|O[\d;]*|[\]P_^X][^\x00-\x1f]*(?:\x1b\Z)?)?"
+)
+_MOUSE = re.compile(r"\x1b\[(<?)(\d{1,3});(\d{1,4});(\d{1,4})([Mm])")
+_REPORT = re.compile(r"\x1b\[(?:[IO]|\?2026;\d\$y)")  # focus, and support for whole frames
+# The keys that Textual lacks: some in application keypad mode, and 5 without Num Lock.
+_KEYPAD = {"\x1bOX": "=", "\x1bOl": ",", "\x1bOE": "kp_begin", "\x1b[G": "kp_begin"}
+_OLD_MOUSE_OFFSET, _RELEASE = 32, 3
+
 
 class LabelledKey(events.Key):
     """A key with a second label: its letter on a US keyboard, or its digit on the number pad."""
@@ -56,7 +80,7 @@ def is_latin(character: str) -> bool:
 
 
 def _kitty_keys(sequence: re.Match[str]) -> Iterator[events.Key]:
-    """Unlike Textual, this heeds the lock keys and the keyboard's layout."""
+    """Decodes a kitty sequence. Unlike Textual, it heeds the lock keys and the layout."""
     code, bits = int(sequence["code"] or 1), max(0, int(sequence["modifiers"] or 1) - 1)
     held = [name for name, bit in _MODIFIERS.items() if bits & bit]
     text = "".join(map(_character, (sequence["text"] or "").split(":")))
@@ -96,34 +120,9 @@ def _writing_keys(
 
 
 def _character(number: str | None) -> str:
-    """Empty unless it is the number of a character that can be typed."""
+    """Returns the character with this code, or nothing if it cannot be typed."""
     char = chr(int(number)) if number and int(number) <= sys.maxunicode else ""
     return char if char.isprintable() else ""
-
-
-PASTE_WAIT_SECONDS = 1.0
-LONGEST_PASTE = 10_000
-LONGEST_SEQUENCE = 200
-
-_ESCAPE, _PASTE_START, _PASTE_END = b"\x1b", b"\x1b[200~", b"\x1b[201~"
-_WHOLE = re.compile(
-    rb"""\x1b(?: \[M[^\x1b]{3}                           # an X10 mouse report, in raw bytes
-               | \[\[[A-E] | \t | \[\d+\$                # keys of the Linux console and of rxvt
-               | \[(?!M|\[)[ -?]*[@-~]
-               | O[\d;]*[@-~]
-               | [\]P_^X][^\x00-\x1f]*(?:\x07|\x1b\\)    # a terminal's reply that holds text
-               | [^\[O\]P_^X\x00-\x1f\x80-\xff]          # Alt and a key
-             )""",
-    re.VERBOSE,
-)
-_BEGUN = re.compile(
-    rb"\x1b(?:\[M[^\x1b]{0,2}|\[\[|\[[ -?]*|O[\d;]*|[\]P_^X][^\x00-\x1f]*(?:\x1b\Z)?)?"
-)
-_MOUSE = re.compile(r"\x1b\[(<?)(\d{1,3});(\d{1,4});(\d{1,4})([Mm])")
-_REPORT = re.compile(r"\x1b\[(?:[IO]|\?2026;\d\$y)")  # focus, and support for whole frames
-# In application keypad mode, and the pad's 5 without Num Lock: those that Textual lacks.
-_KEYPAD = {"\x1bOX": "=", "\x1bOl": ",", "\x1bOE": "kp_begin", "\x1b[G": "kp_begin"}
-_OLD_MOUSE_OFFSET, _RELEASE = 32, 3
 
 
 class Reader:
@@ -203,7 +202,7 @@ class Reader:
             yield events.Key(f"alt+{key_for(sequence[1]).key}", None)
 
     def _old_mouse(self, button: int, column: int, row: int) -> Iterator[Message]:
-        """X10 and rxvt do not say which button was let go."""
+        """Decodes an X10 or rxvt mouse report, which does not say which button was let go."""
         released = button == _RELEASE
         if 0 <= button < _RELEASE:
             self._button = button

@@ -85,7 +85,7 @@ def with_keys(text: str, mark: Callable[[str], str] = str) -> str:
 
 
 def footer_keys(binding: Binding) -> str | None:
-    """A footer's entry may stand for several keys, as "+-" does. None while they are as usual."""
+    """Spells a footer entry that stands for several keys, such as "+-". None if none changed."""
     if not (changed_keys() and binding.id and binding.id in ACTIONS):
         return None
     if binding.key == NO_KEY:

@@ -13,7 +13,7 @@ from vwtui.ui.keys import ACTIONS, AREAS, NEW_ACTIONS, Keymap, area_of, descript
 from vwtui.ui.keys.names import NO_KEY, parse_key, spell
 
 INTERRUPT = "app.interrupt"
-"""It cannot be changed, so that there is always a way out."""
+"""This action's key cannot be changed, so that there is always a way out."""
 _RETIRED = {"campaign.update"}
 """Actions that have gone. A key that the settings give to one is no mistake."""
 _MOVING = {"lists.move": ("up", "down", "tab", "shift+tab", "enter")}
@@ -60,7 +60,7 @@ def _known(typed: str) -> str:
 
 
 def checked_keys(binding_id: str, value: object) -> tuple[str, ...]:
-    """`value` is a key as people write it, or a list of them."""
+    """Checks the keys for an action. `value` is a key as people write it, or a list of them."""
     listed = checks.array(value, "it", 8) if isinstance(value, list) else [value]
     keys = tuple(dict.fromkeys(parse_key(str(key) if type(key) is int else key) for key in listed))
     if not keys:
@@ -73,7 +73,7 @@ def checked_keys(binding_id: str, value: object) -> tuple[str, ...]:
 
 
 def clashes(keymap: Keymap, ignoring: Set[str] = frozenset()) -> Iterator[tuple[str, str, str]]:
-    """Each changed id, the last first, with its key and another id that has that key at once."""
+    """Yields (id, key, other id) for each changed key that two actions need at once, last first."""
     usual = {each: usual_keys(each) for each in ACTIONS if each not in ignoring} | _MOVING
     for binding_id, keys in reversed(list(keymap.items())):
         for other, others_usual in usual.items():

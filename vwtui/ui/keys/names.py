@@ -1,4 +1,4 @@
-"""Between Textual's names for keys, such as `question_mark`, and people's."""
+"""Converts between Textual's names for keys, such as `question_mark`, and people's."""
 
 import string
 from functools import cache
@@ -28,7 +28,7 @@ _FUNCTION_KEYS = (
 )
 _NAMED = (*_WORDS, "space", "tab", "escape", *_FUNCTION_KEYS)
 _MODIFIERS = ("alt", "ctrl", "shift")
-# Most terminals send the same bytes for both.
+# Most terminals send the same bytes for each of these keys as for its twin.
 _TWINS = {
     "ctrl+h": "Backspace",
     "ctrl+i": "Tab",
@@ -39,7 +39,7 @@ _TWINS = {
 
 
 def spell(key: str) -> str:
-    """As a sentence has it: `a`, `?`, `Space`, `Ctrl+P`."""
+    """Spells a key as a sentence would: `a`, `?`, `Space`, `Ctrl+P`."""
     if key == NO_KEY:
         return "(no key)"
     *modifiers, name = key.split("+")

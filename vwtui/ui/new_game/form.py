@@ -37,7 +37,7 @@ Values = dict[str, Any]
 
 
 class GameForm(Dialog[Answer]):
-    """Subclasses write `answer_for`. They may add `extra` rows, and change `make_setup`."""
+    """A form of a game's options. Subclasses write `answer_for`, and may add `extra` rows."""
 
     AUTO_FOCUS = "#start"
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
@@ -68,7 +68,7 @@ class GameForm(Dialog[Answer]):
         return Setup.for_person(self.rules.name, values["seed"], options)
 
     def answer_for(self, setup: Setup, values: Values) -> Answer:
-        """It may raise `UserError`, which the form shows."""
+        """Returns the dialog's answer. It may raise `UserError`, which the form shows."""
         raise NotImplementedError
 
     def compose_body(self) -> ComposeResult:
@@ -96,7 +96,7 @@ class GameForm(Dialog[Answer]):
         self._fit_fields_to_map()
 
     def values(self) -> Values:
-        """Raises `UserError`."""
+        """Returns every option's value. Raises `UserError`."""
         values = {name: field.value for name, field in self.fields.items() if not field.disabled}
         if values["seed"] is None:
             values["seed"] = self._seed
@@ -154,7 +154,7 @@ class GameForm(Dialog[Answer]):
         self._explain()
 
     def _explain(self) -> None:
-        """Beside a picture there is room for the meaning of one row only."""
+        """Show the problem, or else, beside a gallery, the meaning of the focused row."""
         field = next((field for field in self.fields.values() if field.entry.has_focus), None)
         if self._problem:
             self._hint.show(Content.styled(printable(self._problem), "$text-error"))
@@ -212,7 +212,7 @@ class NewGameScreen(GameForm[Setup]):
 
 
 async def start_new_game(app: VwtuiApp, game: str) -> None:
-    """A game that has no campaign to teach it says its goal, the first time."""
+    """Asks for the settings and starts the game. The first time, it shows the game's `goal.txt`."""
     goal, is_first = Path(__file__).parents[1] / game / "goal.txt", is_first_time(game)
     if setup := await app.push_screen_wait(NewGameScreen(game)):
         await start_game(app, setup)

@@ -29,7 +29,7 @@ class MapPicture(CanvasView):
         raise NotImplementedError
 
     def describe(self, setup: Setup, game: Any) -> str:
-        """A line for under the picture."""
+        """Returns the caption under the picture."""
         raise NotImplementedError
 
 
@@ -42,7 +42,7 @@ class Gallery(CanvasView, can_focus=True):
         pass
 
     def __init__(self, choices: Mapping[str, str]) -> None:
-        """`choices` are the last that the player made."""
+        """`choices` are the player's last choices in the form."""
         super().__init__()
 
     @property
@@ -58,11 +58,11 @@ class Gallery(CanvasView, can_focus=True):
         raise NotImplementedError
 
     def follow(self, seed: int, values: Mapping[str, Any]) -> None:
-        """The rest of the form has changed."""
+        """Bring the gallery up to date with the rest of the form."""
         raise NotImplementedError
 
     def add_file(self, typed: str) -> str:
-        """Offer that file from now on, and choose it. Returns its path, or raises `UserError`."""
+        """Offer and choose the map file `typed`. Returns its path, or raises `UserError`."""
         raise NotImplementedError
 
 

@@ -25,6 +25,11 @@ from vwtui.writing import plain_write_errors, write_whole
 MOST_RECENT = 9
 Recent = Literal["bots", "maps"]
 
+_PROMPT = (
+    "A Python file, or exec:COMMAND. `vwtui bots new {game} FILE` writes one to start from. "
+    "Outside a tournament, a bot runs with all your rights. Those in {folder} are always offered."
+)
+
 
 def _file(game: str) -> Path:
     return config_folder() / "recent" / f"{game}.json"
@@ -47,7 +52,7 @@ def is_first_time(game: str) -> bool:
 
 
 def last_choices(game: str) -> dict[str, str]:
-    """By option, as they were typed."""
+    """Returns what was last typed for each option."""
     choices = _read(game).get("choices")
     pairs = choices.items() if isinstance(choices, dict) else ()
     return {name: typed for name, typed in pairs if isinstance(typed, str)}
@@ -58,7 +63,7 @@ def keep_choices(game: str, choices: dict[str, str | None]) -> None:
 
 
 def recent(game: str, what: Recent) -> list[str]:
-    """The latest first."""
+    """Returns the bots or maps that were last used, the latest first."""
     used = _read(game).get(what)
     return [each for each in used if isinstance(each, str)] if isinstance(used, list) else []
 
@@ -67,14 +72,8 @@ def keep_recent(game: str, what: Recent, used: str) -> None:
     _write(game, **{what: list(dict.fromkeys([used, *recent(game, what)]))[:MOST_RECENT]})
 
 
-_PROMPT = (
-    "A Python file, or exec:COMMAND. `vwtui bots new {game} FILE` writes one to start from. "
-    "Outside a tournament, a bot runs with all your rights. Those in {folder} are always offered."
-)
-
-
 def own_bots(rules: AnyRules) -> dict[str, str]:
-    """Each as it would be typed, with its name. Those that have gone are left out."""
+    """Returns the name of each of the player's bots that still exists, by how it is typed."""
     if not grants.allows(Grant.PROGRAMS):
         return {}
     files: list[Path] = []
@@ -88,7 +87,7 @@ def own_bots(rules: AnyRules) -> dict[str, str]:
 
 
 def _is_for(game: str, path: Path) -> bool:
-    """A bot says which game it plays by what it imports. One that does not say may play any."""
+    """Whether a bot's file is for `game`, going by its imports. One with none may play any."""
     with suppress(UserError):
         if path.suffix.lower() == ".py" and path.is_file() and path.name[0] not in "._":
             source = read_source(path)

@@ -36,7 +36,7 @@ class AppScreen(Screen[None]):
 
     @property
     def is_idle(self) -> bool:
-        """Whether it is ready and on top, with no flow of its own under way."""
+        """Whether the screen is mounted and on top, with no flow of its own under way."""
         return self.is_mounted and self.is_active and (self._flow is None or self._flow.is_finished)
 
     def run_flow(self, flow: Coroutine[Any, Any, object]) -> None:
@@ -57,7 +57,7 @@ class AppScreen(Screen[None]):
 
 
 class KeyBar(Footer):
-    """Textual rebuilds a footer at each change of focus. This one waits until its keys differ."""
+    """A footer that is rebuilt only when its keys change, and not at every change of focus."""
 
     def __init__(self) -> None:
         super().__init__(compact=True, show_command_palette=False)

@@ -83,7 +83,7 @@ async def confirm(app: App[Any], heading: str, question: str, yes: str) -> bool:
 
 
 class AskText(Dialog[str]):
-    """While `check` raises `UserError`, the dialog stays open with the text and the reason.
+    """Asks for a line of text. While `check` raises `UserError`, it stays open and says why.
 
     `check` may be async, and may ask a question of its own. It must not lead to another screen.
     """
@@ -131,7 +131,7 @@ async def ask_until_accepted(
     accept: Callable[[str], Awaitable[Answer] | Answer],
     value: str = "",
 ) -> Answer | None:
-    """Returns what `accept` makes of the text, or None if cancelled. See `AskText.check`."""
+    """Returns what `accept` makes of the text, or None if cancelled. See `AskText`."""
     accepted = None
 
     async def check(typed: str) -> None:

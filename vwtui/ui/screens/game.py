@@ -20,6 +20,8 @@ from vwtui.ui.widgets.readout import Readout
 _TONES = {"plain": MUTED, "good": "$text-success", "bad": "bold $text-error"}
 CAPTION_WIDTH = 24
 
+NOT_SAVED = Content.styled(" NOT SAVED ", "bold reverse $error")
+
 
 class GameScreen(AppScreen):
     """A board between a status line and a hint line. Subclasses write `caption`.
@@ -117,15 +119,12 @@ class GameScreen(AppScreen):
 
 
 async def leave_game(app: VwtuiApp) -> bool:
-    """Back to the screen under the game. Returns False if the player chose to stay after all."""
+    """Go back to the screen under the game. Returns False if the player chose to stay."""
     if not await app.close_game():
         return False
     if isinstance(app.screen, GameScreen):
         app.pop_screen()
     return True
-
-
-NOT_SAVED = Content.styled(" NOT SAVED ", "bold reverse $error")
 
 
 class PlayerScreen(GameScreen):

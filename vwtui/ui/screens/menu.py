@@ -21,6 +21,10 @@ from vwtui.ui.themes import text_on
 from vwtui.ui.widgets.canvas import Canvas, CanvasView
 from vwtui.ui.widgets.discs import disc, draw_disc
 
+if TYPE_CHECKING:
+    from vwtui.store.campaigns import CampaignInfo
+    from vwtui.store.saves import SaveInfo
+
 TITLE = (
     "█ █ ▀█▀ █▀▄ █ █ ▄▀▀   █   █ ▄▀▄ █▀▄ ▄▀▀",
     "█ █  █  █▀▄ █ █  ▀▄   █ █ █ █▀█ █▀▄  ▀▄",
@@ -51,11 +55,6 @@ class Banner(CanvasView):
         for row, line in enumerate(TITLE, level - 2):
             canvas.write(middle - len(line) // 2, row, line, palette.accent)
         canvas.write(middle - len(MOTTO) // 2, level + 1, MOTTO, palette.muted)
-
-
-if TYPE_CHECKING:
-    from vwtui.store.campaigns import CampaignInfo
-    from vwtui.store.saves import SaveInfo
 
 
 class Entry(NamedTuple):

@@ -24,6 +24,9 @@ from vwtui.ui.screens.game import NOT_SAVED, GameScreen, PlayerScreen, leave_gam
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import board_for
 
+# A rewind goes back this many ticks or this many seconds, whichever is further.
+REWIND_TICKS, REWIND_SECONDS = 10, 3
+
 
 class Counted(NamedTuple):
     note: str = ""
@@ -43,7 +46,7 @@ def warn_of_practice(app: VwtuiApp, live: LiveGame) -> None:
 
 
 async def how_it_counted(app: VwtuiApp, live: LiveGame) -> Counted:
-    """Nothing is said of a game that could never be rated, or that cannot be saved."""
+    """Says how a finished game counts. It is empty if the game has no rating or no save."""
     if live.setup.person is None or live.setup.rules.ladder is None:
         return Counted()
     from vwtui.store.records import day_of, result_of_save
@@ -64,10 +67,6 @@ async def how_it_counted(app: VwtuiApp, live: LiveGame) -> Counted:
         note = f"Your best on this daily map is {counted(best, 'tick')}." if best else ""
         return Counted(note, ("Daily map", "screens.challenges:offer_daily_map"))
     return Counted(f"Practice: {result.why}." if result.why else "")
-
-
-# A rewind goes back by whichever is more.
-REWIND_TICKS, REWIND_SECONDS = 10, 3
 
 
 class PlayScreen(PlayerScreen):

@@ -26,6 +26,11 @@ MARGIN = 240
 """Rating points above and below the curve: enough to show the next level either way."""
 FEWEST_STEPS = 10
 
+LISTED = 200
+SIDE_WIDTH = 25
+FULL_WIDTH = 79
+"""The narrowest window with room for the hour at which a game ended."""
+
 
 class RatingChart(CanvasView):
     """The rating over time, against a line for each level near it."""
@@ -52,12 +57,6 @@ class RatingChart(CanvasView):
             canvas.line(start, end, palette.accent)
         column, row = points[-1]
         canvas.put(int(column), int(row), "●", palette.accent, bold=True)
-
-
-LISTED = 200
-SIDE_WIDTH = 25
-FULL_WIDTH = 79
-"""The narrowest window with room for the hour at which a game ended."""
 
 
 class RecordsScreen(AppScreen):

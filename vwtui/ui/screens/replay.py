@@ -26,6 +26,17 @@ from vwtui.ui.screens.game import GameScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Board, board_for
 
+_STYLES = {"error": "$text-error", "refused": "$text-warning", "orders": "", "printed": ""}
+_LONGEST_LABEL, _KIND_WIDTH = 18, 9
+
+JUMPS = 20
+"""How many jumps cross the whole game."""
+_WELCOME = (
+    "Replay: drag the timeline, or jump with {replay.jump_back} and {replay.jump_on}. "
+    "{replay.remarks} shows orders"
+)
+_TROUBLES = {"error": "error", "refused": "refused order"}
+
 
 class Timeline(Widget):
     """A bar to click or drag along."""
@@ -75,10 +86,6 @@ class Timeline(Widget):
         self.post_message(self.Scrubbed(self.first + round(max(0, min(share, 1)) * span)))
 
 
-_STYLES = {"error": "$text-error", "refused": "$text-warning", "orders": "", "printed": ""}
-_LONGEST_LABEL, _KIND_WIDTH = 18, 9
-
-
 class RemarksPanel(VerticalScroll, can_focus=False):
     """What each seat ordered and printed. The map keeps the focus, so the screen scrolls this."""
 
@@ -116,15 +123,6 @@ class RemarksPanel(VerticalScroll, can_focus=False):
 
 def _wrapped(line: str, width: int) -> list[Content]:
     return Content(line).wrap(width) if cell_len(line) > width else [Content(line)]
-
-
-JUMPS = 20
-"""How many jumps cross the whole game."""
-_WELCOME = (
-    "Replay: drag the timeline, or jump with {replay.jump_back} and {replay.jump_on}. "
-    "{replay.remarks} shows orders"
-)
-_TROUBLES = {"error": "error", "refused": "refused order"}
 
 
 class ReplayScreen(GameScreen):
@@ -188,7 +186,7 @@ class ReplayScreen(GameScreen):
             panel.say(str(error))
 
     def _remarks_at(self, tick: int) -> list[Remark]:
-        """A built-in bot's error names the server's files, which no visitor is shown."""
+        """Returns a tick's remarks. A visitor sees no built-in bot's error, which has paths."""
         remarks, outside = self._commentary.at(tick), self.replay.setup.outside_seats
         return [
             each._replace(text="It failed.")

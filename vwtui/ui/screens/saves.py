@@ -65,7 +65,7 @@ class SavesScreen(AppScreen):
             self._fill(self._table.cursor_row)
 
     async def _reload(self, go_to: tuple[Kind, str] | None = None) -> None:
-        """The highlight stays on its entry, unless `go_to` gives the kind and name of another."""
+        """Read the list again. The highlight keeps its entry, or moves to the one in `go_to`."""
         async with self._reloading:  # or a slow reload could put an older list back
             entries = await asyncio.to_thread(Catalogue(self.app.database).entries)
             if not self.is_attached:

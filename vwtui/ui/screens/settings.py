@@ -55,7 +55,7 @@ class AskKey(Dialog[str]):
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
-        # Where Q has no use it is taken for q, so a letter's own character decides.
+        # An unbound Q arrives as q, so take the letter from the typed character.
         letter = event.character if len(event.key) == 1 else None
         self.answer(None if event.key == "escape" else letter or event.key)
 
@@ -99,7 +99,7 @@ class SettingsScreen(AppScreen):
         self._list_keys()
 
     def _show_choices(self) -> None:
-        """The command palette can change the theme and the colours too."""
+        """Show the current settings, which the command palette can change too."""
         for setting, (_, _, values) in _CHOICES.items():
             chosen = getattr(self.app.settings, setting)
             self._fields[setting].show(next(word for word in values if values[word] == chosen))

@@ -1,4 +1,4 @@
-"""Saved games, narrowed to the campaigns. It can also begin one."""
+"""The list of saves, narrowed to the campaigns. A new campaign can be begun here."""
 
 from pathlib import Path
 
@@ -34,7 +34,7 @@ class CampaignList(SavesScreen, inherit_bindings=False):
 
     @flow
     async def action_new(self) -> None:
-        """On built-in missions, the player's own, or those that another campaign carries."""
+        """Begin a campaign on built-in missions, the player's own, or another campaign's."""
         app, infos = self.app, await self.app.in_store(campaigns.list_campaigns)
         others: dict[str, str | Path] = {
             **{i.title: i.name for i in reversed(infos) if i.title not in TITLES.values()},

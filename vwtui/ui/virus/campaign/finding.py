@@ -46,7 +46,7 @@ def _not_begun(wanted: MissionSet) -> Campaign:
 
 
 async def latest_campaign(app: VwtuiApp) -> Campaign:
-    """The one that was played last, or a first one."""
+    """Returns the campaign that was played last, or else a new one."""
     latest = await anext(_opened(app), None)
     return await brought_up_to_date(app, latest) if latest else _not_begun(built_in(AIRBORNE))
 

@@ -41,7 +41,7 @@ class CampaignPath(CanvasView, can_focus=True):
     )
 
     class Moved(Message):
-        """Another stop is `chosen`."""
+        """Posted when another stop is `chosen`."""
 
     @dataclass
     class Picked(Message):
@@ -68,7 +68,7 @@ class CampaignPath(CanvasView, can_focus=True):
         self.choose(self.chosen + steps)
 
     def action_shift(self, across: int, down: int) -> None:
-        """Off the end of a row, it follows the path round the bend."""
+        """Move the choice. Off the end of a row, it follows the path round the bend."""
         column, row = self._slot(self.chosen)
         if across:
             self.action_walk(-across if row % 2 else across)
@@ -134,7 +134,7 @@ class CampaignPath(CanvasView, can_focus=True):
             self._stop(canvas, index, stop)
 
     def _link(self, canvas: Canvas, index: int) -> None:
-        """From the stop before: a ripple along a row, or a bend to the next."""
+        """Draw the link from the stop before: a ripple along a row, or a bend to the next."""
         (x, y), (end_x, end_y) = self.place_of(index - 1), self.place_of(index)
         travelled = self.stops[index - 1].stars > 0
         colour = canvas.palette.teams[0] if travelled else canvas.palette.neutral
@@ -184,7 +184,7 @@ def _padlock(canvas: Canvas, column: int, row: int, number: int) -> None:
 
 
 def _label(index: int, name: str, room: int) -> str:
-    """A canvas has no place for wide characters; the panel under it shows the name in full."""
+    """Fits a name to `room`. One with wide characters, which a canvas lacks, gets a number."""
     name = printable(name)
     if not name or any(cell_len(char) != 1 for char in name):
         return f"Mission {index + 1}"

@@ -85,7 +85,7 @@ def playable(stored: StoredMission) -> tuple[Mission, Setup]:
 
 
 async def start_mission(app: VwtuiApp, campaign: Campaign, index: int) -> None:
-    """Each try is a save of its own, so an earlier one can still be replayed."""
+    """Start a try as a save of its own, so that an earlier try can still be replayed."""
     stored = campaign.missions[index]
     mission, setup = playable(stored)
     if campaign.info.id == NOT_BEGUN:

@@ -207,7 +207,7 @@ async def _brief(app: VwtuiApp, campaign: Campaign, index: int) -> None:
 async def resume_mission(
     app: VwtuiApp, save: SaveInfo, setup: Setup, make_writer: MakeWriter, moment: Moment
 ) -> None:
-    """A save whose campaign has gone is played as an ordinary game."""
+    """Go on with a saved try. If its campaign has gone, it is played as an ordinary game."""
     found = await app.in_store(campaigns.mission_of, save.id)
     mission = Mission.played_with(setup.settings)
     begin = partial(LiveGame, setup, make_writer, moment)
