@@ -8,7 +8,18 @@ import pytest
 from tests.program import call_json, refusal, run_json
 from tests.terminal import Terminal
 
-GAME = ["play", "virus", "--seed", "1", "--opponent", "idle", "--name", "mine"]
+GAME = [
+    "play",
+    "virus",
+    "--rules",
+    "standard",
+    "--seed",
+    "1",
+    "--opponent",
+    "idle",
+    "--name",
+    "mine",
+]
 
 
 def tick_on(terminal):

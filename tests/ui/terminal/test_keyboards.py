@@ -9,7 +9,19 @@ from tests.program import call_json
 from tests.terminal import Terminal
 from tests.ui.driver import SMALL, game_app, make_app, person_setup, settled, until
 
-GAME = ["play", "virus", "--seed", "1", "--opponent", "idle", "--name", "mine", "--paused"]
+GAME = [
+    "play",
+    "virus",
+    "--rules",
+    "standard",
+    "--seed",
+    "1",
+    "--opponent",
+    "idle",
+    "--name",
+    "mine",
+    "--paused",
+]
 
 
 @pytest.mark.slow
