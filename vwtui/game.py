@@ -282,6 +282,12 @@ class Rules(Generic[ViewT, OrderT]):
     def offered_bots(self, settings: Mapping[str, Any]) -> Mapping[str, str]:
         return self.opponents(settings) if self.opponents else {name: name for name in self.bots}
 
+    def as_offered(self, bot: str, offered: Iterable[str]) -> str:
+        """Returns the offered bot that plays at the same level as `bot`, or else `bot` itself."""
+        levels = self.ladder.levels if self.ladder else {}
+        same = (each for each in offered if levels.get(each) == levels.get(bot, bot))
+        return next(same, bot)
+
     def decode_persons_order(self, data: object) -> Any:
         """Like `decode_order`, but a person may also resign."""
         if self.resignation is not None and data == RESIGNATION:

@@ -26,7 +26,7 @@ from vwtui.ui.keys import (
 from vwtui.ui.keys.keymap import read_keymap
 from vwtui.ui.keys.names import parse_key, spell
 from vwtui.ui.virus.campaign import words
-from vwtui.ui.virus.editor import advice, inspector
+from vwtui.ui.virus.editor import controls, inspector
 
 UI = Path(vwtui.ui.__file__).parent
 
@@ -140,7 +140,7 @@ def test_a_change_that_is_taken_back_takes_back_those_that_rested_on_it():
 
 
 def test_the_editor_names_the_arrows_only_while_they_are_bound(rebind):
-    texts = advice._MODES["carry"], inspector._GUIDE, (UI / "virus/editor/help.md").read_text()
+    texts = controls._MODES["carry"], inspector._GUIDE, (UI / "virus/editor/help.md").read_text()
     assert all("arrows" in with_keys(text) for text in texts)
     rebind({"sheet.left": "f13"})
     assert all("F13" in text and "arrows" not in text for text in map(with_keys, texts))

@@ -47,6 +47,12 @@ class Chooser(Widget, can_focus=True):
         self.labels: Mapping[str, str] = {}
         """What to show in place of some of the choices."""
 
+    def offer(self, labels: Mapping[str, str], value: str) -> None:
+        """Replace the choices. A `value` that is not among them is added at the end."""
+        self.labels, self.choices = labels, list(dict.fromkeys([*labels, value]))
+        self.value = value
+        self.refresh()
+
     def render(self) -> Content:
         room = max(1, self.size.width - 4)
         label = Content(printable(self.cover or self.labels.get(self.value, self.value)))
@@ -143,19 +149,13 @@ class OptionField(Field):
         self.meaning = self._meaning_now()
 
     def _as_offered(self, typed: str) -> str:
-        """A bot that plays at a level is offered under one of that level's names."""
-        levels = self._rules.ladder.levels if self._rules.ladder else {}
-        if self.option.kind != "bot" or typed not in levels:
-            return typed
-        return next((bot for bot in self._built_in if levels.get(bot) == levels[typed]), typed)
+        return self._rules.as_offered(typed, self._built_in) if self.option.kind == "bot" else typed
 
     def _offer(self) -> None:
         if self.option.kind == "bot" and isinstance(self.entry, Chooser):
-            chosen = self.entry.value = self._as_offered(self.entry.value)
+            chosen = self._as_offered(self.entry.value)
             self._initial = self._as_offered(self._initial)
-            self.entry.labels = {**self._built_in, **self._own_bots}
-            self.entry.choices = list(dict.fromkeys([*self.entry.labels, chosen]))
-            self.entry.refresh()
+            self.entry.offer({**self._built_in, **self._own_bots}, chosen)
 
     def choose_bot(self, bot: str, own_bots: Mapping[str, str]) -> None:
         self._own_bots, self.entry.value = own_bots, bot

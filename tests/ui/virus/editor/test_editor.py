@@ -164,7 +164,7 @@ async def test_the_form_makes_a_mission(path):
         await until(pilot, "Saved to")
     made = read_map(path.with_name("new.toml"))
     assert (made.objective.kind, made.ticks, made.par) == ("survive", 60, (2, 1))
-    assert (made.opponent, made.briefing, made.hints[0].text) == ({"Blue": "normal"}, "H", "Go")
+    assert (made.opponent, made.briefing, made.hints[0].text) == ({"Blue": "level4"}, "H", "Go")
 
 
 async def test_the_bots_time_becomes_the_stars_and_a_change_outdates_it():

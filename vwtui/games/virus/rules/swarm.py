@@ -26,13 +26,16 @@ class Trait(NamedTuple):
     default: float
     low: float
     high: float
+    help: str
 
     def check(self, value: object, what: str) -> float:
         number = checks.number(value, what, self.low, self.high)
         return int(number) if number.is_integer() else number
 
 
-TRAITS = {"size": Trait(default=1, low=0.5, high=10)}
+TRAITS = {
+    "size": Trait(1, 0.5, 10, "Under the swarm rules it multiplies what it breeds and holds.")
+}
 """Map files, the editor, snapshots, the bot protocol and the inspector all read this table."""
 
 

@@ -8,6 +8,7 @@ from vwtui.errors import UserError
 from vwtui.games.virus.editing import cells
 from vwtui.games.virus.editing.draft import Draft, place_of
 from vwtui.games.virus.editing.work import Work
+from vwtui.ui.keys import with_keys
 from vwtui.ui.widgets.board import next_in
 
 Mode = Literal["point", "carry", "supply", "walk"]
@@ -166,3 +167,31 @@ class Controls:
     def delete(self) -> None:
         self.work.edit(partial(cells.delete, number=self.chosen))
         self.selected = None
+
+
+_CANCEL = " {editor.back} cancels."
+_MODES = {
+    "carry": "Move it with {sheet.arrows:the arrows} or the mouse. {sheet.press} puts it down."
+    + _CANCEL,
+    "supply": "Pick the cell that it supplies, or itself for none." + _CANCEL,
+    "walk": "Pick where it walks to, or itself to stay put." + _CANCEL,
+}
+_SELECTED = (
+    "Drag or {sheet.press} moves · {sheet.delete} deletes · {sheet.copy} copies · "
+    "{sheet.team} team · {sheet.more}{sheet.fewer} viruses · Tab more"
+)
+
+
+def advice(controls: Controls) -> str:
+    draft = controls.draft
+    if controls.mode != "point":
+        return with_keys(_MODES[controls.mode])
+    if len(draft.teams) < 2:
+        team = "Blue" if "Red" in draft.teams else "Red"
+        twins = " The mirror adds the others." if draft.mirror > 1 else ""
+        return with_keys(f"Click, or press {{sheet.press}}, to place {team}'s home.{twins}")
+    if controls.selected is None:
+        return with_keys(
+            "Click, or press {sheet.press}, to place a cell. {sheet.next} selects one."
+        )
+    return with_keys(_SELECTED)

@@ -30,13 +30,10 @@ Dots join the cells that are in range of each other.
 {editor.help} lists every key."""
 
 
-_TRAIT_HELP = {"size": "Under the swarm rules it multiplies what it breeds and holds."}
-
-
 def _cell_fields() -> list[Field]:
     teams, moods, marks = Chooser([NONE, *TEAMS]), Chooser(list(MOODS)), Chooser([NONE, *MARKS])
     traits = (
-        Field(name, name.capitalize(), f"{t.low:g} to {t.high:g}. {_TRAIT_HELP.get(name, '')}")
+        Field(name, name.capitalize(), f"{t.low:g} to {t.high:g}. {t.help}")
         for name, t in TRAITS.items()
     )
     return [

@@ -12,8 +12,9 @@ from textual.widgets import Button, Static, TextArea
 
 from vwtui.bots.entrants import bot_summary
 from vwtui.errors import UserError
-from vwtui.games.virus.bots import BOTS
+from vwtui.games.virus.bots import BOTS, opponents
 from vwtui.games.virus.core import TEAMS
+from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.work import Work
 from vwtui.games.virus.rules.objective import KINDS
@@ -45,7 +46,11 @@ def _map_fields(draft: Draft) -> list[Field]:
         Field("ticks", "Ticks", "The limit. Reaching it wins survive, and loses the others."),
         Field("three", "★★★", _STARS.format("three")),
         Field("two", "★★", _STARS.format("two")),
-        *(Field(team, team, "", Chooser(list(BOTS))) for team in TEAMS[1:] if team in draft.teams),
+        *(
+            Field(team, team, "", Chooser([DEFAULT_OPPONENT]))
+            for team in TEAMS[1:]
+            if team in draft.teams
+        ),
     ]
 
 
@@ -77,12 +82,14 @@ class MissionForm(Dialog[bool]):
     def _show(self, typing: str | None = None) -> None:
         draft = self._work.draft
         values = draft.keys | draft.keys.get("par", {}) | {"objective": draft.objective}
-        values |= {team: draft.opponent_of(team) for team in TEAMS}
-        usual = dict.fromkeys(TEAMS, DEFAULT_OPPONENT) | {"three": "any win", "two": "any win"}
+        usual, offered = {"three": "any win", "two": "any win"}, opponents(draft.rule_set)
         usual |= {"rules": draft.rule_set.name, "ticks": str(DEFAULT_TICKS)}
         usual["lead"] = str(draft.rule_set.winning_lead(len(draft.cells)) or "")
         for key, field in self._fields.items():
-            if key != typing and key not in self._refused:
+            if key in TEAMS and isinstance(field.entry, Chooser):
+                bot = draft.opponent_of(key) or DEFAULT_OPPONENT
+                field.entry.offer(offered, RULES.as_offered(bot, offered))
+            elif key != typing and key not in self._refused:
                 field.show(values.get(key), usual.get(key, ""))
         if typing != "briefing" and "briefing" not in self._refused:
             with self._briefing.prevent(TextArea.Changed):

@@ -24,8 +24,7 @@ from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import FORMS_CSS, Choose
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.editor import saving
-from vwtui.ui.virus.editor.advice import advice
-from vwtui.ui.virus.editor.controls import Controls
+from vwtui.ui.virus.editor.controls import Controls, advice
 from vwtui.ui.virus.editor.inspector import CellInspector, map_value, with_field
 from vwtui.ui.virus.editor.mission_form import MissionForm, edit_hints
 from vwtui.ui.virus.editor.sheet import Sheet

@@ -9,7 +9,6 @@ from textual.message import Message
 
 from vwtui.bots.entrants import resolve_entrants
 from vwtui.errors import UserError
-from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.maps.mapfile import parse_map
@@ -33,7 +32,7 @@ from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.screens.game import leave_game
 from vwtui.ui.screens.play import PlayScreen, show_game
 from vwtui.ui.themes import MUTED, palette_of
-from vwtui.ui.virus.campaign import words
+from vwtui.ui.virus.campaign.words import GOLD, show_briefing
 from vwtui.ui.virus.looks import colour_of
 from vwtui.ui.widgets.readout import Panel
 
@@ -42,15 +41,6 @@ class TryOutScreen(PlayScreen):
     """A game that is not saved, and leads back to the editor."""
 
     BINDINGS = bindings("play.leave", description="Editor")
-
-    def on_mount(self) -> None:
-        self.call_after_refresh(lambda: self.run_flow(self._brief()))
-
-    async def _brief(self) -> None:
-        mission = Mission.played_with(self.live.setup.settings)
-        if mission and mission.briefing:
-            body = words.briefing(mission, self.live.setup)
-            await self.app.push_screen_wait(Report(mission.name, body, start="Start"))
 
     def caption(self) -> Content:
         return Content.styled("Trying out", MUTED)
@@ -65,6 +55,7 @@ class TryOutScreen(PlayScreen):
 
 async def try_out(app: VwtuiApp, setup: Setup) -> None:
     await show_game(app, TryOutScreen(LiveGame(setup, None)))
+    await show_briefing(app)
 
 
 def setup_for(draft: Draft) -> Setup:
@@ -199,4 +190,4 @@ def _stars(found: Findings, stars: int) -> Content:
     figure = par.three if stars == 3 else par.two
     survive = found.draft.objective == "survive"
     needed = f"with {counted(figure, 'cell')}" if survive else f"by tick {figure:,}"
-    return Content.assemble(("★" * stars, words.GOLD), f" {needed}")
+    return Content.assemble(("★" * stars, GOLD), f" {needed}")
