@@ -20,6 +20,7 @@ from vwtui.bots.process import ChildProcess, python_module
 from vwtui.bots.streams import take_pipes
 from vwtui.errors import UserError
 from vwtui.grants import Grant
+from vwtui.tournament.intake import Intake
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.playing import Record, play_locally
 
@@ -70,7 +71,13 @@ class Background(Generic[Result]):
 
 class BackgroundTournament(Background[Record]):
     def __init__(self, plan: Plan) -> None:
-        super().__init__("the tournament", partial(play_locally, plan))
+        super().__init__("the tournament", partial(_play, plan))
+
+
+def _play(plan: Plan) -> Generator[Record, None, None]:
+    """A student's files are read, and Java is compiled, once and not for each game."""
+    intake = Intake(plan.setup.rules, list(plan.setup.entrants))
+    yield from play_locally(plan.with_files(intake.unpack(plan.limits).files))
 
 
 def _pack(value: object) -> str:

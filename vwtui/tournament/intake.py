@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -21,6 +21,9 @@ from vwtui.text import numbered_apart, quoted
 from vwtui.tournament.plan import sample_setup
 from vwtui.tournament.standings import SetAside
 
+MOST_BYTES_HELD = 5_000_000
+"""A student with more is read again for each game, so that a class of models fits in memory."""
+
 TRIAL_TICKS = 30
 
 
@@ -28,9 +31,9 @@ TRIAL_TICKS = 30
 class Intake:
     rules: AnyRules
     entrants: list[Entrant]
-    set_aside: list[SetAside]
-    skipped: list[Skipped]
-    remarks: list[str]
+    set_aside: list[SetAside] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
     """Notes on how a folder or a student's files were read, where that is open to doubt."""
 
     @property
@@ -63,7 +66,8 @@ class Intake:
                     return SetAside(entrant.name, str(error) or repr(error))
                 with naming(entrant.name):
                     raise
-            unpacked[entrant] = files
+            if files.bytes_on_disk <= MOST_BYTES_HELD:
+                unpacked[entrant] = files
             return entrant
 
         chosen = self.outside if keep else self.students

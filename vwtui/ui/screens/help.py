@@ -36,6 +36,28 @@ class PageTabs(Tabs, can_focus=False):
 
 
 class HelpScreen(AppScreen):
+    CSS = """
+    HelpScreen {
+        VerticalScroll {
+            height: 1fr;
+            align-horizontal: center;
+        }
+
+        Markdown {
+            max-width: 100;
+        }
+
+        MarkdownH2 {
+            margin: 0;
+            text-style: bold;
+        }
+
+        MarkdownTableContent {
+            keyline: none;
+            grid-gutter: 0 1;
+        }
+    }
+    """
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS = bindings("help")
 

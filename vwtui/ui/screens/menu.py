@@ -109,6 +109,27 @@ _SECOND_PAGE = {
 
 
 class MenuScreen(AppScreen):
+    CSS = """
+    MenuScreen {
+        Banner {
+            height: 1fr;
+        }
+
+        Center {
+            height: 1fr;
+            min-height: 10;
+        }
+
+        OptionList, OptionList:focus {
+            width: 58;
+            height: auto;
+            background: $background;
+            background-tint: transparent;
+            text-wrap: nowrap;
+            text-overflow: ellipsis;
+        }
+    }
+    """
     BINDINGS = bindings("menu")
 
     def __init__(self) -> None:

@@ -126,6 +126,27 @@ def _wrapped(line: str, width: int) -> list[Content]:
 
 
 class ReplayScreen(GameScreen):
+    CSS = """
+    Timeline {
+        height: 1;
+        background: $surface;
+    }
+
+    RemarksPanel {
+        height: 25%;
+        padding-left: 1;
+        border-top: solid $foreground 25%;
+        border-title-color: $primary;
+        border-title-align: right;
+        background: $surface;
+        scrollbar-size-vertical: 1;
+        text-wrap: nowrap;
+
+        &.-tall {
+            height: 60%;
+        }
+    }
+    """
     BINDINGS = bindings("replay")
 
     clock: Clock

@@ -18,7 +18,7 @@ from vwtui.games.virus.editing.folders import own_maps, titled
 from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.games.virus.rules.battle import Battle
-from vwtui.games.virus.rules.rulesets import SWARM, rule_set_named
+from vwtui.games.virus.rules.rulesets import DEFAULT_RULES, rule_set_named
 from vwtui.games.virus.rules.view import CellView
 from vwtui.games.virus.setup import new_battle
 from vwtui.grants import Grant
@@ -92,7 +92,7 @@ class MapGallery(Gallery):
 
     def __init__(self, choices: Mapping[str, str]) -> None:
         super().__init__(choices)
-        self._own, self._kinds = _own_maps(), SWARM.terrains
+        self._own, self._kinds = _own_maps(), DEFAULT_RULES.terrains
         last = Tile(choices.get("terrain"), choices.get("map"))
         self.chosen = last if last in self.tiles else Tile()
         self._first = 0
@@ -121,7 +121,7 @@ class MapGallery(Gallery):
         return "The seed picks the map, and Shuffle picks another seed."
 
     def follow(self, seed: int, values: Mapping[str, Any]) -> None:
-        rules = values.get("rules") or SWARM.name
+        rules = values.get("rules") or DEFAULT_RULES.name
         cells = values.get("cells") and min(values["cells"], MOST_CELLS_SKETCHED)
         dealt_from = seed, {"rules": rules, "cells": cells, "teams": values.get("teams")}
         if dealt_from != self._dealt_from:

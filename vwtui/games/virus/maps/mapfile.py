@@ -37,7 +37,7 @@ def _paragraph(value: object, what: str, longest: int) -> str:
     """Text as one paragraph, however it was wrapped in its file."""
     text = " ".join(checks.string(value, what, MAX_COUNT).split())
     checks.string(_KEY_PLACEHOLDER.sub("k", text), what, longest)  # a key's name is short
-    return text
+    return checks.string(text, what, 2 * longest)
 
 
 def _one_or_more(check: Callable[[object], Any]) -> checks.Check:

@@ -345,7 +345,8 @@ class Battle:
 
 def _load_cell(row: object, rule_set: RuleSet) -> Cell:
     """Loads a cell. A trait that is newer than the snapshot takes its default."""
-    stored = dict(zip(cell_fields(rule_set), checks.array(row, "a cell"), strict=False))
+    keys = cell_fields(rule_set)
+    stored = dict(zip(keys, checks.array(row, "a cell", len(keys)), strict=False))
     for key in ("x", "y", "dx", "dy", "attackRange"):
         checks.number(stored[key], key)
     for key in ("viruses", "defense", "maxDefense"):

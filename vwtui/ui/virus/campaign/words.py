@@ -39,9 +39,10 @@ def briefing(mission: Mission, setup: Setup) -> Content:
 async def show_briefing(app: VwtuiApp) -> None:
     """If the game on screen is a mission, it waits until the player has read the briefing."""
     screen = app.screen
-    assert isinstance(screen, PlayScreen)
+    if not isinstance(screen, PlayScreen) or screen.live.setup.person is None:
+        return
     setup, was_paused = screen.live.setup, screen.clock.paused
-    if setup.person is not None and (mission := Mission.played_with(setup.settings)):
+    if (mission := Mission.played_with(setup.settings)) and mission.briefing:
         screen.timekeeper.pause(True)
         heading = mission.name or "Mission"
         await app.push_screen_wait(Report(heading, briefing(mission, setup), start="Start"))
