@@ -6,9 +6,9 @@ a socket calls `require`, so a screen that forgets to ask is still safe.
 """
 
 import os
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
+from typing import NamedTuple
 
 from vwtui.errors import UserError
 
@@ -21,8 +21,7 @@ class Grant(Enum):
     NETWORK = "open connections"
 
 
-@dataclass(frozen=True)
-class Grants:
+class Grants(NamedTuple):
     granted: frozenset[Grant] = frozenset()
     own_folder: Path | None = None
     """Where this player's saves, settings and maps are. Its files need no `PATHS`."""

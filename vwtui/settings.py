@@ -1,4 +1,4 @@
-"""The player's settings and own folders. It is light enough to read before the first frame."""
+"""The player's settings, and where their files are. It is light enough to read before the first frame."""
 
 import getpass
 import os
@@ -32,12 +32,23 @@ def config_folder() -> Path:
     """`$VWTUI_CONFIG`, else the user's config folder. It may not exist yet."""
     if named := os.environ.get("VWTUI_CONFIG"):
         return Path(expand_home(named)).absolute()
-    config_home = Path(os.environ.get("XDG_CONFIG_HOME", ""))
-    if config_home.is_absolute():  # honoured on every platform, not on Linux alone
-        return config_home / "vwtui"
-    from platformdirs import user_config_path
+    return _user_folder("XDG_CONFIG_HOME", "user_config_path")
 
-    return user_config_path("vwtui", appauthor=False)
+
+def database_file(chosen: Path | None = None) -> Path:
+    """`chosen`, else `$VWTUI_DB`, else a file in the user's data folder."""
+    if named := chosen or os.environ.get("VWTUI_DB"):
+        return Path(expand_home(named)).absolute()
+    return _user_folder("XDG_DATA_HOME", "user_data_path") / "saves.db"
+
+
+def _user_folder(variable: str, usual: str) -> Path:
+    """The XDG variables are honoured on every platform, not on Linux alone."""
+    if (home := Path(os.environ.get(variable, ""))).is_absolute():
+        return home / "vwtui"
+    import platformdirs
+
+    return Path(getattr(platformdirs, usual)("vwtui", appauthor=False))
 
 
 def settings_file() -> Path:

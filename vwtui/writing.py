@@ -3,7 +3,6 @@
 import codecs
 import os
 import re
-import secrets
 import stat
 import unicodedata
 from collections.abc import Iterator
@@ -123,7 +122,7 @@ def replacing(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO]:
             yield stream
         return
     target = Path(os.path.realpath(path))
-    unfinished = target.with_name(f".vwtui-{secrets.token_hex(6)}.part")
+    unfinished = target.with_name(f".vwtui-{os.urandom(6).hex()}.part")
     try:
         with unfinished.open("xb") as file:
             with suppress(FileNotFoundError):

@@ -267,3 +267,11 @@ def test_each_entry_is_one_students_or_skipped_and_no_student_changes_anothers_f
         after = class_of(tmp_path / "class", [*others, (name, shape, source)])
         after.pop(len(others), None)
         assert after == before
+
+
+def test_a_large_students_files_are_not_held_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr("vwtui.tournament.intake.MOST_BYTES_HELD", 50_000)
+    hand_in(tmp_path, {"ann.py": GOOD, "bob/main.py": GOOD, "bob/model.txt": "0" * 50_000})
+    intake = take_in(VIRUS, [str(tmp_path)])
+    assert [student.name for student in intake.unpack(Limits()).files] == ["ann"]
+    assert [student.name for student in intake.entrants] == ["ann", "bob"]

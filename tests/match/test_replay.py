@@ -100,7 +100,7 @@ def test_a_replay_runs_no_outside_bot(db_path, tmp_path):
     bot.write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     recording = read_recording(Database(db_path), "game")[1]
     entrants = tuple(replace(entrant, bot=str(bot)) for entrant in recording.setup.entrants)
-    replay = Replay(replace(recording, setup=replace(recording.setup, entrants=entrants)))
+    replay = Replay(recording._replace(setup=replace(recording.setup, entrants=entrants)))
     replay.seek(10)
     assert replay.moment().tick == 10
     assert not (tmp_path / "ran").exists()

@@ -9,10 +9,10 @@ import pytest
 
 from tests.store.saving import Sitting, begun_campaign, delete_save, saved, sql
 from vwtui.errors import UserError
+from vwtui.settings import database_file
 from vwtui.store import database as database_module
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database, StoreError
-from vwtui.store.location import locate
 from vwtui.store.saves import check_save, list_saves, open_save
 
 PAGE = 4096
@@ -20,10 +20,10 @@ PAGE = 4096
 
 def test_the_flag_beats_the_variable_which_beats_the_data_folder(tmp_path, db_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    assert locate(tmp_path / "chosen.db") == tmp_path / "chosen.db"
-    assert locate() == db_path
+    assert database_file(tmp_path / "chosen.db") == tmp_path / "chosen.db"
+    assert database_file() == db_path
     monkeypatch.setenv("VWTUI_DB", "")
-    assert locate() == tmp_path / "data" / "vwtui" / "saves.db"
+    assert database_file() == tmp_path / "data" / "vwtui" / "saves.db"
 
 
 @pytest.mark.parametrize("folder", ["my saves", "zapisy gry ż 游戏", "100%?mode=ro#", "\udcff"])

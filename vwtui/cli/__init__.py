@@ -73,8 +73,10 @@ def vwtui(context: click.Context, db: Path | None) -> None:
 
 
 def main() -> None:
-    # The start and each frame make thousands of objects, and by default set off many collections.
-    gc.set_threshold(50_000)
+    # The start makes many objects and little garbage, so the first collection waits until after
+    # it. Each frame makes thousands too, which by default would set off several.
+    gc.set_threshold(500_000)
+    gc.callbacks.append(lambda *_: gc.set_threshold(50_000))
     code = run_with_safe_streams(run_command)
     gc.freeze()  # or Python spends up to half a second on garbage as it exits
     sys.exit(code)

@@ -36,10 +36,9 @@ from vwtui.net.friends.host import MOST_PEOPLE, Host, Plan
 from vwtui.net.friends.messages import check_player_name
 from vwtui.net.invitation import THIS_MACHINE, Invitation
 from vwtui.net.web.extra import require_extra, serve_game
-from vwtui.settings import LONGEST_NAME, SPEEDS
+from vwtui.settings import LONGEST_NAME, SPEEDS, database_file
 from vwtui.store.database import Database
 from vwtui.store.hosting import Hosting, hosting_of
-from vwtui.store.location import locate
 from vwtui.store.saves import open_save
 from vwtui.text import printable, quoted, shell_command
 
@@ -166,7 +165,7 @@ async def _host_unseen(game: Host, as_json: bool) -> None:
 
     game.report = report
     try:
-        async with serve_game(game, locate(database_path())) as invitation:
+        async with serve_game(game, database_file(database_path())) as invitation:
             tell(f"Send this line to your friends:\n  vwtui join {invitation}")
             if invitation.is_link:
                 tell("Or they open that link in a browser.")

@@ -16,7 +16,7 @@ from vwtui.errors import UserError
 from vwtui.files import expand_home, naming
 from vwtui.live.autosave import MakeWriter, new_save
 from vwtui.match.setup import Setup
-from vwtui.store.location import locate
+from vwtui.settings import database_file
 from vwtui.text import quoted
 from vwtui.writing import TextLog, is_stream, plain_write_errors, refuse_database, same_file
 
@@ -51,7 +51,7 @@ def check_outputs(
         if path is None:
             continue
         with naming(f"{flag} {path}"), plain_write_errors():
-            refuse_database(path, locate(database_path()))
+            refuse_database(path, database_file(database_path()))
             if is_stream(path) and not path.is_dir():
                 continue
             for purpose, other in in_use:

@@ -21,7 +21,7 @@ from vwtui.cli.common import (
 from vwtui.cli.database import database_path
 from vwtui.errors import UserError
 from vwtui.game import Json
-from vwtui.store.location import locate
+from vwtui.settings import database_file
 from vwtui.store.names import NameInUse
 from vwtui.text import counted, printable, quoted, sentence
 from vwtui.writing import FileInTheWay
@@ -146,7 +146,7 @@ def check(as_json: bool) -> None:
 @json_option
 def path(as_json: bool) -> None:
     """Print where the database is."""
-    file = locate(database_path())
+    file = database_file(database_path())
     print_result(as_json, {"path": str(file)}, str(file))
 
 

@@ -11,7 +11,7 @@ from vwtui.cli.signals import run_until_told_to_end
 from vwtui.net.invitation import THIS_MACHINE
 from vwtui.net.listening import listen
 from vwtui.net.web.extra import application_with_pages
-from vwtui.store.location import locate
+from vwtui.settings import database_file
 
 
 @click.command()
@@ -31,7 +31,9 @@ def web(address: str, port: int | None) -> None:
 
 
 async def _serve(address: str, port: int | None) -> None:
-    async with listen(application_with_pages(locate(database_path())), address, port) as invitation:
+    async with listen(
+        application_with_pages(database_file(database_path())), address, port
+    ) as invitation:
         tell(f"Open this link in a browser:\n  {invitation.url}")
         tell("Whoever has it can play. Traffic is not encrypted. Ctrl+C stops the server.")
         await asyncio.Event().wait()

@@ -1,50 +1,45 @@
 """What a live game tells its clients."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from vwtui.errors import UserError
 from vwtui.game import Outcome
 from vwtui.match.runner import Fault
 
 
-@dataclass(frozen=True)
+@dataclass
 class Changed:
     """An order or a tick has changed the game. In fast play, one of these covers several ticks."""
 
 
-@dataclass(frozen=True)
-class ClockSet:
+class ClockSet(NamedTuple):
     """A player has paused the game, let it go on, or changed its speed."""
 
     seat: int | None
 
 
-@dataclass(frozen=True)
-class KnockedOut:
+class KnockedOut(NamedTuple):
     """A person has nothing left to play with, and the game is not over."""
 
     seat: int
 
 
-@dataclass(frozen=True)
-class Ended:
+class Ended(NamedTuple):
     outcome: Outcome
 
 
-@dataclass(frozen=True)
-class BotFailed:
+class BotFailed(NamedTuple):
     fault: Fault
 
 
-@dataclass(frozen=True)
-class Saved:
+class Saved(NamedTuple):
     name: str
     displaced: bool
     """Whether another program had changed the save, so that this game goes on in a new one."""
 
 
-@dataclass(frozen=True)
-class SaveFailed:
+class SaveFailed(NamedTuple):
     """Saving has failed. This is sent once, not after each failed retry."""
 
     error: UserError

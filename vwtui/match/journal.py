@@ -1,8 +1,7 @@
 """Writes down what happens in a match: a journal for its save, and a trace for other programs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from vwtui.bots.protocol import encode_refused
 from vwtui.files import compact_json
@@ -14,14 +13,12 @@ from vwtui.match.runner import Match
 CHAPTER_CHARACTERS = 250_000
 
 
-@dataclass(frozen=True)
-class Chapter:
+class Chapter(NamedTuple):
     start: Moment
     lines: list[str]
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     """All that is not saved yet. It is a copy, so another thread may write it."""
 
     chapters: tuple[Chapter, ...]
@@ -62,7 +59,7 @@ class MatchJournal:
         if screen is not None:
             present.snapshot["screen"] = screen
         *closed, current = self._chapters
-        chapters = (*closed, replace(current, lines=list(current.lines)))
+        chapters = (*closed, current._replace(lines=list(current.lines)))
         result, seat = self.match.result(), self.match.setup.person
         decided = seat is not None and (result is not None or self.match.game.is_out(seat))
         return Progress(chapters, present, result, decided)

@@ -10,8 +10,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from vwtui import checks
 from vwtui.errors import UserError
@@ -88,8 +87,7 @@ def unpack_json(data: bytes) -> Json:
     return checks.table(parse_json(unpack(data)), "a record")
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     """A point in a game, with `Match.snapshot()` as it was there."""
 
     seq: int
@@ -97,8 +95,7 @@ class Moment:
     snapshot: Json
 
 
-@dataclass(frozen=True)
-class PackedMoment:
+class PackedMoment(NamedTuple):
     seq: int
     tick: int
     rules_version: int
@@ -114,8 +111,7 @@ class PackedMoment:
         return text.split("\n") if text else []
 
 
-@dataclass(frozen=True)
-class Recording:
+class Recording(NamedTuple):
     """A whole game, still compressed. The moments are in order, and the last is the present."""
 
     setup: Setup
@@ -178,7 +174,7 @@ def split_tick(entry: list[Any]) -> tuple[list[Any], dict[int, Note]]:
 
 def without_notes(recording: Recording) -> Recording:
     """Removes the bots' prints and tracebacks, which can hold paths, code and secrets."""
-    return replace(recording, moments=tuple(map(_without_notes, recording.moments)))
+    return recording._replace(moments=tuple(map(_without_notes, recording.moments)))
 
 
 def _without_notes(moment: PackedMoment) -> PackedMoment:
@@ -187,4 +183,4 @@ def _without_notes(moment: PackedMoment) -> PackedMoment:
         compact_json(json.loads(line)[:-1]) if line.startswith("[[") and line[-2] == "}" else line
         for line in lines
     ]
-    return moment if bare == lines else replace(moment, log=pack("\n".join(bare)))
+    return moment if bare == lines else moment._replace(log=pack("\n".join(bare)))

@@ -21,7 +21,7 @@ from sqlmodel import Session, create_engine
 
 from vwtui.errors import UserError
 from vwtui.grants import shown_path
-from vwtui.store.location import locate
+from vwtui.settings import database_file
 from vwtui.store.tables import GameRow
 from vwtui.text import printable
 
@@ -61,7 +61,7 @@ class Database:
     """
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = locate(path)
+        self.path = database_file(path)
         self._engine = create_engine(
             "sqlite://", creator=lambda: _connect(self.path), poolclass=NullPool
         )

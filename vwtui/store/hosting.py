@@ -75,7 +75,7 @@ def record_for_guests(database: Database, name: str) -> Json:
     with database.reading() as session:
         info = replace(info_of(session, name), origin_name=None)
         recording = recording_of(session, info)
-    recording = replace(recording, setup=recording.setup.without_outside_bots())
+    recording = recording._replace(setup=recording.setup.without_outside_bots())
     return dump_game(info, recording, RecordCodec(), prints=False)[0]
 
 
@@ -87,7 +87,7 @@ def keep_record(database: Database, round: str, record: Json, seat: int) -> str:
         raise UserError("it is not the game that you played")
     entrants = (replace(e, remote=e.person and n != seat) for n, e in enumerate(setup.entrants))
     setup = replace(setup, entrants=tuple(entrants))
-    game = replace(game, recording=replace(game.recording, setup=setup))
+    game = replace(game, recording=game.recording._replace(setup=setup))
     uid = f"{round}/{seat}"
     with database.writing() as session:
         name = session.exec(select(GameRow.name).where(GameRow.uid == uid)).first()

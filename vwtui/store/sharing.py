@@ -23,7 +23,7 @@ def for_others(recording: Recording) -> tuple[Recording, str | None]:
     said = (
         f"The bots' {', and their '.join(missed)} are left out; `saves export --prints` adds them."
     )
-    return replace(bare, setup=setup), said if missed else None
+    return bare._replace(setup=setup), said if missed else None
 
 
 def _without_paths(setup: Setup) -> Setup:

@@ -2,7 +2,6 @@
 
 import math
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 
 from vwtui import checks
@@ -96,7 +95,7 @@ def last_whole_part(recording: Recording) -> Recording:
             _check_present(setup, moments[-1], LARGEST_STORED)
             break
         moments.pop()
-    whole = [replace(moments.pop(), log=EMPTY_LOG)]
+    whole = [moments.pop()._replace(log=EMPTY_LOG)]
     with suppress(Damaged):
         for chapter in reversed(moments):
             if chapter.log is not None:

@@ -23,8 +23,7 @@ from textual.worker import Worker
 
 from vwtui.errors import UserError
 from vwtui.grants import NOTHING, Grants, hold
-from vwtui.settings import Settings, read_settings
-from vwtui.store.location import locate
+from vwtui.settings import Settings, database_file, read_settings
 from vwtui.text import printable_lines
 from vwtui.ui.keys import Keymap, bindings, footer_keys, keys_of, usual_keys
 from vwtui.ui.keys.keyboard import Keyboard
@@ -72,7 +71,7 @@ class VwtuiApp(App[None]):
         """`opening` puts up the first screen; without one, that is the menu."""
         super().__init__()
         hold(grants)
-        self.database_path = locate(database_path)
+        self.database_path = database_file(database_path)
         self.live: LiveGame | None = None
         """The game being played. Whoever runs the app closes it, however the app ends."""
         self.party: asyncio.Task[Any] | None = None

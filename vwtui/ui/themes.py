@@ -1,7 +1,7 @@
 """The dark and light themes, and the colours that maps are drawn in."""
 
-from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from textual.color import Color
 from textual.theme import Theme
@@ -11,8 +11,7 @@ COLOUR_BLIND = "-colour-blind"
 """The suffix of the colour-blind themes' names."""
 
 
-@dataclass(frozen=True)
-class Palette:
+class Palette(NamedTuple):
     """Colours as `#rrggbb`, for drawing on a `Canvas`."""
 
     ground: str
@@ -59,11 +58,11 @@ LIGHT = Palette(
 _PALETTES = {
     "dark": DARK,
     "light": LIGHT,
-    "dark" + COLOUR_BLIND: replace(
-        DARK, accent="#e6dcff", teams=("#e8562f", "#3398ff", "#1dffac", "#fadc14")
+    "dark" + COLOUR_BLIND: DARK._replace(
+        accent="#e6dcff", teams=("#e8562f", "#3398ff", "#1dffac", "#fadc14")
     ),
-    "light" + COLOUR_BLIND: replace(
-        LIGHT, accent="#4a4063", teams=("#880908", "#111fa2", "#058b5f", "#b18200")
+    "light" + COLOUR_BLIND: LIGHT._replace(
+        accent="#4a4063", teams=("#880908", "#111fa2", "#058b5f", "#b18200")
     ),
 }
 

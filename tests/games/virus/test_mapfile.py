@@ -1,4 +1,5 @@
 import json
+import tomllib
 
 import pytest
 import tomlkit
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from tests.junk import mostly, spoilt_table
 from tests.reach import must_reach, reached
 from vwtui.errors import UserError
-from vwtui.games.virus.maps.mapfile import parse_map, read_map
+from vwtui.games.virus.maps.mapfile import mistakes_in, parse_map, read_map
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.rulesets import STANDARD
 from vwtui.match.runner import Match
@@ -190,3 +191,18 @@ def test_the_stored_form_has_the_keys_that_were_given_and_the_defaults_of_0_1_0(
             {"text": "a b", "tick": 0, "mine": ["Home"], "after": ["short"], "point": "Home"}
         ],
     }
+
+
+def test_a_keys_name_counts_as_one_character_of_a_hint_but_cannot_make_it_endless():
+    def with_hint(text):
+        return parse_map(tomllib.loads(DUEL) | {"hints": [{"text": text}]})
+
+    assert with_hint("x" * 139 + "{game.pause}").hints
+    for too_long in ("x" * 140 + "{game.pause}", "{game.pause}" * 24):
+        with pytest.raises(UserError, match="hint 1: text is longer than"):
+            with_hint(too_long)
+
+
+def test_a_mistake_carries_its_cell():
+    document = tomllib.loads(DUEL + 'supply = "cell 0"\n') | {"ticks": 0}
+    assert [problem.cells for problem in mistakes_in(document)] == [(), (1,)]

@@ -7,8 +7,10 @@ import pickle
 import pytest
 
 from tests.games.virus.fields import battle_of, spot
+from vwtui.errors import UserError
 from vwtui.game import Briefing
 from vwtui.games.virus.api import Attack, CellView, View
+from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.rulesets import RULE_SETS
 from vwtui.games.virus.rules.swarm import TRAITS
 from vwtui.games.virus.rules.view import decode_view
@@ -57,3 +59,11 @@ def test_one_seat_cannot_change_what_another_sees():
 
 def test_a_cell_ends_with_the_traits_in_their_order():
     assert CellView._fields[-len(TRAITS) :] == tuple(TRAITS)
+
+
+def test_a_stored_cell_may_lack_a_newer_trait_but_has_no_more_than_its_fields():
+    state = fight().dump()
+    older = state | {"cells": [row[:-1] for row in state["cells"]]}
+    assert [cell.size for cell in Battle.load(older).cells] == [1] * 4
+    with pytest.raises(UserError, match="a cell has 13 entries"):
+        Battle.load(state | {"cells": [[*row, 1] for row in state["cells"]]})

@@ -4,7 +4,7 @@ The play and replay screens are written once, against `Board`.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
@@ -62,7 +62,7 @@ class Board(Widget, Generic[GameT]):
     @property
     def palette(self) -> Palette:
         palette = palette_of(self.app.current_theme)
-        return replace(palette, in_colour=False) if self.app.no_color else palette
+        return palette._replace(in_colour=False) if self.app.no_color else palette
 
     def answer(self, reply: Reply, *, takes_turn: bool = False) -> None:
         self.note_reply(reply.words, reply.tone)
