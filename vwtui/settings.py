@@ -1,4 +1,4 @@
-"""The player's settings, and where their files are. It is light enough to read before the first frame."""
+"""The player's settings, and where their files are. It is light enough for the first frame."""
 
 import getpass
 import os
