@@ -73,13 +73,16 @@ def vwtui(context: click.Context, db: Path | None) -> None:
 
 
 def main() -> None:
-    # The start makes many objects and little garbage, so the first collection waits until after
-    # it. Each frame makes thousands too, which by default would set off several.
-    gc.set_threshold(500_000)
-    gc.callbacks.append(lambda *_: gc.set_threshold(50_000))
+    gc.set_threshold(500_000)  # the start makes many objects and little garbage
+    gc.callbacks.append(_collect_as_usual)
     code = run_with_safe_streams(run_command)
     gc.freeze()  # or Python spends up to half a second on garbage as it exits
     sys.exit(code)
+
+
+def _collect_as_usual(*_: object) -> None:
+    gc.callbacks.remove(_collect_as_usual)  # or a Ctrl+C that arrived inside it would be lost
+    gc.set_threshold(50_000)  # Python's own would collect several times in each frame
 
 
 def run_command(words: list[str] | None = None) -> int | None:
