@@ -204,8 +204,6 @@ class Ladder(NamedTuple):
     """The level that a built-in bot plays at, for each bot that has one."""
     options: Callable[[str], Mapping[str, Any]]
     """Returns the option values of a rated game against a level."""
-    objection: Callable[[Json], str | None]
-    """Returns why a game with these settings cannot be rated, or None if it can."""
     daily_level: str
 
 
@@ -249,6 +247,8 @@ class Rules(Generic[ViewT, OrderT]):
     """The built-in bot that replaces an outside one which the user declines to run."""
     starter: Path
     """A working Python bot, for `bots new`."""
+    first_opponent: str | None = None
+    """The built-in bot that `bots new` suggests a match against. By default, `stand_in`."""
     java_starter: Path | None = None
     """A folder with a working Java bot, for `bots new --java`."""
 

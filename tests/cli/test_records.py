@@ -11,7 +11,7 @@ def test_a_new_player_has_a_rating_and_no_games_and_no_file_is_made(db_path):
 
 def test_it_lists_every_result_newest_first_and_prints_names_as_text(database):
     finished(database, against("easy"))
-    finished(database, against(ticks=9), won=False)
+    finished(database, against(ticks=9, rated=False), won=False)
     finished(database, with_friends("Zoë \x1b[2J"), won=False)
     begun_campaign(database)
     shown = call_json("records")

@@ -7,8 +7,9 @@ from vwtui.game import Entrant
 from vwtui.match.setup import Setup
 
 
-def against(opponent="level1", seed=1, **options):
-    return Setup.for_person("virus", seed, {"rules": "swarm", "opponent": opponent, **options})
+def against(opponent="level1", seed=1, rated=True, **options):
+    """By default it is rated, as if Quick match had chosen it."""
+    return replace(Setup.for_person("virus", seed, {"opponent": opponent, **options}), rated=rated)
 
 
 def with_friends(*names, seed=1):

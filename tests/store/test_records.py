@@ -55,7 +55,7 @@ def test_beating_the_lowest_level_over_and_over_stops_paying_and_costs_nothing()
 def test_a_quick_match_is_against_the_nearest_level_on_terms_that_are_rated(rating, level):
     setup = quick_match("virus", rating)
     assert [entrant.bot for entrant in setup.entrants] == [None, level]
-    assert LADDER.objection(setup.settings) is None
+    assert setup.rated
     assert setup.seed != quick_match("virus", rating).seed
 
 

@@ -14,6 +14,7 @@ from tests.store.saving import (
     sql,
 )
 from vwtui.games.virus.definition import LADDER
+from vwtui.match.ladder import quick_match
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database, StoreError
 from vwtui.store.results import list_results, record_guest_result
@@ -131,34 +132,15 @@ def test_someone_elses_game_never_moves_the_rating(database, other):
     assert counted(database) == [("level1", "win", "practice")]
 
 
-def test_a_seed_is_rated_once_for_each_level_under_any_of_its_names(database):
-    for opponent in ("level3", "level3", "easy", "me=level3", "level4"):
-        finished(database, against(opponent, seed=2**64 - 1))
-    kinds = [each.kind for each in list_results(database)]
-    assert kinds == ["rated", "practice", "practice", "practice", "rated"]
-
-
-@pytest.mark.parametrize(
-    ("options", "why"),
-    [
-        ({"ticks": 999}, "tick limit"),
-        ({"cells": 15}, "16 to 40 cells"),
-        ({"cells": 41}, "16 to 40 cells"),
-        ({"rules": "standard"}, "swarm rules"),
-        ({"opponent": "idle"}, "with a level"),
-        ({"opponent": "level10=idle"}, "with a level"),
-        ({"teams": 3}, "duel"),
-        ({"map": "own.toml"}, "generated maps"),
-    ],
-)
-def test_a_game_on_easier_terms_is_practice(database, tmp_path, monkeypatch, options, why):
-    monkeypatch.chdir(tmp_path)
-    cells = '{x = 0, y = 0, colour = "Red", viruses = 99}, {x = 3, y = 0, colour = "Blue"}'
-    (tmp_path / "own.toml").write_text(f"cells = [{cells}]")
-    finished(database, against(**options), won=False)
-    (result,) = list_results(database)
-    assert (result.kind, result.strength) == ("practice", None)
-    assert why in result.why
+def test_only_a_game_that_was_begun_as_rated_is(database):
+    quick = quick_match("virus", 1000)
+    same_terms = Setup.for_person("virus", quick.seed, {"opponent": "level2"})
+    assert replace(same_terms, rated=True) == quick == Setup.load(quick.dump())
+    for setup in (same_terms, quick):
+        finished(database, setup, won=False)
+    practice, rated = list_results(database)
+    assert (practice.kind, practice.strength) == ("practice", None)
+    assert (rated.kind, practice.why) == ("rated", "only Quick match is rated")
 
 
 def test_a_draw_is_a_draw(database):

@@ -200,7 +200,7 @@ def test_it_goes_on_under_its_own_rules_whatever_the_default_is_now(tmp_path, ty
     anew = call_json(*words, "--games", 2, "--cells", 6, "--ticks", 12, "--rules", "classic")
     for flags in [], ["--cells", 6], ["--rules", "classic"]:
         assert call_json(*words, *keep, "--games", 2, *flags) == anew
-    assert "other settings" in refusal(*words, *keep, "--rules", "swarm")
+    assert "--rules classic. Give those" in refusal(*words, *keep, "--rules", "swarm")
 
 
 @pytest.fixture

@@ -149,7 +149,9 @@ def _write_python(rules: AnyRules, file: Path) -> None:
     shown = printable(typed).replace("\\", "/").replace('"', "")  # it lands in a docstring
     source = rules.starter.read_text(encoding="utf-8").replace("THIS_FILE", shown)
     _write_new({file: source.encode()}, "name")
-    trial = shell_command("vwtui", "match", rules.name, file, rules.stand_in)
+    trial = shell_command(
+        "vwtui", "match", rules.name, file, rules.first_opponent or rules.stand_in
+    )
     click.echo(printable_lines(f"Wrote {file}. Try it:\n  {trial}"))
 
 

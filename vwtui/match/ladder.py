@@ -1,5 +1,6 @@
 """Games against a ladder's levels: a quick match, and the daily map."""
 
+from dataclasses import replace
 from datetime import date
 
 from vwtui.errors import UserError
@@ -22,7 +23,8 @@ def even_level(game: str, rating: float) -> str:
 
 
 def quick_match(game: str, rating: float) -> Setup:
-    return Setup.for_person(game, None, ladder_of(game).options(even_level(game, rating)))
+    options = ladder_of(game).options(even_level(game, rating))
+    return replace(Setup.for_person(game, None, options), rated=True)
 
 
 def daily_map(game: str, day: date) -> Setup:

@@ -22,6 +22,8 @@ class Setup:
     seed: int
     settings: Json
     entrants: tuple[Entrant, ...]
+    rated: bool = False
+    """Whether the game was begun as a rated one, which only Quick match does."""
 
     @classmethod
     def for_person(cls, game: str, seed: int | None, options: Mapping[str, Any]) -> Self:
@@ -115,6 +117,7 @@ class Setup:
             "seed": self.seed,
             "settings": self.settings,
             "entrants": [_dump_entrant(entrant) for entrant in self.entrants],
+            **({"rated": True} if self.rated else {}),
         }
 
     @classmethod
@@ -122,7 +125,8 @@ class Setup:
         entrants = tuple(map(_load_entrant, checks.array(data["entrants"], "entrants")))
         seed = checks.integer(data["seed"], "seed", -MAX_SEED, MAX_SEED)
         settings = checks.table(data["settings"], "settings")
-        return cls(rules_of(data["game"]).name, seed, settings, entrants)
+        rated = checks.flag(data.get("rated", False), "rated")
+        return cls(rules_of(data["game"]).name, seed, settings, entrants, rated)
 
 
 def _with_bot(entrant: Entrant, bot: str | None) -> Entrant:

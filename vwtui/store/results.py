@@ -70,7 +70,7 @@ def add_result(
     verdict = verdict_of(setup, game)
     if verdict is None or session.exec(select(ResultRow.id).where(ResultRow.uid == uid)).first():
         return
-    kind, opponents, why, strength = _standing(session, setup, begun)
+    kind, opponents, why, strength = _standing(setup, begun)
     row = ResultRow(
         uid=uid,
         ended=datetime.now(UTC),
@@ -111,26 +111,17 @@ def list_results(database: Database) -> list[Result]:
     return results
 
 
-def _standing(session: Session, setup: Setup, begun: datetime | None) -> _Standing:
+def _standing(setup: Setup, begun: datetime | None) -> _Standing:
     others = [entrant for seat, entrant in enumerate(setup.entrants) if seat != setup.person]
     if friends := [entrant.name for entrant in others if entrant.person]:
         return _Standing("friend", friends) if begun else _Standing("practice", friends, _BROKEN)
     names, ladder = [entrant.name for entrant in others], setup.rules.ladder
     if ladder is None:
         return _Standing("practice", names, "this game has no rating")
-    if why := ladder.objection(setup.settings):
-        return _Standing("practice", names, why)
-    if len(others) > 1 or (level := ladder.levels.get(others[0].bot or "")) is None:
-        return _Standing("practice", names, "only a duel with a level is rated")
     if begun is None:
-        return _Standing("practice", [level], _BROKEN)
+        return _Standing("practice", names, _BROKEN)
+    if setup.rated and (level := ladder.levels.get(others[0].bot or "")):
+        return _Standing("rated", [level], strength=ladder.ratings[level])
     if is_daily_map(setup, begun.date()):
-        return _Standing("daily", [level])
-    if _has_played(session, setup, level):
-        return _Standing("practice", [level], f"you had played {level} on this seed before")
-    return _Standing("rated", [level], strength=ladder.ratings[level])
-
-
-def _has_played(session: Session, setup: Setup, level: str) -> bool:
-    same = {"game": setup.game, "seed": str(setup.seed), "opponents": json.dumps([level])}
-    return session.exec(select(ResultRow).filter_by(**same)).first() is not None
+        return _Standing("daily", [ladder.daily_level])
+    return _Standing("practice", names, "only Quick match is rated")

@@ -126,7 +126,9 @@ class Keep:
                 kept_options, known = kept["options"] | copied, list(kept["settings"])
                 if game == rules.name:
                     _check_options(rules, kept_options)
-                    kept_options |= _defaults_that_changed(rules, kept_options, known[0])
+                    changed = _defaults_that_changed(rules, kept_options, known[0])
+                    kept_options |= changed
+                    typed += "".join(f" --{name} {value}" for name, value in changed.items())
             except (LookupError, TypeError, AttributeError):
                 raise UserError("it is damaged; use another folder") from None
         # What is left out is as it was kept, unless it would override an option that is given.

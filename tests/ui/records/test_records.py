@@ -65,6 +65,17 @@ async def test_resigning_asks_first_and_is_a_rated_loss(database):
     assert [(each.result, each.kind) for each in list_results(database)] == [("loss", "rated")]
 
 
+@pytest.mark.parametrize("button", ["#rematch", "#fresh"])
+async def test_playing_again_after_a_rated_game_is_practice(button):
+    async with game_app(against()).run_test(size=SMALL) as pilot:
+        await win(pilot)
+        first = pilot.app.live
+        await pilot.click(button)
+        await until(pilot, lambda: pilot.app.live not in (first, None))
+        await win(pilot)
+        await until(pilot, "Practice: only Quick match is rated")
+
+
 async def test_a_game_that_cannot_be_resigned_says_so():
     async with game_app(person_setup("pokemon")).run_test(size=SMALL) as pilot:
         await settled(pilot)

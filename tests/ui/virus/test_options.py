@@ -127,8 +127,9 @@ async def test_the_arena_offers_the_opponents_of_its_rules():
         await until(pilot, "level10")
         offer = pilot.app.screen.query_one(".offer")
         assert [str(option.prompt) for option in offer.options[1:]] == SWARM_PICKER
-        pilot.app.screen.query_one("#field-rules Chooser").action_turn(1)
+        await fill_in(pilot, "map", MISSION)
         await until(pilot, "master")
+        assert pilot.app.screen.lineup.bots == ["hard", "master"]
         assert [str(option.prompt) for option in offer.options[1:]] == INSTANT_PICKER
 
 

@@ -13,35 +13,20 @@ from vwtui.games.virus.bots.instant.casual import LEVELS
 from vwtui.games.virus.campaigns.mission import stars_earned
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Order, Resign, decode_order, encode_order
-from vwtui.games.virus.rules.rulesets import DEFAULT_RULES, DEFAULT_TICKS, SWARM, rule_set_named
+from vwtui.games.virus.rules.rulesets import DEFAULT_RULES, rule_set_named
 from vwtui.games.virus.rules.stats import load_event
 from vwtui.games.virus.rules.view import View, decode_view
 
 # From `python -m tests.benchmarks.rating levels`.
 RATINGS = (770, 1000, 1225, 1411, 1616, 1836, 2056, 2256, 2471, 2681)
-# The levels were measured on 20 cells. On far fewer, luck decides; on far more, they see only part.
-FEWEST_CELLS, MOST_CELLS = 16, 40
 ANIMATED_TICKS = 2
 """A guest is told the sends of this many past ticks, so that it can draw them."""
-
-
-def _objection(settings: Json) -> str | None:
-    if settings["rules"] != SWARM.name:
-        return f"only the {SWARM.name} rules are rated"
-    if "map" in settings:
-        return "only generated maps are rated"
-    if not FEWEST_CELLS <= settings["cells"] <= MOST_CELLS:
-        return f"only maps of {FEWEST_CELLS} to {MOST_CELLS} cells are rated"
-    if settings["ticks"] is not None and settings["ticks"] < DEFAULT_TICKS:
-        return f"the tick limit was under {DEFAULT_TICKS:,}"
-    return None
 
 
 LADDER = Ladder(
     ratings=dict(zip(LEVELS, RATINGS, strict=True)),
     levels=LEVEL_OF,
     options=lambda level: {"opponent": level},
-    objection=_objection,
     daily_level="level3",
 )
 
@@ -84,6 +69,7 @@ RULES = Rules[View, Order](
     opponents=lambda given: opponents(rule_set_named(given.get("rules") or DEFAULT_RULES.name)),
     stand_in="normal",
     starter=Path(__file__).with_name("starter.py"),
+    first_opponent="level5",
     contest="duel",
     missions=Missions(setup.mission_settings, stars_earned),
     ladder=LADDER,

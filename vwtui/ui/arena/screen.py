@@ -1,5 +1,6 @@
 """The Arena's first screen: a page of bots and settings for each game."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -73,10 +74,15 @@ class Lineup(Horizontal):
         self._entered.highlighted = 0
 
     def on_field_changed(self) -> None:
-        typed = {field.option.name: field.typed for field in self.query(OptionField)}
-        if (offered := list(self.rules.offered_bots(typed))) != self._offered:
-            self._offered = offered
-            self._list_bots()
+        """The settings decide which bots are offered. A lineup that is untouched follows them."""
+        with suppress(UserError):  # a field is half typed
+            settings = self.rules.settings(self.values(), None)
+            if (offered := list(self.rules.offered_bots(settings))) != self._offered:
+                is_untouched, self._offered = self.bots == self._offered[-2:], offered
+                self._list_bots()
+                if is_untouched:
+                    self.bots.clear()
+                    self._enter(offered[-2:])
 
     @on(events.Resize)
     def _list_bots(self) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from textual.binding import Binding, BindingType
 
 from vwtui.ui.internals import running_app
-from vwtui.ui.keys.names import NO_KEY, spell
+from vwtui.ui.keys.names import spell
 
 Keymap = Mapping[str, tuple[str, ...]]
 """The keys that differ from the usual ones, by id."""
@@ -88,8 +88,6 @@ def footer_keys(binding: Binding) -> str | None:
     """Spells a footer entry that stands for several keys, such as "+-". None if none changed."""
     if not (changed_keys() and binding.id and binding.id in ACTIONS):
         return None
-    if binding.key == NO_KEY:
-        return spell(NO_KEY)
     by_sign = {spell(usual_keys(each)[0]): each for each in actions_in(area_of(binding.id))}
     ids = [by_sign[sign] for sign in ACTIONS[binding.id].key_display or "" if sign in by_sign]
     return None if changed_keys().keys().isdisjoint(ids) else " ".join(map(key_of, ids))

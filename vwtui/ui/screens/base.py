@@ -5,12 +5,13 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from textual import getters
-from textual.binding import Binding
+from textual.binding import ActiveBinding, Binding
 from textual.screen import Screen
 from textual.widgets import Footer
 from textual.worker import Worker
 
 from vwtui.ui.app import VwtuiApp
+from vwtui.ui.keys.names import NO_KEY
 
 Arguments = ParamSpec("Arguments")
 ScreenT = TypeVar("ScreenT", bound="AppScreen")
@@ -38,6 +39,11 @@ class AppScreen(Screen[None]):
     def is_idle(self) -> bool:
         """Whether the screen is mounted and on top, with no flow of its own under way."""
         return self.is_mounted and self.is_active and (self._flow is None or self._flow.is_finished)
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """The footer leaves out an action that has no key."""
+        return {key: each for key, each in super().active_bindings.items() if key != NO_KEY}
 
     def run_flow(self, flow: Coroutine[Any, Any, object]) -> None:
         """A screen runs one flow at a time and drops the rest, so a double press acts once."""

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from textual.content import Content
@@ -12,6 +13,7 @@ from vwtui.game import Json
 from vwtui.live import news
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
+from vwtui.match.ladder import is_daily_map
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed
@@ -35,13 +37,9 @@ class Counted(NamedTuple):
 
 
 def warn_of_practice(app: VwtuiApp, live: LiveGame) -> None:
-    """Warns a player who rewinds a game that may still be rated."""
-    ladder = live.setup.rules.ladder
-    if (
-        live.setup.people
-        and ladder
-        and not (live.game.outcome or ladder.objection(live.setup.settings))
-    ):
+    """Warns a player who rewinds a game that still counts, for the rating or the daily map."""
+    counts = live.setup.rated or is_daily_map(live.setup, datetime.now(UTC).date())
+    if counts and not live.game.outcome:
         app.notify("Taking over from here makes the game practice.")
 
 
@@ -124,7 +122,8 @@ class PlayScreen(PlayerScreen):
             case "offer" if offer:
                 await self.app.go(offer[1])
             case "rematch" | "fresh" as again:
-                setup = replace(live.setup, seed=fresh_seed()) if again == "fresh" else live.setup
+                seed = fresh_seed() if again == "fresh" else live.setup.seed
+                setup = replace(live.setup, seed=seed, rated=False)
                 await start_game(self.app, setup, saved=saved, limits=live.match.limits)
             case "replay":
                 await self.open_replay(None)

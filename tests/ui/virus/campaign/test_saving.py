@@ -6,7 +6,7 @@ import pytest
 from textual.widgets import DataTable, Input
 
 from tests.store.saving import duel, journaled, saved, tries
-from tests.ui.driver import at_rest, choose, open_saves, settled, step, until
+from tests.ui.driver import at_rest, choose, open_saves, screen_text, settled, step, until
 from tests.ui.virus.campaign.journey import (
     DRILLS,
     answer,
@@ -18,6 +18,7 @@ from tests.ui.virus.campaign.journey import (
     start,
 )
 from vwtui.games.virus.campaigns.campaign import AIRBORNE, built_in
+from vwtui.settings_writer import write_settings
 from vwtui.store.campaigns import list_campaigns
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
@@ -185,3 +186,11 @@ async def test_a_game_whose_command_was_left_out_goes_on_with_a_built_in_bot(tmp
         await answer(pilot, "command was left out", "y")
         await settled(pilot)
         assert pilot.app.live.setup.outside_bots == []
+
+
+async def test_a_players_older_key_holds_and_the_new_action_leaves_the_footer():
+    write_settings({}, {"campaign.campaigns": ["s"]})
+    async with opened() as pilot:
+        await on_path(pilot)
+        await until(pilot, "s Campaigns")
+        assert "Save as" not in screen_text(pilot.app) and not pilot.app.settings_problems
