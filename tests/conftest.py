@@ -50,6 +50,10 @@ def pytest_collection_finish(session):
     gc.freeze()
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # or pytest spends seconds on garbage as each worker exits
+
+
 @pytest.fixture(scope="session", autouse=True)
 def statements_are_compiled_once():
     """SQLAlchemy compiles each statement anew for each engine, and each `Database` has its own."""

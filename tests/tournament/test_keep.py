@@ -195,12 +195,13 @@ def test_it_goes_on_under_its_own_rules_whatever_the_default_is_now(tmp_path, ty
     words = "tournament", "virus", "easy", "random", "--jobs", 1, "--seed", 1
     settings, keep = tmp_path / "kept/tournament.json", ("--keep", tmp_path / "kept")
     call_json(*words, *keep, "--games", 1, "--cells", 6, "--ticks", 12, "--rules", "classic")
-    kept = json.loads(settings.read_text()) | {"options": typed_then}
+    typed = "virus" + "".join(f" --{name} {value}" for name, value in typed_then.items())
+    kept = json.loads(settings.read_text()) | {"options": typed_then, "typed": typed}
     settings.write_text(json.dumps(kept))
     anew = call_json(*words, "--games", 2, "--cells", 6, "--ticks", 12, "--rules", "classic")
     for flags in [], ["--cells", 6], ["--rules", "classic"]:
         assert call_json(*words, *keep, "--games", 2, *flags) == anew
-    assert "--rules classic. Give those" in refusal(*words, *keep, "--rules", "swarm")
+    assert refusal(*words, *keep, "--rules", "swarm").count("--rules classic") == 1
 
 
 @pytest.fixture
