@@ -17,6 +17,8 @@ import termios  # noqa: E402
 
 import pyte  # noqa: E402
 
+GAME = "play", "virus", "--rules", "standard", "--seed", "1", "--opponent", "idle", "--name", "mine"
+
 
 class Screen(pyte.Screen):
     def report_device_status(self, *args, **kwargs):

@@ -28,11 +28,13 @@ def write_settings(
     path = settings_file()
     grants.require_path(path, writing=True)
     with naming(path), plain_write_errors():
-        old = read_text(path if path.exists() else _TEMPLATE, MAX_TOML_BYTES)
-        own = parse_toml(old) if path.exists() else {}
+        exists = path.exists()
+        old = read_text(path if exists else _TEMPLATE, MAX_TOML_BYTES)
+        document = parse_toml(old)  # a file with a slip is not written over
+        own = document if exists else {}
         unset = {k: v for k, v in (unless_set or {}).items() if _as_spelt(own, k) not in own}
         values = {**unset, **values}
-        wanted = _changed(parse_toml(old), values, keys)  # a file with a slip is not written over
+        wanted = _changed(document, values, keys)
         text = _edit(old, wanted, values, keys)
         with suppress(FileExistsError):  # the write then says that the folder is a file
             path.parent.mkdir(parents=True, exist_ok=True)

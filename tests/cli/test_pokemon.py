@@ -110,12 +110,16 @@ def test_a_server_plays_on_when_it_cannot_save(db_path):
     assert "The game was not saved" in said
 
 
+def port_shown_on(terminal):
+    terminal.until("Twin Lakes")
+    terminal.until("listening on")
+    return int(re.search(r"127\.0\.0\.1:(\d+)", terminal.text)[1])
+
+
 @pytest.mark.slow
 def test_watching_a_server():
     with Terminal("pokemon", "serve", 0, "--port", 0, "--watch") as terminal:
-        terminal.until("Twin Lakes")
-        terminal.until("listening on")
-        with Student(int(re.search(r"127\.0\.0\.1:(\d+)", terminal.text)[1])) as student:
+        with Student(port_shown_on(terminal)) as student:
             student.add_agent(1)
             terminal.until("@0")
             student.say("startGame")
@@ -144,13 +148,13 @@ def test_watching_a_server_that_makes_no_sense_ends_with_the_cause():
 
 @pytest.mark.slow
 def test_leaving_a_watched_server_saves_its_game():
-    with Terminal("pokemon", "serve", 0, "--port", 0, "--watch") as terminal:
-        terminal.until("Twin Lakes")
-        terminal.until("listening on")
-        with Student(int(re.search(r"127\.0\.0\.1:(\d+)", terminal.text)[1])) as student:
-            student.say("startGame")
-            terminal.type("q")
-            assert terminal.exit_code() == 0
+    with (
+        Terminal("pokemon", "serve", 0, "--port", 0, "--watch") as terminal,
+        Student(port_shown_on(terminal)) as student,
+    ):
+        student.say("startGame")
+        terminal.type("q")
+        assert terminal.exit_code() == 0
     assert b"vwtui replay pokemon-1" in terminal.output and b"Traceback" not in terminal.output
 
 

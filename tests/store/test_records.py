@@ -14,10 +14,10 @@ from tests.store.finishing import finished, resign
 from tests.store.history import daily, result
 from tests.store.saving import Sitting, saved, sql
 from vwtui.games.virus.definition import LADDER
-from vwtui.match.ladder import daily_map, quick_match
+from vwtui.match.ladder import daily_map, quick_match, today
 from vwtui.match.runner import Match
 from vwtui.rng import Rng
-from vwtui.store.records import DAY, DailyTimes, Rating, Records, today
+from vwtui.store.records import DAY, DailyTimes, Rating, Records
 
 
 def test_a_win_gains_more_against_a_stronger_level_and_a_draw_pulls_towards_it():

@@ -6,20 +6,7 @@ import sys
 import pytest
 
 from tests.program import call_json, refusal, run_json
-from tests.terminal import Terminal
-
-GAME = [
-    "play",
-    "virus",
-    "--rules",
-    "standard",
-    "--seed",
-    "1",
-    "--opponent",
-    "idle",
-    "--name",
-    "mine",
-]
+from tests.terminal import GAME, Terminal
 
 
 def tick_on(terminal):

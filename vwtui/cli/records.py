@@ -52,7 +52,7 @@ def records(as_json: bool) -> None:
 
 
 def _document(found: "Records") -> Json:
-    from vwtui.store.records import today
+    from vwtui.match.ladder import today
 
     daily, day = found.daily, today()
     games = [

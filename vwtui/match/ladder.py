@@ -1,7 +1,7 @@
 """Games against a ladder's levels: a quick match, and the daily map."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import UTC, date, datetime
 
 from vwtui.errors import UserError
 from vwtui.game import Ladder
@@ -25,6 +25,10 @@ def even_level(game: str, rating: float) -> str:
 def quick_match(game: str, rating: float) -> Setup:
     options = ladder_of(game).options(even_level(game, rating))
     return replace(Setup.for_person(game, None, options), rated=True)
+
+
+def today() -> date:
+    return datetime.now(UTC).date()
 
 
 def daily_map(game: str, day: date) -> Setup:

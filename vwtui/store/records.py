@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple, Self
 
 from openskill.models import BradleyTerryFull
@@ -44,10 +44,6 @@ class Rating(NamedTuple):
         sides = [[_MODEL.rating(*self)], [_MODEL.rating(strength, _LEVEL_UNCERTAINTY)]]
         (player,), _ = _MODEL.rate(sides, ranks=list(_RANKS[verdict]))
         return type(self)(min(player.mu, max(self.mean, strength + MOST_LEAD)), player.sigma)
-
-
-def today() -> date:
-    return datetime.now(UTC).date()
 
 
 def day_of(result: Result) -> date:

@@ -19,8 +19,9 @@ from tests.ui.driver import (
     until,
 )
 from vwtui.games.virus.rules.orders import Resign
+from vwtui.match.ladder import today
 from vwtui.store.campaigns import list_campaigns
-from vwtui.store.records import DAY, DailyTimes, Records, today
+from vwtui.store.records import DAY, DailyTimes, Records
 from vwtui.store.results import list_results
 from vwtui.ui.screens.challenges import DailyDialog
 from vwtui.ui.screens.records import RecordsScreen

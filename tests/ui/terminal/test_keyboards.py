@@ -6,29 +6,15 @@ import pytest
 from textual import events
 
 from tests.program import call_json
-from tests.terminal import Terminal
+from tests.terminal import GAME, Terminal
 from tests.ui.driver import SMALL, game_app, make_app, person_setup, settled, until
-
-GAME = [
-    "play",
-    "virus",
-    "--rules",
-    "standard",
-    "--seed",
-    "1",
-    "--opponent",
-    "idle",
-    "--name",
-    "mine",
-    "--paused",
-]
 
 
 @pytest.mark.slow
 def test_no_bytes_end_a_game():
     noises = [b"\xe9", b"\xff\xfe", b"\x1b[M \xe9\xe9", b"\x1b[200~q\xe9\x1b[201~", b"\x1b[1;1:3q"]
     noises += [b"\x1b[99999999u", b"\x1b[:;u", b"\x1b[48;0;0;0;0t\x1b[<35;5;5M"]
-    with Terminal(*GAME) as terminal:
+    with Terminal(*GAME, "--paused") as terminal:
         terminal.until("Tick 0")
         for tick, noise in enumerate(noises, 1):
             terminal.type(noise + b".")
@@ -40,7 +26,7 @@ def test_no_bytes_end_a_game():
 
 @pytest.mark.slow
 def test_the_number_pad_caps_lock_and_other_layouts_give_orders():
-    with Terminal(*GAME) as terminal:
+    with Terminal(*GAME, "--paused") as terminal:
         terminal.until("Tick 0")
         assert b"\x1b[>29u" in terminal.output
         for keys, sign in [
@@ -62,7 +48,7 @@ def test_the_number_pad_caps_lock_and_other_layouts_give_orders():
 
 @pytest.mark.slow
 def test_a_text_field_gets_what_was_typed():
-    with Terminal(*GAME) as terminal:
+    with Terminal(*GAME, "--paused") as terminal:
         terminal.until("mine")
         terminal.type("\x1b[115;65;83u")
         terminal.until("Go on under this name")
@@ -94,7 +80,7 @@ from vwtui.ui.virus.controls import Controls
 {fault}
 main()
 """
-    with Terminal(*GAME, command=[sys.executable, "-c", faulty]) as terminal:
+    with Terminal(*GAME, "--paused", command=[sys.executable, "-c", faulty]) as terminal:
         terminal.until("Tick 0")
         terminal.type("...")
         terminal.until("Tick 3")
@@ -107,7 +93,7 @@ main()
 @pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["ascii", "latin-1"])
 def test_a_terminal_that_is_not_utf_8_is_told_so(encoding, db_path):
-    with Terminal(*GAME, env={"PYTHONIOENCODING": encoding}) as terminal:
+    with Terminal(*GAME, "--paused", env={"PYTHONIOENCODING": encoding}) as terminal:
         assert terminal.exit_code() == 1
     assert b"the screen needs UTF-8" in terminal.output and not db_path.exists()
 

@@ -75,6 +75,8 @@ class Lineup(Horizontal):
 
     def on_field_changed(self) -> None:
         """The settings decide which bots are offered. A lineup that is untouched follows them."""
+        if self.rules.opponents is None:  # the offer is fixed, and `settings` may read files
+            return
         with suppress(UserError):  # a field is half typed
             settings = self.rules.settings(self.values(), None)
             if (offered := list(self.rules.offered_bots(settings))) != self._offered:

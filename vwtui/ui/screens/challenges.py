@@ -8,8 +8,8 @@ from textual.widgets import Button
 from vwtui.games import HEADLINE
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
-from vwtui.match.ladder import daily_map, ladder_of, quick_match
-from vwtui.store.records import DAY, DailyTimes, Records, today
+from vwtui.match.ladder import daily_map, ladder_of, quick_match, today
+from vwtui.store.records import DAY, DailyTimes, Records
 from vwtui.text import counted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.browser import copy

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from textual.content import Content
@@ -13,7 +12,7 @@ from vwtui.game import Json
 from vwtui.live import news
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
-from vwtui.match.ladder import is_daily_map
+from vwtui.match.ladder import is_daily_map, today
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed
@@ -38,7 +37,7 @@ class Counted(NamedTuple):
 
 def warn_of_practice(app: VwtuiApp, live: LiveGame) -> None:
     """Warns a player who rewinds a game that still counts, for the rating or the daily map."""
-    counts = live.setup.rated or is_daily_map(live.setup, datetime.now(UTC).date())
+    counts = live.setup.rated or is_daily_map(live.setup, today())
     if counts and not live.game.outcome:
         app.notify("Taking over from here makes the game practice.")
 

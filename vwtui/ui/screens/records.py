@@ -11,8 +11,8 @@ from textual.widget import Widget
 from textual.widgets import DataTable, Label, Static
 
 from vwtui.games import HEADLINE, TITLES
-from vwtui.match.ladder import ladder_of
-from vwtui.store.records import Records, Tally, today
+from vwtui.match.ladder import ladder_of, today
+from vwtui.store.records import Records, Tally
 from vwtui.text import counted, printable
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings
