@@ -148,6 +148,7 @@ async def test_rename_export_delete_and_import(tmp_path):
         await until(pilot, "old")
         await pilot.press("r")
         await answer(pilot, "new")
+        await until(pilot, lambda: not pilot.app.screen.is_modal)  # its prompt says "new" too
         await until(pilot, " new ")
         await at_rest(pilot)
         await pilot.press("e")
