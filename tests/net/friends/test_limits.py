@@ -95,7 +95,9 @@ async def test_a_connection_that_takes_nothing_holds_one_state_at_the_host(runni
     slow = Visitor(messages.Hello(key="k", ticket="t", name="Slow", watch=True))
     running.host.admit(slow)
     later = running.host.live.game.tick + 5
-    await until(lambda: running.host.live.game.tick > later)
+    # One state may cover several ticks, so wait for what the host has sent, not for its game.
+    quick = await running.join("Quick", watch=True)
+    await until(lambda: quick.game.tick >= later)
     slow.dismiss(messages.Goodbye(why="", cause="closed"))
     waiting = [json.loads(text) async for text in slow.outgoing()]
     assert [message["type"] for message in waiting] == ["welcome", "state", "goodbye"]
