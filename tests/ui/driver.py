@@ -62,6 +62,11 @@ async def until(pilot, condition, seconds=30):
     paint_if_new(pilot.app)
 
 
+async def refused(pilot, why):
+    """Wait for a dialog's reason. On screen, a path's length decides where it wraps."""
+    await until(pilot, lambda: why in str(pilot.app.screen.query_one(".reason").content))
+
+
 async def at_rest(pilot):
     """Wait until no flow is under way but one that waits for a dialog. Till then keys are lost."""
     app = pilot.app

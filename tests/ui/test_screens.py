@@ -214,6 +214,8 @@ async def test_a_file_that_is_no_database_is_named_and_left_alone(db_path):
         await until(pilot, "Saves cannot be opened")
         await choose(pilot, "new:virus")
         await pilot.press("enter")
+        await until(pilot, "Not saved")
+        pilot.app.clear_notifications()  # with a long path they reach the status line
         await until(pilot, "NOT SAVED")
     assert db_path.read_text() == "my diary " * 200
 

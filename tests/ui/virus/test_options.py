@@ -31,7 +31,7 @@ async def fill_in(pilot, name, *values):
 async def open_map(pilot, path):
     await until(pilot, "Map file…")
     await pilot.click("#file")
-    await until(pilot, "always offered")
+    await until(pilot, "A map or mission in TOML")
     pilot.app.screen.query_one(Input).value = str(path)
     await pilot.press("enter")
 

@@ -6,7 +6,7 @@ import pytest
 from textual.widgets import DataTable, Input
 
 from tests.store.saving import duel, journaled, saved, tries
-from tests.ui.driver import at_rest, choose, open_saves, screen_text, settled, step, until
+from tests.ui.driver import at_rest, choose, open_saves, refused, screen_text, settled, step, until
 from tests.ui.virus.campaign.journey import (
     DRILLS,
     answer,
@@ -101,13 +101,13 @@ async def test_saved_games_exports_imports_and_loads_a_campaign(tmp_path):
     async with opened(open_saves) as pilot:
         await answer(pilot, "1/2 won ★2", "down", "e")
         await submit(pilot, "The file to write", str(tmp_path / "gone" / "out.json"))
-        await until(pilot, lambda: "gone" in str(pilot.app.screen.query_one(".reason").content))
+        await refused(pilot, "gone")
         await submit(pilot, "The file to write", file)
         await until(pilot, "Exported")
         await highlight_reaches(pilot, "Drills")
         await pilot.press("i")
         await submit(pilot, "to read", file + "x")
-        await until(pilot, "cannot read it")
+        await refused(pilot, "cannot read it")
         await submit(pilot, "to read", file)
         await highlight_reaches(pilot, "Drills-2")
         await pilot.press("enter")

@@ -2,7 +2,7 @@ import pytest
 
 from tests.games.virus.editing.drafts import TABLES, duel
 from tests.terminal import Terminal
-from tests.ui.driver import LARGE, SMALL, choose, make_app, screen_text, until
+from tests.ui.driver import LARGE, SMALL, choose, make_app, refused, screen_text, until
 from tests.ui.virus.editor.desk import (
     answer,
     drag,
@@ -136,10 +136,10 @@ async def test_save_as_replaces_a_map_only_under_its_own_name_and_when_told_to()
         await reply(pilot, "Replace it for good?", "escape")
         await until(pilot, "Its name")
         assert viruses() == {"Raid": 35, "Raid+": 40}
-        for refused, why in (("x" * 200, "at most"), ("", "cannot be empty")):
-            await answer(pilot, "Its name", refused)
-            await until(pilot, why)
-            assert pilot.app.screen.query_one("Input").value == refused
+        for typed, why in (("x" * 200, "at most 200 bytes"), ("", "cannot be empty")):
+            await answer(pilot, "Its name", typed)
+            await refused(pilot, why)
+            assert pilot.app.screen.query_one("Input").value == typed
         await answer(pilot, "Its name", "Raid")
         await reply(pilot, "Replace it for good?", "left", "enter")
         await until(pilot, "Saved to your maps, as 'Raid'")
