@@ -62,11 +62,6 @@ async def until(pilot, condition, seconds=30):
     paint_if_new(pilot.app)
 
 
-async def refused(pilot, why):
-    """Wait for a dialog's reason. On screen, a path's length decides where it wraps."""
-    await until(pilot, lambda: why in str(pilot.app.screen.query_one(".reason").content))
-
-
 async def at_rest(pilot):
     """Wait until no flow is under way but one that waits for a dialog. Till then keys are lost."""
     app = pilot.app
@@ -74,6 +69,27 @@ async def at_rest(pilot):
         pilot, lambda: app.screen.is_modal or all(each.group != "flows" for each in app.workers)
     )
     await pilot.pause()
+
+
+async def submit(pilot, prompt, text):
+    """Wait for a dialog that shows `prompt`, replace its text, and press Enter."""
+    await until(pilot, prompt)
+    await at_rest(pilot)
+    pilot.app.screen.query_one("Input").value = text
+    await pilot.press("enter")
+
+
+async def refused(pilot, why):
+    """Wait for a dialog's reason, and see it on screen, wherever a long path wraps or cuts it."""
+    reason = pilot.app.screen.query_one(".reason")
+
+    def is_shown():
+        box, lines = reason.content_region, screen_text(pilot.app).split("\n")
+        seen = "".join(line[box.x : box.right] for line in lines[box.y : box.bottom])
+        seen, said = seen.replace(" ", ""), str(reason.content)
+        return why in said and seen and said.replace(" ", "").startswith(seen)
+
+    await until(pilot, is_shown)
 
 
 async def choose(pilot, entry):

@@ -21,6 +21,7 @@ from tests.ui.driver import (
     screen_text,
     settled,
     step,
+    submit,
     until,
 )
 from tests.ui.virus.hands import click, keep, map_setup, playing
@@ -44,12 +45,6 @@ async def running(opening=None):
     async with make_app(opening).run_test(size=SMALL, notifications=True) as pilot:
         await pilot.pause()
         yield pilot
-
-
-async def answer(pilot, text):
-    await until(pilot, lambda: pilot.app.screen.query("Input"))
-    pilot.app.screen.query_one("Input").value = text
-    await pilot.press("enter")
 
 
 async def test_a_game_from_the_menu_has_the_chosen_settings_and_waits():
@@ -135,7 +130,7 @@ async def test_saving_under_a_name_in_use_asks_first():
     async with playing() as (pilot, _):
         for reply, expected in (("enter", {"old": 9, "virus-1": 0}), ("y", {"old": 0})):
             await pilot.press("s")
-            await answer(pilot, "old")
+            await submit(pilot, "under this name", "old")
             await until(pilot, "Replace it for good?")
             await pilot.press(reply)
             await until(pilot, lambda expected=expected: ticks_saved() == expected)
@@ -147,12 +142,12 @@ async def test_rename_export_delete_and_import(tmp_path):
     async with running(open_saves) as pilot:
         await until(pilot, "old")
         await pilot.press("r")
-        await answer(pilot, "new")
+        await submit(pilot, "new name", "new")
         await until(pilot, lambda: not pilot.app.screen.is_modal)  # its prompt says "new" too
         await until(pilot, " new ")
         await at_rest(pilot)
         await pilot.press("e")
-        await answer(pilot, file)
+        await submit(pilot, "The file to write", file)
         await until(pilot, "Exported")
         for reply, left in (("enter", {"new": 3}), ("y", {})):
             await at_rest(pilot)
@@ -162,7 +157,7 @@ async def test_rename_export_delete_and_import(tmp_path):
             await until(pilot, lambda left=left: ticks_saved() == left)
         await at_rest(pilot)
         await pilot.press("i")
-        await answer(pilot, file)
+        await submit(pilot, "to read", file)
         await until(pilot, "Virus Wars")
         await at_rest(pilot)
         await pilot.press("enter")

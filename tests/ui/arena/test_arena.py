@@ -7,7 +7,7 @@ from textual.widgets import Input
 
 from tests.match import children
 from tests.match.children import PATIENT, alive, breeder, family, python_bot
-from tests.ui.driver import LARGE, SMALL, choose, make_app, screen_text, until
+from tests.ui.driver import LARGE, SMALL, choose, make_app, screen_text, submit, until
 from vwtui.bots import confinement
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.report import Table
@@ -32,13 +32,7 @@ def fill_in(app, **values):
 async def add_own_bot(pilot, typed):
     pilot.app.screen.lineup.query_one(".offer").focus()
     await pilot.press("home", "enter")
-    await until(pilot, "A Python file, or exec:")
-    await retype(pilot, typed)
-
-
-async def retype(pilot, typed):
-    pilot.app.screen.query_one(Input).value = typed
-    await pilot.press("enter")
+    await submit(pilot, "A Python file, or exec:", typed)
 
 
 async def test_the_menu_leads_to_a_match_and_back_by_keyboard():
@@ -90,8 +84,11 @@ async def test_your_own_bot_plays_a_tournament_whose_games_can_be_watched(tmp_pa
         await until(pilot, "Playing (2)")
         await pilot.press("c", "tab", "down", "enter")
         await add_own_bot(pilot, "missing.py")
-        await until(pilot, "there is no bot file 'missing.py'")
-        await retype(pilot, f"[/b]\x07={python_bot(tmp_path, STARTER + chr(10) + '1 / 0')}")
+        await submit(
+            pilot,
+            "there is no bot file 'missing.py'",
+            f"[/b]\x07={python_bot(tmp_path, STARTER + chr(10) + '1 / 0')}",
+        )
         await until(pilot, r"[/b]\x07")
         fill_in(app, games=2, ticks=3, seed=1)
         await pilot.click("#tournament")

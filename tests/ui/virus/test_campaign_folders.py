@@ -8,16 +8,16 @@ from tests.ui.virus.campaign.journey import (
     answer,
     begin,
     drill,
-    enter_pack,
     on_path,
     opened,
     stars_in,
 )
 from vwtui.games.virus.campaigns.campaign import MissionSet
+from vwtui.ui.virus.campaign.screen import show_missions
 
 
 def folder(pack):
-    return opened(lambda app: enter_pack(app, pack))
+    return opened(lambda app: show_missions(app, pack))
 
 
 async def test_skipped_files_are_named_on_the_screen():

@@ -4,9 +4,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from textual.widgets import Input
 
-from tests.ui.driver import SMALL, drawing_done, make_app, screen_text, settled, until
+from tests.ui.driver import SMALL, drawing_done, make_app, screen_text, settled, submit, until
 from vwtui.games import rules_of
 from vwtui.grants import EVERYTHING, Grants
 from vwtui.settings import bots_folder, maps_folder
@@ -113,9 +112,7 @@ async def test_a_bot_that_was_named_once_is_the_opponent_from_another_folder(tmp
         await pilot.click("#bot")
         await until(pilot, "all your rights")
         await pilot.press(*"x.py", "enter")
-        await until(pilot, "there is no bot file 'x.py'")
-        pilot.app.screen.query_one(Input).value = "far.py"
-        await pilot.press("enter")
+        await submit(pilot, "there is no bot file 'x.py'", "far.py")
         await until(pilot, "against your bot")
     monkeypatch.chdir("/")
     async with form() as pilot:

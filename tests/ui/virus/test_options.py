@@ -4,7 +4,7 @@ import click
 import pytest
 from textual.widgets import Input
 
-from tests.ui.driver import SMALL, make_app, person_setup, screen_text, settled, until
+from tests.ui.driver import SMALL, make_app, person_setup, screen_text, settled, submit, until
 from tests.ui.virus.hands import playing
 from vwtui.cli.common import game_options
 from vwtui.games.virus.campaigns.campaign import OUTBREAK
@@ -31,9 +31,7 @@ async def fill_in(pilot, name, *values):
 async def open_map(pilot, path):
     await until(pilot, "Map file…")
     await pilot.click("#file")
-    await until(pilot, "A map or mission in TOML")
-    pilot.app.screen.query_one(Input).value = str(path)
-    await pilot.press("enter")
+    await submit(pilot, "A map or mission in TOML", str(path))
 
 
 @pytest.mark.parametrize(("flags", "bot"), [([], "idle"), (["--opponent", "easy"], "easy")])

@@ -10,7 +10,7 @@ from vwtui.store import campaigns
 from vwtui.store.database import Database
 from vwtui.ui.virus.campaign.finding import begin_campaign
 from vwtui.ui.virus.campaign.play import MissionScreen
-from vwtui.ui.virus.campaign.screen import CampaignScreen, show_latest, show_missions
+from vwtui.ui.virus.campaign.screen import CampaignScreen, show_latest
 
 
 def drill(name):
@@ -38,16 +38,8 @@ def stars_in(name="Drills"):
     return [stored.stars for stored in campaigns.open_campaign(Database(), name).missions]
 
 
-def enter(app):
-    return show_latest(app)
-
-
-def enter_pack(app, missions):
-    return show_missions(app, missions)
-
-
 @asynccontextmanager
-async def opened(opening=enter, size=SMALL):
+async def opened(opening=show_latest, size=SMALL):
     async with make_app(opening).run_test(size=size, notifications=True) as pilot:
         await pilot.pause()
         yield pilot

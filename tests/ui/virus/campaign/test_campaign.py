@@ -14,7 +14,6 @@ from tests.ui.virus.campaign.journey import (
     answer,
     begin,
     drill,
-    enter_pack,
     in_mission,
     on_path,
     opened,
@@ -34,6 +33,7 @@ from vwtui.ui.resume import resume
 from vwtui.ui.screens.menu import MenuScreen
 from vwtui.ui.screens.play import start_game
 from vwtui.ui.virus.campaign.play import MissionScreen
+from vwtui.ui.virus.campaign.screen import show_missions
 from vwtui.ui.virus.looks import FACES
 
 WIN = ("tab", "n", "enter")
@@ -289,10 +289,10 @@ async def test_campaigns_are_begun_renamed_loaded_and_deleted():
 )
 async def test_an_edited_folder_is_taken_up_only_on_a_yes(keys, stars, name):
     begin(DRILLS, stars=[2])
-    async with opened(lambda app: enter_pack(app, DRILLS)) as pilot:
+    async with opened(lambda app: show_missions(app, DRILLS)) as pilot:
         assert (await on_path(pilot)).campaign.info.stars == 2
     edited = MissionSet("Drills", {**DRILLS.missions, "c": drill("Charlie")})
-    async with opened(lambda app: enter_pack(app, edited)) as pilot:
+    async with opened(lambda app: show_missions(app, edited)) as pilot:
         await answer(pilot, "The missions have changed", *keys)
         assert (await on_path(pilot)).campaign.info.name == name
     assert stars_in(name) == stars and stars_in()[0] == 2
@@ -300,7 +300,7 @@ async def test_an_edited_folder_is_taken_up_only_on_a_yes(keys, stars, name):
 
 async def test_the_built_in_campaign_is_found_again_unchanged():
     begin(stars=[1])
-    async with opened(lambda app: enter_pack(app, read_missions())) as pilot:
+    async with opened(lambda app: show_missions(app, read_missions())) as pilot:
         assert (await on_path(pilot)).campaign.info.won == 1
 
 

@@ -6,7 +6,17 @@ import pytest
 from textual.widgets import DataTable, Input
 
 from tests.store.saving import duel, journaled, saved, tries
-from tests.ui.driver import at_rest, choose, open_saves, refused, screen_text, settled, step, until
+from tests.ui.driver import (
+    at_rest,
+    choose,
+    open_saves,
+    refused,
+    screen_text,
+    settled,
+    step,
+    submit,
+    until,
+)
 from tests.ui.virus.campaign.journey import (
     DRILLS,
     answer,
@@ -26,12 +36,6 @@ from vwtui.store.transfer import export_save, import_file
 from vwtui.store.writer import SaveWriter
 from vwtui.ui.resume import resume
 from vwtui.ui.screens.saves import SavesScreen
-
-
-async def submit(pilot, prompt, text):
-    await answer(pilot, prompt)
-    pilot.app.screen.query_one(Input).value = text
-    await pilot.press("enter")
 
 
 async def highlight_reaches(pilot, name):

@@ -8,8 +8,6 @@ import pytest
 from tests.ui.virus.campaign.journey import (
     answer,
     begin,
-    enter,
-    enter_pack,
     in_mission,
     on_path,
     opened,
@@ -27,13 +25,14 @@ from vwtui.games.virus.campaigns.campaign import (
 from vwtui.store import campaigns
 from vwtui.store.database import Database
 from vwtui.ui.virus.campaign.finding import missions_of
+from vwtui.ui.virus.campaign.screen import show_latest, show_missions
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
 TODAYS = built_in(OUTBREAK)
 
 
 def by_command(app):
-    return enter_pack(app, TODAYS)
+    return show_missions(app, TODAYS)
 
 
 def saved(name="campaign"):
@@ -55,7 +54,7 @@ def test_each_releases_outbreak_is_known_for_ours(database, db_path):
     assert newest_edition(saved()) == TODAYS
 
 
-@pytest.mark.parametrize("opening", [enter, by_command])
+@pytest.mark.parametrize("opening", [show_latest, by_command])
 async def test_it_updates_unasked_and_keeps_the_stars_and_the_try(released_database, opening):
     stars, released = stars_in("campaign"), saved()
     async with opened(opening) as pilot:
@@ -78,7 +77,7 @@ async def test_a_database_that_cannot_be_written_keeps_its_missions(released_dat
         assert missions_of((await on_path(pilot)).campaign) == saved() != TODAYS
 
 
-@pytest.mark.parametrize(("opening", "stars"), [(enter, 2), (by_command, 0)])
+@pytest.mark.parametrize(("opening", "stars"), [(show_latest, 2), (by_command, 0)])
 async def test_an_edited_copy_under_the_same_title_is_never_overwritten(opening, stars):
     key, first = next(iter(TODAYS.missions.items()))
     edited = TODAYS._replace(missions=TODAYS.missions | {key: first | {"hints": []}})

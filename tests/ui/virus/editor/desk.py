@@ -61,13 +61,6 @@ async def fill(pilot, key, text, *keys):
         await pilot.pause()  # Enter moves the focus only when its message has reached the form
 
 
-async def answer(pilot, question, text):
-    """Replace the text in a dialog, and press Enter."""
-    await until(pilot, question)
-    pilot.app.screen.query_one("Input").value = text
-    await pilot.press("enter")
-
-
 async def reply(pilot, question, *keys):
     await until(pilot, question)
     await pilot.press(*keys)

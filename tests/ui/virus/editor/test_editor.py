@@ -2,9 +2,8 @@ import pytest
 
 from tests.games.virus.editing.drafts import TABLES, duel
 from tests.terminal import Terminal
-from tests.ui.driver import LARGE, SMALL, choose, make_app, refused, screen_text, until
+from tests.ui.driver import LARGE, SMALL, choose, make_app, refused, screen_text, submit, until
 from tests.ui.virus.editor.desk import (
-    answer,
     drag,
     editing,
     editor_app,
@@ -36,7 +35,7 @@ async def test_a_map_is_made_by_keys_from_the_menu_then_saved_and_played(config_
         screen = await in_editor(pilot)
         await pilot.press("right", "right", "enter", "right", "right", "up", "up", "enter")
         await pilot.press("c", "right", "right", "enter", "plus", "s")
-        await answer(pilot, "Its name", "Duo")
+        await submit(pilot, "Its name", "Duo")
         await until(pilot, "Saved to your maps")
         await pilot.press("p")
         await reply(pilot, "Tick 0", "m")
@@ -123,7 +122,7 @@ async def test_a_refused_value_stays_in_its_field_and_out_of_the_map():
 async def test_save_as_replaces_a_map_only_under_its_own_name_and_when_told_to():
     async def save_as(name):
         await pilot.press("plus", "a")
-        await answer(pilot, "Its name", name)
+        await submit(pilot, "Its name", name)
 
     def viruses():
         return {m.name: m.cells[0].viruses for m in map(read_map, folders.own_maps())}
@@ -137,10 +136,10 @@ async def test_save_as_replaces_a_map_only_under_its_own_name_and_when_told_to()
         await until(pilot, "Its name")
         assert viruses() == {"Raid": 35, "Raid+": 40}
         for typed, why in (("x" * 200, "at most 200 bytes"), ("", "cannot be empty")):
-            await answer(pilot, "Its name", typed)
+            await submit(pilot, "Its name", typed)
             await refused(pilot, why)
             assert pilot.app.screen.query_one("Input").value == typed
-        await answer(pilot, "Its name", "Raid")
+        await submit(pilot, "Its name", "Raid")
         await reply(pilot, "Replace it for good?", "left", "enter")
         await until(pilot, "Saved to your maps, as 'Raid'")
         assert viruses() == {"Raid": 45, "Raid+": 40}
@@ -156,7 +155,7 @@ async def test_the_form_makes_a_mission(path):
         await fill(pilot, "two", "1", "enter", "right", "tab", "H")
         await pilot.click("#hints")
         await reply(pilot, "Add a hint", "enter")
-        await answer(pilot, "What it says", "Go")
+        await submit(pilot, "What it says", "Go")
         await reply(pilot, "1. Go", "escape")
         await reply(pilot, "Hints (1)", "escape")
         await in_editor(pilot)
@@ -215,7 +214,7 @@ async def test_a_campaign_is_put_in_order_and_played_from_the_menu():
     async with make_app().run_test(size=SMALL) as pilot:
         await choose(pilot, "editor")
         await pick(pilot, "Campaign…")
-        await answer(pilot, "Its name", "War")
+        await submit(pilot, "Its name", "War")
         for mission in ("Triangle", "Mine"):
             await pick(pilot, "Add a mission…")
             await pick(pilot, mission)
@@ -240,8 +239,8 @@ async def test_a_visitor_saves_among_their_own_maps_and_nowhere_else(tmp_path, c
         await pilot.press("s")
         await until(pilot, "Its name")
         assert "path" not in screen_text(pilot.app)
-        await answer(pilot, "Its name", str(tmp_path / "out.toml"))
-        await answer(pilot, "a visitor may not name files", "ok")
+        await submit(pilot, "Its name", str(tmp_path / "out.toml"))
+        await submit(pilot, "a visitor may not name files", "ok")
         await until(pilot, "Saved to your maps")
     assert [*tmp_path.glob("*.toml")] == [] and len(folders.own_maps()) == 1
 
