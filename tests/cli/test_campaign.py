@@ -88,7 +88,7 @@ def test_campaign_names_the_files_that_it_skips(tmp_path):
 
 def test_maps_check_gives_the_limit_of_a_mission_that_sets_none():
     said = call("maps", "check", OUTBREAK / "01-first-contact.toml").stdout
-    assert "Take every rival cell by tick 1,000" in said
+    assert "Take every rival cell\n  Limit: 1,000 ticks" in said
 
 
 @pytest.mark.parametrize(

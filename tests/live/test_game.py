@@ -9,14 +9,15 @@ import pytest
 from tests.games.virus.fields import settings_of, spot
 from vwtui.errors import UserError
 from vwtui.game import Entrant
-from vwtui.games.virus.api import Attack, SetMood
+from vwtui.games.virus.api import Attack, Move, SetMood
+from vwtui.games.virus.rules.orders import Resign
 from vwtui.live import news
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.records import Moment
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
-from vwtui.store.saves import check_save, list_saves, open_save
+from vwtui.store.saves import check_save, list_saves, open_save, read_recording
 from vwtui.store.writer import SaveWriter
 
 CELLS = (
@@ -150,3 +151,54 @@ def test_the_screen_that_0_1_0_saved_comes_back():
     moment = Moment(0, 0, live.match.snapshot() | {"screen": screen})
     again = LiveGame(ANN_AND_BO, None, moment)
     assert (again.clock.speed, Listener(again, 0).player.remembered) == (2, {"zoom": 5})
+
+
+ALONE = Setup(
+    "virus",
+    1,
+    settings_of(*CELLS),
+    (ANN_AND_BO.entrants[0], Entrant("a", "idle"), Entrant("b", "idle")),
+)
+
+
+@pytest.mark.parametrize("ticks", [0, 1, 25])
+@pytest.mark.parametrize(
+    "then", [[], [Move(0, 1, 1)], [Move(0, 1, 1), Move(0, 2, 1), Move(0, 3, 1)]]
+)
+async def test_orders_that_were_saved_and_taken_back_leave_no_trace(ticks, then):
+    """Tick 25 begins a chapter, whose log is then empty again."""
+    for name, mistakes in (("forgiven", [SetMood(0, "Busy"), Attack(0, 3)]), ("plain", [])):
+        live = LiveGame(ALONE, new_save(None, ALONE, name))
+        player = Listener(live, 0).player
+        for _ in range(ticks):
+            live.match.play_turn()
+        for order in mistakes:
+            assert player.order([order]) is None
+            await live.save()
+        while player.can_take_back:
+            player.take_back()
+        for order in then:
+            assert player.order([order]) is None
+        live.close()
+        check_save(Database(), name)
+    forgiven, plain = (
+        read_recording(Database(), name)[1].moments for name in ("forgiven", "plain")
+    )
+    assert [(m.unpack(), m.lines()) for m in forgiven] == [(m.unpack(), m.lines()) for m in plain]
+
+
+@pytest.mark.parametrize(
+    "why", ["a friend", "running", "a later order while running", "a tick", "resigned"]
+)
+def test_an_order_stands(why):
+    live = LiveGame(ANN_AND_BO if why == "a friend" else ALONE, paused=why != "running")
+    player = Listener(live, 0).player
+    assert player.order([Resign() if why == "resigned" else SetMood(0, "Stoic")]) is None
+    if why == "a tick":
+        live.match.play_turn()
+    elif why == "a later order while running":
+        player.pause(False)
+        player.order([Move(0, 1, 1)])
+    before = live.game.dump()
+    player.take_back()
+    assert not player.can_take_back and live.game.dump() == before

@@ -173,6 +173,9 @@ SAME_MEANING = [
     {"move", "place"},
     {"hand_over", "steer"},
     {"briefing", "copy_invitation"},  # both only in Virus Wars, and never on one screen
+    # A Pokémon's letter is a label that the map shows, and nothing that a player learns.
+    {"enough", "catch_2"},
+    {"undo", "catch_5"},
 ]
 
 

@@ -168,10 +168,10 @@ async def test_rename_export_delete_and_import(tmp_path):
 async def test_odd_names_are_shown_as_text(name):
     keep(name)
 
-    async def shown():
+    async def shown(width=80):
         await until(pilot, printable(name)[:8])
         lines = screen_text(pilot.app).split("\n")
-        assert [cell_len(line) for line in lines] == [80] * 24
+        assert [cell_len(line) for line in lines] == [width] * 24
         assert "\x1b" not in "".join(lines)
 
     async with running() as pilot:
@@ -183,7 +183,8 @@ async def test_odd_names_are_shown_as_text(name):
         await until(pilot, "for good?")
         await pilot.press("escape", "enter")
         await settled(pilot)
-        await shown()
+        await pilot.resize_terminal(160, 24)  # the top line has room for the name
+        await shown(160)
 
 
 async def test_a_failed_save_is_reported_and_play_goes_on(db_path):

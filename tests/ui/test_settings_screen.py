@@ -92,8 +92,9 @@ async def test_the_game_obeys_and_shows_the_players_keys(tmp_path):
         await until(pilot, "Cells in reach light up")
         assert pilot.app.live.clock.paused
         await pilot.press("question_mark")
+        await until(pilot, "Win the tug of war")
+        await pilot.press("pagedown")
         await until(pilot, "h all; v adds one")
-        await pilot.press("down", "down", "down")
         await until(pilot, "| first")
         await pilot.press("escape", "plus", "f10")
         await until(pilot, lambda: pilot.app.return_code == 0)

@@ -76,6 +76,7 @@ def check(file: Path, as_json: bool) -> None:
     if mission:
         rivals = zip(battle.seats[1:], entrants[1:], strict=True)
         click.echo(f"  Objective: {mission.goal}")
+        click.echo(f"  Limit: {counted(mission.ticks or 0, 'tick')}")
         click.echo(f"  Against: {', '.join(f'{team} ({rival.bot})' for team, rival in rivals)}")
         click.echo(f"  Three stars: {mission.needed_for(3)}; two: {mission.needed_for(2)}")
         click.echo(f"  {counted(len(mission.hints), 'hint')}")

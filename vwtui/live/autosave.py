@@ -56,6 +56,11 @@ class Autosave:
         self._written: Progress | None = None
         self._started = -math.inf
 
+    @property
+    def is_original(self) -> bool:
+        """Whether the game has been saved, and was never rewound, copied or imported."""
+        return self._writer is not None and self._writer.is_original
+
     def save(self, screen: Json | None = None) -> Future[None]:
         """Begin to save the game as it is now. A failure lands in `error`, not in the future."""
         self._started = time.monotonic()

@@ -34,6 +34,12 @@ class Player(Protocol):
     seat: int | None
     """None for an onlooker."""
 
+    @property
+    def can_take_back(self) -> bool: ...
+
+    def take_back(self) -> None:
+        """Undo the last orders, if `can_take_back`. The game is a new object afterwards."""
+
     def order(self, orders: Sequence[Any], *, takes_turn: bool = False) -> Refused | None:
         """Returns the first refusal, if it is known at once that every order was refused.
 
@@ -70,7 +76,7 @@ class LiveGame:
         self.absent: set[int] = set()
         """The seats of people for whom a bot plays, from the next tick on."""
         self.closed = False
-        journal = MatchJournal(moment.seq if moment else 0)
+        self._journal = journal = MatchJournal(moment.seq if moment else 0)
         self.autosave = make_writer and Autosave(journal, make_writer)
         self.match = Match(
             setup,
@@ -87,6 +93,8 @@ class LiveGame:
         self._tasks: list[asyncio.Task[None]] = []
         self._endings_told: set[int | None] = set()
         self._has_own_speed = False
+        self._undoable: list[Moment] = []
+        """The game before each of a lone person's paused orders."""
         self._restore(moment.snapshot.get("screen") if moment else None)
 
     @property
@@ -137,6 +145,8 @@ class LiveGame:
 
     def order(self, seat: int, orders: Sequence[Any]) -> list[Refused]:
         """Apply a person's orders now. Those that the rules refuse are skipped, and returned."""
+        is_forgiven = self.clock.paused and len(self.setup.people) == 1
+        before = is_forgiven and Moment(self._journal.seq, self.game.tick, self.game.dump())
         refusals = []
         for order in orders:
             try:
@@ -146,9 +156,29 @@ class LiveGame:
             except Refused as refusal:
                 refusals.append(refusal)
         if len(refusals) < len(orders):
+            earlier = self._undoable if self.can_take_back else []
+            self._undoable = [*earlier, before] if before else []
             self._note_change()
             self.tell(news.Changed())
         return refusals
+
+    @property
+    def can_take_back(self) -> bool:
+        """An order that has decided the game for its player stands, since its result is kept."""
+        if not self._undoable or self._endings_told or self.closed:
+            return False
+        seq, tick, _ = self._undoable[-1]
+        return tick == self.game.tick and (not self.autosave or self._journal.can_cut_to(seq))
+
+    def take_back(self) -> None:
+        """Leaves the game and its record as if the last orders had never been given."""
+        if self.can_take_back:
+            seq, _, state = self._undoable.pop()
+            self.match.game = self.setup.rules.load(state)
+            if self.autosave:
+                self._journal.cut_to(seq)
+            self._note_change()
+            self.tell(news.Changed())
 
     def step(self, orders: Sequence[Sequence[Any]]) -> None:
         """Play one tick with these orders. A client with its own clock calls it, not `run`."""
@@ -271,6 +301,13 @@ class LocalPlayer(Player):
         if takes_turn and self._live.clock.paused:
             self.step()
         return None
+
+    @property
+    def can_take_back(self) -> bool:
+        return self.seat is not None and self._live.can_take_back
+
+    def take_back(self) -> None:
+        self._live.take_back()
 
     def pause(self, paused: bool) -> None:
         self._live.clock.pause(paused)

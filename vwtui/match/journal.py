@@ -16,6 +16,8 @@ CHAPTER_CHARACTERS = 250_000
 class Chapter(NamedTuple):
     start: Moment
     lines: list[str]
+    was_cut: bool = False
+    """Whether orders were taken back, so that a save may hold more of it than is true."""
 
 
 class Progress(NamedTuple):
@@ -52,6 +54,14 @@ class MatchJournal:
         self._write([*given, notes] if notes else given)
         if self.match.game.tick - self._chapters[-1].start.tick >= rules.snapshot_every:
             self._begin_chapter()
+
+    def can_cut_to(self, seq: int) -> bool:
+        """A chapter that is closed may have been saved and forgotten."""
+        return seq >= self._chapters[-1].start.seq
+
+    def cut_to(self, seq: int) -> None:
+        start, lines, _ = self._chapters[-1]
+        self._chapters[-1], self.seq = Chapter(start, lines[: seq - start.seq], was_cut=True), seq
 
     def progress(self, screen: Json | None = None) -> Progress:
         """Returns what is not saved yet, with `screen`: the speed, selection and zoom."""

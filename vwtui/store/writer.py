@@ -52,6 +52,8 @@ class SaveWriter:
         self.name = None if name is None else check_name(name)
         self.hosting: bytes | None = None
         """Set for a hosted game: a packed `Hosting`, to be stored with it."""
+        self.is_original = False
+        """Whether the save, as last written, is the one of its game that can be rated."""
         self._attempt = attempt
         self._replace = replace
         self._origin = origin
@@ -129,6 +131,7 @@ class SaveWriter:
         self._decided |= progress.decided
         self._save, self.name = SavePoint(row.id, row.uid, row.tick), row.name
         self._stored_seq = self._own_seq = row.seq
+        self.is_original = row.begun is not None
 
     def _new_row(self, session: Session, progress: Progress) -> GameRow:
         if self.name:
@@ -155,9 +158,10 @@ class SaveWriter:
         present = progress.present
         only_opened = self._save and (self._save.uid, self._own_seq) == (row.uid, present.seq)
         if row.seq > self._own_seq:  # drop what came after the snapshot that we resumed from
-            for table in (SnapshotRow, OrdersRow):
-                later = col(table.game_id) == row.id, col(table.seq) > self._own_seq
-                session.connection().execute(delete(table).where(*later))
+            _drop_from(session, row.id, self._own_seq + 1)
+        for chapter in progress.chapters:
+            if chapter.was_cut:
+                _drop_from(session, row.id, chapter.start.seq)
         put_moments(session, row.id, moments)
         _drop_stale_snapshots(session, row.id)
         if self.hosting:
@@ -230,6 +234,12 @@ def _copy_history(session: Session, source: int, target: int, before: int) -> No
         columns = [literal(target) if column.name == "game_id" else column for column in table.c]
         rows = select(*columns).where(table.c.game_id == source, table.c.seq < before)
         session.exec(insert(table).from_select(table.c.keys(), rows))
+
+
+def _drop_from(session: Session, game_id: int, seq: int) -> None:
+    for table in (SnapshotRow, OrdersRow):
+        later = col(table.game_id) == game_id, col(table.seq) >= seq
+        session.connection().execute(delete(table).where(*later))
 
 
 def _drop_stale_snapshots(session: Session, game_id: int) -> None:

@@ -211,7 +211,20 @@ def test_no_count_goes_negative_and_a_dump_changes_nothing(ticks, cut, rules):
 
 
 def test_the_stats_stay_small_and_span_the_game():
-    battle = idle(battle_of(spot(0, 0, "Red"), FAR_BLUE), 999)
-    stats = battle.stats
+    battle = idle(battle_of(spot(0, 0, "Red"), spot(2, 0, viruses=0), FAR_BLUE), 500)
+    battle.core.cells[1].colour = "Red"
+    stats = idle(battle, 499).stats
     assert len(stats.balance) <= 128
-    assert stats.balance == [(5 + 3 * tick,) * 2 for tick in range(0, 1000, stats.stride)]
+    assert stats.balance == [(1 + (tick > 500), 1) for tick in range(0, 1000, stats.stride)]
+
+
+@pytest.mark.parametrize("ticks", [25, 120])
+def test_a_save_that_charted_viruses_charts_cells_as_far_back_as_its_events_go(ticks):
+    with Match(Setup.for_bots("virus", 11, {"rules": "swarm"}, ["level7"] * 2)) as match:
+        while match.game.tick < ticks and not match.game.outcome:
+            match.play_turn()
+    stats, state = match.game.stats, match.game.dump()
+    state["chronicle"]["balance"] = [[900, 5] for _ in state["chronicle"].pop("cells")]
+    unknown = stats.events[0].tick if ticks > 25 else 0
+    assert len(stats.events) == 30 or not unknown
+    assert Battle.load(state).stats.balance == [(0, 0)] * unknown + stats.balance[unknown:]

@@ -271,7 +271,7 @@ def test_the_manual_has_working_examples_and_every_word_of_a_hint():
     [
         ("14-last-stand", {"ticks": 5}, "Survive for 5 ticks", "with 9 cells"),
         ("06-the-gap", {"ticks": 5}, "Capture the marked cell by tick 5", "by tick 5"),
-        ("01-first-contact", {}, "Take every rival cell by tick 1,000", "by tick 40"),
+        ("01-first-contact", {}, "Take every rival cell", "by tick 40"),
         ("01-first-contact", {"rules": "classic"}, "Take every rival cell", "by tick 40"),
     ],
 )
@@ -282,10 +282,10 @@ def test_the_goal_states_the_limit_of_the_game_being_played(file, options, goal,
     assert mission.ticks == Match(setup).game.tick_limit
 
 
-def test_a_mission_without_ticks_is_lost_when_its_goal_says():
+def test_a_mission_without_ticks_is_lost_at_the_usual_limit_which_its_goal_leaves_out():
     mission, match = begin()
     match.play()
-    assert mission.goal.endswith(f"by tick {match.game.tick:,}")
+    assert match.game.tick == 1_000 and "tick" not in mission.goal
 
 
 @pytest.mark.parametrize(

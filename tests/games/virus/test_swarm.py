@@ -98,7 +98,7 @@ def test_a_teams_forces_count_its_swarms():
     battle = field(spot(0, 0, "Red", viruses=90), spot(0, 3), FAR_BLUE)
     battle.step([[Attack(0, 1)], []])
     assert battle.holdings[0].viruses == 3
-    assert battle.forces == battle.stats.balance[-1] == (93, 8)
+    assert battle.forces == (93, 8)
 
 
 def test_a_team_with_only_a_swarm_is_still_in_the_game():

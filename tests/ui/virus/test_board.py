@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from textual.geometry import Offset
 
@@ -26,7 +24,7 @@ async def test_clicks_reinforce_attack_and_turn_busy():
         await until(pilot, "» captures with 24")
         await click(pilot, board, 2, 2, 2)
         assert (*holdings(board)[2], board.game.cells[2].mood) == ("Red", 4, "Busy")
-        assert "Red took a neutral" in screen_text(pilot.app)
+        assert "Events" not in screen_text(pilot.app)  # neither deed is news
         assert board.game.tick == 0
 
 
@@ -34,7 +32,7 @@ async def test_clicks_that_arrive_together_each_see_what_the_last_one_did():
     async with playing() as (pilot, board):
         for cell in (1, 0, 0, 2, 2, 2):
             board.post_message(MapView.Clicked(Offset(*place_of(board, cell)), adding=False))
-        await until(pilot, "Red turned Busy")
+        await until(pilot, lambda: board.game.cells[2].mood == "Busy")
 
 
 async def test_a_click_on_the_ground_moves_there():
@@ -122,15 +120,6 @@ async def test_tab_goes_on_with_the_cell_that_was_sent_to():
         assert board.controls.selected == [0]
         await pilot.press("1", "tab")
         assert board.controls.selected == [1]
-
-
-async def test_cells_that_overlap_never_show_part_of_a_count():
-    cells = spot(0, 0, "Red", viruses=148), spot(0.5, 0, "Red", viruses=63), spot(9, 5, "Blue")
-    async with playing(map_setup(*cells)) as (pilot, board):
-        for key in ("tab", "tab", "left", "x"):
-            await pilot.press(key)
-            row = screen_text(pilot.app).splitlines()[1 + place_of(board, 0)[1]]
-            assert set(re.findall(r"\d+", row[1:54])) in ({"148"}, {"63"}, {"148", "63"})
 
 
 async def test_the_keys_reach_every_cell_of_a_heap():

@@ -60,8 +60,8 @@ async def test_the_arena_warns_of_cells_beside_a_map():
         await until(pilot, "Cells is ignored")
 
 
-@pytest.mark.parametrize(("ticks", "shown"), [(None, "by tick 1,000"), (5, "5 ticks left")])
-async def test_the_mission_bar_shows_the_real_limit(ticks, shown):
+@pytest.mark.parametrize(("ticks", "shown"), [(None, []), (5, ["5 ticks left"])])
+async def test_the_mission_bar_shows_the_limit_only_if_it_is_near(ticks, shown):
     setup = person_setup(map=OUTBREAK / "03-mood-swings.toml", ticks=ticks)
     async with playing(setup, (72, 22)) as (pilot, _):
         assert shown in screen_text(pilot.app)

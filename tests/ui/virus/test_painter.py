@@ -1,9 +1,15 @@
+from itertools import product
+
+from hypothesis import given
+from hypothesis import strategies as st
+
 from tests.games.virus.fields import spot
 from vwtui.games.virus.maps.mapfile import parse_map
 from vwtui.games.virus.rules.rulesets import STANDARD
 from vwtui.games.virus.rules.view import view_cells
 from vwtui.ui.themes import DARK
 from vwtui.ui.virus.field import MAX_SCALE, bounds_of
+from vwtui.ui.virus.layout import Box, pack
 from vwtui.ui.virus.painter import Painter
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas
@@ -17,7 +23,18 @@ def test_a_map_is_drawn_without_a_battle():
     canvas = Canvas(60, 20, DARK)
     painter = Painter(canvas, Camera(bounds_of(cells), MAX_SCALE, 60, 20), cells)
     painter.paint()
-    for cell, lines in enumerate([[">_<", "47", "R"], ["^_^", "83", "B"]]):
+    for cell, (face, count) in enumerate([(">_<", "R47"), ("^_^", "B83")]):
         column, row = painter.drawn[cell].column, painter.drawn[cell].row
-        shown = [canvas.strip(row + down).text[column - 1 : column + 2] for down in (-1, 0, 1)]
-        assert [line.strip() for line in shown] == lines
+        shown = [canvas.strip(row + down).text[column - 1 : column + 2] for down in (-1, 0)]
+        assert shown == [face, count]
+
+
+@given(st.lists(st.tuples(st.floats(0, 54), st.floats(0, 19), st.integers(7, 9)), max_size=20))
+def test_boxes_never_share_a_character_or_leave_the_map(wishes):
+    boxes = tuple(Box(x, y, width, 3) for x, y, width in wishes)
+    spots = [
+        (left + across, top + down)
+        for box, (left, top) in zip(boxes, pack(boxes, 54, 19, 2), strict=True)
+        for across, down in product(range(box.width), range(box.height))
+    ]
+    assert len(set(spots)) == len(spots) and all(0 <= x < 54 and 0 <= y < 19 for x, y in spots)

@@ -125,7 +125,7 @@ def test_defend_goes_first_to_the_cell_to_keep_and_spares_nothing_for_it():
 def test_a_supply_line_is_not_offered_as_half():
     controls = controls_of(battle_of(spot(0, 0, "Red"), spot(2, 0, "Blue"), rules="swarm"))
     controls.select([0])
-    controls.toggle_half()
+    controls.toggle_amount("half")
     controls.begin_supply()
     assert controls.share == 1 and controls.pick(1, (0, 0)).orders == (Supply(0, 1),)
 

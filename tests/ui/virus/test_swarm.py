@@ -6,13 +6,15 @@ from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
+from textual.color import Color
 
 from tests.games.virus.fields import spot
 from tests.ui.driver import LARGE, make_app, person_setup, screen_text, settled, step, until
 from tests.ui.virus.hands import SIEGE, click, keep, map_setup, place_of, playing
+from tests.ui.virus.reading import label_of, sign_of
 from vwtui.game import Entrant
 from vwtui.games.virus.maps.terrain import KINDS
-from vwtui.games.virus.rules.orders import Attack, Resign, Supply
+from vwtui.games.virus.rules.orders import Attack, Supply
 from vwtui.match.setup import Setup
 from vwtui.ui.resume import resume
 from vwtui.ui.screens.replay import watch_replay
@@ -48,20 +50,19 @@ def in_the_air(board):
     return [(swarm.source, swarm.target, swarm.viruses) for swarm in board.game.swarms]
 
 
-async def test_a_swarm_moves_with_the_clock_and_an_angry_one_looks_it():
+async def test_a_swarm_moves_with_the_clock_toward_its_target():
     async with siege(size=LARGE) as (pilot, board):
         pilot.app.animation_level = "full"
-        await blue_sends(pilot, board, (3, 1), (5, 2))
+        await blue_sends(pilot, board, (3, 1))
         await step(pilot, 2)
-        seen = []
+        columns = []
         for progress in (0, 0.4, 0.8, 0):
             board.clock = SimpleNamespace(progress=progress, is_running=False)
             board.show()
-            seen.append(map_text(board))
-        columns = [m.start() for rows in seen for m in re.finditer(r"(?<!!)b70", "".join(rows))]
-        columns = [column % board.field.size.width for column in columns]
-        assert columns[0] > columns[1] > columns[2] and seen[0] == seen[3]
-        assert ">b30<" in "".join(seen[0])
+            rows = zip(board.field._canvas.inks, board.field._still.canvas.inks, strict=True)
+            moving = [x for now, still in rows for x in range(len(now)) if now[x] != still[x]]
+            columns.append(sum(moving) / len(moving))
+        assert columns[0] > columns[1] > columns[2] and columns[0] == columns[3]
 
 
 @pytest.mark.parametrize("replayed", [False, True])
@@ -84,7 +85,7 @@ async def test_frames_come_between_ticks_and_stop_in_a_pause(replayed):
         await until(pilot, lambda: board.field._frames is None)
 
 
-@pytest.mark.parametrize("hands", ["keys", "tag", "button"])
+@pytest.mark.parametrize("hands", ["keys", "sign", "button"])
 async def test_an_attack_is_seen_coming_and_turned(hands):
     async with siege() as (pilot, board):
         await blue_sends(pilot, board, (3, 1))
@@ -92,11 +93,11 @@ async def test_an_attack_is_seen_coming_and_turned(hands):
         if hands == "keys":
             await pilot.press("d")
         else:
-            await click_on(pilot, "!b70 8t" if hands == "tag" else "Defend")
+            await click_on(pilot, "▼B 8t" if hands == "sign" else "Defend")
         await until(pilot, "sends 90 from 1 cell: lands in 3 ticks, holds with")
         await (pilot.press("enter") if hands == "keys" else click(pilot, board, 1))
         assert board.remember()["deed"] == "defend"
-        assert "b70 8t" in screen_text(pilot.app) and "!b70" not in screen_text(pilot.app)
+        assert sign_of(board.field, 1) == "▼▼holds"
         await step(pilot, 8)
         assert board.game.cells[1].colour == "Red" and not board.game.swarms
 
@@ -129,18 +130,29 @@ async def test_a_cell_that_its_own_line_drains_is_defended_by_cutting_the_line()
 
 async def test_a_click_that_misses_a_button_is_no_order_to_walk():
     async with siege() as (pilot, board):
-        await click(pilot, board, 0, (1, board.field.camera.height))
+        await click(pilot, board, 0)
+        await pilot.click(board.toolbar, (1, 0))
         cell = board.game.cells[0]
         assert board.controls.selected == [0] and (cell.dx, cell.dy) == (cell.x, cell.y)
 
 
-async def test_the_end_table_and_the_top_line_count_the_same_viruses():
-    async with siege(size=LARGE) as (pilot, board):
-        await click(pilot, board, 0, 2)
-        board.player.order([Resign()])
+async def test_the_resign_button_asks_and_the_end_is_told_in_cells_and_points():
+    async with siege() as (pilot, _):
+        await step(pilot, 2)
+        assert "R:You 3 cells  B:idle-1 2 cells" in screen_text(pilot.app)
+        await click_on(pilot, "Resign")
+        await until(pilot, "Give up this game?")
+        await pilot.press("y")
         await until(pilot, "Red resigned")
-        assert "Red 3 cells, 195 viruses" in board.standing(100).plain
-        assert re.search(r"Red \(You\) +3 +195 ", screen_text(pilot.app))
+        assert re.search(
+            r"Cells +Taken +Lost +Points .*\n.*Red \(You\) +3 +0 +0 +2 ", screen_text(pilot.app)
+        )
+
+
+async def test_the_chart_follows_cells_and_not_viruses():
+    cells = *(spot(n * 3, 0, "Red") for n in range(3)), spot(0, 5, "Blue", viruses=900)
+    async with playing(map_setup(*cells, rules="swarm")) as (_, board):
+        assert board.standing(60).plain.endswith(" " + "▆" * 24)
 
 
 @pytest.mark.parametrize("gesture", ["key", "button", "right click", "shift click"])
@@ -169,14 +181,16 @@ async def test_two_clicks_on_a_target_gather_enough_and_its_capture_bursts():
         assert board.game.cells[2].colour == "Red"
 
 
-@pytest.mark.parametrize(
-    ("rules", "lit"), [("standard", {0, 2}), ("classic", {0, 2}), ("swarm", {2})]
-)
-async def test_cells_in_reach_are_marked_without_colour(rules, lit):
+@pytest.mark.parametrize("rules", ["standard", "swarm"])
+async def test_neutral_cells_in_reach_are_brighter_without_colour(rules):
     async with playing(map_setup(*SIEGE, rules=rules), LARGE) as (pilot, board):
         await click(pilot, board, 1)
-        rows, drawn = map_text(board), board.field.drawn
-        assert {n for n, cell in drawn.items() if rows[cell.row][cell.sides[1]] == "›"} == lit
+        inks = board.field._canvas.inks
+        near, far = (
+            Color.parse(inks[y][x][1]).brightness
+            for x, y in (place_of(board, 2), place_of(board, 6))
+        )
+        assert near > 1.5 * far
 
 
 @pytest.mark.parametrize(("gap", "stranded"), [(4, True), (3, False)])
@@ -219,32 +233,27 @@ async def test_the_panel_folds_and_stays_folded_in_the_save():
 async def test_all_of_forty_cells_can_be_read_at_80x24(terrain, teams):
     setup = person_setup(opponent="idle", rules="swarm", cells=40, teams=teams, terrain=terrain)
     async with playing(setup) as (pilot, board):
-        assert "Fold for room" in screen_text(pilot.app)
         for key in ("0", "f"):
             await pilot.press(key)
             await pilot.pause()
-            rows = map_text(board)
             for cell in board.game.cells:
-                column, row = place_of(board, cell.id)
-                around = "".join(
-                    line[max(0, column - 3) : column + 4] for line in rows[row - 1 :][:1]
-                )
-                label = rows[row][max(0, column - 3) : column + 4]
-                assert f"{letter_of(cell.colour)}{cell.viruses}" in label
-                assert worth_of(cell.size) in around + label
+                number = cell.viruses if cell.colour == "Red" else cell.strength + 1
+                label = label_of(board.field, cell.id)
+                assert f"{letter_of(cell.colour)}{number}" in label
+                assert worth_of(cell.size) in label + label_of(board.field, cell.id, up=1)
 
 
 @pytest.mark.parametrize("gesture", ["hover", "click", "key"])
 async def test_an_event_points_at_its_cell(gesture):
     async with siege() as (pilot, board):
-        await click(pilot, board, 0, 0)
+        await click(pilot, board, 0, 2)
+        await step(pilot, 4)
         await pilot.hover(board.field, (0, 0))
         if gesture == "key":
             await pilot.press("j")
         else:
-            await getattr(pilot, gesture)(offset=find(pilot, "Red turned Busy"))
-        await until(pilot, "▼▼▼")
-        assert find(pilot, "▼▼▼")[0] + 1 == place_of(board, 0)[0]
+            await getattr(pilot, gesture)(offset=find(pilot, "You took a neutral ★"))
+        await until(pilot, lambda: sign_of(board.field, 2) == "↓↓↓")
 
 
 async def test_the_rope_is_between_the_two_that_lead_and_says_how_far_behind_you_are():
@@ -282,12 +291,3 @@ async def test_a_mission_says_when_only_a_swarm_is_left_of_the_rival():
             await until(pilot, "1 to go")
             await step(pilot)
         await until(pilot, "a swarm to land")
-
-
-@pytest.mark.parametrize("rules", ["swarm", "standard"])
-async def test_a_wall_is_shown_until_it_has_sunk_to_a_moods_defense(rules):
-    setup = map_setup(*SIEGE, spot(3, 3, defense=32), rules=rules)
-    async with playing(setup) as (pilot, board):
-        for shown in (["wall 32"], ["wall 31"], []):
-            assert re.findall(r"wall \d+", "".join(map_text(board))) == shown
-            await step(pilot)

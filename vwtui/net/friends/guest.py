@@ -199,6 +199,13 @@ class Guest(Player):
         if self.state is state:
             self.tell(None)
 
+    @property
+    def can_take_back(self) -> bool:
+        return False
+
+    def take_back(self) -> None:
+        """In a hosted game an order stands, since others may have seen it."""
+
     def pause(self, paused: bool) -> None:
         self.ask(SetPace(change="pause" if paused else "go"))
 

@@ -8,7 +8,7 @@ from vwtui.net.friends import messages
 from vwtui.text import printable, sentence
 from vwtui.ui.friends.lobby import Party, style_of
 from vwtui.ui.keys import bindings, with_keys
-from vwtui.ui.screens.game import NOT_SAVED, PlayerScreen, leave_game
+from vwtui.ui.screens.game import NOT_SAVED, UNRATED, PlayerScreen, leave_game
 from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import Tone, board_for
@@ -74,8 +74,7 @@ class FriendsScreen(PlayerScreen):
     def caption(self) -> Content:
         if self._live and self._live.autosave and self._live.autosave.error:
             return NOT_SAVED
-        count = self._state.onlookers
-        return Content.styled(f"{count} watching" if count else "", MUTED)
+        return UNRATED
 
     def show_status(self) -> None:
         super().show_status()
@@ -87,6 +86,8 @@ class FriendsScreen(PlayerScreen):
             )
             for number, (seat, side) in enumerate(seats)
         )
+        if self._state.onlookers:
+            names += Content.styled(f"  {self._state.onlookers} watching", MUTED)
         words = self._notice()
         notice = Content.styled(f" {words} ", "bold reverse $warning") if words else Content()
         room = max(0, self.app.size.width - 2 - notice.cell_length)

@@ -13,7 +13,6 @@ from vwtui.store.records import DAY, DailyTimes, Records
 from vwtui.text import counted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.browser import copy
-from vwtui.ui.keys import key_of
 from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.screens.play import play, start_game
 from vwtui.ui.themes import MUTED
@@ -50,9 +49,6 @@ class DailyDialog(Report):
 async def play_quick_match(app: VwtuiApp) -> None:
     records = await app.in_store(Records.read)
     await start_game(app, quick_match(HEADLINE, records.rating.mean))
-    app.notify(
-        f"Rated, against {records.even_level}. {key_of('play.resign')} resigns.", markup=False
-    )
 
 
 async def offer_daily_map(app: VwtuiApp) -> None:

@@ -21,6 +21,7 @@ _TONES = {"plain": MUTED, "good": "$text-success", "bad": "bold $text-error"}
 CAPTION_WIDTH = 24
 
 NOT_SAVED = Content.styled(" NOT SAVED ", "bold reverse $error")
+UNRATED = Content.styled("unrated", MUTED)
 
 
 class GameScreen(AppScreen):

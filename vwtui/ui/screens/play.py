@@ -21,7 +21,7 @@ from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Dialog, ask_for_name
-from vwtui.ui.screens.game import NOT_SAVED, GameScreen, PlayerScreen, leave_game
+from vwtui.ui.screens.game import NOT_SAVED, UNRATED, GameScreen, PlayerScreen, leave_game
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import board_for
 
@@ -82,6 +82,7 @@ class PlayScreen(PlayerScreen):
     def hear(self, item: news.News) -> None:
         match item:
             case news.Changed() | news.ClockSet():
+                self.board.game = self.live.game
                 self.show()
             case news.Ended():
                 self.announce_end()
@@ -105,7 +106,14 @@ class PlayScreen(PlayerScreen):
         autosave = self.live.autosave
         if autosave and autosave.error:
             return NOT_SAVED
-        return Content.styled(printable((autosave and autosave.name) or ""), MUTED)
+        name, setup = printable((autosave and autosave.name) or ""), self.live.setup
+        if setup.person is None or setup.rules.ladder is None or (autosave and not name):
+            return Content.styled(name, MUTED)
+        is_rated = setup.rated and autosave and autosave.is_original
+        words = Content.styled("rated", "bold $text-warning") if is_rated else UNRATED
+        return words + Content.styled(
+            f" · {name}" if name and self.has_class("-wide") else "", MUTED
+        )
 
     async def finish(self) -> None:
         live, saved = self.live, self.live.autosave is not None

@@ -14,18 +14,28 @@ from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.stats import Event
 from vwtui.live.game import Player
 from vwtui.match.setup import Setup
-from vwtui.text import printable
 from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.virus import scores
-from vwtui.ui.virus.controls import Controls, Reply
+from vwtui.ui.virus.controls import Amount, Controls, Reply
 from vwtui.ui.virus.field import Field
-from vwtui.ui.virus.panels import EventLog, Inspector, MoodButton, MoodPanel, advice, describe
+from vwtui.ui.virus.panels import (
+    EventLog,
+    Inspector,
+    MoodButton,
+    MoodPanel,
+    advice,
+    describe,
+    notable_events,
+)
+from vwtui.ui.virus.toolbar import Toolbar, tools_for
 from vwtui.ui.widgets.board import Board, next_in
 from vwtui.ui.widgets.map_view import MapView
 from vwtui.ui.widgets.readout import Readout
 
 ACTION_TICKS = 6
 """How long a mission's hints remember the player's last action."""
+EVENTS_FROM_ROWS = 19
+"""In a shorter side panel, the inspector and the moods leave no room for the events."""
 
 
 class VirusBoard(Board[Battle]):
@@ -45,8 +55,15 @@ class VirusBoard(Board[Battle]):
             background: $surface;
         }
 
+        Toolbar {
+            dock: bottom;
+            height: 1;
+            background: $surface;
+        }
+
         Inspector {
-            height: 8;
+            height: 100fr;
+            max-height: 10;
         }
 
         MoodPanel {
@@ -101,7 +118,7 @@ class VirusBoard(Board[Battle]):
         super().__init__(game, setup, player)
         seat = self.seat
         self.controls = Controls(game, None if seat is None else game.seats[seat])
-        self.field = Field(self.controls)
+        self.field, self.toolbar = Field(self.controls), Toolbar()
         self.inspector, self.moods, self.events = Inspector(), MoodPanel(), EventLog()
         mission = Mission.played_with(setup.settings)
         self.mission_bar = (
@@ -116,6 +133,7 @@ class VirusBoard(Board[Battle]):
         if bars := [bar for bar in (self.mission_bar, self.rope) if bar is not None]:
             yield VerticalGroup(*bars, id="bars")
         yield self.field
+        yield self.toolbar
         with Vertical(classes="side"):
             yield self.inspector
             if self.seat is not None:
@@ -137,8 +155,17 @@ class VirusBoard(Board[Battle]):
         if not field.folded:
             self.inspector.inspect(controls, self.palette)
             self.moods.offer(controls)
+            has_room = field.size.height >= EVENTS_FROM_ROWS or self.seat is None
+            self.events.display = has_room and bool(notable_events(self.game))
             self.events.show_events(controls, self._marked, self.palette)
-        self.advise(*advice(controls, folded=field.folded, cramped=field.is_cramped))
+        panel = {"folded": field.folded, "cramped": field.is_cramped}
+        can_undo = self.player is not None and self.player.can_take_back
+        tools = tools_for(controls, can_undo=can_undo, **panel)
+        self.toolbar.offer(tools, self.palette, self.app.size.width)
+        self.advise(*advice(controls, **panel))
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.show)  # a notice may have taken some rows
 
     def _show_mission(self, bar: scores.MissionBar) -> None:
         if self.game.tick >= self._done_at + ACTION_TICKS:
@@ -151,19 +178,14 @@ class VirusBoard(Board[Battle]):
         bar.show_progress(self.game, hint)
 
     def standing(self, width: int) -> Content:
-        names = list(self.game.seats)
-        if self.setup.person is None:  # between bots, say which is which
-            bots = zip(names, self.setup.names, strict=True)
-            names = [f"{team[0]}:{printable(bot)[:12]}" for team, bot in bots]
-        return scores.standing(self.game, names, self.seat or 0, self.palette, width)
+        return scores.standing(self.game, self.setup.names, self.seat or 0, self.palette, width)
 
     def summary(self) -> Content:
         return scores.summary(self.game, self.setup.names, self.seat or 0, self.palette)
 
     def pose(self) -> None:
         super().pose()
-        self.field.has_tools = False
-        self.inspector.display = False
+        self.toolbar.display = self.inspector.display = False
         self.events.retitle("Events")
 
     def remember(self) -> Json:
@@ -201,11 +223,11 @@ class VirusBoard(Board[Battle]):
             self.field.camera.reveal(cell.x, cell.y)
         self._answer(reply)
 
-    async def on_map_view_clicked(self, event: MapView.Clicked) -> None:
-        if action := self.field.tool_at(event.at):
-            await self.run_action(action)
-        elif event.at.y < self.field.camera.height:  # a miss in the row of buttons is no order
-            self._click(event.at, adding=event.adding)
+    async def on_toolbar_pressed(self, event: Toolbar.Pressed) -> None:
+        await self.run_action(event.action)
+
+    def on_map_view_clicked(self, event: MapView.Clicked) -> None:
+        self._click(event.at, adding=event.adding)
 
     def _click(self, at: Offset, *, adding: bool) -> None:
         controls = self.controls
@@ -238,8 +260,9 @@ class VirusBoard(Board[Battle]):
             self._answer(controls.select(self.field.cells_in(event.start, event.end)))
 
     def on_map_view_hovered(self, event: MapView.Hovered) -> None:
-        cell = None if event.at is None else self.field.cell_at(event.at)
-        if cell != self.controls.pointed and event.at is not None:
+        # With a selection, a click on a stream is one on the ground, and must preview no send.
+        find = self.field.cell_at if self.controls.selected else self.field.pointed_at
+        if event.at is not None and (cell := find(event.at)) != self.controls.pointed:
             self.controls.pointed, self._marked = cell, None
             self.show()
 
@@ -254,19 +277,29 @@ class VirusBoard(Board[Battle]):
         cell = self.game.cells[event.target]
         self.controls.pointed = cell.id
         self.field.camera.reveal(cell.x, cell.y)
-        self._answer(Reply(f"At tick {event.tick}, here: {event.colour}{describe(event)}."), event)
+        words = "".join(describe(event, self.controls))
+        self._answer(Reply(f"At tick {event.tick}, here: {words}."), event)
 
     def action_next_event(self) -> None:
         """Point out the events one by one, from the newest back."""
-        if events := list(self.game.stats.events):
+        if events := notable_events(self.game):
             self._point_out(next_in(events, self._marked, -1))
 
     def action_fold(self) -> None:
         self._fold(not self.field.folded)
         self.call_after_refresh(self.show)
 
-    def action_toggle_half(self) -> None:
-        self._answer(self.controls.toggle_half())
+    def action_amount(self, amount: Amount) -> None:
+        self._answer(self.controls.toggle_amount(amount))
+
+    def action_undo(self) -> None:
+        if self.player and self.player.can_take_back:
+            self.player.take_back()
+            self._action = None
+            self._answer(Reply("The order is taken back."))
+        elif self.seat is not None:
+            only = "given while paused, before the next tick, and in a game with no other person"
+            self._answer(Reply(f"Undo is for an order {only}.", "bad"))
 
     def action_defend(self) -> None:
         self._follow_cursor(self.controls.defend())

@@ -11,8 +11,10 @@ from vwtui.games.virus.analysis.preview import (
     gather,
     holds_after,
     mood_objection,
+    preview_orders,
     preview_send,
 )
+from vwtui.games.virus.analysis.prices import Price, prices
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Move, Order, SetMood, Supply
@@ -23,6 +25,7 @@ from vwtui.ui.widgets import board
 from vwtui.ui.widgets.board import Tone, next_in, next_toward
 
 Point = tuple[float, float]
+Amount = Literal["all", "half", "enough"]
 HALF = 0.5
 LINE_WIDTH = 78
 """The width of the line under the map, in the smallest window."""
@@ -77,17 +80,23 @@ class Controls:
     """The cell of the event that is pointed at."""
     numbered: bool = False
     """Whether each cell shows its id."""
-    share: float = 1
-    """How much of each cell the next send takes."""
+    amount: Amount = "all"
+    """How much the next send takes."""
     threats: dict[int, Threat] = field(default_factory=dict)
     _position: tuple[CellView, ...] = ()
     """The battle's cells when `threats` was forecast. It makes new ones at every change."""
-    _previews: dict[tuple[float, ...], Preview] = field(default_factory=dict)
+    _previews: dict[object, Preview] = field(default_factory=dict)
+    _prices: dict[object, dict[int, Price]] = field(default_factory=dict)
     _last_selected: int | None = None
     _defence: Callable[[], Reply] | None = None
     """What picking the selected cell itself does after Defend, in place of turning it Busy."""
     _is_cycling: bool = False
     """Whether Next target has been used since the selection changed."""
+
+    @property
+    def share(self) -> float:
+        """The most of each cell that the next send may take."""
+        return HALF if self.amount == "half" else 1
 
     @property
     def mine(self) -> list[int]:
@@ -131,13 +140,19 @@ class Controls:
     def owns(self, cell: int | None) -> bool:
         return cell is not None and self.battle.cells[cell].colour == self.colour
 
+    def is_target(self, cell: int) -> bool:
+        """Whether the map shows what it takes, and not what it holds."""
+        colour = self.battle.cells[cell].colour
+        return colour == NEUTRAL or self.colour not in (None, colour)
+
     def catch_up(self, battle: Battle) -> None:
         self.battle = battle
         if self._position is not battle.cells:
             others = [cell.id for cell in self._position if cell.colour != self.colour]
             if self.selected and self.owns(self.pointed) and self.pointed in others:
                 self.pointed = None  # an attack that is being aimed must not become a reinforcement
-            self._position, self.threats, self._previews = battle.cells, threats(battle), {}
+            self._position, self.threats = battle.cells, threats(battle)
+            self._previews, self._prices = {}, {}
         self.selected = [cell for cell in self.selected if self.owns(cell)]
         if not self.selected:
             self.mode = "send"
@@ -169,10 +184,29 @@ class Controls:
         sources = [cell for cell in self.selected if cell != target]
         if target is None or not sources:
             return None
-        send = (*sources, target, self.share)
+        send = (*sources, target, self.amount)
         if send not in self._previews or self._position is not self.battle.cells:
-            self._previews[send] = preview_send(self.battle, sources, target, self.share)
+            preview = preview_send(self.battle, sources, target, self.share)
+            if preview.orders and self.amount == "enough":
+                preview = self._just_enough(sources, target, preview.viruses)
+            self._previews[send] = preview
         return self._previews[send]
+
+    def _just_enough(self, sources: list[int], target: int, at_hand: int) -> Preview:
+        price = prices(self.battle, sources, [target])[target]
+        if price.orders:
+            return preview_orders(self.battle, price.orders)
+        if price.viruses:
+            return Preview((), f"it takes {price.viruses}, and the selection has {at_hand}")
+        return Preview((), "it needs no help" if self.owns(target) else "enough are on their way")
+
+    def prices(self) -> dict[int, Price]:
+        """What the selection must send to take each cell that it reaches."""
+        key = (*self.selected, self.share)
+        if self.selected and key not in self._prices:
+            targets = [cell for cell in self.in_reach() or () if not self.owns(cell)]
+            self._prices[key] = prices(self.battle, self.selected, targets, self.share)
+        return self._prices.get(key, {})
 
     def pick(self, cell: int | None, point: Point) -> Reply:
         """A click, or Enter, on a cell or on the ground at `point`."""
@@ -204,21 +238,21 @@ class Controls:
             return "defend"
         if not send.good:
             return "short"
-        return "half" if self.share < 1 else "reinforce" if self.owns(target) else "capture"
+        return "half" if self.amount != "all" else "reinforce" if self.owns(target) else "capture"
 
     def send_half(self, target: int | None) -> Reply | None:
         """Returns None if there is no such send to make."""
         if self.mode != "send" or not self.battle.rule_set.splits_sends or not self.preview(target):
             return None
-        before, self.share = self.share, HALF
+        before, self.amount = self.amount, "half"
         reply = self.pick(target, self.aim)
-        self.share = 1 if reply.orders else before
+        self.amount = "all" if reply.orders else before
         return reply
 
-    def toggle_half(self) -> Reply:
+    def toggle_amount(self, amount: Amount) -> Reply:
         if not self.battle.rule_set.splits_sends:
             return refused(f"in {self.battle.rule_set.name} rules a cell sends all that it has")
-        self.share = HALF if self.share == 1 else 1
+        self.amount = "all" if self.amount == amount else amount
         return Reply()
 
     def _gather_for(self, target: int) -> Reply:
@@ -246,9 +280,11 @@ class Controls:
         halves = gather(battle, self.mine, cell, HALF) if may_halve else []
         is_wanted = self.share < 1 or others - {*halves}
         if halves and is_wanted and preview_send(battle, halves, cell, HALF).saves:
-            self.share = HALF
+            self.amount = "half"
             return self.select(halves)
-        helpers, self.share = gather(battle, self.mine, cell), 1
+        helpers = gather(battle, self.mine, cell)
+        if self.amount == "half":
+            self.amount = "all"
         in_time = helpers and preview_send(battle, helpers, cell).saves
         if not in_time and holds_after(battle, SetMood(cell, "Stoic")):
             words = "No help can be in time, but as Stoic it holds"
@@ -311,7 +347,7 @@ class Controls:
     def begin_supply(self) -> Reply:
         if not self.selected:
             return select_first()
-        self.mode, self.share = "supply", 1
+        self.mode, self.amount = "supply", "all"
         return Reply()
 
     def supply(self, target: int | None) -> Reply:
@@ -336,8 +372,8 @@ class Controls:
 
     def cancel(self) -> Reply | None:
         """Cancel the selection, or else the pointed cell's line. Returns None with neither."""
-        if self.selected or self.share < 1:
-            self.share = 1
+        if self.selected or self.amount != "all":
+            self.amount = "all"
             return self.select([])
         reply = self.cut_lines()
         return reply if reply.orders else None
@@ -346,7 +382,7 @@ class Controls:
         self, words: str, *orders: Order, tone: Tone = "good", action: Action | None = None
     ) -> Reply:
         self.select([])
-        self.share = 1
+        self.amount = "all"
         return Reply(words, tone, orders, action)
 
     def point_toward(self, across: int, up: int) -> None:
@@ -358,7 +394,7 @@ class Controls:
         self.pointed = next_toward(places, self.pointed, across, up)
 
     def point_at_next_target(self, step: int) -> Reply:
-        """Cycle through the cells in reach, even those hidden under others.
+        """Cycle through the cells in reach.
 
         The first step is always to a cell to attack. Only further ones lead on to the player's own.
         """

@@ -1,22 +1,18 @@
-"""The map and its buttons. It keeps the camera, animates, and knows what is drawn where."""
+"""The map. It keeps the camera, animates, and knows what is drawn where."""
 
 from collections.abc import Sequence
 from time import monotonic
-from typing import NamedTuple
 
 from textual.geometry import Offset, Region
 from textual.timer import Timer
 
-from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.games.virus.rules.stats import Event
 from vwtui.games.virus.rules.view import CellView
 from vwtui.live.clock import Pace
-from vwtui.ui.keys import key_of
-from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.battle_painter import BattlePainter
 from vwtui.ui.virus.controls import Controls
 from vwtui.ui.virus.motion_painter import BURST_TICKS, MotionPainter, Sends
-from vwtui.ui.virus.painter import LARGEST, Drawn
+from vwtui.ui.virus.painter import Drawn
 from vwtui.ui.widgets.camera import Bounds, Camera
 from vwtui.ui.widgets.canvas import Canvas
 from vwtui.ui.widgets.map_view import CameraMap
@@ -32,7 +28,7 @@ NARROW, NARROW_FRAMES, WIDE_FRAMES = 100, 20, 30
 MOST_CELLS_ANIMATED = 80
 
 
-def bounds_of(cells: Sequence[CellView], margin: float = LARGEST + 0.2) -> Bounds:
+def bounds_of(cells: Sequence[CellView], margin: float = 1.0) -> Bounds:
     xs, ys = [cell.x for cell in cells], [cell.y for cell in cells]
     return Bounds(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
 
@@ -47,10 +43,8 @@ class Field(CameraMap):
         self.clock: Pace | None = None
         self.folded = False
         """Whether the side panel is folded."""
-        self.has_tools = True
         self._still: BattlePainter | None = None
         self._still_holds = False
-        self._tools: dict[int, str] = {}
         self._launched: dict[Event, float] = {}
         self._frames: Timer | None = None
 
@@ -76,13 +70,10 @@ class Field(CameraMap):
             self._paint_drag(canvas, *self.drag)
 
     def _paint_still(self, canvas: Canvas) -> BattlePainter:
-        self.camera.width, self.camera.height = canvas.width, max(1, canvas.height - 1)
+        self.camera.width, self.camera.height = canvas.width, canvas.height
         self._keep_cells_in_bounds()
         painter = BattlePainter(canvas, self.camera, self.controls)
         painter.paint()
-        tools = tools_for(self.controls, folded=self.folded, cramped=self.is_cramped)
-        self._tools = paint_tools(canvas, tools if self.has_tools else [])
-        painter.finish()
         return painter
 
     def _keep_cells_in_bounds(self) -> None:
@@ -90,16 +81,16 @@ class Field(CameraMap):
         held, cells = self.camera.bounds, self.controls.battle.cells
         left, bottom, right, top = bounds_of(cells, margin=0.5)
         if left < held.left or bottom < held.bottom or right > held.right or top > held.top:
-            self.camera.bounds = bounds_of(cells, margin=LARGEST + 1)
+            self.camera.bounds = bounds_of(cells, margin=1.5)
 
     def _paint_swarms(self, motion: MotionPainter) -> bool:
         """Swarms move by the game's clock. Returns whether they move on before the next tick."""
         battle, clock = self.controls.battle, self.clock
         if clock is None or self.app.animation_level == "none":
-            motion.paint_swarms(battle.tick)
+            motion.paint_swarms(battle.tick, bursting=False)
             return False
         now, landings = battle.tick + clock.progress, battle.stats.sends
-        motion.paint_swarms(now)
+        motion.paint_swarms(now, bursting=clock.is_running)
         bursting = bool(landings) and now - landings[-1].tick < BURST_TICKS
         return clock.is_running and (bool(battle.swarms) or bursting)
 
@@ -140,19 +131,18 @@ class Field(CameraMap):
             canvas.line(corners[side - 1], corners[side], canvas.palette.accent)
 
     def cell_at(self, at: Offset) -> int | None:
-        """The topmost cell that is drawn there, or whose tag is."""
-        if self._still is None or at.y >= self.camera.height:
-            return None
-        tagged = None if at in self._still.counts else self._still.tags.get(at)
-        return self._still.cell_at(at) if tagged is None else tagged
+        """The cell that is drawn there, or whose sign is."""
+        return self._still.cell_at(at) if self._still else None
+
+    def pointed_at(self, at: Offset) -> int | None:
+        """The cell there, or else the one to which the stream there is going."""
+        cell = self.cell_at(at)
+        return self._still.streams.targets.get(at) if self._still and cell is None else cell
 
     def is_alarm_at(self, at: Offset) -> bool:
-        """Whether the tag of a cell that the player is about to lose is there."""
-        return self._still is not None and self._still.tags.get(at) in self.controls.falling
-
-    def tool_at(self, at: Offset) -> str | None:
-        """The action of the button there."""
-        return self._tools.get(at.x) if at.y == self.camera.height else None
+        """Whether the sign of a cell that the player is about to lose is there."""
+        cell, rows = self.cell_at(at), self._still.sign_rows if self._still else {}
+        return cell is not None and cell in self.controls.falling and rows.get(cell) == at.y
 
     def cells_in(self, start: Offset, end: Offset) -> list[int]:
         box = Region.from_union([Region(*start, 1, 1), Region(*end, 1, 1)])
@@ -164,51 +154,3 @@ class Field(CameraMap):
     def zoom_anchor(self) -> tuple[float, float] | None:
         cells = (self.controls.battle.cells[cell] for cell in self.controls.inspected)
         return next(((cell.x, cell.y) for cell in cells), None)
-
-
-class Tool(NamedTuple):
-    """A button along the bottom of the map. These stay when the side panel is folded."""
-
-    binding_id: str
-    label: str
-    action: str
-    """The board's action that a click runs."""
-    lit: bool = False
-    urgent: bool = False
-
-
-def tools_for(controls: Controls, *, folded: bool, cramped: bool) -> list[Tool]:
-    """They are laid out from the right edge, so a button that comes and goes moves no other."""
-    fold = "Panel" if folded else "Fold for room" if cramped else "Fold"
-    tools = [Tool("virus.fold", fold, "fold", cramped)]
-    if controls.colour is None:
-        return tools
-    if controls.battle.rule_set.splits_sends:
-        half = controls.share < 1
-        tools.append(Tool("virus.half", "Half ✓" if half else "Half  ", "toggle_half", half))
-        tools.append(Tool("virus.select_all", "Select all", "select_all"))
-    for mood in reversed(CHOOSABLE_MOODS) if folded else ():
-        ready = not controls.mood_objection(mood)
-        tools.append(Tool(f"virus.{mood.lower()}", mood, f"mood('{mood}')", ready))
-    if controls.falling:
-        tools.append(Tool("virus.defend", "Defend", "defend", urgent=True))
-    return tools
-
-
-def paint_tools(canvas: Canvas, tools: list[Tool]) -> dict[int, str]:
-    """Paint the buttons on the last row, and return the action at each column."""
-    palette, row, right = canvas.palette, canvas.height - 1, canvas.width
-    actions: dict[int, str] = {}
-    canvas.write(0, row, " " * canvas.width, palette.grid, palette.ground)
-    for tool in tools:
-        bound = key_of(tool.binding_id)
-        text = f" {bound} {tool.label} "
-        left = right - len(text)
-        plain = blend(palette.ground, palette.muted, 0.18)
-        ground = palette.alarm if tool.urgent else palette.accent if tool.lit else plain
-        key, ink = (palette.accent, palette.muted) if ground == plain else (text_on(ground),) * 2
-        canvas.write(left, row, text, ink, ground)
-        canvas.write(left + 1, row, bound, key, ground, bold=True)
-        actions |= dict.fromkeys(range(left, right), tool.action)
-        right = left - 1
-    return actions

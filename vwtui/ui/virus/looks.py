@@ -9,6 +9,10 @@ MARKS = {"capture": "◆", "keep": "♥"}
 """Drawn over the cells that a mission's objective names."""
 FULL = "▲"
 """On a cell that has stopped breeding."""
+WITHIN_MEANS = "✓"
+"""On a target for which the selection has enough."""
+POINTER = "▼"
+"""It begins the mark over a contested cell. Where the largest attack is going, there are two."""
 
 
 def colour_of(team: str, palette: Palette) -> str:

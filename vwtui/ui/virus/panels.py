@@ -12,6 +12,7 @@ from textual.message import Message
 from vwtui.games.virus.analysis.forecast import Threat
 from vwtui.games.virus.analysis.preview import Preview
 from vwtui.games.virus.core import CHOOSABLE_MOODS, MOOD_COST, MOODS, NEUTRAL
+from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.rulesets import RuleSet
 from vwtui.games.virus.rules.stats import Event
 from vwtui.games.virus.rules.view import CellView, is_full
@@ -19,20 +20,29 @@ from vwtui.text import counted
 from vwtui.ui.keys import key_of, with_keys
 from vwtui.ui.themes import MUTED, Palette
 from vwtui.ui.virus.controls import Controls, send_in_words
-from vwtui.ui.virus.looks import FACES, FULL, name_of, text_style, worth_of
+from vwtui.ui.virus.looks import FACES, FULL, POINTER, WITHIN_MEANS, name_of, text_style, worth_of
 from vwtui.ui.widgets.board import Tone
 from vwtui.ui.widgets.readout import LogPanel, Panel, Readout, labelled
 
-OUTLOOK_ROWS, NARROWEST = 4, 25
-"""The inspector's last rows, in which a forecast displaces a cell's details; and their width."""
+NARROWEST = 25
+"""The columns of the side panel."""
 _LEGEND = {
-    "b42": "a Blue swarm",
-    ">b42<": "an Angry swarm",
-    "!b42 3t": "falls in 3 ticks",
+    f"{POINTER}B 3t": "Blue's in 3 ticks",
+    POINTER * 2: "the largest attack",
     worth_of(2): "breeds more",
     FULL: "full: use it",
 }
 _AIM = "{virus.arrows:arrows} and {virus.send}"
+
+
+def _numbers_legend(own: str | None) -> dict[str, str]:
+    if own is None:
+        return {"B40": "Blue, with 40", "21": "neutral: takes 21"}
+    return {
+        f"{own[0]}40": "yours, with 40",
+        "21": "takes 21 to win",
+        WITHIN_MEANS: "you have enough",
+    }
 
 
 def _wrapped(words: str, style: str) -> list[Content]:
@@ -60,7 +70,7 @@ def _details(cell: CellView, rule_set: RuleSet) -> list[Content]:
     """A cell's traits, or under rules that have none, how it moves."""
     reach = f"{cell.attackRange:g}"
     if traits := {name.capitalize(): f"{getattr(cell, name):g}" for name in rule_set.traits}:
-        return [labelled(Range=reach, **traits), Content(), Content()]
+        return [labelled(Range=reach, **traits)]
     return [
         labelled(Range=reach, Speed=f"{MOODS[cell.mood].speed:g}"),
         labelled(At=f"{cell.x:.1f}, {cell.y:.1f}"),
@@ -77,38 +87,56 @@ class Inspector(Panel):
         subject = controls.pointed if controls.pointed is not None else next(iter(selected), None)
         if subject is None:
             self.retitle("Inspector")
-            legend = _LEGEND.items() if battle.rule_set.travels else ()
-            keys = (Content.assemble(f"{mark:<8}", (words, MUTED)) for mark, words in legend)
-            how = with_keys("Point at a cell, or use\n{virus.arrows:the arrow keys}.")
-            self.show(Content.styled(how, MUTED), *keys)
+            legend = _numbers_legend(controls.colour) | _LEGEND if battle.rule_set.travels else {}
+            keys = (
+                Content.assemble(f"{mark:<7}", (words, MUTED)) for mark, words in legend.items()
+            )
+            self.show(Content.styled("Point at a cell for more.", MUTED), *keys)
             return
         cell = battle.cells[subject]
         send = controls.preview(subject)
         self.retitle("Inspector" + " · supplying" * (subject in battle.supply_lines))
         who = f"{name_of(cell.colour)} {FACES[cell.mood]} {cell.mood} {worth_of(cell.size)}"
-        details = _details(cell, battle.rule_set)
-        outlook = self._outlook(controls, cell, send)[:OUTLOOK_ROWS]
+        # The most telling come first, since a small window cuts off the rest.
         self.show(
             Content.styled(who, f"bold {text_style(cell.colour, palette)}"),
             labelled(Viruses=_population(cell)),
             labelled(Defense=_defense(cell)),
-            *details[: OUTLOOK_ROWS - len(outlook)],
-            *outlook,
+            *_outlook(controls, cell, send),
+            *_inbound(battle, cell.id, palette),
+            *_details(cell, battle.rule_set),
         )
 
-    def _outlook(self, controls: Controls, cell: CellView, send: Preview | None) -> list[Content]:
-        """What comes of the cell as things stand, and then what the send would make of it."""
-        coming, sent = [], []
-        if threat := controls.threats.get(cell.id):
-            coming = _wrapped(threat_in_words(threat), "bold $text-warning" if threat.fall else "")
-        if send:
-            if send.ticks:
-                sent = [Content(f"» {send.viruses} land in {counted(send.ticks, 'tick')}")]
-            tone = "$text-success" if send.good else "$text-warning"
-            sent += _wrapped(f"» {send.words}", f"bold {tone}")
-        elif controls.selected:
-            sent = [Content.styled("» selected", MUTED)]
-        return sent if len(coming + sent) > OUTLOOK_ROWS else coming + sent or [Content()]
+
+def _outlook(controls: Controls, cell: CellView, send: Preview | None) -> list[Content]:
+    """What it takes, what the send would make of it, and what comes of it as things stand."""
+    lines = []
+    if price := controls.prices().get(cell.id):
+        lines.append(labelled(Takes=f"{price.viruses} from these"))
+    elif controls.is_target(cell.id):
+        lines.append(labelled(Takes=f"{cell.strength + 1} right now"))
+    if send:
+        if send.ticks:
+            lines.append(Content(f"» {send.viruses} land in {counted(send.ticks, 'tick')}"))
+        tone = "$text-success" if send.good else "$text-warning"
+        lines += _wrapped(f"» {send.words}", f"bold {tone}")
+    elif cell.id in controls.selected:
+        lines.append(Content.styled("» selected", MUTED))
+    if threat := controls.threats.get(cell.id):
+        lines += _wrapped(threat_in_words(threat), "bold $text-warning" if threat.fall else "")
+    return lines
+
+
+def _inbound(battle: Battle, cell: int, palette: Palette) -> list[Content]:
+    """The viruses on their way to the cell, team by team."""
+    lines = []
+    for team in battle.seats:
+        if swarms := [swarm for swarm in battle.incoming(cell) if swarm.colour == team]:
+            ticks = sorted({swarm.arrives - battle.tick for swarm in swarms})
+            when = f"{ticks[0]}-{ticks[-1]}" if len(ticks) > 1 else ticks[0]
+            words = f"→ {sum(swarm.viruses for swarm in swarms)} {team} in {when}t"
+            lines.append(Content.styled(words, text_style(team, palette)))
+    return lines
 
 
 class MoodButton(Readout):
@@ -162,12 +190,13 @@ class EventLog(LogPanel):
         self._listed: list[Event] = []
 
     def show_events(self, controls: Controls, marked: Event | None, palette: Palette) -> None:
-        self._listed, lines = list(reversed(controls.battle.stats.events)), []
+        self._listed, lines = notable_events(controls.battle)[::-1], []
         first = self._listed.index(marked) + 1 - self.size.height if marked in self._listed else 0
         del self._listed[: max(0, first)]
         for event in self._listed:
-            team = event.colour, text_style(event.colour, palette)
-            line = Content.assemble((f"{event.tick:>3} ", MUTED), team, describe(event))
+            who, what = describe(event, controls)
+            team = who, text_style(event.colour, palette)
+            line = Content.assemble((f"{event.tick:>3} ", MUTED), team, what)
             lines.append(line.stylize("reverse") if event == marked else line)
         self.show(*lines)
 
@@ -182,12 +211,18 @@ class EventLog(LogPanel):
         self.post_message(self.Pointed(self._event_at(event), clicked=True))
 
 
-def describe(event: Event) -> str:
-    """What follows the team's name."""
-    target = "a neutral" if event.victim == NEUTRAL else f"{event.victim}'s"
-    if event.kind == "capture":
-        return f" took {target}"
-    return f" wiped {target}" if event.kind == "wipe" else f" turned {event.kind}"
+def notable_events(battle: Battle) -> list[Event]:
+    """The fall of a plain neutral cell is no news."""
+    events, cells = battle.stats.events, battle.cells
+    return [e for e in events if e.victim != NEUTRAL or worth_of(cells[e.target].size)]
+
+
+def describe(event: Event, controls: Controls) -> tuple[str, str]:
+    """Who did it, and the rest of the sentence."""
+    whose = {NEUTRAL: "a neutral", controls.colour: "your"}.get(event.victim, f"{event.victim}'s")
+    what = worth_of(controls.battle.cells[event.target].size) or "cell"
+    verb = "took" if event.kind == "capture" else "wiped"
+    return "You" if event.colour == controls.colour else event.colour, f" {verb} {whose} {what}"
 
 
 def advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, Tone]:
@@ -219,14 +254,16 @@ def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, To
     if controls.falling and not controls.selected:
         threat = controls.threats[controls.falling[0]]
         falls, ticks = "may fall" if threat.is_open else "falls", counted(threat.ticks, "tick")
-        remedy = "Press {virus.defend}, or click its tag, for help."
+        remedy = "Press {virus.defend}, or click its sign, for help."
         return f"A cell of yours {falls} in {ticks}! {remedy}", "bad"
     return _next_step(controls, folded=folded, cramped=cramped), "plain"
 
 
 def _next_step(controls: Controls, *, folded: bool, cramped: bool) -> str:
-    if controls.selected and controls.share < 1:
-        return f"Half will go: click a lit cell, or {_AIM}. {{virus.half}} sends all again."
+    if controls.selected and controls.amount != "all":
+        again = "{virus.half}" if controls.amount == "half" else "{virus.enough}"
+        part = controls.amount.title()
+        return f"{part} will go: click a lit cell, or {_AIM}. {again} sends all again."
     if controls.stranded:
         return "Nothing in reach. Select a cell and click the ground to walk, or turn Angry."
     if controls.selected:

@@ -16,62 +16,65 @@ from vwtui.games.virus.rules.standing import points_gained
 from vwtui.text import counted, printable
 from vwtui.ui.keys import with_keys
 from vwtui.ui.themes import MUTED, Palette, blend
-from vwtui.ui.virus.looks import MARKS, colour_of, short_count, stars_of
+from vwtui.ui.virus.looks import MARKS, colour_of, stars_of
 from vwtui.ui.widgets.canvas import BARS
 from vwtui.ui.widgets.readout import Readout
 
 CHART_STEP, WIDEST_CHART = 6, 48
-COUNTDOWN_TICKS, URGENT_TICKS = 200, 10
+COUNTDOWN_TICKS, URGENT_TICKS = 100, 10
+_TALLIES = ((16, " cell{}  ", CHART_STEP), (12, "  ", 0), (7, " ", 0), (3, " ", 0))
+"""The most letters of a name, what follows its count, and the columns to leave for the chart."""
 
 
 def standing(
     battle: Battle, names: Sequence[str], seat: int, palette: Palette, width: int
 ) -> Content:
-    """The longest wording that leaves room for the chart. Each name starts with a team letter."""
-    teams = list(zip(battle.seats, names, battle.holdings, battle.forces, strict=True))
-    for form in ("{0} {1} cell{2}, {3} viruses  ", "{0} {1}● {3}  ", "{0[0]}{1}·{3} "):
+    """The longest wording that fits, and the chart in what room is left."""
+    for letters, unit, spare in _TALLIES:
         tallies = Content()
-        for team, name, (cells, _), viruses in teams:
-            text = form.format(name, cells, "s" * (cells != 1), short_count(viruses))
+        for team, name, (cells, _) in zip(battle.seats, names, battle.holdings, strict=True):
+            who = printable(name)[:letters].rstrip("-")
+            text = f"{team[0]}:{who} {cells}{unit.format('s' * (cells != 1))}"
             tallies += Content.styled(text, f"bold {colour_of(team, palette)}")
         room = width - tallies.cell_length
-        if room >= CHART_STEP:
+        if room >= spare:
             break
     # Against the right edge and in whole steps, so that it keeps still as the numbers change.
-    chart = min(room - room % CHART_STEP, WIDEST_CHART)
+    chart = max(0, min(room - room % CHART_STEP, WIDEST_CHART))
     return tallies + " " * (room - chart) + balance_chart(battle, seat, palette, chart)
 
 
 def balance_chart(
     battle: Battle, seat: int, palette: Palette, width: int, rows: int = 1
 ) -> Content:
-    """`seat`'s share of all teams' viruses from the start until now, against its chief rival's."""
-    samples = [*battle.stats.balance, battle.forces]
+    """`seat`'s share of all teams' cells from the start until now, against its chief rival's."""
+    samples = [*battle.stats.balance, tuple(holding.cells for holding in battle.holdings)]
     own = colour_of(battle.seats[seat], palette)
     rivals = [other for other in range(len(battle.seats)) if other != seat]
     lines: list[list[tuple[str, str]]] = [[] for _ in range(rows)]
     for column in range(width):
         sample = samples[round(column * (len(samples) - 1) / max(1, width - 1))]
-        eighths = round(8 * rows * (sample[seat] / sum(sample) if any(sample) else 0.5))
+        eighths = round(8 * rows * sample[seat] / max(1, sum(sample)))
         rival = colour_of(battle.seats[max(rivals, key=sample.__getitem__)], palette)
         behind = blend(rival, palette.ground, 0.35 if palette.in_colour else 0.8)
+        if not any(sample):
+            behind = palette.ground
         for row, line in enumerate(reversed(lines)):
             line.append((BARS[max(0, min(eighths - 8 * row, 8))], f"{own} on {behind}"))
     return Content("\n").join(Content.assemble(*line) for line in lines)
 
 
 def summary(battle: Battle, names: Sequence[str], seat: int, palette: Palette) -> Content:
-    stats = battle.stats
-    lines = [Content.styled(f"{'':22}{'Cells':>7}{'Viruses':>10}{'Taken':>9}{'Lost':>8}", "bold")]
-    teams = zip(battle.seats, names, battle.holdings, battle.forces, strict=True)
-    for team, name, (cells, _), viruses in teams:
+    stats, measure = battle.stats, "Points" if has_tug_of_war(battle) else "Viruses"
+    lines = [Content.styled(f"{'':22}{'Cells':>7}{'Taken':>9}{'Lost':>8}{measure:>10}", "bold")]
+    for team, name, (cells, viruses) in zip(battle.seats, names, battle.holdings, strict=True):
         who = Content.styled(f"{team} ({printable(name)})", colour_of(team, palette))
-        figures = f"{cells:>7}{viruses:>10,}{stats.captures[team]:>9}"
-        who = who.truncate(22, ellipsis=True, pad=True)
-        lines.append(who + f"{figures}{stats.losses[team]:>8}")
+        score = battle.points[team] if has_tug_of_war(battle) else viruses
+        figures = f"{cells:>7}{stats.captures[team]:>9}{stats.losses[team]:>8}{score:>10,}"
+        lines.append(who.truncate(22, ellipsis=True, pad=True) + figures)
     if has_tug_of_war(battle):
         lines.append(tug_of_war(battle, seat, palette, 56))
-    caption = f"\n{battle.seats[seat]}'s share of the viruses over {battle.tick} ticks"
+    caption = f"\n{battle.seats[seat]}'s share of the cells over {battle.tick} ticks"
     chart = balance_chart(battle, seat, palette, 56, rows=min(3, 8 - len(lines)))
     lines += [Content.styled(caption, MUTED), chart]
     return Content("\n").join(lines)
@@ -199,6 +202,4 @@ def _progress(mission: Mission, battle: Battle) -> list[Content]:
             urgent = left <= URGENT_TICKS and kind != "survive"
             tone = "bold $text-error" if urgent else ""
             parts.append(Content.styled(f"{counted(left, 'tick')} left", tone))
-        else:
-            parts.append(Content(f"by tick {battle.tick_limit:,}"))
     return parts

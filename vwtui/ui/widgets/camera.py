@@ -55,6 +55,12 @@ class Camera:
             return scale
         return max(scale, min(self.stretch_to, fitting * self.zoom, MAX_STRETCH * scale))
 
+    def room(self, margin: int) -> float:
+        """The characters that the world covers, in view or not, with `margin` columns round it."""
+        left, bottom, right, top = self.bounds
+        across = min(self.width * self.zoom, (right - left) * self.scale_across + 2 * margin)
+        return across * min(self.height * self.zoom, (top - bottom) * self.scale_down / 2 + margin)
+
     @property
     def is_short_of_width(self) -> bool:
         """Whether more columns would spread the world out."""
@@ -79,16 +85,14 @@ class Camera:
 
     def to_screen(self, x: float, y: float) -> tuple[float, float]:
         """A fractional column and row."""
-        return self._to_screen([(x, y)])[0]
+        return self.to_screens([(x, y)])[0]
 
     def to_character(self, x: float, y: float) -> tuple[int, int]:
-        return self.to_characters([(x, y)])[0]
+        column, row = self.to_screen(x, y)
+        return math.floor(column), math.floor(row)
 
-    def to_characters(self, points: Iterable[tuple[float, float]]) -> list[tuple[int, int]]:
-        """Far quicker than calling `to_character` for each point."""
-        return [(math.floor(column), math.floor(row)) for column, row in self._to_screen(points)]
-
-    def _to_screen(self, points: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+    def to_screens(self, points: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+        """Far quicker than calling `to_screen` for each point."""
         (centre_x, centre_y), across, down = self.centre, self.scale_across, self.scale_down
         column, row = self.width / 2, self.height / 2
         return [

@@ -43,10 +43,6 @@ class Canvas:
         self.chars = [row.copy() for row in other.chars]
         self.inks = [row.copy() for row in other.inks]
 
-    def is_bare(self, column: int, row: int) -> bool:
-        """Whether there is nothing there but the ground and its grid."""
-        return self.inks[row][column] == (self.palette.grid, self.palette.ground, False)
-
     def put(
         self, column: int, row: int, char: str, fg: str, bg: str | None = None, bold: bool = False
     ) -> None:

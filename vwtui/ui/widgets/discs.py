@@ -34,28 +34,31 @@ Disc = dict[tuple[int, int], tuple[str, bool]]
 """By offset from the centre: a character, and whether the disc's colour is its background."""
 
 
-@lru_cache(maxsize=256)
 def disc(radius: float) -> Disc:
     """A disc `radius` columns wide, about the middle of a character. Round `radius` first."""
+    return oval(2 * radius, 2 * radius, 0.5 + 0.5j)
+
+
+@lru_cache(maxsize=256)
+def oval(width: float, height: float, middle: complex) -> Disc:
+    """Both sizes are in columns. `middle` is within the central character, from its top left."""
     shape: Disc = {}
-    for row in range(-ceil(radius / 2), ceil(radius / 2) + 1):
-        for column in range(-ceil(radius), ceil(radius) + 1):
-            mask = _coverage(column, row, radius)
+    for row in range(-ceil(height / 4), ceil(height / 4) + 1):
+        for column in range(-ceil(width / 2), ceil(width / 2) + 1):
+            mask = _coverage(complex(column, row) - middle, width / 2, height / 4)
             _, glyph, swapped = min(_SHAPES, key=lambda fit: (fit[0] ^ mask).bit_count())
             if glyph:
                 shape[column, row] = glyph, swapped
     return shape
 
 
-def _coverage(column: int, row: int, radius: float) -> int:
-    distance = abs(complex(column, 2 * row))
-    if abs(distance - radius) > 1.2:  # the edge cannot cross this character
-        return _FULL if distance < radius else 0
-    return sum(
-        1 << 8 * y + x
-        for x, y in _SAMPLES
-        if (column + (x - 3.5) / 8) ** 2 + (2 * row + (y - 3.5) / 4) ** 2 <= radius**2
-    )
+def _coverage(corner: complex, columns: float, rows: float) -> int:
+    """The samples of the character at `corner` that lie in an ellipse with these radii."""
+    xs = [((corner.real + (n + 0.5) / 8) / columns) ** 2 for n in range(8)]
+    ys = [((corner.imag + (n + 0.5) / 8) / rows) ** 2 for n in range(8)]
+    if max(xs) + max(ys) <= 1:
+        return _FULL
+    return sum(1 << 8 * y + x for x, y in _SAMPLES if xs[x] + ys[y] <= 1)
 
 
 def draw_disc(canvas: Canvas, column: int, row: int, shape: Disc, colour: str, ink: str) -> None:

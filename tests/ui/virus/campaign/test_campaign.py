@@ -21,6 +21,7 @@ from tests.ui.virus.campaign.journey import (
     start,
 )
 from tests.ui.virus.hands import click, playing
+from tests.ui.virus.reading import damage_on
 from vwtui.games.virus.campaigns.campaign import OUTBREAK, MissionSet, read_missions
 from vwtui.match.setup import Setup
 from vwtui.store import campaigns
@@ -34,7 +35,6 @@ from vwtui.ui.screens.menu import MenuScreen
 from vwtui.ui.screens.play import start_game
 from vwtui.ui.virus.campaign.play import MissionScreen
 from vwtui.ui.virus.campaign.screen import show_missions
-from vwtui.ui.virus.looks import FACES
 
 WIN = ("tab", "n", "enter")
 
@@ -335,12 +335,8 @@ async def test_every_mission_has_readable_cells_at_80_by_24():
         for key, document in DOCUMENTS.items():
             await start_game(pilot.app, Setup.for_mission("virus", document), saved=False)
             await pilot.pause()
-            board, text = pilot.app.screen.board, screen_text(pilot.app)
-            field, owned = board.field, [c for c in board.game.cells if c.colour != "None"]
-            for mood, face in FACES.items():
-                assert text.count(face) >= sum(cell.mood == mood for cell in owned), key
-            for cell in board.game.cells:
-                assert str(cell.viruses) in text, key
+            field = pilot.app.screen.board.field
+            assert damage_on(field) == [], key
             for cell, drawn in field.drawn.items():
                 assert field.cell_at(Offset(drawn.column, drawn.row)) == cell, key
         pilot.app.live.close()

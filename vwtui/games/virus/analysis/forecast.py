@@ -141,13 +141,13 @@ def contested(battle: Battle) -> dict[int, str]:
 class Forecast:
     """A rehearsal played on, under every draw, until the fate of its watched cells is known."""
 
-    def __init__(self, rehearsal: Rehearsal, at_least: int = 0) -> None:
+    def __init__(self, rehearsal: Rehearsal, at_least: int = 0, horizon: int = HORIZON) -> None:
         """`at_least` is how many ticks to play even if nothing can change hands any more."""
         self.landings, self._owners = rehearsal.landings, rehearsal.owners
         self.states: dict[int, list[State]] = {number: [] for number in self._owners}
         """The states of each watched cell, by the ticks from now."""
         self.ticks = self.work = 0
-        horizon = max([HORIZON, *(swarm.arrives - rehearsal.tick for swarm in rehearsal.swarms)])
+        horizon = max([horizon, *(swarm.arrives - rehearsal.tick for swarm in rehearsal.swarms)])
         futures = [rehearsal]
         while True:
             self._note(futures)

@@ -37,8 +37,14 @@ class Preview(NamedTuple):
 
 def preview_send(battle: Battle, sources: Sequence[int], target: int, share: float = 1) -> Preview:
     """Forecasts what happens if `sources`, all of one colour, send to `target` one by one."""
-    cells, colour = battle.core.cells, battle.core.cells[sources[0]].colour
     wanted = [Attack(n, target) if share == 1 else Send(n, target, share) for n in sources]
+    return preview_orders(battle, wanted)
+
+
+def preview_orders(battle: Battle, wanted: Sequence[Attack]) -> Preview:
+    """The sends are all of one team, and to one target."""
+    cells, target = battle.core.cells, wanted[0].target
+    colour = cells[wanted[0].cell].colour
     refusals = [battle.refusal(colour, order) for order in wanted]
     able = [order for order, refusal in zip(wanted, refusals, strict=True) if refusal is None]
     if battle.outcome or not able:

@@ -21,11 +21,11 @@ OUTBREAK = Path(__file__).with_name("outbreak")
 TITLES = {AIRBORNE: "Airborne", OUTBREAK: "Outbreak"}
 """The built-in campaigns: one for the swarm rules, and one for the standard rules."""
 EDITIONS = {
-    "Airborne": {"0.2.0": "11a7cfc9c54af86b", "0.3.0": "a074afaf67262087"},
+    "Airborne": {"0.2.0": "11a7cfc9c54af86b", "0.3.0": "42ac5a0deff5e82c"},
     "Outbreak": {
         "0.1.0": "9ad84e993c696d83",
         "0.2.0": "7679e7866b1e8e8b",
-        "0.3.0": "b2ee6703f04d05f7",
+        "0.3.0": "12c2e1d350aeb599",
     },
 }
 """The `digest_of` each release's missions, which tells a saved built-in from an edited copy."""

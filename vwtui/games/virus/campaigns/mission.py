@@ -45,7 +45,8 @@ class Mission(Map):
         task = tasks.get(marked, f"Hold all {marked} marked cells")
         if self.objective.kind == "lead":
             task = "Win the tug of war"
-        return task if self.ticks is None else f"{task} by tick {self.ticks:,}"
+        # The usual limit only ends a game that is stuck, and is no deadline to plan for.
+        return task if self.ticks in (None, DEFAULT_TICKS) else f"{task} by tick {self.ticks:,}"
 
     def needed_for(self, stars: int) -> str:
         """What it takes to earn this many stars."""

@@ -8,7 +8,7 @@ from typing import Self
 from vwtui import checks
 from vwtui.errors import Refused, UserError
 from vwtui.game import Json, Outcome, Refusal
-from vwtui.games.virus.core import DEFAULT_RANGE, MOOD_COST, MOODS, NEUTRAL, TEAMS, Cell, VirusGame
+from vwtui.games.virus.core import DEFAULT_RANGE, MOODS, NEUTRAL, TEAMS, Cell, VirusGame
 from vwtui.games.virus.rules.objective import PLAYER, Objective
 from vwtui.games.virus.rules.orders import Attack, Move, Order, Resign, SetMood, Supply
 from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, RuleSet, Verdict, rule_set_named
@@ -56,7 +56,7 @@ class Battle:
         self.outcome: Outcome | None = None
         self._cell_views: tuple[CellView, ...] | None = None
         self._update_standing()
-        self.stats.note_balance(self.forces)
+        self.stats.note_balance(self.holdings)
 
     @property
     def elapsed(self) -> float:
@@ -148,7 +148,7 @@ class Battle:
             self._land_swarms()
         self._update_standing(scoring=True)
         if self.tick % self.stats.stride == 0:
-            self.stats.note_balance(self.forces)
+            self.stats.note_balance(self.holdings)
         return refusals
 
     def _tick_cells(self) -> None:
@@ -178,8 +178,6 @@ class Battle:
             cell.moveTo(order.x, order.y)
         elif isinstance(order, SetMood):
             cell.changeMood(order.mood)
-            colour, number = cell.colour, order.cell
-            self.stats.note(Event(self.tick, order.mood, colour, number, number, MOOD_COST, colour))
         elif isinstance(order, Supply):
             self.supply_lines.pop(order.cell, None)
             if order.target is not None:
@@ -315,8 +313,9 @@ class Battle:
             battle.objective = Objective.load(state["objective"], len(cells))
         if "resigned" in state:
             battle.resigned = checks.integer(state["resigned"], "resigned", high=len(teams) - 1)
-        battle.stats = Stats.load(state["chronicle"], teams, len(cells))
         battle._update_standing()
+        held = {team: holding.cells for team, holding in zip(teams, battle.holdings, strict=True)}
+        battle.stats = Stats.load(state["chronicle"], held, len(cells))
         return battle
 
     @classmethod

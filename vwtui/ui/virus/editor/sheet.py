@@ -1,8 +1,10 @@
 """A draft on screen: a picture of it, and the sheet that passes clicks and keys to `Controls`."""
 
+import math
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 
 from textual import events
 from textual.geometry import Offset
@@ -13,7 +15,7 @@ from vwtui.games.virus.editing.cells import turned, twins_of
 from vwtui.games.virus.editing.draft import Draft, place_of
 from vwtui.games.virus.rules.view import Neighbours, view_cells
 from vwtui.ui.keys import bindings
-from vwtui.ui.themes import blend
+from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.editor.controls import Controls
 from vwtui.ui.virus.field import MAX_SCALE
 from vwtui.ui.virus.looks import MARKS, colour_of
@@ -48,13 +50,26 @@ class DraftPainter(Painter):
         super().__init__(canvas, camera, view_cells(draft.built(), draft.rule_set))
 
     def paint(self) -> None:
-        self._lay_out()
         self._grid()
         self._underneath()
         self._cells()
         self._on_top()
-        self._counts()
-        self._axes()
+
+    def _grid(self) -> None:
+        """A mark at each round x and y, whose numbers stand along the bottom and left edges."""
+        canvas, camera, palette = self.canvas, self.camera, self.palette
+        power = 10 ** math.floor(math.log10(7 / camera.scale))
+        step = next(n * power for n in (1, 2, 5, 10) if n * power * camera.scale >= 7)
+        left, top = camera.to_world(0, 0)
+        right, bottom = camera.to_world(canvas.width - 1, canvas.height - 2)
+        xs = [n * step for n in range(math.ceil(left / step), math.floor(right / step) + 1)]
+        ys = [n * step for n in range(math.ceil(bottom / step), math.floor(top / step) + 1)]
+        for x, y in product(xs, ys):
+            canvas.put(*camera.to_character(x, y), "+" if x == 0 or y == 0 else "·", palette.grid)
+        self._axes = [(0, camera.to_character(0, y)[1], f"{y:g}") for y in ys]
+        for x in xs:
+            if 4 < (column := camera.to_character(x, 0)[0]) < canvas.width - 2:
+                self._axes.append((column - len(f"{x:g}") // 2, canvas.height - 1, f"{x:g}"))
 
     def _underneath(self) -> None:
         """Which cells are in range of which, and the supply lines and walks."""
@@ -73,9 +88,13 @@ class DraftPainter(Painter):
                 canvas.put(*self.camera.to_character(*cell["to"]), "×", colour, bold=True)
 
     def _on_top(self) -> None:
+        gold, faint = self.palette.teams[3], blend(self.palette.grid, self.palette.muted, 0.5)
         for number, cell in enumerate(self.draft.cells.values()):
             if "mark" in cell:
-                self._sign(number, f" {MARKS[cell['mark']]} ", self.palette.teams[3])
+                self._sign(number, (f" {MARKS[cell['mark']]} ", text_on(gold), gold))
+        for column, row, text in self._axes:  # only where it cannot be taken for a cell's number
+            if all(self.cell_at((column + n, row)) is None for n in range(-1, len(text) + 1)):
+                self.canvas.write(column, row, text, faint)
 
 
 class _EditingPainter(DraftPainter):
@@ -109,7 +128,10 @@ class _EditingPainter(DraftPainter):
             for turn in reversed(range(mirror)):
                 point = turned(controls.cursor, turn, mirror)
                 colour = palette.muted if turn else palette.accent
-                self.write(*self.camera.to_character(point.real, point.imag), "✛", colour)
+                if (spot := self.camera.to_character(point.real, point.imag)) not in self.bodies:
+                    self.canvas.put(*spot, "✛", colour, bold=True)
+                elif not turn:
+                    self._bracket(self.bodies[spot], "▶◀", colour)
 
 
 class DraftPicture(CanvasView):
@@ -153,7 +175,7 @@ class Sheet(CameraMap):
         self._painter.paint()
 
     def cell_at(self, at: Offset) -> int | None:
-        """The id of the topmost cell that is drawn there."""
+        """The id of the cell that is drawn there."""
         painter = self._painter
         place = painter.cell_at(at) if painter else None
         return None if painter is None or place is None else painter.ids[place]

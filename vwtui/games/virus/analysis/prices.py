@@ -1,0 +1,136 @@
+"""What a cell costs: the fewest viruses that take it or save it, and the sends that bring them."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from vwtui.games.virus.analysis.forecast import Forecast, Rehearsal
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.orders import Attack, Send
+from vwtui.games.virus.rules.swarm import Swarm, flight_ticks, land
+
+Landings = dict[int, list[Swarm]]
+"""The swarms that land on one cell, by the ticks from now."""
+
+
+class Price(NamedTuple):
+    viruses: int
+    orders: tuple[Attack, ...]
+    """The sends that bring just that many. There are none if the senders have too few."""
+
+
+def prices(
+    battle: Battle, sources: Sequence[int], targets: Iterable[int], share: float = 1
+) -> dict[int, Price]:
+    """What `sources` must send for each target to be theirs when all now in the air has landed.
+
+    The nearest send first, each at most `share` of its viruses. What they lack is priced as if
+    the last of them sent it.
+    """
+    cells, targets = battle.core.cells, list(targets)
+    if not battle.rule_set.travels:
+        return {target: _at_once(battle, sources, target) for target in targets}
+    flights = {target: _flights(battle, sources, target, share) for target in targets}
+    longest = max((swarms[-1].arrives for swarms in flights.values() if swarms), default=0)
+    landings = _landings(battle, sources, targets, longest - battle.tick)
+    found = {}
+    for target, swarms in flights.items():
+        if swarms:
+            viruses = _fewest(battle, target, swarms, landings[target])
+            sent = _first(swarms, viruses) if viruses <= sum(s.viruses for s in swarms) else []
+            orders = (_send(each, cells[each.source].viruses) for each in sent)
+            found[target] = Price(viruses, tuple(orders))
+    return found
+
+
+def _at_once(battle: Battle, sources: Sequence[int], target: int) -> Price:
+    """Where sends land at once they are also whole, so the orders may bring more than is needed."""
+    cells, viruses = battle.core.cells, battle.cells[target].strength + 1
+    able = [n for n in sources if battle.reaches(n, target)]
+    is_met = sum(cells[n].viruses for n in able) >= viruses
+    return Price(viruses, tuple(Attack(n, target) for n in able if is_met))
+
+
+def _flights(battle: Battle, sources: Sequence[int], target: int, share: float) -> list[Swarm]:
+    """The swarms that would leave, soonest to land first."""
+    cells, now, swarms = battle.core.cells, battle.tick, []
+    for number in sources:
+        if number != target:
+            cell = cells[number]
+            arrives = now + flight_ticks(cell.distance(cells[target]), cell.mood)
+            viruses, angry = int(cell.viruses * share), cell.mood == "Angry"
+            swarms.append(Swarm(cell.colour, viruses, number, target, arrives, now, angry))
+    swarms.sort(key=lambda swarm: (swarm.arrives, -swarm.viruses))
+    return [swarm for swarm in swarms if swarm.viruses] or swarms[:1]
+
+
+def _landings(
+    battle: Battle, sources: Sequence[int], targets: Collection[int], ticks: int
+) -> dict[int, Landings]:
+    """What lands on each target anyway. Only supply lines need a forecast."""
+    found: dict[int, Landings] = {target: defaultdict(list) for target in targets}
+    for swarm in battle.swarms:
+        if swarm.target in found:
+            found[swarm.target][swarm.arrives - battle.tick].append(swarm)
+    if fed := set(battle.supply_lines.values()).intersection(targets):
+        rehearsal = Rehearsal(battle, {*fed, *(n for n in sources if n in battle.supply_lines)})
+        for number in rehearsal.owners.keys() & sources:
+            rehearsal.core.cells[number].viruses = 0  # or the send and the line would both count
+        ticks = max([ticks, *(when for target in fed for when in found[target])])
+        future = Forecast(rehearsal, at_least=ticks, horizon=ticks)
+        for target in fed:
+            found[target] |= {
+                when: list(each.swarms) for when, each in future.landings[target].items()
+            }
+    return found
+
+
+def _first(swarms: Sequence[Swarm], viruses: int) -> list[Swarm]:
+    """The first so many viruses of these swarms. The last swarm makes up any that are lacking."""
+    sent = []
+    for swarm in swarms:
+        if viruses > 0:
+            part = viruses if swarm is swarms[-1] else min(viruses, swarm.viruses)
+            sent.append(swarm._replace(viruses=part))
+            viruses -= part
+    return sent
+
+
+def _send(swarm: Swarm, held: int) -> Attack:
+    if swarm.viruses == held:
+        return Attack(swarm.source, swarm.target)
+    return Send(swarm.source, swarm.target, (swarm.viruses + 0.5) / held)  # a share is rounded down
+
+
+def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Landings) -> int:
+    """Plays the target's own ticks, by itself: a whole forecast for each try would be too slow."""
+    colour, now, owner = swarms[0].colour, battle.tick, battle.core.cells[target].colour
+    settled = max((swarm.arrives - now for swarm in battle.incoming(target)), default=0)
+    line = battle.supply_lines.get(target)
+    pours = line is not None and battle.reaches(target, line)
+
+    def is_enough(viruses: int) -> bool:
+        cell, sent, is_pouring = battle.core.cells[target].copy(), defaultdict(list), pours
+        for swarm in _first(swarms, viruses):
+            sent[swarm.arrives - now].append(swarm)
+        for tick in range(1, max([settled, *sent]) + 1):
+            if is_pouring:
+                cell.viruses = 0
+            cell.tick()
+            if tick in landings or tick in sent:
+                land(cell, [*landings.get(tick, ()), *sent.get(tick, ())])
+                is_pouring &= cell.colour == owner
+        return cell.colour == colour
+
+    # More can be too few again, once it waits for a farther swarm. So each swarm is tried in turn.
+    low = 0
+    for swarm in swarms[:-1]:
+        if is_enough(high := low + swarm.viruses):
+            break
+        low = high
+    else:
+        high = low + max(1, swarms[-1].viruses)
+        while not is_enough(high):
+            high += high - low
+    return bisect_left(range(high), True, lo=low, key=is_enough)
