@@ -60,7 +60,8 @@ async def test_just_enough_takes_the_cell_with_one_virus_and_holds_for_one_order
         await (pilot.press("e") if hands == "key" else click_on(pilot, "Enough"))
         await until(pilot, "✓ Enough")
         await click(pilot, board, 2)
-        assert in_the_air(board) == [(1, 2, 5), (0, 2, 18)] and board.controls.amount == "all"
+        # It holds 12 behind 10, and its defense gains 1 between the two landings.
+        assert in_the_air(board) == [(1, 2, 5), (0, 2, 19)] and board.controls.amount == "all"
         await step(pilot, 4)
         assert board.game.cells[2].viruses == 1
         assert board.game.cells[2].colour == "Red"

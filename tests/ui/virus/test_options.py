@@ -1,5 +1,7 @@
 """Only what the player gives overrules a mission, from the command line and from the forms."""
 
+import re
+
 import click
 import pytest
 from textual.widgets import Input
@@ -64,7 +66,7 @@ async def test_the_arena_warns_of_cells_beside_a_map():
 async def test_the_mission_bar_shows_the_limit_only_if_it_is_near(ticks, shown):
     setup = person_setup(map=OUTBREAK / "03-mood-swings.toml", ticks=ticks)
     async with playing(setup, (72, 22)) as (pilot, _):
-        assert shown in screen_text(pilot.app)
+        assert re.findall(r"\S+ ticks left|by tick 1,000", screen_text(pilot.app)) == shown
 
 
 async def test_the_form_lists_a_maps_mistakes():

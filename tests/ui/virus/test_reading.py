@@ -54,7 +54,7 @@ async def test_the_larger_attack_is_wider_and_has_two_pointers():
     cells = [
         c
         for y, n in rows
-        for c in (spot(-6, y, "Red", viruses=50), spot(6, y, "Blue", viruses=n, range=20))
+        for c in (spot(-6, y, "Red", viruses=50), spot(6, y, "Blue", viruses=n, attackRange=20))
     ]
     async with playing(map_setup(*cells, rules="swarm")) as (pilot, board):
         for source in (1, 3):
@@ -86,7 +86,7 @@ async def test_the_number_on_a_target_follows_the_selection():
         await click(pilot, board, 0)
         assert shown() == ("B30", False)
         await pilot.press("a")
-        assert shown() == ("B33", True)  # the second cell's swarm flies a tick longer
+        assert shown() == ("B31", True)  # the second swarm lands a tick later, on 1 more defense
 
 
 @pytest.mark.parametrize("words", ["Short.", "A notice of many words. " * 12])

@@ -174,10 +174,12 @@ async def test_two_clicks_on_a_target_gather_enough_and_its_capture_bursts():
         await until(pilot, "out of range of all your cells")
         await click(pilot, board, 2, 2)
         assert in_the_air(board) == [(1, 2, 5), (0, 2, 90)]
-        await step(pilot, 3)
-        assert "*" not in "".join(map_text(board))
-        await step(pilot)
-        await until(pilot, lambda: "*" in "".join(map_text(board)))
+        pilot.app.animation_level = "full"
+        for ticks, is_running, bursts in ((3, True, False), (1, True, True), (0, False, False)):
+            board.clock = SimpleNamespace(progress=0.1, is_running=is_running)
+            await step(pilot, ticks)
+            board.show()
+            assert ("*" in "".join(map_text(board))) == bursts
         assert board.game.cells[2].colour == "Red"
 
 
@@ -215,7 +217,7 @@ async def test_with_nothing_in_reach_every_try_says_how_to_cross(gap, stranded):
 async def test_the_panel_folds_and_stays_folded_in_the_save():
     async with siege(name="folded") as (pilot, board):
         await click_on(pilot, "Fold")
-        await until(pilot, lambda: board.field.size.width == 80)
+        await until(pilot, "f Panel")
         await click(pilot, board, 0)
         await pilot.hover(board.field, place_of(board, 2))
         await until(pilot, "lands in 4 ticks, captures with 68")

@@ -9,6 +9,7 @@ from vwtui.games.virus.rules.stats import Event
 from vwtui.games.virus.rules.swarm import Swarm
 from vwtui.ui.themes import blend
 from vwtui.ui.virus.battle_painter import BattlePainter
+from vwtui.ui.virus.layout import Spot
 from vwtui.ui.virus.looks import colour_of
 from vwtui.ui.virus.streams import Route, Specks, girth_of, spot_of
 from vwtui.ui.widgets.canvas import Canvas
@@ -27,7 +28,7 @@ class MotionPainter:
     def __init__(self, canvas: Canvas, still: BattlePainter) -> None:
         self.canvas, self.still, self.palette = canvas, still, canvas.palette
         self.battle, self.streams = still.controls.battle, still.streams
-        self._specks = Specks()
+        self._specks, self._sparks = Specks(), dict[Spot, tuple[str, str]]()
 
     def paint_swarms(self, now: float, *, bursting: bool) -> None:
         """`now` is in ticks, with a fraction. The same game and time give the same picture."""
@@ -40,7 +41,7 @@ class MotionPainter:
         for event in stats.sends if bursting else ():
             if 0 <= now - event.tick < BURST_TICKS:
                 self._burst(event, (now - event.tick) / BURST_TICKS)
-        self.streams.draw_specks(self.canvas, self._specks)
+        self._draw()
 
     def paint_sends(self, sends: Sends) -> None:
         for event, flown in sends:
@@ -54,7 +55,7 @@ class MotionPainter:
                 for lag, char in ((0, "●"), (0.12, "•"), (0.24, "·")):
                     at = start + (end - start) * (0.25 + 0.6 * max(0, flown - lag))
                     self._spark(at, char, blend(colour, self.palette.text, 0.6))
-        self.streams.draw_specks(self.canvas, self._specks)
+        self._draw()
 
     def _cloud(self, swarm: Swarm, route: Route, specks: int, now: float) -> None:
         """A bright drop of specks that swirl along its stream."""
@@ -92,8 +93,16 @@ class MotionPainter:
                 self._spark(centre + cmath.rect(reach + 0.6, turn), "**+·."[round(age * 4)], colour)
 
     def _spark(self, at: complex, char: str, colour: str) -> None:
-        if self.streams.is_open(spot_of(at)):
-            self.canvas.put(*spot_of(at), char, colour, bold=True)
+        self._sparks.setdefault(spot_of(at), (char, colour))
+
+    def _draw(self) -> None:
+        """Only where the cells, their signs and the arrows have left room."""
+        for spot, (bits, colour) in self._specks.items():
+            if self.streams.is_open(spot):
+                self.canvas.add_dots(*spot, bits, colour)
+        for spot, (char, colour) in self._sparks.items():
+            if self.streams.is_open(spot):
+                self.canvas.put(*spot, char, colour, bold=True)
 
 
 @cache

@@ -12,7 +12,7 @@ from vwtui.games.virus.rules.battle import Battle
 from vwtui.ui.themes import blend
 from vwtui.ui.virus.layout import Spot
 from vwtui.ui.virus.painter import Painter
-from vwtui.ui.widgets.canvas import DOT_BITS, Canvas
+from vwtui.ui.widgets.canvas import DOT_BITS
 
 HEADS, ARROWS = "▶◢▼◣◀◤▲◥", "→↘↓↙←↖↑↗"
 """By eighths of a turn, clockwise from east."""
@@ -110,11 +110,6 @@ class StreamPainter:
         on_map = 0 <= spot[0] < painter.camera.width and 0 <= spot[1] < painter.camera.height
         is_taken = spot in painter.bodies or spot in self._arrows
         return on_map and not is_taken and (over_rims or spot not in painter.rims)
-
-    def draw_specks(self, canvas: Canvas, specks: Specks) -> None:
-        for spot, (bits, colour) in specks.items():
-            if self.is_open(spot):
-                canvas.add_dots(*spot, bits, colour)
 
     def paint(self, stream: Stream, colour: str) -> None:
         """An attack is a lit band with white arrows. Other streams are thinner, and faint."""
