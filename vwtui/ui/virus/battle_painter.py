@@ -21,8 +21,10 @@ MOST_STREAMS = 60
 class BattlePainter(Painter):
     AIR = 2.0
 
-    def __init__(self, canvas: Canvas, camera: Camera, controls: Controls) -> None:
-        super().__init__(canvas, camera, controls.battle.cells)
+    def __init__(
+        self, canvas: Canvas, camera: Camera, controls: Controls, last: Painter | None = None
+    ) -> None:
+        super().__init__(canvas, camera, controls.battle.cells, last)
         self.controls = controls
         self.streams = StreamPainter(self)
         self._selected, self._reach = set(controls.selected), controls.in_reach()
@@ -33,7 +35,8 @@ class BattlePainter(Painter):
         streams = streams_of(controls.battle)[:MOST_STREAMS]
         self._walks()
         self._cells()
-        self._signs(streams[0].target if streams and streams[0].is_attack else None)
+        attacks = (each.target for each in streams if each.is_attack and each.sources.total())
+        self._signs(most_attacked=next(attacks, None))
         if controls.mode != "move" and controls.pointed not in (None, *self._selected):
             self._bracket(controls.pointed or 0, "▶◀", palette.accent)
         for cell in controls.selected:

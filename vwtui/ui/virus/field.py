@@ -72,7 +72,7 @@ class Field(CameraMap):
     def _paint_still(self, canvas: Canvas) -> BattlePainter:
         self.camera.width, self.camera.height = canvas.width, canvas.height
         self._keep_cells_in_bounds()
-        painter = BattlePainter(canvas, self.camera, self.controls)
+        painter = BattlePainter(canvas, self.camera, self.controls, self._still)
         painter.paint()
         return painter
 

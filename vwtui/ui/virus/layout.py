@@ -8,7 +8,8 @@ from typing import NamedTuple
 Spot = tuple[int, int]
 """A column and a row."""
 
-JOSTLES = 8
+JOSTLES, MOST_SHOVES = 8, 1_500
+"""The rounds of pushing apart, and the most pushes in them all: a crowd gets fewer rounds."""
 FARTHEST_STEP = 40
 """How many columns a box may be put from where it wants to be."""
 
@@ -63,7 +64,7 @@ def _jostled(boxes: Sequence[Box], columns: int, rows: int, air: float) -> list[
     xs, ys = [box.x for box in boxes], [2 * box.y for box in boxes]
     halves = [((box.width + air) / 2, box.height + air / 2) for box in boxes]
     pairs = _near_pairs(xs, ys, halves) if air else []
-    for _ in range(JOSTLES if pairs else 0):
+    for _ in range(min(JOSTLES, MOST_SHOVES // len(pairs)) if pairs else 0):
         for n, box in enumerate(boxes):
             xs[n] = max(box.width / 2, min(xs[n], columns - box.width / 2))
             ys[n] = max(box.height, min(ys[n], 2 * rows - box.height - 2))  # a row for the rim
@@ -88,6 +89,6 @@ def _near_pairs(
         for b in order[rank + 1 :]:
             if xs[b] - xs[a] > reach:
                 break
-            if abs(ys[b] - ys[a]) < reach:
-                pairs.append((a, b, halves[a][0] + halves[b][0], halves[a][1] + halves[b][1]))
+            if abs(ys[b] - ys[a]) < 1.5 * (tall := halves[a][1] + halves[b][1]):
+                pairs.append((a, b, halves[a][0] + halves[b][0], tall))
     return sorted(pairs)

@@ -22,7 +22,7 @@ class Form(NamedTuple):
     """The rows kept free over it, for a sign."""
 
 
-ROUND, SMALL, TIGHT, DOT = Form(2, 1), Form(1, 1), Form(1, 0), Form(0, 0)
+FORMS = ROUND, SMALL, TIGHT, DOT = Form(2, 1), Form(1, 1), Form(1, 0), Form(0, 0)
 MOST_FILLED = 0.62
 """The share of the map that cells may take. Past it, they take the next smaller form."""
 WIDTH, WIDEST = 1.4, 2.3
@@ -87,10 +87,20 @@ class Painter:
     AIR = 0.5
     """The columns to leave between cells, where there is room."""
 
-    def __init__(self, canvas: Canvas, camera: Camera, cells: Sequence[CellView]) -> None:
+    def __init__(
+        self,
+        canvas: Canvas,
+        camera: Camera,
+        cells: Sequence[CellView],
+        last: "Painter | None" = None,
+    ) -> None:
+        """Until the view changes, cells never grow back from their form in the `last` picture."""
         self.canvas, self.camera, self.cells = canvas, camera, cells
         self.palette, self._scale = canvas.palette, camera.scale
-        self.form, self.drawn = self._lay_out()
+        self._view: object = camera.width, camera.height, camera.zoom
+        largest = FORMS.index(last.form) if last and last._view == self._view else 0
+        self.form: Form
+        self.form, self.drawn = self._lay_out(FORMS[largest:])
         self.bodies: dict[Spot, int] = {}
         """Whose body, sign or bracket each character shows. Nothing is drawn over these."""
         self.rims: dict[Spot, int] = {}
@@ -108,13 +118,13 @@ class Painter:
     def cell_at(self, spot: Spot) -> int | None:
         return self.bodies.get(spot, self.rims.get(spot))
 
-    def _lay_out(self) -> tuple[Form, dict[int, Drawn]]:
+    def _lay_out(self, forms: Sequence[Form]) -> tuple[Form, dict[int, Drawn]]:
         """The largest form in which all the cells in view find room, and their places."""
         camera, cells = self.camera, self.cells
         columns, rows, room = camera.width, camera.height, camera.room(LEAST_WIDTH)
         points = enumerate(camera.to_screens((cell.x, cell.y) for cell in cells))
         seen = {n: (x, y) for n, (x, y) in points if 0 <= x < columns and 0 <= y < rows}
-        for form in (ROUND, SMALL, TIGHT, DOT):
+        for form in forms:
             sizes = {size: self._box(size, form) for size in {cell.size for cell in cells}}
             spare = MOST_FILLED - sum(math.prod(sizes[cell.size]) for cell in cells) / room
             if spare < 0:

@@ -26,8 +26,8 @@ from vwtui.ui.widgets.readout import LogPanel, Panel, Readout, labelled
 
 NARROWEST = 25
 """The columns of the side panel."""
-_LEGEND = {
-    f"{POINTER}B 3t": "Blue's in 3 ticks",
+_LEGEND = {f"{POINTER}B 3t": "Blue's in 3 ticks"}
+_SWARM_LEGEND = {
     POINTER * 2: "the largest attack",
     worth_of(2): "breeds more",
     FULL: "full: use it",
@@ -87,7 +87,8 @@ class Inspector(Panel):
         subject = controls.pointed if controls.pointed is not None else next(iter(selected), None)
         if subject is None:
             self.retitle("Inspector")
-            legend = _numbers_legend(controls.colour) | _LEGEND if battle.rule_set.travels else {}
+            legend = _numbers_legend(controls.colour) | _LEGEND
+            legend |= _SWARM_LEGEND if battle.rule_set.travels else {}
             keys = (
                 Content.assemble(f"{mark:<7}", (words, MUTED)) for mark, words in legend.items()
             )

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from vwtui.games.virus.analysis.forecast import Forecast, Rehearsal
+from vwtui.games.virus.core import Cell
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Attack, Send
 from vwtui.games.virus.rules.swarm import Swarm, flight_ticks, land
@@ -110,17 +111,26 @@ def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Land
     line = battle.supply_lines.get(target)
     pours = line is not None and battle.reaches(target, line)
 
-    def is_enough(viruses: int) -> bool:
-        cell, sent, is_pouring = battle.core.cells[target].copy(), defaultdict(list), pours
-        for swarm in _first(swarms, viruses):
-            sent[swarm.arrives - now].append(swarm)
-        for tick in range(1, max([settled, *sent]) + 1):
+    def play(cell: Cell, is_pouring: bool, ticks: range, sent: Landings) -> bool:
+        """Returns whether the cell's own supply line still drains it."""
+        for tick in ticks:
             if is_pouring:
                 cell.viruses = 0
             cell.tick()
             if tick in landings or tick in sent:
                 land(cell, [*landings.get(tick, ()), *sent.get(tick, ())])
                 is_pouring &= cell.colour == owner
+        return is_pouring
+
+    # Until the first swarm lands, every try goes alike.
+    met, first = battle.core.cells[target].copy(), swarms[0].arrives - now
+    pours = play(met, pours, range(1, first), {})
+
+    def is_enough(viruses: int) -> bool:
+        cell, sent = met.copy(), defaultdict(list)
+        for swarm in _first(swarms, viruses):
+            sent[swarm.arrives - now].append(swarm)
+        play(cell, pours, range(first, max([settled, *sent]) + 1), sent)
         return cell.colour == colour
 
     # More can be too few again, once it waits for a farther swarm. So each swarm is tried in turn.
