@@ -42,8 +42,9 @@ STORM_SECONDS = 10
 
 def await_bytes(terminal, marker):
     """Reads raw, since drawing the screen here would be counted as the program's time."""
-    seen = b""
+    seen, deadline = b"", time.monotonic() + 60
     while marker not in seen:
+        assert time.monotonic() < deadline, f"no {marker} came"
         seen += os.read(terminal.master, 1 << 20)
 
 
@@ -72,7 +73,7 @@ def start_up():
 def click_to_repaint(folder):
     print(f"Click to repaint at 200x60 and 2×, {CLICKS} clicks (target: 95th percentile 50 ms)")
     large, siege = ["--cells", 200, "--seed", 1], ["--map", siege_map(folder), "--opponent", "idle"]
-    select, gather = ("R", b"Click a target"), ("77", b"lands in")
+    select, gather = ("R", b"Click a target"), ("88", b"lands in")
     standard, swarm = (("--rules", rules, "--opponent") for rules in ("standard", "swarm"))
     cases = {
         "standard, 200 cells, master": ([*large, *standard, "master"], *select),

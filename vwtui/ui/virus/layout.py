@@ -1,7 +1,7 @@
 """Gives each cell a box of characters of its own, as near to its true place as the others allow."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -10,8 +10,10 @@ Spot = tuple[int, int]
 
 JOSTLES, MOST_SHOVES = 8, 1_500
 """The rounds of pushing apart, and the most pushes in them all: a crowd gets fewer rounds."""
-FARTHEST_STEP = 40
-"""How many columns a box may be put from where it wants to be."""
+NEAR_STEP, FARTHEST_STEP = 14, 40
+"""How many columns a box may be put from where it wants to be: as a rule, and as a last resort."""
+CROWD = 50
+"""With more boxes than this, the last resort would scramble the map: smaller cells do better."""
 
 
 class Box(NamedTuple):
@@ -22,38 +24,64 @@ class Box(NamedTuple):
     height: int
 
 
-@lru_cache(maxsize=4)  # a click repaints the map, and moves no cell
-def pack(boxes: tuple[Box, ...], columns: int, rows: int, air: float) -> list[Spot] | None:
-    """The top left corner of each box, or None if one of them finds no room.
+class Layout(NamedTuple):
+    boxes: dict[int, Box]
+    corners: dict[int, Spot]
+    """The top left corner of each box."""
 
-    `air` is the columns that boxes keep between them where they can.
+
+def lay_out(
+    boxes: dict[int, Box], columns: int, rows: int, air: float, last: Layout | None = None
+) -> Layout | None:
+    """Returns None if a box finds no room. Boxes keep `air` columns apart where they can.
+
+    A box that was in the `last` layout keeps its place, so that it stays under the mouse, unless
+    that would put one that has moved too far from its own.
     """
+    if last and last.boxes == boxes:
+        return last
+    middles = dict(zip(boxes, _jostled(list(boxes.values()), columns, rows, air), strict=True))
+    wanted = {
+        n: (
+            max(0, min(round(middles[n].real - box.width / 2), columns - box.width)),
+            max(0, min(round(middles[n].imag / 2 - box.height / 2), rows - box.height)),
+        )
+        for n, box in boxes.items()
+    }
+    kept = {n: last.corners[n] for n in boxes if last.boxes.get(n) == boxes[n]} if last else {}
+    moved = {n: corner for n, corner in wanted.items() if n not in kept}
+    corners = _packed(boxes, kept | moved, columns, rows, NEAR_STEP) if kept else None
+    farthest = NEAR_STEP if air and len(boxes) > CROWD else FARTHEST_STEP
+    corners = corners or _packed(boxes, wanted, columns, rows, farthest)
+    return None if corners is None else Layout(boxes, corners)
+
+
+def _packed(
+    boxes: dict[int, Box], wanted: dict[int, Spot], columns: int, rows: int, farthest: int
+) -> dict[int, Spot] | None:
+    """Puts each in turn at the free corner that is nearest to the one it wants."""
     filled = [0] * rows  # a bit for each column
-    corners = []
-    for box, middle in zip(boxes, _jostled(boxes, columns, rows, air), strict=True):
-        left = max(0, min(round(middle.real - box.width / 2), columns - box.width))
-        top = max(0, min(round(middle.imag / 2 - box.height / 2), rows - box.height))
-        for across, down in _steps():
+    corners = {}
+    for number, (left, top) in wanted.items():
+        _, _, width, height = boxes[number]
+        for across, down in _steps(farthest):
             x, y = left + across, top + down
-            if 0 <= x <= columns - box.width and 0 <= y <= rows - box.height:
-                bits = (1 << box.width) - 1 << x
-                if not any(row & bits for row in filled[y : y + box.height]):
+            if 0 <= x <= columns - width and 0 <= y <= rows - height:
+                bits = (1 << width) - 1 << x
+                if not any(row & bits for row in filled[y : y + height]):
                     break
         else:
             return None
-        filled[y : y + box.height] = (row | bits for row in filled[y : y + box.height])
-        corners.append((x, y))
+        filled[y : y + height] = (row | bits for row in filled[y : y + height])
+        corners[number] = x, y
     return corners
 
 
 @cache
-def _steps() -> list[Spot]:
+def _steps(farthest: int) -> list[Spot]:
     """Shortest first. A row is as long as two columns."""
-    across, down = (
-        range(-FARTHEST_STEP, FARTHEST_STEP),
-        range(-FARTHEST_STEP // 2, FARTHEST_STEP // 2),
-    )
-    return sorted(product(across, down), key=lambda step: step[0] ** 2 + 4 * step[1] ** 2)
+    steps = product(range(-farthest, farthest + 1), range(-(farthest // 2), farthest // 2 + 1))
+    return sorted(steps, key=lambda step: step[0] ** 2 + 4 * step[1] ** 2)
 
 
 def _jostled(boxes: Sequence[Box], columns: int, rows: int, air: float) -> list[complex]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.rules.view import CellView, is_full
 from vwtui.ui.themes import text_on
-from vwtui.ui.virus.layout import Box, Spot, pack
+from vwtui.ui.virus.layout import Box, Layout, Spot, lay_out
 from vwtui.ui.virus.looks import FACES, FULL, colour_of, letter_of, short_count, worth_of
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas, Ink
@@ -94,13 +94,15 @@ class Painter:
         cells: Sequence[CellView],
         last: "Painter | None" = None,
     ) -> None:
-        """Until the view changes, cells never grow back from their form in the `last` picture."""
+        """While the view stays the same, cells keep their form and places in the `last` picture."""
         self.canvas, self.camera, self.cells = canvas, camera, cells
         self.palette, self._scale = canvas.palette, camera.scale
         self._view: object = camera.width, camera.height, camera.zoom
-        largest = FORMS.index(last.form) if last and last._view == self._view else 0
         self.form: Form
-        self.form, self.drawn = self._lay_out(FORMS[largest:])
+        self._layout: Layout
+        self.form, self._layout = self._lay_out(last if last and last._view == self._view else None)
+        boxes, corners = self._layout
+        self.drawn = {n: _place(corners[n], boxes[n], self.form) for n in corners}
         self.bodies: dict[Spot, int] = {}
         """Whose body, sign or bracket each character shows. Nothing is drawn over these."""
         self.rims: dict[Spot, int] = {}
@@ -118,27 +120,26 @@ class Painter:
     def cell_at(self, spot: Spot) -> int | None:
         return self.bodies.get(spot, self.rims.get(spot))
 
-    def _lay_out(self, forms: Sequence[Form]) -> tuple[Form, dict[int, Drawn]]:
+    def _lay_out(self, last: "Painter | None") -> tuple[Form, Layout]:
         """The largest form in which all the cells in view find room, and their places."""
         camera, cells = self.camera, self.cells
         columns, rows, room = camera.width, camera.height, camera.room(LEAST_WIDTH)
         points = enumerate(camera.to_screens((cell.x, cell.y) for cell in cells))
         seen = {n: (x, y) for n, (x, y) in points if 0 <= x < columns and 0 <= y < rows}
-        for form in forms:
+        for form in FORMS[FORMS.index(last.form) if last else 0 :]:
             sizes = {size: self._box(size, form) for size in {cell.size for cell in cells}}
             spare = MOST_FILLED - sum(math.prod(sizes[cell.size]) for cell in cells) / room
             if spare < 0:
                 continue
             lift, air = form.headroom / 2, self.AIR * min(1, 5 * spare) * form.headroom
-            boxes = tuple(Box(x, y - lift, *sizes[cells[n].size]) for n, (x, y) in seen.items())
-            if (corners := pack(boxes, columns, rows, air)) is not None:
-                return form, {
-                    number: _place(corner, box.width, box.height, form)
-                    for number, box, corner in zip(seen, boxes, corners, strict=True)
-                }
+            boxes = {n: Box(x, y - lift, *sizes[cells[n].size]) for n, (x, y) in seen.items()}
+            if layout := lay_out(boxes, columns, rows, air, last._layout if last else None):
+                return form, layout
         # With hardly a character for each, the teams' cells lie over the neutral ones.
-        piled = sorted(seen, key=lambda n: cells[n].colour != NEUTRAL)
-        return DOT, {n: _place((int(seen[n][0]), int(seen[n][1])), 1, 1, DOT) for n in piled}
+        piled = {
+            n: Box(*seen[n], 1, 1) for n in sorted(seen, key=lambda n: cells[n].colour != NEUTRAL)
+        }
+        return DOT, Layout(piled, {n: (int(box.x), int(box.y)) for n, box in piled.items()})
 
     def _true_width(self, size: float) -> int:
         return round(min(WIDTH * math.sqrt(size), WIDEST) * self._scale)
@@ -225,7 +226,7 @@ class Painter:
 _UPSIDE_DOWN = str.maketrans("▼↓", "▲↑")
 
 
-def _place(corner: Spot, width: int, height: int, form: Form) -> Drawn:
-    left, top = corner
+def _place(corner: Spot, box: Box, form: Form) -> Drawn:
+    (left, top), (_, _, width, height) = corner, box
     body = range(top + form.headroom, top + height)
     return Drawn(left + (width - 1) // 2, body[len(body) // 2], width - 1, body)
