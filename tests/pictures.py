@@ -95,7 +95,7 @@ async def film(seed, alarm, cell):
                 return None
             for frame in range(FRAMES_A_TICK):
                 screen.board.clock = SimpleNamespace(
-                    progress=frame / FRAMES_A_TICK, is_running=False
+                    progress=frame / FRAMES_A_TICK, is_running=True
                 )
                 if key := KEYS.get((tick, frame)):
                     await pilot.press(key)

@@ -165,7 +165,8 @@ class StreamPainter:
             if abs(bow) / 4 >= least or abs(bow) > max(3, (far - near) / 2.5):
                 break
             route = straight._replace(bow=bow)
-            hidden = sum(spot_of(route.at(n / 12)) in self._painter.bodies for n in range(1, 11))
+            passed = (self._painter.bodies.get(spot_of(route.at(n / 12))) for n in range(1, 11))
+            hidden = sum(cell not in (None, source) for cell in passed)
             if hidden + abs(bow) / 4 < least:
                 least, best = hidden + abs(bow) / 4, route
         return best
