@@ -202,3 +202,19 @@ def test_an_order_stands(why):
     before = live.game.dump()
     player.take_back()
     assert not player.can_take_back and live.game.dump() == before
+
+
+async def test_another_program_does_not_write_over_an_order_that_replaced_one_taken_back():
+    first = LiveGame(ALONE, new_save(None, ALONE, "ours"))
+    player = Listener(first, 0).player
+    player.order([Attack(0, 3)])
+    await first.save()
+    opened = open_save(Database(), "ours")
+    second = LiveGame(opened.setup, partial(SaveWriter.resuming, Database(), opened), opened.moment)
+    player.take_back()
+    player.order([SetMood(0, "Busy")])
+    first.close()
+    second.match.play_turn()
+    second.close()
+    assert (first.autosave.name, second.autosave.name) == ("ours", "ours-2")
+    assert open_save(Database(), "ours").moment.snapshot["game"] == first.game.dump()

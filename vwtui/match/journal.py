@@ -16,8 +16,6 @@ CHAPTER_CHARACTERS = 250_000
 class Chapter(NamedTuple):
     start: Moment
     lines: list[str]
-    was_cut: bool = False
-    """Whether orders were taken back, so that a save may hold more of it than is true."""
 
 
 class Progress(NamedTuple):
@@ -28,6 +26,8 @@ class Progress(NamedTuple):
     result: Json | None
     decided: bool
     """Whether the game is over for the person, who may be out while others play on."""
+    cuts: int
+    """How often orders have been taken back. The save may still hold them."""
 
 
 class MatchJournal:
@@ -37,6 +37,7 @@ class MatchJournal:
 
     def __init__(self, seq: int = 0) -> None:
         self.seq = seq
+        self._cuts = 0
         self._chapters: list[Chapter] = []
         self._keeper = NoteKeeper()
 
@@ -60,8 +61,9 @@ class MatchJournal:
         return seq >= self._chapters[-1].start.seq
 
     def cut_to(self, seq: int) -> None:
-        start, lines, _ = self._chapters[-1]
-        self._chapters[-1], self.seq = Chapter(start, lines[: seq - start.seq], was_cut=True), seq
+        start, lines = self._chapters[-1]
+        del lines[seq - start.seq :]
+        self.seq, self._cuts = seq, self._cuts + 1
 
     def progress(self, screen: Json | None = None) -> Progress:
         """Returns what is not saved yet, with `screen`: the speed, selection and zoom."""
@@ -72,7 +74,7 @@ class MatchJournal:
         chapters = (*closed, current._replace(lines=list(current.lines)))
         result, seat = self.match.result(), self.match.setup.person
         decided = seat is not None and (result is not None or self.match.game.is_out(seat))
-        return Progress(chapters, present, result, decided)
+        return Progress(chapters, present, result, decided, self._cuts)
 
     def forget(self, saved: Progress) -> None:
         """Drop the chapters that `saved` held in full."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, Self
+from uuid import uuid4
 
 from sqlalchemy import insert, literal
 from sqlmodel import Session, col, delete, select
@@ -63,6 +64,7 @@ class SaveWriter:
         """The save's `seq` when this writer last wrote or opened it."""
         self._own_seq = 0
         """The game's own `seq` then. It is lower if the latest snapshot was damaged."""
+        self._cuts = 0
         self._decided = False
         """Whether the game was already over for the player, so that it is not counted again."""
 
@@ -97,8 +99,8 @@ class SaveWriter:
                 row = self._new_row(session, progress)
                 if self.name and self._replace and not self._save:
                     row.rename(session, self.name, replace=True)
+            displaced = self._save and self._save.uid != row.uid
             self._store(session, row, progress, moments)
-        displaced = self._save and self._save.uid != row.uid
         self._remember(row, progress)
         return "in a new save" if displaced else "in place"
 
@@ -129,6 +131,7 @@ class SaveWriter:
 
     def _remember(self, row: GameRow, progress: Progress) -> None:
         self._decided |= progress.decided
+        self._cuts = progress.cuts
         self._save, self.name = SavePoint(row.id, row.uid, row.tick), row.name
         self._stored_seq = self._own_seq = row.seq
         self.is_original = row.begun is not None
@@ -159,9 +162,9 @@ class SaveWriter:
         only_opened = self._save and (self._save.uid, self._own_seq) == (row.uid, present.seq)
         if row.seq > self._own_seq:  # drop what came after the snapshot that we resumed from
             _drop_from(session, row.id, self._own_seq + 1)
-        for chapter in progress.chapters:
-            if chapter.was_cut:
-                _drop_from(session, row.id, chapter.start.seq)
+        if progress.cuts != self._cuts:
+            _drop_from(session, row.id, progress.chapters[0].start.seq)
+            row.uid = uuid4().hex  # another program that has it open cannot tell by `seq` alone
         put_moments(session, row.id, moments)
         _drop_stale_snapshots(session, row.id)
         if self.hosting:

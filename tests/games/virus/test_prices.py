@@ -92,3 +92,24 @@ def test_where_sends_land_at_once_only_the_cells_in_range_count(viruses, orders)
     )
     battle = battle_of(*cells, spot(9, 9, "Blue"), rules="standard")
     assert prices(battle, [0, 2], [1]) == {1: (21, orders)}
+
+
+def test_a_cell_whose_line_would_pass_all_help_on_has_no_price():
+    reds = spot(0, 0, "Red"), spot(-1, 1, "Red", viruses=90), spot(-2, -2, "Red")
+    battle = battle_of(*reds, spot(2.9, 0, "Blue", viruses=90), rules="swarm")
+    battle.apply(1, Attack(3, 0))
+    assert prices(battle, [1], [0])[0].orders
+    battle.apply(0, Supply(0, 2))
+    assert prices(battle, [1], [0]) == {}
+
+
+@pytest.mark.parametrize(("lines", "is_priced"), [(1, True), (90, False)])
+def test_a_price_is_never_taken_from_a_forecast_that_stopped_too_soon(lines, is_priced):
+    blues = [spot(3 + n % 10, n // 10, "Blue") for n in range(lines + 1)]
+    reds = spot(-30, 0, "Red", viruses=90_000), spot(1, 0, "Red")
+    battle = battle_of(*reds, *blues, rules="swarm")
+    for line in range(lines):
+        battle.apply(1, Supply(3 + line, 2))
+    found = prices(battle, [0], [2])
+    assert bool(found) == is_priced
+    assert all(owner_after(battle, 2, price.orders) == "Red" for price in found.values())

@@ -20,7 +20,7 @@ def label_of(field, cell, up=0):
     drawn = field.drawn[cell]
     left = max(0, drawn.column - drawn.width // 2)
     text = rows_of(field)[drawn.row - up][left : drawn.column + (drawn.width + 1) // 2]
-    return re.sub(r"[▀-▟⠀-⣿\[\]◀▶◢◣◤◥←-↙ ]", "", text)
+    return re.sub(r"[▀-▟⠀-⣿\[\]»«◀▶◢◣◤◥←-↙ ]", "", text)
 
 
 def sign_of(field, cell):

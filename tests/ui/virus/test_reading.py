@@ -20,8 +20,8 @@ async def test_no_frame_of_a_real_fight_hides_a_cell_or_damages_a_label(size):
         for board.game in ticks_of("level7", 11):
             for _ in frames_of(board) if board.game.tick in range(20, 70, 3) else ():
                 assert damage_on(board.field) == []
-        drawn = board.field.drawn[0]
         board.show()
+        drawn = board.field.drawn[0]
         board.field._canvas.put(drawn.column, drawn.row, "x", "red")
         assert damage_on(board.field)
 
@@ -102,3 +102,12 @@ async def test_a_notice_covers_no_cell_and_no_button(words):
         assert not any(notice.overlaps(widget.region) for widget in others)
         assert (board.field.region == before) == (len(words) < 70)
         assert "Resign" in screen_text(pilot.app) and damage_on(board.field) == []
+
+
+@pytest.mark.parametrize("cells", [20, 28])
+async def test_cells_show_their_ids_when_asked_even_on_one_line(cells):
+    async with playing(person_setup(rules="swarm", cells=cells), (72, 22)) as (_, board):
+        board.numbered = True
+        board.show()
+        ids = re.findall(r"#(\d+)", "\n".join(rows_of(board.field)))
+        assert sorted(map(int, ids)) == list(range(cells))

@@ -8,7 +8,7 @@ from vwtui.games.virus.rules.view import CellView
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.controls import Controls
 from vwtui.ui.virus.looks import MARKS, POINTER, WITHIN_MEANS, colour_of, letter_of
-from vwtui.ui.virus.painter import DOT, LEAST_WIDTH, Look, Painter, Text
+from vwtui.ui.virus.painter import DOT, LEAST_WIDTH, ROUND, SMALL, TIGHT, Look, Painter, Text
 from vwtui.ui.virus.streams import Stream, StreamPainter, streams_of
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas
@@ -37,8 +37,11 @@ class BattlePainter(Painter):
         self._cells()
         attacks = (each.target for each in streams if each.is_attack and each.sources.total())
         self._signs(most_attacked=next(attacks, None))
+        if controls.numbered and self.form in (SMALL, TIGHT):  # it has no room for its id inside
+            for cell in self.drawn:
+                self._sign(cell, (f"#{cell}", palette.text, palette.ground))
         if controls.mode != "move" and controls.pointed not in (None, *self._selected):
-            self._bracket(controls.pointed or 0, "▶◀", palette.accent)
+            self._bracket(controls.pointed or 0, "»«", palette.accent)
         for cell in controls.selected:
             self._bracket(cell, "[]", palette.text)
         for stream in streams:
@@ -68,7 +71,7 @@ class BattlePainter(Painter):
         elif is_far and (cell.colour == NEUTRAL or (self._selected and not is_crowded)):
             ink = palette.muted if cell.colour == NEUTRAL else blend(colour, palette.text, 0.3)
             colour = blend(colour, palette.ground, 0.62)
-        if controls.numbered:
+        if controls.numbered and self.form == ROUND:
             face = f"{face[0]}#{cell.id}"
         return Look(colour, ink, face, number, badge)
 

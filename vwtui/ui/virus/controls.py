@@ -193,7 +193,8 @@ class Controls:
         return self._previews[send]
 
     def _just_enough(self, sources: list[int], target: int, at_hand: int) -> Preview:
-        price = prices(self.battle, sources, [target])[target]
+        if (price := prices(self.battle, sources, [target]).get(target)) is None:
+            return Preview((), "no number is sure to be enough")
         if price.orders:
             return preview_orders(self.battle, price.orders)
         if price.viruses:
@@ -238,7 +239,7 @@ class Controls:
             return "defend"
         if not send.good:
             return "short"
-        return "half" if self.amount != "all" else "reinforce" if self.owns(target) else "capture"
+        return "half" if self.amount == "half" else "reinforce" if self.owns(target) else "capture"
 
     def send_half(self, target: int | None) -> Reply | None:
         """Returns None if there is no such send to make."""

@@ -28,7 +28,7 @@ MOST_FILLED = 0.62
 WIDTH, WIDEST = 1.4, 2.3
 """In units: a cell of size 1, and any cell."""
 LEAST_WIDTH = 6
-"""In columns: what the longest text needs, beside a star."""
+"""In columns: what the longest text needs, beside any stars."""
 
 Text = tuple[str, str, str]
 """Characters, their ink and their ground."""
@@ -152,7 +152,7 @@ class Painter:
         least, true = LEAST_WIDTH + (size > 1), self._true_width(size)
         if form == ROUND:
             return max(least, true) + 1, 2 * max(1, (true + 1) // 4) + form.headroom
-        return least + 1 if form.lines else 1, 1 + form.headroom
+        return LEAST_WIDTH + len(worth_of(size)) + 1 if form.lines else 1, 1 + form.headroom
 
     def _look(self, cell: CellView) -> Look:
         colour = colour_of(cell.colour, self.palette)
@@ -171,7 +171,7 @@ class Painter:
         elif self.form == DOT:
             lines, width = (look.badge.strip(FULL) or letter or worth[:1] or "·",), 0
         else:
-            lines = ((number + (look.badge or look.face[0]) + worth)[: drawn.width - 1],)
+            lines = (number + (look.badge or look.face[0]) + worth,)
             width = min(drawn.width, len(lines[0]) + 2)
         rows = range(drawn.rows.start - drawn.row, drawn.rows.stop - drawn.row)
         return _stamp(lines, width, height, rows, look.colour, look.ink, self.palette.ground)

@@ -96,7 +96,11 @@ class Inspector(Panel):
             return
         cell = battle.cells[subject]
         send = controls.preview(subject)
-        self.retitle("Inspector" + " · supplying" * (subject in battle.supply_lines))
+        self.retitle(
+            "Inspector"
+            + f" · #{subject}" * controls.numbered
+            + " · supplying" * (subject in battle.supply_lines)
+        )
         who = f"{name_of(cell.colour)} {FACES[cell.mood]} {cell.mood} {worth_of(cell.size)}"
         # The most telling come first, since a small window cuts off the rest.
         self.show(

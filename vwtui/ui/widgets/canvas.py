@@ -33,7 +33,7 @@ class Canvas:
 
     def __init__(self, width: int, height: int, palette: Palette) -> None:
         self.width, self.height, self.palette = width, height, palette
-        # Blanks have the grid's ink, so that they and the grid marks join into one segment.
+        # Blanks have the grid's ink, to join the editor's grid marks in one segment.
         blank: Ink = (palette.grid, palette.ground, False)
         self.chars = [[" "] * width for _ in range(height)]
         self.inks = [[blank] * width for _ in range(height)]

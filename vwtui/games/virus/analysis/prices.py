@@ -13,6 +13,8 @@ from vwtui.games.virus.rules.swarm import Swarm, flight_ticks, land
 
 Landings = dict[int, list[Swarm]]
 """The swarms that land on one cell, by the ticks from now."""
+HOPELESS = 10**12
+"""If this many do not keep a cell, its own supply line sends them on before the blow."""
 
 
 class Price(NamedTuple):
@@ -27,7 +29,7 @@ def prices(
     """What `sources` must send for each target to be theirs when all now in the air has landed.
 
     The nearest send first, each at most `share` of its viruses. What they lack is priced as if
-    the last of them sent it.
+    the last of them sent it. A target is left out if no number is sure to do it.
     """
     cells, targets = battle.core.cells, list(targets)
     if not battle.rule_set.travels:
@@ -37,8 +39,8 @@ def prices(
     landings = _landings(battle, sources, targets, longest - battle.tick)
     found = {}
     for target, swarms in flights.items():
-        if swarms:
-            viruses = _fewest(battle, target, swarms, landings[target])
+        is_known = swarms and target in landings
+        if is_known and (viruses := _fewest(battle, target, swarms, landings[target])) is not None:
             sent = _first(swarms, viruses) if viruses <= sum(s.viruses for s in swarms) else []
             orders = (_send(each, cells[each.source].viruses) for each in sent)
             found[target] = Price(viruses, tuple(orders))
@@ -69,7 +71,7 @@ def _flights(battle: Battle, sources: Sequence[int], target: int, share: float) 
 def _landings(
     battle: Battle, sources: Sequence[int], targets: Collection[int], ticks: int
 ) -> dict[int, Landings]:
-    """What lands on each target anyway. Only supply lines need a forecast."""
+    """What lands on each target anyway. Supply lines need a forecast, which may stop too soon."""
     found: dict[int, Landings] = {target: defaultdict(list) for target in targets}
     for swarm in battle.swarms:
         if swarm.target in found:
@@ -84,6 +86,8 @@ def _landings(
             found[target] |= {
                 when: list(each.swarms) for when, each in future.landings[target].items()
             }
+            if future.ticks < ticks and not future.game_ends:
+                del found[target]
     return found
 
 
@@ -104,33 +108,38 @@ def _send(swarm: Swarm, held: int) -> Attack:
     return Send(swarm.source, swarm.target, (swarm.viruses + 0.5) / held)  # a share is rounded down
 
 
-def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Landings) -> int:
+def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Landings) -> int | None:
     """Plays the target's own ticks, by itself: a whole forecast for each try would be too slow."""
     colour, now, owner = swarms[0].colour, battle.tick, battle.core.cells[target].colour
     settled = max((swarm.arrives - now for swarm in battle.incoming(target)), default=0)
     line = battle.supply_lines.get(target)
     pours = line is not None and battle.reaches(target, line)
 
-    def play(cell: Cell, is_pouring: bool, ticks: range, sent: Landings) -> bool:
+    def play(cell: Cell, is_pouring: bool, start: int, end: int, sent: Landings) -> bool:
         """Returns whether the cell's own supply line still drains it."""
-        for tick in ticks:
-            if is_pouring:
-                cell.viruses = 0
-            cell.tick()
-            if tick in landings or tick in sent:
-                land(cell, [*landings.get(tick, ()), *sent.get(tick, ())])
-                is_pouring &= cell.colour == owner
+        for stop in sorted({end, *(tick for tick in (*landings, *sent) if start < tick < end)}):
+            for _ in range(start, stop):
+                before, cell.viruses = (
+                    (cell.viruses, cell.defense),
+                    0 if is_pouring else cell.viruses,
+                )
+                cell.tick()
+                if (cell.viruses, cell.defense) == before:
+                    break  # it stays so until the next landing
+            if start < stop and (swarms := [*landings.get(stop, ()), *sent.get(stop, ())]):
+                land(cell, swarms)
+            start, is_pouring = stop, is_pouring and cell.colour == owner
         return is_pouring
 
     # Until the first swarm lands, every try goes alike.
-    met, first = battle.core.cells[target].copy(), swarms[0].arrives - now
-    pours = play(met, pours, range(1, first), {})
+    met, shared = battle.core.cells[target].copy(), swarms[0].arrives - now - 1
+    pours = play(met, pours, 0, shared, {})
 
     def is_enough(viruses: int) -> bool:
         cell, sent = met.copy(), defaultdict(list)
         for swarm in _first(swarms, viruses):
             sent[swarm.arrives - now].append(swarm)
-        play(cell, pours, range(first, max([settled, *sent]) + 1), sent)
+        play(cell, pours, shared, max([shared, settled, *sent]), sent)
         return cell.colour == colour
 
     # More can be too few again, once it waits for a farther swarm. So each swarm is tried in turn.
@@ -142,5 +151,7 @@ def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Land
     else:
         high = low + max(1, swarms[-1].viruses)
         while not is_enough(high):
+            if high > HOPELESS:
+                return None
             high += high - low
     return bisect_left(range(high), True, lo=low, key=is_enough)

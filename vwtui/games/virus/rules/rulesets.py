@@ -177,7 +177,7 @@ class SwarmRules(RuleSet):
     summary = "Viruses take time to fly: see an attack coming, and turn it."
     victory = "is the last side in the game"
     terrains = tuple(terrain.KINDS)
-    last_tiebreak = "viruses in cells"  # the figure on screen counts swarms too
+    last_tiebreak = "viruses in cells"  # and not those in the air
     travels = splits_sends = True
     new_cell = SwarmCell
     traits = swarm.TRAITS

@@ -131,7 +131,7 @@ class _EditingPainter(DraftPainter):
                 if (spot := self.camera.to_character(point.real, point.imag)) not in self.bodies:
                     self.canvas.put(*spot, "✛", colour, bold=True)
                 elif not turn:
-                    self._bracket(self.bodies[spot], "▶◀", colour)
+                    self._bracket(self.bodies[spot], "»«", colour)
 
 
 class DraftPicture(CanvasView):
