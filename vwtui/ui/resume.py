@@ -85,6 +85,7 @@ async def take_over(app: VwtuiApp, parent: SaveInfo, replay: Replay) -> None:
         raise UserError("You are out of the game at this tick: step back first.")
     moment = replay.moment()
     moment.snapshot.pop("screen", None)
+    app.clear_notifications()  # they are about the game that is being left
     make_writer = partial(SaveWriter.branching, app.database, setup, parent, moment.tick)
     await _play_from(app, parent, await _with_consent(app, setup), make_writer, moment)
 

@@ -27,7 +27,7 @@ async def test_paused_orders_are_taken_back_latest_first(hands):
         await click(pilot, board, 0, 2)
         await step(pilot)
         await pilot.press("u")
-        await until(pilot, "Undo is for an order given while paused")
+        await until(pilot, "Nothing to undo")
         assert in_the_air(board) == [(0, 2, 90)]
 
 

@@ -111,3 +111,12 @@ async def test_cells_show_their_ids_when_asked_even_on_one_line(cells):
         board.show()
         ids = re.findall(r"#(\d+)", "\n".join(rows_of(board.field)))
         assert sorted(map(int, ids)) == list(range(cells))
+
+
+async def test_a_cell_that_a_hint_means_has_arrows_as_well_as_its_sign():
+    async with playing(map_setup(*SIEGE, rules="swarm")) as (_, board):
+        board.game.apply(1, Attack(3, 1))
+        board.controls.hinted = 1
+        board.show()
+        assert sign_of(board.field, 1).endswith("▼B 8t")
+        assert "↑↑↑" in rows_of(board.field)[board.field.drawn[1].rows.stop]

@@ -254,7 +254,7 @@ async def test_an_event_points_at_its_cell(gesture):
         if gesture == "key":
             await pilot.press("j")
         else:
-            await getattr(pilot, gesture)(offset=find(pilot, "You took a neutral ★"))
+            await getattr(pilot, gesture)(offset=find(pilot, "You took a ★"))
         await until(pilot, lambda: sign_of(board.field, 2) == "↓↓↓")
 
 

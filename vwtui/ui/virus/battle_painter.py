@@ -107,6 +107,8 @@ class BattlePainter(Painter):
                 words = f"↓{mark or '↓'}↓" if cell in meant else mark
                 texts = [(f" {words} ", text_on(colour), colour)]
             self._sign(cell, *texts)
+        for cell in controls.threats.keys() & meant:  # its sign is taken, so the arrows go under it
+            self._sign(cell, (" ↓↓↓ ", text_on(palette.accent), palette.accent))
 
     def _fate(self, threat: Threat) -> Text:
         """`B 3t`: Blue gets it in 3 ticks. `?`: the draw decides who does. `0`: nobody does."""

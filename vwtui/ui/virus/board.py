@@ -297,9 +297,11 @@ class VirusBoard(Board[Battle]):
             self.player.take_back()
             self._action = None
             self._answer(Reply("The order is taken back."))
+        elif len(self.setup.people) > 1:
+            self._answer(Reply("In a game with a friend, an order stands.", "bad"))
         elif self.seat is not None:
-            only = "given while paused, before the next tick, and in a game with no other person"
-            self._answer(Reply(f"Undo is for an order {only}.", "bad"))
+            words = "Nothing to undo. A paused order can be taken back until the next tick."
+            self._answer(Reply(words, "bad"))
 
     def action_defend(self) -> None:
         self._follow_cursor(self.controls.defend())

@@ -201,14 +201,14 @@ class Painter:
         return True
 
     def _sign(self, cell: int, *texts: Text) -> None:
-        """Write over a cell, or with no headroom perhaps under it."""
+        """Write over a cell, or failing that under it."""
         if drawn := self.drawn.get(cell):
             column = drawn.column - sum(len(text) for text, _, _ in texts) // 2
             turned = [(text.translate(_UPSIDE_DOWN), ink, ground) for text, ink, ground in texts]
             if self._write(cell, column, drawn.rows.start - 1, *texts):
                 self.sign_rows[cell] = drawn.rows.start - 1
             elif self._write(cell, column, drawn.rows.stop, *turned):
-                self.sign_rows[cell] = drawn.rows.stop
+                self.sign_rows.setdefault(cell, drawn.rows.stop)
 
     def _bracket(self, cell: int, pair: str, colour: str) -> None:
         """Beside the cell, or on its edge where a neighbour or the map's end is that close."""

@@ -224,7 +224,7 @@ def notable_events(battle: Battle) -> list[Event]:
 
 def describe(event: Event, controls: Controls) -> tuple[str, str]:
     """Who did it, and the rest of the sentence."""
-    whose = {NEUTRAL: "a neutral", controls.colour: "your"}.get(event.victim, f"{event.victim}'s")
+    whose = {NEUTRAL: "a", controls.colour: "your"}.get(event.victim, f"{event.victim}'s")
     what = worth_of(controls.battle.cells[event.target].size) or "cell"
     verb = "took" if event.kind == "capture" else "wiped"
     return "You" if event.colour == controls.colour else event.colour, f" {verb} {whose} {what}"
@@ -243,7 +243,7 @@ def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, To
     if controls.battle.outcome:
         return (
             "The game is over. {game.pause} shows the result, {play.rewind} rewinds, "
-            "{play.leave} goes to the menu."
+            "{play.leave} leaves."
         ), "plain"
     if controls.mode == "move":
         words = "{virus.arrows:Arrows} aim, {virus.send} moves there, {virus.cancel} cancels."
@@ -310,4 +310,4 @@ def threat_in_words(threat: Threat) -> str:
     else:
         return f"Goes {fall.colour} with {fall.viruses} in {threat.ticks}t"
     coming = f"{threat.viruses} {threat.colour}" if threat.viruses else f"{threat.colour}'s line"
-    return f"{coming} in {threat.ticks}t: {fate}"
+    return f"{coming} in {threat.ticks}t: {fate}" if fall else f"{coming}: {fate}"

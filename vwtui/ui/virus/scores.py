@@ -74,7 +74,7 @@ def summary(battle: Battle, names: Sequence[str], seat: int, palette: Palette) -
         lines.append(who.truncate(22, ellipsis=True, pad=True) + figures)
     if has_tug_of_war(battle):
         lines.append(tug_of_war(battle, seat, palette, 56))
-    caption = f"\n{battle.seats[seat]}'s share of the cells over {battle.tick} ticks"
+    caption = f"\n{battle.seats[seat]}'s share of the teams' cells over {battle.tick} ticks"
     chart = balance_chart(battle, seat, palette, 56, rows=min(3, 8 - len(lines)))
     lines += [Content.styled(caption, MUTED), chart]
     return Content("\n").join(lines)

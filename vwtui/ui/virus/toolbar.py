@@ -26,7 +26,8 @@ class Tool(NamedTuple):
 def tools_for(controls: Controls, *, can_undo: bool, folded: bool, cramped: bool) -> list[Tool]:
     """From left to right. Those that come and go are first, so that they move no other."""
     fold = Tool("virus.fold", "Panel" if folded else "Fold", "fold", cramped)
-    if controls.colour is None or controls.battle.outcome:
+    battle, colour = controls.battle, controls.colour
+    if colour is None or battle.outcome or battle.is_out(battle.seats.index(colour)):
         return [fold]
     tools = [Tool("virus.defend", "Defend", "defend", urgent=True)] if controls.falling else []
     if can_undo:
@@ -34,7 +35,7 @@ def tools_for(controls: Controls, *, can_undo: bool, folded: bool, cramped: bool
     for mood in CHOOSABLE_MOODS if folded else ():
         tools.append(Tool(f"virus.{mood.lower()}", mood, f"mood('{mood}')"))
     tools.append(Tool("virus.select_all", "Select all", "select_all"))
-    for amount in ("half", "enough") if controls.battle.rule_set.splits_sends else ():
+    for amount in ("half", "enough") if battle.rule_set.splits_sends else ():
         is_chosen = controls.amount == amount
         tools.append(Tool(f"virus.{amount}", amount.title(), f"amount('{amount}')", is_chosen))
     return [*tools, fold, Tool("play.resign", "Resign", "screen.resign")]
