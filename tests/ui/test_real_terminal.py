@@ -49,7 +49,7 @@ def test_closing_the_window_saves_and_resume_goes_on_from_there():
         terminal.hang_up()
         terminal.exit_code()
     with Terminal("resume") as terminal:
-        terminal.until("Red turned Busy")
+        terminal.until(lambda: "o_o" in "".join(line[:54] for line in terminal.screen.display))
         assert "PAUSED" in terminal.text and tick_on(terminal) == 5
         terminal.type(".")
         terminal.until("Tick 6")
@@ -92,7 +92,7 @@ main()
 @pytest.mark.slow
 def test_a_paused_game_and_the_menu_fall_silent():
     with Terminal(*GAME, "--paused") as terminal:
-        for key, sign in (("", "mine"), ("m", "tick 0: mine")):
+        for key, sign in (("", "unrated"), ("m", "tick 0: mine")):
             terminal.type(key)
             terminal.until(sign)
             terminal.until(lambda: not terminal.read(1.0))
@@ -158,7 +158,7 @@ def test_teams_and_moods_show_without_full_colour(env, tmp_path):
     home = tmp_path / "my dätä"
     with Terminal(*GAME, "--paused", env={**env, "VWTUI_DB": "", "XDG_DATA_HOME": str(home)}) as t:
         t.until("Tick 0")
-        t.until(lambda: t.text.count("^_^") == 2)
+        t.until(lambda: t.text.count("^_^") == 20)
         t.until(lambda: not t.read(1.0))  # a frame can arrive in several pieces
         field = [line[:54] for line in t.screen.display[1:21]]  # down to the buttons
         assert sorted(re.findall("[A-Z]", "".join(field))) == ["B", "R"]

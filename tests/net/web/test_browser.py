@@ -47,16 +47,16 @@ async def test_a_visitor_uploads_plays_reloads_and_downloads(
         await window.press("Enter")
         await window.until("Outside bots do not run here")
         await window.until("Tick 0")
-        await window.until("▲R")
+        await window.until("R100")
 
-        source, target = window.find("▲R"), window.find(" 12 ")
-        await window.click(" 90")
+        source, target = window.find("R100"), window.find(" 23 ")
+        await window.click("R90")
         await window.until("» selected")
         await tab.evaluate(
             "addEventListener('contextmenu', e => window.menu = !e.defaultPrevented)"
         )
         await window.click(target, button="right")
-        await window.until("r45")
+        await window.until("Sent 45")
         assert await tab.evaluate("window.menu") is False
         await tab.mouse.move(*await window.point(*source))
         await tab.mouse.down()

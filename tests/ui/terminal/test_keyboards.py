@@ -49,7 +49,7 @@ def test_the_number_pad_caps_lock_and_other_layouts_give_orders():
 @pytest.mark.slow
 def test_a_text_field_gets_what_was_typed():
     with Terminal(*GAME, "--paused") as terminal:
-        terminal.until("mine")
+        terminal.until("unrated")
         terminal.type("\x1b[115;65;83u")
         terminal.until("Go on under this name")
         terminal.type("Qй\x1b[113;65;81u\x1b[1081::113;;1081u\x1b[57400;129;49u\x1b[113;;64u")

@@ -19,7 +19,7 @@ def hold(terminal, key, repeats=25):
 @pytest.mark.slow
 def test_keys_and_clicks_at_the_end_of_a_game_answer_nothing():
     with Terminal("play", "virus", "--ticks", "1", "--paused", "--name", "mine") as terminal:
-        terminal.until("mine")
+        terminal.until("unrated")
         terminal.type(".")
         terminal.until(lambda: terminal.type("\r") or "Rematch" in terminal.text)
         terminal.click(*terminal.find("Rematch"))
