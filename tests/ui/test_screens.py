@@ -34,6 +34,7 @@ from vwtui.text import printable
 from vwtui.ui.app import CRASHED
 from vwtui.ui.resume import resume
 from vwtui.ui.screens.replay import ReplayScreen, Timeline, watch_replay
+from vwtui.ui.screens.saves import SavesScreen
 
 
 def ticks_saved():
@@ -299,3 +300,14 @@ async def test_a_key_that_is_still_on_its_way_as_the_app_ends_is_dropped():
         await app._close_all()  # the first step of Textual's ending
         app.post_message(late)
     assert app.return_code != CRASHED
+
+
+async def test_a_click_on_the_list_of_saves_before_it_has_been_read_does_nothing():
+    keep("slow")
+    async with running() as pilot:
+        saves = SavesScreen()
+        async with saves._reloading:
+            await pilot.app.push_screen(saves)
+            await until(pilot, lambda: saves._table.size)
+            await pilot.click(saves._table, (5, 0))
+        await until(pilot, "Result")

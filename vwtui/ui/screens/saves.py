@@ -45,7 +45,8 @@ class SavesScreen(AppScreen):
         self._first_highlighted = highlighted
         self._campaign_names: dict[int, str] = {}
         self._reloading = asyncio.Lock()
-        self._table = DataTable[Text](cursor_type="row", zebra_stripes=True)
+        # Textual crashes at a click on the header of a table that has no columns yet.
+        self._table = DataTable[Text](cursor_type="row", zebra_stripes=True, show_header=False)
         self._detail = Readout(id="hint")
 
     def compose(self) -> ComposeResult:
@@ -84,7 +85,7 @@ class SavesScreen(AppScreen):
 
     def _fill(self, row: int) -> None:
         table = self._table
-        table.clear(columns=True)
+        table.clear(columns=True).show_header = True
         others = sum(width + 2 for width in COLUMNS.values())
         table.add_column("Name", width=max(10, min(70, self.size.width - others - 4)))
         for heading, width in COLUMNS.items():
