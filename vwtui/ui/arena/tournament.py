@@ -27,15 +27,16 @@ from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import confirm
 from vwtui.ui.screens.play import start_game
 from vwtui.ui.widgets.readout import Readout
+from vwtui.ui.widgets.row_table import RowTable
 
 PAGES = {"standings": "Standings", "rivals": "Head to head", "games": "Games"}
 REDRAW_SECONDS = 0.5
 MAX_LISTED_GAMES = 500
 
 
-class ResultTable(DataTable[Text]):
+class ResultTable(RowTable):
     def __init__(self, id: str, title: str) -> None:
-        super().__init__(id=id, cursor_type="row", fixed_columns=2, show_header=False)
+        super().__init__(id=id, fixed_columns=2)
         self.border_title = f" {title} "
         self._shown = Table([], [])
 
@@ -45,7 +46,6 @@ class ResultTable(DataTable[Text]):
         if table.headings != self._shown.headings:
             self._shown = Table(table.headings, [])
             self.clear(columns=True).add_columns(*map(Text, table.headings))
-            self.show_header = True  # not before: Textual crashes at a click on an empty one
         for y, (row, old_row) in enumerate(zip(table.rows, self._shown.rows, strict=False)):
             for x, (value, old_value) in enumerate(zip(row, old_row, strict=True)):
                 if value != old_value:

@@ -20,6 +20,7 @@ from vwtui.ui.screens.base import AppScreen, KeyBar
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.canvas import Canvas, CanvasView
 from vwtui.ui.widgets.readout import Readout
+from vwtui.ui.widgets.row_table import RowTable
 
 LABEL_WIDTH = 13
 MARGIN = 240
@@ -68,7 +69,7 @@ class RecordsScreen(AppScreen):
         super().__init__()
         self._records = records
         self._listed = records.results[-LISTED:][::-1]
-        self._table = DataTable[Text](cursor_type="row", zebra_stripes=True)
+        self._table = RowTable(zebra_stripes=True)
         self._hint = Readout(id="hint")
 
     def compose(self) -> ComposeResult:

@@ -27,6 +27,7 @@ from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import ask_for_name, ask_until_accepted, confirm
 from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.widgets.readout import Readout
+from vwtui.ui.widgets.row_table import RowTable
 from vwtui.writing import FileInTheWay, file_name_for
 
 COLUMNS = {"Game": 10, "Tick": 6, "Result": 14, "Saved": 12}
@@ -45,8 +46,7 @@ class SavesScreen(AppScreen):
         self._first_highlighted = highlighted
         self._campaign_names: dict[int, str] = {}
         self._reloading = asyncio.Lock()
-        # Textual crashes at a click on the header of a table that has no columns yet.
-        self._table = DataTable[Text](cursor_type="row", zebra_stripes=True, show_header=False)
+        self._table = RowTable(zebra_stripes=True)
         self._detail = Readout(id="hint")
 
     def compose(self) -> ComposeResult:
@@ -85,7 +85,7 @@ class SavesScreen(AppScreen):
 
     def _fill(self, row: int) -> None:
         table = self._table
-        table.clear(columns=True).show_header = True
+        table.clear(columns=True)
         others = sum(width + 2 for width in COLUMNS.values())
         table.add_column("Name", width=max(10, min(70, self.size.width - others - 4)))
         for heading, width in COLUMNS.items():
