@@ -4,8 +4,9 @@ from contextlib import asynccontextmanager
 
 from tests.games.virus.fields import settings_of, spot
 from tests.store.saving import journaled
-from tests.ui.driver import SMALL, game_app, settled
+from tests.ui.driver import SMALL, game_app, screen_text, settled
 from vwtui.game import Entrant
+from vwtui.games.virus.rules.orders import Attack
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
 from vwtui.store.writer import SaveWriter
@@ -69,3 +70,28 @@ async def drag(pilot, board, start, end, **options):
     await pilot.hover(board.field, end)
     await pilot.mouse_up(board.field, end)
     await pilot.pause()
+
+
+def siege(**options):
+    return playing(map_setup(*SIEGE, rules="swarm"), **options)
+
+
+async def blue_sends(pilot, board, *sends):
+    for source, target in sends:
+        board.game.apply(1, Attack(source, target))
+    pilot.app.screen.show()
+    await pilot.pause()
+
+
+def find(pilot, text):
+    rows = enumerate(screen_text(pilot.app).splitlines())
+    return next((line.index(text), row) for row, line in rows if text in line)
+
+
+async def click_on(pilot, text):
+    await pilot.click(offset=find(pilot, text))
+    await pilot.pause()
+
+
+def in_the_air(board):
+    return [(swarm.source, swarm.target, swarm.viruses) for swarm in board.game.swarms]

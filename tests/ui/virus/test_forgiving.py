@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.ui.driver import make_app, screen_text, settled, step, until
-from tests.ui.virus.hands import click, playing
-from tests.ui.virus.test_swarm import blue_sends, click_on, in_the_air, siege
+from tests.ui.virus.hands import blue_sends, click, click_on, in_the_air, playing, siege
 from vwtui.match.ladder import quick_match
 from vwtui.store.database import Database
 from vwtui.store.results import list_results

@@ -10,8 +10,20 @@ from textual.color import Color
 
 from tests.games.virus.fields import spot
 from tests.ui.driver import LARGE, make_app, person_setup, screen_text, settled, step, until
-from tests.ui.virus.hands import SIEGE, click, keep, map_setup, place_of, playing
-from tests.ui.virus.reading import label_of, sign_of
+from tests.ui.virus.hands import (
+    SIEGE,
+    blue_sends,
+    click,
+    click_on,
+    find,
+    in_the_air,
+    keep,
+    map_setup,
+    place_of,
+    playing,
+    siege,
+)
+from tests.ui.virus.reading import label_of, rows_of, sign_of
 from vwtui.game import Entrant
 from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.games.virus.rules.orders import Attack, Supply
@@ -19,35 +31,6 @@ from vwtui.match.setup import Setup
 from vwtui.ui.resume import resume
 from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.virus.looks import letter_of, worth_of
-
-
-def siege(**options):
-    return playing(map_setup(*SIEGE, rules="swarm"), **options)
-
-
-async def blue_sends(pilot, board, *sends):
-    for source, target in sends:
-        board.game.apply(1, Attack(source, target))
-    pilot.app.screen.show()
-    await pilot.pause()
-
-
-def find(pilot, text):
-    rows = enumerate(screen_text(pilot.app).splitlines())
-    return next((line.index(text), row) for row, line in rows if text in line)
-
-
-async def click_on(pilot, text):
-    await pilot.click(offset=find(pilot, text))
-    await pilot.pause()
-
-
-def map_text(board):
-    return [board.field.render_line(row).text for row in range(board.field.camera.height)]
-
-
-def in_the_air(board):
-    return [(swarm.source, swarm.target, swarm.viruses) for swarm in board.game.swarms]
 
 
 async def test_a_swarm_moves_with_the_clock_toward_its_target():
@@ -76,7 +59,7 @@ async def test_frames_come_between_ticks_and_stop_in_a_pause(replayed):
         board, pictures = pilot.app.screen.board, set()
 
         def three_in_one_tick():
-            pictures.add((board.game.tick, tuple(map_text(board))))
+            pictures.add((board.game.tick, tuple(rows_of(board.field))))
             return sum(tick == board.game.tick for tick, _ in pictures) >= 3
 
         await pilot.press("space")
@@ -179,7 +162,7 @@ async def test_two_clicks_on_a_target_gather_enough_and_its_capture_bursts():
             board.clock = SimpleNamespace(progress=0.1, is_running=is_running)
             await step(pilot, ticks)
             board.show()
-            assert ("*" in "".join(map_text(board))) == bursts
+            assert ("*" in "".join(rows_of(board.field))) == bursts
         assert board.game.cells[2].colour == "Red"
 
 

@@ -40,25 +40,25 @@ class BattlePainter(Painter):
         if controls.numbered and self.form in (SMALL, TIGHT):  # it has no room for its id inside
             for cell in self.drawn:
                 self._sign(cell, (f"#{cell}", palette.text, palette.ground))
-        if controls.mode != "move" and controls.pointed not in (None, *self._selected):
-            self._bracket(controls.pointed or 0, "»«", palette.accent)
+        pointed = None if controls.mode == "move" else controls.pointed
+        if pointed is not None and pointed not in self._selected:
+            self._bracket(pointed, "»«", palette.accent)
         for cell in controls.selected:
             self._bracket(cell, "[]", palette.text)
         for stream in streams:
             self.streams.paint(stream, colour_of(stream.colour, palette))
         if controls.mode == "move":
             self.canvas.put(*self.camera.to_character(*controls.aim), "✛", palette.accent)
-        elif controls.mode == "send" and (send := controls.preview(controls.pointed)):
-            sources = Counter(dict.fromkeys((order.cell for order in send.orders), 0))
-            for order in send.orders[:1]:
-                self.streams.paint(Stream("", order.target, sources, False), palette.accent)
+        elif controls.mode == "send" and (send := controls.preview(pointed)) and send.orders:
+            sources = Counter({order.cell: 0 for order in send.orders})
+            self.streams.paint(Stream("", send.orders[0].target, sources, False), palette.accent)
 
     def _look(self, cell: CellView) -> Look:
         controls, palette, price = self.controls, self.palette, self._prices.get(cell.id)
         colour, ink, face, number, badge = super()._look(cell)
         if controls.is_target(cell.id):
             number = price.viruses if price else cell.strength + 1
-            badge = WITHIN_MEANS if price and price.orders else badge * (controls.colour is None)
+            badge = WITHIN_MEANS if price and price.orders else ""
         elif controls.owns(cell.id) and (threat := controls.threats.get(cell.id)) and threat.fall:
             badge = "!"
         is_crowded = len(self.cells) > MOST_CELLS_DIMMED

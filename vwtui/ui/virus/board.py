@@ -156,8 +156,9 @@ class VirusBoard(Board[Battle]):
             self.inspector.inspect(controls, self.palette)
             self.moods.offer(controls)
             has_room = field.size.height >= EVENTS_FROM_ROWS or self.seat is None
-            self.events.display = has_room and bool(notable_events(self.game))
-            self.events.show_events(controls, self._marked, self.palette)
+            listed = notable_events(self.game) if has_room else []
+            self.events.display = bool(listed)
+            self.events.show_events(listed, controls, self._marked, self.palette)
         panel = {"folded": field.folded, "cramped": field.is_cramped}
         can_undo = self.player is not None and self.player.can_take_back
         tools = tools_for(controls, can_undo=can_undo, **panel)

@@ -179,14 +179,19 @@ class Painter:
     def _cells(self) -> None:
         stamps = {n: self._stamp_of(self.cells[n], drawn) for n, drawn in self.drawn.items()}
         chars, inks, height = self.canvas.chars, self.canvas.inks, self.camera.height
-        for part, owners in enumerate((self.bodies, self.rims)):
-            for number, stamp in stamps.items():
-                column, row, _, _ = self.drawn[number]
-                for (across, down), drawing in stamp[part].items():
-                    spot = x, y = column + across, row + down
-                    if not part or (0 <= y < height and spot not in self.bodies):
-                        chars[y][x], inks[y][x] = drawing
-                        owners[spot] = number
+        for number, stamp in stamps.items():
+            column, row, _, _ = self.drawn[number]
+            for (across, down), drawing in stamp.body.items():
+                spot = x, y = column + across, row + down
+                chars[y][x], inks[y][x] = drawing
+                self.bodies[spot] = number
+        for number, stamp in stamps.items():
+            column, row, _, _ = self.drawn[number]
+            for (across, down), drawing in stamp.rim.items():
+                spot = x, y = column + across, row + down
+                if 0 <= y < height and spot not in self.bodies:
+                    chars[y][x], inks[y][x] = drawing
+                    self.rims[spot] = number
 
     def _write(self, cell: int, column: int, row: int, *texts: Text) -> bool:
         """Write what belongs to a cell, whole and over no other text, or else return False."""

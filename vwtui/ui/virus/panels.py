@@ -134,9 +134,9 @@ def _outlook(controls: Controls, cell: CellView, send: Preview | None) -> list[C
 
 def _inbound(battle: Battle, cell: int, palette: Palette) -> list[Content]:
     """The viruses on their way to the cell, team by team."""
-    lines = []
+    lines, incoming = [], battle.incoming(cell)
     for team in battle.seats:
-        if swarms := [swarm for swarm in battle.incoming(cell) if swarm.colour == team]:
+        if swarms := [swarm for swarm in incoming if swarm.colour == team]:
             ticks = sorted({swarm.arrives - battle.tick for swarm in swarms})
             when = f"{ticks[0]}-{ticks[-1]}" if len(ticks) > 1 else ticks[0]
             words = f"→ {sum(swarm.viruses for swarm in swarms)} {team} in {when}t"
@@ -194,8 +194,10 @@ class EventLog(LogPanel):
         super().__init__(with_keys("Events · {virus.event} shows where"))
         self._listed: list[Event] = []
 
-    def show_events(self, controls: Controls, marked: Event | None, palette: Palette) -> None:
-        self._listed, lines = notable_events(controls.battle)[::-1], []
+    def show_events(
+        self, listed: list[Event], controls: Controls, marked: Event | None, palette: Palette
+    ) -> None:
+        self._listed, lines = listed[::-1], []
         first = self._listed.index(marked) + 1 - self.size.height if marked in self._listed else 0
         del self._listed[: max(0, first)]
         for event in self._listed:

@@ -146,7 +146,7 @@ class Forecast:
         self.landings, self._owners = rehearsal.landings, rehearsal.owners
         self.states: dict[int, list[State]] = {number: [] for number in self._owners}
         """The states of each watched cell, by the ticks from now."""
-        self.ticks = self.work = 0
+        self.ticks = spent = 0
         horizon = max([horizon, *(swarm.arrives - rehearsal.tick for swarm in rehearsal.swarms)])
         futures = [rehearsal]
         while True:
@@ -160,13 +160,13 @@ class Forecast:
                 break
             draws = [(future, future.turn_orders()) for future in going]
             work = sum(future.work_of_a_tick() * len(orders) for future, orders in draws)
-            if self.ticks and self.work + work > MOST_WORK:
+            if self.ticks and spent + work > MOST_WORK:
                 break
             futures = [future for future in futures if future.outcome]
             futures += [after for future, orders in draws for after in future.play_each(orders)]
             if len(futures) > 1:
                 futures = list({future.position(): future for future in futures}.values())
-            self.ticks, self.work = self.ticks + 1, self.work + work
+            self.ticks, spent = self.ticks + 1, spent + work
 
     def _note(self, futures: Sequence[Rehearsal]) -> None:
         first, *others = (future.core.cells for future in futures)

@@ -31,8 +31,6 @@ class Preview(NamedTuple):
     """Whether the target changes hands to the sender, if only for a time."""
     exposed: tuple[int, ...] = ()
     """The senders that then fall, or whose supply lines feed a cell that does."""
-    work: int = 0
-    """The work that the order's forecast took."""
 
 
 def preview_send(battle: Battle, sources: Sequence[int], target: int, share: float = 1) -> Preview:
@@ -81,7 +79,6 @@ def preview_orders(battle: Battle, wanted: Sequence[Attack]) -> Preview:
         saves=saves,
         captures=fate.capture is not None,
         exposed=tuple(o.cell for o in orders if any(map(future.changes, fed[o.cell]))),
-        work=future.work,
     )
 
 

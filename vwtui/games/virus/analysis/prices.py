@@ -9,7 +9,7 @@ from vwtui.games.virus.analysis.forecast import Forecast, Rehearsal
 from vwtui.games.virus.core import Cell
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Attack, Send
-from vwtui.games.virus.rules.swarm import Swarm, flight_ticks, land
+from vwtui.games.virus.rules.swarm import Swarm, land
 
 Landings = dict[int, list[Swarm]]
 """The swarms that land on one cell, by the ticks from now."""
@@ -57,13 +57,10 @@ def _at_once(battle: Battle, sources: Sequence[int], target: int) -> Price:
 
 def _flights(battle: Battle, sources: Sequence[int], target: int, share: float) -> list[Swarm]:
     """The swarms that would leave, soonest to land first."""
-    cells, now, swarms = battle.core.cells, battle.tick, []
-    for number in sources:
-        if number != target:
-            cell = cells[number]
-            arrives = now + flight_ticks(cell.distance(cells[target]), cell.mood)
-            viruses, angry = int(cell.viruses * share), cell.mood == "Angry"
-            swarms.append(Swarm(cell.colour, viruses, number, target, arrives, now, angry))
+    cells, launch = battle.core.cells, battle.rule_set.launch
+    sends = (Send(source, target, share) for source in sources if source != target)
+    launched = (launch(cells[send.cell].copy(), cells[target], send, battle.tick) for send in sends)
+    swarms = [swarm for swarm in launched if swarm]
     swarms.sort(key=lambda swarm: (swarm.arrives, -swarm.viruses))
     return [swarm for swarm in swarms if swarm.viruses] or swarms[:1]
 
@@ -108,6 +105,17 @@ def _send(swarm: Swarm, held: int) -> Attack:
     return Send(swarm.source, swarm.target, (swarm.viruses + 0.5) / held)  # a share is rounded down
 
 
+def _wait(cell: Cell, ticks: int, *, is_pouring: bool) -> None:
+    """Play ticks in which nothing lands on the cell."""
+    for _ in range(ticks):
+        before = cell.viruses, cell.defense
+        if is_pouring:
+            cell.viruses = 0
+        cell.tick()
+        if (cell.viruses, cell.defense) == before:
+            break  # it stays so until the next landing
+
+
 def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Landings) -> int | None:
     """Plays the target's own ticks, by itself: a whole forecast for each try would be too slow."""
     colour, now, owner = swarms[0].colour, battle.tick, battle.core.cells[target].colour
@@ -118,16 +126,9 @@ def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Land
     def play(cell: Cell, is_pouring: bool, start: int, end: int, sent: Landings) -> bool:
         """Returns whether the cell's own supply line still drains it."""
         for stop in sorted({end, *(tick for tick in (*landings, *sent) if start < tick < end)}):
-            for _ in range(start, stop):
-                before, cell.viruses = (
-                    (cell.viruses, cell.defense),
-                    0 if is_pouring else cell.viruses,
-                )
-                cell.tick()
-                if (cell.viruses, cell.defense) == before:
-                    break  # it stays so until the next landing
-            if start < stop and (swarms := [*landings.get(stop, ()), *sent.get(stop, ())]):
-                land(cell, swarms)
+            _wait(cell, stop - start, is_pouring=is_pouring)
+            if start < stop and (landing := [*landings.get(stop, ()), *sent.get(stop, ())]):
+                land(cell, landing)
             start, is_pouring = stop, is_pouring and cell.colour == owner
         return is_pouring
 
