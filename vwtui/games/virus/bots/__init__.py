@@ -1,7 +1,7 @@
-"""The built-in opponents: those with names, weakest first, and then the numbered levels."""
+"""The built-in opponents: those with names, weakest first, then the levels, plain and in style."""
 
 from vwtui.games.virus.api import VirusBot
-from vwtui.games.virus.bots.instant.casual import LEVELS, Easy, Normal
+from vwtui.games.virus.bots.instant.casual import LEVELS, STYLED, Easy, Normal
 from vwtui.games.virus.bots.instant.expert import Hard, Master
 from vwtui.games.virus.bots.levels import Opponent
 from vwtui.games.virus.bots.simple import Idle, Random
@@ -15,6 +15,7 @@ BOTS: dict[str, type[VirusBot]] = {
     "hard": Hard,
     "master": Master,
     **LEVELS,
+    **STYLED,
 }
 LEVEL_OF = {
     name: level
@@ -27,7 +28,7 @@ LEVEL_OF = {
 
 def opponents(rule_set: RuleSet) -> dict[str, str]:
     """Each opponent once, weakest first, with its label for a picker."""
-    named = {name: name for name in BOTS if name not in LEVELS}
+    named = {name: name for name in BOTS if name not in LEVELS | STYLED}
     if not rule_set.travels:  # the levels only imitate `easy` there
         return named
     also = {LEVEL_OF[name]: f", {name}" for name in named if name in LEVEL_OF}

@@ -4,6 +4,7 @@ from vwtui.games.virus.api import MOOD_COST, Order, View
 from vwtui.games.virus.bots.instant.sandbox import Sandbox
 from vwtui.games.virus.bots.instant.walking import find_ways, walk
 from vwtui.games.virus.bots.levels import SKILLS, Opponent, Skill
+from vwtui.games.virus.bots.levels.styles import STYLES, Style
 from vwtui.rng import Rng
 
 
@@ -95,8 +96,14 @@ class Level(Opponent):
         return one_chore(view, self.rng) if self.skill.is_ready(self, view.tick) else []
 
 
-def level_with(skill: Skill, name: str = "Level") -> type[Level]:
-    return type(name, (Level,), {"skill": skill, "__doc__": skill.summary()})
+def level_with(skill: Skill, style: Style | None = None) -> type[Level]:
+    summary = f"{style.name} {style.face}: {style.habit}" if style else skill.summary()
+    return type("Level", (Level,), {"skill": skill, "style": style, "__doc__": summary})
 
 
-LEVELS = {f"level{n}": level_with(skill, f"Level{n}") for n, skill in SKILLS.items()}
+LEVELS = {f"level{n}": level_with(skill) for n, skill in SKILLS.items()}
+STYLED = {
+    f"{name}:{key}": level_with(level.skill, style)
+    for name, level in LEVELS.items()
+    for key, style in STYLES.items()
+}

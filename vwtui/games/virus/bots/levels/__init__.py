@@ -7,6 +7,7 @@ from typing import ClassVar
 from vwtui.games.virus.api import Order, View, VirusBot
 from vwtui.games.virus.bots.levels.commands import captures, gatherings, mood_changes, sieges, walks
 from vwtui.games.virus.bots.levels.skills import SKILLS, Skill
+from vwtui.games.virus.bots.levels.styles import Style
 from vwtui.games.virus.bots.levels.survey import Command, Survey, marked_cells, noticed
 from vwtui.games.virus.rules.rulesets import RULE_SETS
 
@@ -20,6 +21,7 @@ class Opponent(VirusBot):
     """A bot that plays by `skill` where viruses travel, and else by `instant_turn`."""
 
     skill: ClassVar[Skill]
+    style: ClassVar[Style | None] = None
 
     def turn(self, view: View) -> Iterable[Order]:
         return self.swarm_turn(view) if RULE_SETS[view.rules].travels else self.instant_turn(view)
