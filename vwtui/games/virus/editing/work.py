@@ -24,7 +24,7 @@ from vwtui.files import (
     text_of,
 )
 from vwtui.game import Json
-from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.core import DEFAULT_RANGE, NEUTRAL
 from vwtui.games.virus.editing.cells import coordinates, own_mirror
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.toml_text import rewritten
@@ -216,11 +216,11 @@ def empty_draft() -> Draft:
 
 def generated_draft(kind: str, count: int, teams: int, seed: int) -> Draft:
     """Values that are the default are left out, as a person would write the file."""
-    defaults = {"colour": NEUTRAL} | {name: trait.default for name, trait in TRAITS.items()}
+    plain = DEFAULT_RULES.new_cell(0, 0, NEUTRAL, DEFAULT_RANGE)
+    keys = "colour", "viruses", "mood", "defense", "attackRange", *TRAITS
     cells = {}
     for number, cell in enumerate(DEFAULT_RULES.deal(count, teams, seed, kind), 1):
-        values = {key: getattr(cell, key) for key in ("colour", "viruses", *TRAITS)}
-        own = {key: value for key, value in values.items() if value != defaults.get(key)}
+        own = {key: getattr(cell, key) for key in keys if getattr(cell, key) != getattr(plain, key)}
         cells[-number] = coordinates(complex(cell.x, cell.y)) | own
     draft = replace(empty_draft(), cells=cells)
     return replace(draft, mirror=own_mirror(draft))

@@ -7,7 +7,6 @@ from vwtui import checks
 from vwtui.game import Json
 from vwtui.games.virus.core import (
     CHOOSABLE_MOODS,
-    DEFAULT_RANGE,
     MOOD_COST,
     MOODS,
     NEUTRAL,
@@ -187,8 +186,9 @@ class SwarmRules(RuleSet):
         cells: list[Cell] = []
         for site in terrain.generate(kind, count, teams, seed):
             colour = NEUTRAL if site.seat is None else TEAMS[site.seat]
-            cell = SwarmCell(site.x, site.y, colour, DEFAULT_RANGE, size=site.size)
-            cell.viruses = site.garrison
+            cell = SwarmCell(site.x, site.y, colour, site.reach, size=site.size)
+            cell.set_mood(site.mood)
+            cell.viruses, cell.defense = site.garrison, site.defense
             cell.moveTo(site.x, site.y)
             cells.append(cell)
         return cells

@@ -34,11 +34,14 @@ class Site(NamedTuple):
     seat: int | None
     size: int
     garrison: int
+    mood: str
+    defense: int
+    reach: float
 
 
 def kind_for(seed: int) -> str:
     """The kind of map that a seed gives when none is asked for."""
-    return Rng(seed).choice(list(KINDS))
+    return list(KINDS)[int(Rng(seed).random() * len(KINDS))]
 
 
 def generate(kind: str | None, count: int, teams: int, seed: int) -> list[Site]:
@@ -130,11 +133,12 @@ def _sites(draft: _Draft) -> list[Site]:
 
     sites = []
     for cell in sorted(land.island_of, key=lambda cell: cell != start):
-        size, fewest, most = parts.get(cell, kinds.PLAIN)
+        size, fewest, most, mood, defense, reach = parts.get(cell, kinds.PLAIN)
         garrison = rng.randint(fewest, most)
         copies = land.orbit(cell)
         leftmost = copies.index(min(copies, key=lambda copy: copy.real))
         for seat, copy in enumerate(copies[leftmost:] + copies[:leftmost]):
             x, y = round(copy.real, 10) + 0.0, round(copy.imag, 10) + 0.0  # + 0.0 mends -0.0
-            sites.append(Site(x, y, seat if cell == start else None, size, garrison))
+            owner = seat if cell == start else None
+            sites.append(Site(x, y, owner, size, garrison, mood, defense, reach))
     return sites

@@ -8,9 +8,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from vwtui.arithmetic import hypot
+from vwtui.games.virus.core import MOODS
 from vwtui.games.virus.maps.terrain.land import (
     LONG_HOP,
     MAINLAND,
+    RANGE,
     SHORT_HOP,
     SPACING,
     STRAIT,
@@ -23,14 +25,21 @@ from vwtui.games.virus.maps.terrain.land import (
 DUEL_STRETCH = 1.65
 # With fewer cells to a team, there is none to spare for an outpost.
 OUTPOST_FROM = 4
+# Not even an Angry cell reaches this far without a walk.
+BEYOND_ANGER = 5.3
+# The open ground between a wall's middle line and each homeland.
+WALL_CLEARANCE = 3.5
 
 
 class Worth(NamedTuple):
-    """A cell's size, and the bounds of its garrison."""
+    """A cell's size, the bounds of its garrison, and what makes it a fort, a wall or a gun."""
 
     size: int
     fewest: int
     most: int
+    mood: str = "Happy"
+    defense: int = MOODS["Happy"].max_defense
+    reach: float = RANGE
 
 
 START = Worth(1, 40, 40)
@@ -40,6 +49,10 @@ STRONGHOLD = Worth(1, 40, 55)
 PRIZE = Worth(2, 28, 42)
 CROWN = Worth(3, 45, 55)
 OUTPOST = Worth(2, 10, 24)  # just out of range, and cheap enough to repay the walk
+TREASURE = Worth(2, 5, 12)  # nearly free, once a gun brings it in reach
+FORT = Worth(3, 10, 20, "Stoic", MOODS["Stoic"].max_defense)
+WALL = Worth(1, 5, 10, defense=180)
+GUN = Worth(1, 30, 40, reach=6.5)  # above an Angry cell's range, so that no view hides it
 
 # Plain cells are promoted at random until a map has these shares of large cells and strongholds.
 LARGE_SHARE = 0.2
@@ -172,13 +185,86 @@ def _pass(land: Land) -> Layout:
     return Layout(home, special | _outposts(land, _towards(gate + side), outposts))
 
 
+def _guns(land: Land) -> Layout:
+    rng = land.rng
+    bearing = _bearing(land, tilt=0.25)
+    gun = land.hub(bearing + rng.uniform(-0.3, 0.3))
+    road = land.step(gun, bearing + rng.uniform(-0.2, 0.2))
+    flank = bearing + math.pi / land.teams
+    turns = (-0.22, 0.22) if land.teams == 2 and land.orbits > 7 else (rng.uniform(-0.1, 0.1),)
+    islets = [land.add(cmath.rect(rng.uniform(5.7, 6.2), flank + turn)) for turn in turns]
+    copies = [copy for islet in islets for copy in land.orbit(islet)]
+    middle = road + cmath.rect(1.5 + math.sqrt(land.spare), bearing + rng.uniform(-0.3, 0.3))
+    clear = BEYOND_ANGER if land.teams == 2 else STRAIT[0]
+    _settle(land, middle, lambda point: min(abs(point - copy) for copy in copies) > clear)
+    return Layout(2 * middle, {gun: GUN} | dict.fromkeys(islets, TREASURE))
+
+
+def _wall(land: Land) -> Layout:
+    rng, half = land.rng, math.pi / land.teams
+    bearing = _bearing(land, tilt=0.15)
+    along = cmath.rect(1, bearing + half)
+    length = max(1, round(0.65 * math.sqrt(land.orbits)) - (not land.has_centre))
+    # It zigzags, to be in range of both homelands while they are far out of each other's.
+    side = 1 if length % 2 else -1
+    wall = [land.hub(bearing + half + side * 1.6 / land.teams)]
+    for _ in range(length):
+        side = -side
+        wall.append(land.add(along * complex((wall[-1] / along).real + 2.1, side)))
+    land.step(wall[-1], bearing + half - math.pi / 2)
+
+    def is_clear(point: complex) -> bool:
+        point /= cmath.rect(1, bearing)
+        return point.real * math.sin(half) - abs(point.imag) * math.cos(half) > WALL_CLEARANCE
+
+    depth = WALL_CLEARANCE / math.sin(half) + 0.6 * math.sqrt(land.spare)
+    _settle(land, cmath.rect(depth, bearing), is_clear)
+    home = cmath.rect(3 * depth, bearing + rng.uniform(-0.5, 0.5))
+    return Layout(home, dict.fromkeys(wall, WALL))
+
+
+def _forts(land: Land) -> Layout:
+    """The riches are in the forts themselves, since a cell would walk round one to a prize."""
+    bearing = _bearing(land, tilt=0.3)
+    flank = bearing + math.pi / land.teams
+    land.hub(flank)
+    remoteness = _remoteness(_stretch(land) ** 1.2)
+    land.spread(remoteness, land.spare, hop=LONG_HOP, links=2)
+    _fill(land, remoteness, leave=0)
+
+    def nearest_first(point: complex) -> list[complex]:
+        return sorted(land.island_of, key=lambda c: min(abs(p - point) for p in land.orbit(c)))
+
+    # They stand apart on the flanks, where neighbours can fight over them.
+    home = nearest_first(cmath.rect(3 * _radius(land), bearing))[0]
+    forts: dict[complex, Worth] = {}
+    for cell in nearest_first(cmath.rect(_radius(land), flank)):
+        is_apart = all(c not in forts for near in land.in_range(cell) for c in land.orbit(near))
+        if is_apart and cell != home and len(forts) < round(LARGE_SHARE * land.orbits):
+            forts[cell] = FORT
+    return Layout(home, forts)
+
+
 KINDS = {
     "field": Kind("Open ground, with a wide front and nowhere to hide.", _field),
     "ring": Kind("A loop with two fronts, and a short cut across the middle.", _ring),
     "islands": Kind("Clusters out of each other's range: walk, or turn Angry, to cross.", _islands),
     "heart": Kind("Thin arms wind in to a rich and well-guarded centre.", _heart),
     "pass": Kind("Roomy homelands, joined by one narrow and guarded road.", _pass),
+    "guns": Kind("Race for the guns in the middle: they reach the rich islets.", _guns),
+    "wall": Kind("A crumbling wall parts the sides. The last blow takes each piece.", _wall),
+    "forts": Kind("Rich forts, hard to take and to lose: save up for one great blow.", _forts),
 }
+
+
+def _settle(land: Land, middle: complex, is_allowed: Callable[[complex], bool]) -> None:
+    """Place all the spare cells about `middle`, on allowed ground."""
+    older = len(land.island_of)
+    if land.spare < 2:
+        raise Cramped
+    _fill(land, lambda point: abs(point - middle) if is_allowed(point) else math.inf, leave=0)
+    if not all(map(is_allowed, list(land.island_of)[older:])):
+        raise Cramped
 
 
 def _fill(land: Land, cost: Cost, leave: int, island: int = MAINLAND) -> None:
