@@ -12,7 +12,12 @@ from hypothesis import strategies as st
 from tests.reach import half_the_examples
 from vwtui.errors import UserError
 from vwtui.games.virus.maps.terrain import KINDS, generate, kind_for
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.rulesets import SWARM
+from vwtui.games.virus.rules.swarm import ANGRY_RANGE
 
+PLAIN_KINDS = "field", "ring", "islands", "heart", "pass"
+"""Those without guns, walls or forts."""
 kinds = st.sampled_from(list(KINDS))
 team_counts = st.integers(2, 4)
 every_kind = pytest.mark.parametrize("kind", KINDS)
@@ -36,6 +41,10 @@ def targets(sites, start):
     return [site for site in sites if site.seat is None and distance(site, start) <= 3]
 
 
+def guns(sites):
+    return [site for site in sites if site.reach > ANGRY_RANGE]
+
+
 def check_playable(kind, count, teams, seed):
     sites = generate(kind, count, teams, seed)
     starts, neutrals = sites[:teams], sites[teams:]
@@ -45,7 +54,8 @@ def check_playable(kind, count, teams, seed):
     assert {start.garrison for start in starts} == {40}
     assert all(5 <= site.garrison <= 55 and site.size in (1, 2, 3) for site in sites)
     assert all(distance(a, b) >= 2.2 for a, b in combinations(sites, 2))
-    assert linked(sites, starts[0], 4.8) == set(sites)
+    beyond = set(sites) - linked(sites, starts[0], 4.8)
+    assert all(any(distance(gun, site) <= gun.reach for gun in guns(sites)) for site in beyond)
     if kind != "islands":
         assert linked(sites, starts[0], 3) >= set(starts)
     for start in starts:
@@ -87,7 +97,7 @@ def test_every_seat_has_the_same_cells_ranges_and_flight_times(kind, count, team
     copy = {site: turned(site) for site in sites}
     for site in sites:
         next_seat = None if site.seat is None else (site.seat + 1) % teams
-        assert copy[site][2:] == (next_seat, site.size, site.garrison)
+        assert copy[site][2:] == (next_seat, *site[3:])
     for a, b in combinations(sites, 2):
         here, there = distance(a, b), distance(copy[a], copy[b])
         if teams == 3:
@@ -98,7 +108,7 @@ def test_every_seat_has_the_same_cells_ranges_and_flight_times(kind, count, team
 
 
 @half_the_examples
-@given(kinds, st.integers(20, 120), team_counts, st.integers())
+@given(st.sampled_from(PLAIN_KINDS), st.integers(20, 120), team_counts, st.integers())
 def test_a_large_cell_lies_a_short_walk_out_of_range(kind, count, teams, seed):
     sites = generate(kind, count, teams, seed)
     in_reach = set().union(*(linked(sites, start, 3) for start in sites[:teams]))
@@ -148,17 +158,70 @@ def test_each_kind_has_its_own_character(seed):
     assert not chokepoints(maps["field"])
 
 
+def usual_maps(kind, teams):
+    counts = range({2: 14, 3: 15, 4: 20}[teams], 31)
+    return [generate(kind, count, teams, seed=count) for count in counts]
+
+
+@pytest.mark.parametrize("teams", [2, 3, 4])
+def test_guns_reach_the_islets_but_the_nearest_one_reaches_no_rivals_start(teams):
+    for sites in usual_maps("guns", teams):
+        islets = set(sites) - linked(sites, sites[0], 3)
+        assert {islet.size for islet in islets} == {2}
+        assert all(any(distance(gun, i) <= gun.reach for gun in guns(sites)) for i in islets)
+        gun = min(guns(sites), key=lambda gun: distance(gun, sites[0]))
+        assert all(distance(gun, rival) > gun.reach for rival in sites[1:teams])
+
+
+@pytest.mark.parametrize("teams", [2, 3, 4])
+def test_not_even_an_angry_cell_reaches_over_the_wall(teams):
+    for sites in usual_maps("wall", teams):
+        open_ground = [site for site in sites if site.defense < 100]
+        homeland = linked(open_ground, sites[0], ANGRY_RANGE + 1)
+        assert len(homeland) * teams == len(open_ground)
+
+
+@pytest.mark.parametrize("teams", [2, 3, 4])
+def test_forts_are_the_only_large_cells_and_stand_apart(teams):
+    for sites in usual_maps("forts", teams):
+        forts = [site for site in sites if site.size > 1]
+        assert {(fort.size, fort.mood, fort.defense) for fort in forts} == {(3, "Stoic", 30)}
+        assert len(forts) >= teams
+        assert all(distance(a, b) > 3 for a, b in combinations(forts, 2))
+
+
+@pytest.mark.parametrize("kind", ["guns", "wall", "forts"])
+def test_the_rules_deal_each_special_cell(kind):
+    dealt = [(c.mood, c.defense, c.attackRange) for c in SWARM.deal(20, 2, 1, kind)]
+    assert dealt == [(s.mood, s.defense, s.reach) for s in generate(kind, 20, 2, 1)]
+    assert len(set(dealt)) == 2
+
+
+def test_a_view_does_not_hide_an_angry_guns_range():
+    cells = SWARM.deal(20, 2, 1, "guns")
+    number, gun = max(enumerate(cells), key=lambda pair: pair[1].attackRange)
+    gun.set_mood("Angry")
+    battle = Battle(cells, SWARM, None, 1)
+    seen = Battle.seen_in(battle.view(0), battle.briefing()).core.cells[number]
+    seen.set_mood("Busy")
+    assert seen.attackRange == 6.5
+
+
 def test_a_seed_chooses_the_kind_when_none_is_given():
     assert {kind_for(seed) for seed in range(50)} == set(KINDS)
     for seed in range(10):
         assert generate(None, 20, 2, seed) == generate(kind_for(seed), 20, 2, seed)
 
 
-def test_a_seed_gives_the_same_layout_on_every_python():
+@pytest.mark.parametrize(
+    ("names", "digest"),
+    [(PLAIN_KINDS, "7943cfe14df1"), (("guns", "wall", "forts"), "e7b8afca1dcd")],
+)
+def test_a_seed_gives_the_same_layout_on_every_python(names, digest):
     places = [
-        site[:3] for kind in KINDS for teams in (2, 3, 4) for site in generate(kind, 40, teams, 7)
+        site[:3] for kind in names for teams in (2, 3, 4) for site in generate(kind, 40, teams, 7)
     ]
-    assert hashlib.sha256(repr(places).encode()).hexdigest()[:12] == "7943cfe14df1"
+    assert hashlib.sha256(repr(places).encode()).hexdigest()[:12] == digest
 
 
 @pytest.mark.parametrize(

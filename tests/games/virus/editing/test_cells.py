@@ -15,6 +15,7 @@ from vwtui.games.virus.editing.folders import built_in_missions
 from vwtui.games.virus.editing.problems import problems_of
 from vwtui.games.virus.editing.work import Work, empty_draft, generated_draft
 from vwtui.games.virus.maps.terrain import KINDS
+from vwtui.games.virus.rules.rulesets import SWARM
 
 
 def layout(draft):
@@ -94,6 +95,12 @@ def test_a_generated_map_opens_mirrored_and_sound(teams):
     for kind in KINDS:
         draft = generated_draft(kind, 20, teams, seed=1)
         assert (draft.mirror, texts(draft)) == (teams, [])
+
+
+@pytest.mark.parametrize("kind", ["guns", "wall", "forts"])
+def test_a_generated_map_keeps_its_special_cells(kind):
+    built = generated_draft(kind, 20, 2, seed=1).built()
+    assert list(map(vars, built)) == list(map(vars, SWARM.deal(20, 2, 1, kind)))
 
 
 def test_no_built_in_mission_is_refused_or_overlaps():

@@ -76,7 +76,12 @@ def _drafts(kind: str, count: int, teams: int, rng: Rng) -> list[_Draft]:
         land = Land(count, teams, rng)
         with suppress(Cramped):
             home, special = KINDS[kind].lay_out(land)
-            drafts.append(_Draft(land, _start(land, home), special))
+            start = _start(land, home)
+            for gun in (cell for cell, worth in special.items() if worth == kinds.GUN):
+                # Whoever took a gun that covers two starts could strike a rival's at once.
+                if sum(abs(gun - copy) <= kinds.GUN.reach for copy in land.orbit(start)) > 1:
+                    raise Cramped
+            drafts.append(_Draft(land, start, special))
             if len(drafts) == DRAFTS or count > CROWD or not _misfit(drafts[-1]):
                 break
     return drafts

@@ -238,10 +238,12 @@ def _forts(land: Land) -> Layout:
     # They stand apart on the flanks, where neighbours can fight over them.
     home = nearest_first(cmath.rect(3 * _radius(land), bearing))[0]
     forts: dict[complex, Worth] = {}
+    built: set[complex] = set()
     for cell in nearest_first(cmath.rect(_radius(land), flank)):
-        is_apart = all(c not in forts for near in land.in_range(cell) for c in land.orbit(near))
+        is_apart = not any(c in built or c in land.orbit(cell) for c in land.in_range(cell))
         if is_apart and cell != home and len(forts) < round(LARGE_SHARE * land.orbits):
             forts[cell] = FORT
+            built.update(land.orbit(cell))
     return Layout(home, forts)
 
 
