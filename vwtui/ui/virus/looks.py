@@ -1,6 +1,8 @@
 """How teams and moods are told apart: by colour, and always by letter or shape as well."""
 
-from vwtui.games.virus.core import NEUTRAL, TEAMS
+from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS
+from vwtui.games.virus.rules.swarm import ANGRY_RANGE
+from vwtui.games.virus.rules.view import CellView
 from vwtui.ui.themes import Palette
 
 FACES = {"Happy": "^_^", "Busy": "o_o", "Angry": ">_<", "Stoic": "-_-"}
@@ -9,6 +11,8 @@ MARKS = {"capture": "◆", "keep": "♥"}
 """Drawn over the cells that a mission's objective names."""
 FULL = "▲"
 """On a cell that has stopped breeding."""
+GUN, WALL = "⊕", "▒"
+"""On a cell with more range, or more defense, than any mood gives."""
 WITHIN_MEANS = "✓"
 """On a target for which the selection has enough."""
 POINTER = "▼"
@@ -33,6 +37,12 @@ def name_of(team: str) -> str:
 
 def worth_of(size: float) -> str:
     return "" if size <= 1 else "★" if size < 3 else "★★"
+
+
+def build_of(cell: CellView) -> str:
+    if cell.attackRange > ANGRY_RANGE:
+        return GUN
+    return WALL if cell.defense > MOODS["Stoic"].max_defense else ""
 
 
 def stars_of(count: int) -> str:

@@ -9,7 +9,7 @@ from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.rules.view import CellView, is_full
 from vwtui.ui.themes import text_on
 from vwtui.ui.virus.layout import Box, Layout, Spot, lay_out
-from vwtui.ui.virus.looks import FACES, FULL, colour_of, letter_of, short_count, worth_of
+from vwtui.ui.virus.looks import FACES, FULL, build_of, colour_of, letter_of, short_count, worth_of
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas, Ink
 from vwtui.ui.widgets.discs import oval
@@ -160,18 +160,18 @@ class Painter:
 
     def _stamp_of(self, cell: CellView, drawn: Drawn) -> Stamp:
         look, letter, worth = self._look(cell), letter_of(cell.colour), worth_of(cell.size)
-        number, height = letter + short_count(look.number), 3.0
+        number, height, build = letter + short_count(look.number), 3.0, build_of(cell)
         lines: tuple[str, ...]
         if self.form == ROUND:
-            lines = look.face + worth + look.badge, number
+            lines = look.face + build + worth + look.badge, number
             snug, true = max(map(len, lines)) + 2, self._true_width(cell.size)
             # The text is in the middle only if it and the cell are both odd or both even.
             width = min(drawn.width, max(snug, true - (true - snug) % 2))
             height = max(3.5 + width / 4, min(width, true))
         elif self.form == DOT:
-            lines, width = (look.badge.strip(FULL) or letter or worth[:1] or "·",), 0
+            lines, width = (look.badge.strip(FULL) or letter or build or worth[:1] or "·",), 0
         else:
-            lines = (number + (look.badge or look.face[0]) + worth,)
+            lines = (number + (look.badge or build or look.face[0]) + worth,)
             width = min(drawn.width, len(lines[0]) + 2)
         rows = range(drawn.rows.start - drawn.row, drawn.rows.stop - drawn.row)
         return _stamp(lines, width, height, rows, look.colour, look.ink, self.palette.ground)

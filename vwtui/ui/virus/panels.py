@@ -20,7 +20,18 @@ from vwtui.text import counted
 from vwtui.ui.keys import key_of, with_keys
 from vwtui.ui.themes import MUTED, Palette
 from vwtui.ui.virus.controls import Controls, send_in_words
-from vwtui.ui.virus.looks import FACES, FULL, POINTER, WITHIN_MEANS, name_of, text_style, worth_of
+from vwtui.ui.virus.looks import (
+    FACES,
+    FULL,
+    GUN,
+    POINTER,
+    WALL,
+    WITHIN_MEANS,
+    build_of,
+    name_of,
+    text_style,
+    worth_of,
+)
 from vwtui.ui.widgets.board import Tone
 from vwtui.ui.widgets.readout import LogPanel, Panel, Readout, labelled
 
@@ -32,6 +43,7 @@ _SWARM_LEGEND = {
     worth_of(2): "breeds more",
     FULL: "full: use it",
 }
+_BUILD_LEGEND = {GUN: "gun: long range", WALL: "wall: crumbling"}
 _AIM = "{virus.arrows:arrows} and {virus.send}"
 
 
@@ -87,7 +99,8 @@ class Inspector(Panel):
         subject = controls.pointed if controls.pointed is not None else next(iter(selected), None)
         if subject is None:
             self.retitle("Inspector")
-            legend = _numbers_legend(controls.colour) | _LEGEND
+            builds = {mark: _BUILD_LEGEND[mark] for mark in map(build_of, battle.cells) if mark}
+            legend = _numbers_legend(controls.colour) | builds | _LEGEND
             legend |= _SWARM_LEGEND if battle.rule_set.travels else {}
             keys = (
                 Content.assemble(f"{mark:<7}", (words, MUTED)) for mark, words in legend.items()
@@ -105,6 +118,7 @@ class Inspector(Panel):
         # The most telling come first, since a small window cuts off the rest.
         self.show(
             Content.styled(who, f"bold {text_style(cell.colour, palette)}"),
+            *[Content(f"{GUN} gun: range {cell.attackRange:g}")] * (build_of(cell) == GUN),
             labelled(Viruses=_population(cell)),
             labelled(Defense=_defense(cell)),
             *_outlook(controls, cell, send),
@@ -295,7 +309,8 @@ def _about_pointed(controls: Controls) -> str:
     cell, threat = controls.battle.cells[controls.pointed], controls.threats.get(controls.pointed)
     size = f", size {cell.size:g}" if cell.size != 1 else ""
     held = f"viruses {cell.viruses}, defense {cell.defense}"
-    words = f"{name_of(cell.colour)} {cell.mood}{size}: {held}."
+    reach = f", range {cell.attackRange:g}" if build_of(cell) == GUN else ""
+    words = f"{name_of(cell.colour)} {cell.mood}{size}: {held}{reach}."
     return f"{words} {threat_in_words(threat)}." if threat else words
 
 
