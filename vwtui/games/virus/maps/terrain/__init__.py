@@ -34,11 +34,14 @@ class Site(NamedTuple):
     seat: int | None
     size: int
     garrison: int
+    mood: str
+    defense: int
+    reach: float
 
 
 def kind_for(seed: int) -> str:
     """The kind of map that a seed gives when none is asked for."""
-    return Rng(seed).choice(list(KINDS))
+    return list(KINDS)[int(Rng(seed).random() * len(KINDS))]
 
 
 def generate(kind: str | None, count: int, teams: int, seed: int) -> list[Site]:
@@ -73,7 +76,12 @@ def _drafts(kind: str, count: int, teams: int, rng: Rng) -> list[_Draft]:
         land = Land(count, teams, rng)
         with suppress(Cramped):
             home, special = KINDS[kind].lay_out(land)
-            drafts.append(_Draft(land, _start(land, home), special))
+            start = _start(land, home)
+            for gun in (cell for cell, worth in special.items() if worth == kinds.GUN):
+                # Whoever took a gun that covers two starts could strike a rival's at once.
+                if sum(abs(gun - copy) <= kinds.GUN.reach for copy in land.orbit(start)) > 1:
+                    raise Cramped
+            drafts.append(_Draft(land, start, special))
             if len(drafts) == DRAFTS or count > CROWD or not _misfit(drafts[-1]):
                 break
     return drafts
@@ -130,11 +138,12 @@ def _sites(draft: _Draft) -> list[Site]:
 
     sites = []
     for cell in sorted(land.island_of, key=lambda cell: cell != start):
-        size, fewest, most = parts.get(cell, kinds.PLAIN)
+        size, fewest, most, mood, defense, reach = parts.get(cell, kinds.PLAIN)
         garrison = rng.randint(fewest, most)
         copies = land.orbit(cell)
         leftmost = copies.index(min(copies, key=lambda copy: copy.real))
         for seat, copy in enumerate(copies[leftmost:] + copies[:leftmost]):
             x, y = round(copy.real, 10) + 0.0, round(copy.imag, 10) + 0.0  # + 0.0 mends -0.0
-            sites.append(Site(x, y, seat if cell == start else None, size, garrison))
+            owner = seat if cell == start else None
+            sites.append(Site(x, y, owner, size, garrison, mood, defense, reach))
     return sites
