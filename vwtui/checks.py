@@ -86,6 +86,20 @@ def choice(value: object, what: str, choices: Iterable[str]) -> str:
     raise UserError(f"unknown {what} {quoted(value)} ({guess}use {', '.join(spellings.values())})")
 
 
+def built_in_bot(value: object, what: str, bots: Mapping[str, object]) -> str:
+    """Like `choice`, but a refusal names the styles once, in place of every `BOT:STYLE`."""
+    styled = [bot.split(":") for bot in bots if ":" in bot]
+    plain, styles = [bot for bot in bots if ":" not in bot], dict.fromkeys(s for _, s in styled)
+    typed = value.strip().casefold() if isinstance(value, str) else ""
+    if (parts := typed.split(":")) in styled:
+        return typed
+    if styled and (parts[-1] in styles or (parts[1:] and parts[0] in plain)):
+        who, example = f"{styled[0][0]} to {styled[-1][0]}", ":".join(styled[0])
+        advice = f"only {who} have styles, as in {example}; they are {', '.join(styles)}"
+        raise UserError(f"unknown {what} {quoted(value)} ({advice})")
+    return choice(value, what, plain)
+
+
 class Problems:
     """Collects the mistakes in a document, so that one error can name them all."""
 

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
@@ -171,6 +171,17 @@ class Option(NamedTuple):
         return f"{self.name} is ignored, because the {self.overridden_by} decides that."
 
 
+class Portrait(NamedTuple):
+    """What a player is told of a style in which built-in bots can play."""
+
+    title: str
+    habit: str
+    weakness: str
+
+
+PLAIN = "plain"
+"""What a picker calls playing in no style."""
+
 MAX_MISSIONS = 200
 """The most missions that one campaign may have."""
 
@@ -240,7 +251,8 @@ class Rules(Generic[ViewT, OrderT]):
     """Makes a game from a view and a briefing's settings. It is None if views hide too much."""
 
     bots: Mapping[str, type[Bot[ViewT, OrderT]]]
-    """The built-in bots, weakest first."""
+    """The built-in bots, weakest first, and then those in a style, which are named `BOT:STYLE`."""
+    styles: Mapping[str, Portrait] = field(default_factory=dict)
     opponents: Callable[[Mapping[str, Any]], Mapping[str, str]] | None = None
     """Takes settings, and returns the bots for a picker with their labels. By default, all."""
     stand_in: str
@@ -282,9 +294,12 @@ class Rules(Generic[ViewT, OrderT]):
     def offered_bots(self, settings: Mapping[str, Any]) -> Mapping[str, str]:
         return self.opponents(settings) if self.opponents else {name: name for name in self.bots}
 
+    def styles_of(self, bot: str) -> list[str]:
+        return [style for style in self.styles if f"{bot}:{style}" in self.bots]
+
     def as_offered(self, bot: str, offered: Iterable[str]) -> str:
-        """Returns the offered bot that plays at the same level as `bot`, or else `bot` itself."""
-        levels = self.ladder.levels if self.ladder else {}
+        """Returns the offered bot that plays just as `bot` does, or else `bot` itself."""
+        levels = self.ladder.levels if self.ladder and ":" not in bot else {}
         same = (each for each in offered if levels.get(each) == levels.get(bot, bot))
         return next(same, bot)
 

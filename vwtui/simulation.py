@@ -157,7 +157,7 @@ def _check_options(rules: AnyRules, options: Mapping[str, Any]) -> None:
 
 def _bot_for(rules: AnyRules, player: Player) -> AnyBot:
     if isinstance(player, str):
-        return rules.bots[checks.choice(player, f"built-in {rules.name} bot", rules.bots)]()
+        return rules.bots[checks.built_in_bot(player, f"built-in {rules.name} bot", rules.bots)]()
     if isinstance(player, Bot):
         return player
     if not callable(player):

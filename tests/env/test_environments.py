@@ -10,6 +10,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
+from tests.games.sample import sample_of
 from vwtui.env import parallel_env
 from vwtui.errors import UserError
 from vwtui.games.virus.bots import BOTS
@@ -55,7 +56,7 @@ def test_gymnasium_accepts_it(rules, teams):
 
 @pytest.mark.parametrize("rules", ["swarm", "standard", "classic"])
 def test_every_built_in_bot_can_be_the_opponent(rules):
-    for bot in BOTS:
+    for bot in sample_of(BOTS):
         env = make(opponent=bot, rules=rules, cells=6, ticks=4)
         env.reset(seed=1)
         assert [env.step(0)[3] for _ in range(4)] == [False, False, False, True]

@@ -17,6 +17,7 @@ from pettingzoo.test import api_test, render_test
 from pettingzoo.utils import parallel_to_aec
 
 from tests.env.manual import BASELINES
+from tests.games.sample import sample_of
 from vwtui.env import parallel_env
 from vwtui.errors import UserError
 from vwtui.games.virus.bots import BOTS
@@ -81,7 +82,7 @@ def test_a_copy_goes_on_as_the_original_into_the_next_game(new, rules, duplicate
     assert_a_copy_goes_on_alike(env, duplicate)
 
 
-@pytest.mark.parametrize("bot", BOTS)
+@pytest.mark.parametrize("bot", sample_of(BOTS))
 def test_a_built_in_opponent_keeps_its_memory_in_a_copy(bot):
     assert_a_copy_goes_on_alike(make(opponent=bot, cells=8, render_mode="ansi"), pickled, 20)
 

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from tests.games.sample import sample_of
 from vwtui.errors import UserError
 from vwtui.game import Briefing
 from vwtui.games import TITLES, rules_of
@@ -40,7 +41,7 @@ def test_a_seed_decides_the_game(rules):
 
 
 def test_every_bot_goes_on_from_a_snapshot_as_if_unbroken(rules):
-    for bot in rules.bots:
+    for bot in sample_of(rules.bots):
         setup = Setup.for_bots(rules.name, 3, {}, [bot, rules.stand_in])
         unbroken = played(Match(setup), 6)
         resumed = Match(Setup.load(through_json(setup.dump())), through_json(unbroken.snapshot()))

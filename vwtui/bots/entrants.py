@@ -145,7 +145,7 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
     else:
         folder = None
         try:
-            bot = checks.choice(bot, f"{rules.name} bot", rules.bots)
+            bot = checks.built_in_bot(bot, f"{rules.name} bot", rules.bots)
         except UserError as error:
             if os.path.exists(expand_home(bot)):
                 advice = f"for one student's folder or zip, write {STUDENT}{bot}"

@@ -57,16 +57,26 @@ def bots() -> None:
 @json_option
 def list_bots(game: str | None, as_json: bool) -> None:
     """List the built-in bots, weakest first. The word `list` may be left out."""
+    games = [rules_of(name) for name in (TITLES if game is None else [game])]
     found = [
         {"name": name, "game": rules.name, "summary": bot_summary(bot)}
-        for rules in map(rules_of, TITLES if game is None else [game])
+        | ({"styles": styles} if (styles := rules.styles_of(name)) else {})
+        for rules in games
         for name, bot in rules.bots.items()
+        if ":" not in name
     ]
     if as_json:
         print_json(found)
-    else:
-        columns = ("game", "name", "summary") if game is None else ("name", "summary")
-        print_folded(columns, [[bot[column] for column in columns] for bot in found])
+        return
+    columns = ("game", "name", "summary") if game is None else ("name", "summary")
+    print_folded(columns, [[bot[column] for column in columns] for bot in found])
+    if rows := [
+        (f"levelN:{name}", f"{style.title} {style.habit} Weakness: {style.weakness}")
+        for rules in games
+        for name, style in rules.styles.items()
+    ]:
+        click.echo()
+        print_folded(("in a style", "how it plays, under the swarm rules"), rows)
 
 
 def _check_command(rules: AnyRules) -> click.Command:

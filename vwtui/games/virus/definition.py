@@ -6,10 +6,11 @@ from typing import Any
 
 from vwtui import checks
 from vwtui.errors import UserError
-from vwtui.game import Friends, Json, Ladder, Missions, Rules
+from vwtui.game import Friends, Json, Ladder, Missions, Portrait, Rules
 from vwtui.games.virus import setup
 from vwtui.games.virus.bots import BOTS, LEVEL_OF, opponents
 from vwtui.games.virus.bots.instant.casual import LEVELS
+from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.campaigns.mission import stars_earned
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Order, Resign, decode_order, encode_order
@@ -66,6 +67,7 @@ RULES = Rules[View, Order](
     decode_view=decode_view,
     imagine=Battle.seen_in,
     bots=BOTS,
+    styles={key: Portrait(f"{s.name} {s.face}", s.habit, s.weakness) for key, s in STYLES.items()},
     opponents=lambda given: opponents(rule_set_named(given.get("rules") or DEFAULT_RULES.name)),
     stand_in="normal",
     starter=Path(__file__).with_name("starter.py"),

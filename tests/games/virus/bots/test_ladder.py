@@ -40,7 +40,10 @@ MAPS = {
 
 
 def test_the_levels_are_named_weakest_first():
-    assert tuple(BOTS) == (*NAMED, *(f"level{n}" for n in range(1, 11)))
+    assert tuple(name for name in BOTS if ":" not in name) == (
+        *NAMED,
+        *(f"level{n}" for n in range(1, 11)),
+    )
     assert [name for name, bot in BOTS.items() if bot.thinks_long] == ["master"]
 
 

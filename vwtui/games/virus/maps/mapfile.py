@@ -150,7 +150,7 @@ def read_values(document: object, problems: Problems) -> tuple[Json, list[Json],
 
 def _built_in_bot(value: object, _key: str = "") -> str:
     """A mission names no outside bot, so that opening a stranger's runs nothing of theirs."""
-    return checks.choice(value, "built-in bot", BOTS)
+    return checks.built_in_bot(value, "built-in bot", BOTS)
 
 
 class _MapReader:
