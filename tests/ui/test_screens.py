@@ -53,7 +53,7 @@ async def test_a_game_from_the_menu_has_the_chosen_settings_and_waits():
         assert "Continue" not in screen_text(pilot.app)
         await choose(pilot, "new:virus")
         await until(pilot, "Opponent")
-        await pilot.press(*["up"] * 7, "right", "down", "left", "down", *"1x", "enter")
+        await pilot.press(*["up"] * 8, "right", "down", "down", "left", "down", *"1x", "enter")
         await until(pilot, "cells must be a whole number, not '1x'")
         await pilot.press("backspace", "2", *["down"] * 3, "7", "enter")
         await settled(pilot)

@@ -7,6 +7,7 @@ import pytest
 
 from tests.ui.driver import SMALL, drawing_done, make_app, screen_text, settled, submit, until
 from vwtui.games import rules_of
+from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.grants import EVERYTHING, Grants
 from vwtui.settings import bots_folder, maps_folder
 from vwtui.ui.new_game.form import start_new_game
@@ -33,9 +34,9 @@ async def start(pilot):
     return pilot.app.live.setup
 
 
-def own_map(name):
+def own_map(name, keys=""):
     maps_folder().mkdir(parents=True, exist_ok=True)
-    (maps_folder() / name).write_text(DUEL)
+    (maps_folder() / name).write_text(keys + DUEL)
 
 
 def own_bot(name, game="virus"):
@@ -49,7 +50,7 @@ async def test_the_game_is_the_one_in_the_picture_and_the_choices_come_back():
         await pilot.click("#shuffle")
         assert await drawn(pilot) != first
         await pilot.click("Gallery", offset=(28, 1))
-        await pilot.press(*["up"] * 6, "right", "down", "down", *"12")
+        await pilot.press(*["up"] * 7, "right", *["down"] * 3, *"12")
         shown = await drawn(pilot)
         setup = await start(pilot)
         assert shown == [(c.x, c.y, c.viruses) for c in pilot.app.live.match.game.cells]
@@ -97,6 +98,42 @@ async def test_a_stale_or_damaged_memory_gives_the_usual_form(config_folder, mem
         await until(pilot, "Red against easy · 20 cells · swarm")
 
 
+async def test_a_style_is_described_played_and_remembered():
+    tortoise = STYLES["tortoise"]
+    async with form() as pilot:
+        await drawn(pilot)
+        await pilot.press(*["up"] * 7, "right", "right")
+        await until(pilot, "against level3:tortoise")
+        assert all(part in screen_text(pilot.app) for part in tortoise[1:4])
+        await pilot.press("up", "right")
+        assert (await start(pilot)).entrants[1].bot == "level4:tortoise"
+    async with form() as pilot:
+        await until(pilot, "against level4:tortoise")
+
+
+@pytest.mark.parametrize(
+    ("choices", "bot"),
+    [({"opponent": "idle"}, "idle"), ({"opponent": "level3", "rules": "standard"}, "easy")],
+)
+async def test_only_a_level_under_the_swarm_rules_is_offered_a_style(choices, bot):
+    keep_choices("virus", choices | {"style": "hornet"})
+    async with form() as pilot:
+        await until(pilot, f"against {bot} ·")
+        assert pilot.app.screen.fields["style"].disabled
+        assert (await start(pilot)).entrants[1].bot == bot
+
+
+async def test_a_missions_own_style_plays_until_another_is_picked():
+    own_map("m.toml", 'rules = "swarm"\nobjective = "eliminate"\nopponent = "level3:magpie"\n')
+    async with form() as pilot:
+        await drawn(pilot)
+        await pilot.press("up", "left")
+        await until(pilot, "against level3:magpie")
+        await until(pilot, lambda: pilot.app.screen.fields["opponent"].entry.cover)
+        await pilot.click("#field-style Chooser", offset=(17, 0))
+        await until(pilot, "against level3:hornet")
+
+
 def test_own_bots_are_offered_for_the_game_that_they_import():
     mine, shambler = own_bot("mine.py"), own_bot("shambler.py", "zombies")
     own_bot("_helper.py")
@@ -117,7 +154,7 @@ async def test_a_bot_that_was_named_once_is_the_opponent_from_another_folder(tmp
     monkeypatch.chdir("/")
     async with form() as pilot:
         await until(pilot, "Opponent")
-        await pilot.press(*["up"] * 7, *["left"] * 5)
+        await pilot.press(*["up"] * 8, *["left"] * 5)
         assert (await start(pilot)).entrants[1].bot == str(bot)
 
 

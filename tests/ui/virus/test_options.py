@@ -9,6 +9,7 @@ from textual.widgets import Input
 from tests.ui.driver import SMALL, make_app, person_setup, screen_text, settled, submit, until
 from tests.ui.virus.hands import playing
 from vwtui.cli.common import game_options
+from vwtui.games.virus.bots.instant.casual import STYLED
 from vwtui.games.virus.campaigns.campaign import OUTBREAK
 from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.maps.terrain import KINDS
@@ -126,7 +127,7 @@ async def test_the_arena_offers_the_opponents_of_its_rules():
     async with app_on(ARENA) as pilot:
         await until(pilot, "level10")
         offer = pilot.app.screen.query_one(".offer")
-        assert [str(option.prompt) for option in offer.options[1:]] == SWARM_PICKER
+        assert [str(option.prompt) for option in offer.options[1:]] == [*SWARM_PICKER, *STYLED]
         await fill_in(pilot, "map", MISSION)
         await until(pilot, "master")
         assert pilot.app.screen.lineup.bots == ["hard", "master"]

@@ -86,12 +86,17 @@ class Lineup(Horizontal):
                     self.bots.clear()
                     self._enter(offered[-2:])
 
+    @property
+    def _listed(self) -> list[str]:
+        styled = (f"{bot}:{style}" for bot in self._offered for style in self.rules.styles_of(bot))
+        return [*self._offered, *styled]
+
     @on(events.Resize)
     def _list_bots(self) -> None:
         """List the bots on offer, each with its summary if there is room."""
         rows = [Content.styled("Your own bot…", "italic")] * self._first_row
-        column, highlighted = max(map(len, self._offered)) + 2, self._offer.highlighted
-        for bot in self._offered:
+        column, highlighted = max(map(len, self._listed)) + 2, self._offer.highlighted
+        for bot in self._listed:
             about = self._about(bot) if self.size.width >= WIDE else ""
             rows.append(Content.assemble(bot.ljust(column) if about else bot, (about, "dim")))
         self._offer.set_options(rows).highlighted = highlighted or 0
@@ -118,7 +123,7 @@ class Lineup(Horizontal):
 
     async def _add(self, row: int) -> None:
         if row >= 0:
-            self._enter([self._offered[row]])
+            self._enter([self._listed[row]])
         elif bot := await ask_for_own_bot(self.app, self.rules):
             self._enter([bot])
 
@@ -144,7 +149,7 @@ class Lineup(Horizontal):
             text = fields[0].meaning.plain
         elif self._offer.has_focus:
             row = (self._offer.highlighted or 0) - self._first_row
-            text = self._about(self._offered[row]) if row >= 0 else "A Python file, or any program."
+            text = self._about(self._listed[row]) if row >= 0 else "A Python file, or any program."
             text = f"Enter adds it. {text}"
         elif self._entered.has_focus and self._entered.highlighted is not None:
             text = f"Enter removes it. {self._about(self.bots[self._entered.highlighted])}"

@@ -30,7 +30,7 @@ from vwtui.ui.new_game.recent import (
 )
 from vwtui.ui.screens.dialogs import Answer, Dialog, Report, ask_until_accepted, buttons
 from vwtui.ui.screens.play import brief, start_game
-from vwtui.ui.widgets.fields import SEED, Field, OptionField
+from vwtui.ui.widgets.fields import SEED, Field, OptionField, offer_styles, style_option
 from vwtui.ui.widgets.readout import Readout
 
 Values = dict[str, Any]
@@ -53,9 +53,14 @@ class GameForm(Dialog[Answer]):
         last, bots = last_choices(game), own_bots(self.rules)
         self.picture, self.gallery = picture_for(game), gallery_for(game, last)
         self.set_class(self.gallery is not None, "-pictured")
+        options = [*extra, *self.rules.options, SEED]
+        if self.rules.styles:
+            options.insert(
+                [each.kind for each in options].index("bot") + 1, style_option(self.rules)
+            )
         self.fields = {
             option.name: OptionField(self.rules, option, last.get(option.name), bots)
-            for option in (*extra, *self.rules.options, SEED)
+            for option in options
             if option.name not in (self.gallery.OPTIONS if self.gallery else ())
             and (option.kind != "path" or grants.allows(Grant.PATHS))
         }
@@ -100,6 +105,8 @@ class GameForm(Dialog[Answer]):
         values = {name: field.value for name, field in self.fields.items() if not field.disabled}
         if values["seed"] is None:
             values["seed"] = self._seed
+        if (bot := self._bot_field) and values.get("style") in self.rules.styles_of(bot.value):
+            values[bot.key] += f":{values['style']}"
         if self.gallery:
             self.gallery.follow(values["seed"], values)
             values |= self.gallery.values
@@ -125,8 +132,15 @@ class GameForm(Dialog[Answer]):
             field.consider_others()
         self._preview()
 
+    def on_field_changed(self, event: Field.Changed) -> None:
+        """Picking a style picks the level on show too, in place of a map's own bots."""
+        if self._bot_field and event.field.key == "style":
+            self._bot_field.choose_bot(self._bot_field.entry.value)
+
     @on(Field.Changed)
     def _preview(self) -> None:
+        if self._bot_field and "style" in self.fields:
+            offer_styles(self.fields["style"], self.rules, self._bot_field.entry.value)
         self._complain("")
         if self.picture:
             self._draw()

@@ -17,7 +17,7 @@ from textual.widgets import Input, Label
 from vwtui import checks, grants
 from vwtui.bots.entrants import bot_summary
 from vwtui.errors import UserError
-from vwtui.game import AnyRules, Option
+from vwtui.game import PLAIN, AnyRules, Option
 from vwtui.grants import Grant
 from vwtui.match.setup import MAX_SEED, Setup
 from vwtui.text import printable, quoted
@@ -111,6 +111,23 @@ class Field(HorizontalGroup):
         self.post_message(self.Changed(self, event.value))
 
 
+def style_option(rules: AnyRules) -> Option:
+    """For forms only: elsewhere, a style is a part of its bot's name."""
+    meanings = {key: f"{s.habit}\nWeakness: {s.weakness}" for key, s in rules.styles.items()}
+    about = "A level plays plain, or in a style with a habit and a weakness."
+    return Option("style", "choice", about, PLAIN, (PLAIN, *meanings), meanings=meanings)
+
+
+def offer_styles(field: Field, rules: AnyRules, bot: str) -> None:
+    """Has a field of `style_option` show the faces, or turns it off if `bot` has no styles."""
+    assert isinstance(field.entry, Chooser)
+    field.entry.offer(
+        {PLAIN: PLAIN} | {k: s.title for k, s in rules.styles.items()}, field.entry.value
+    )
+    field.disabled = not rules.styles_of(bot)
+    field.entry.cover = "none" * field.disabled
+
+
 def _text_of(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.10g}"
@@ -157,8 +174,8 @@ class OptionField(Field):
             self._initial = self._as_offered(self._initial)
             self.entry.offer({**self._built_in, **self._own_bots}, chosen)
 
-    def choose_bot(self, bot: str, own_bots: Mapping[str, str]) -> None:
-        self._own_bots, self.entry.value = own_bots, bot
+    def choose_bot(self, bot: str, own_bots: Mapping[str, str] | None = None) -> None:
+        self._own_bots, self.entry.value = own_bots or self._own_bots, bot
         self._offer()
         self.post_message(self.Changed(self, bot))
 

@@ -152,7 +152,7 @@ async def test_the_form_makes_a_mission(path):
         await fill(pilot, "objective", None, "left", "left")
         assert screen.problems[0].text.startswith("Survive needs ticks")
         await fill(pilot, "ticks", "60", "enter", "2")
-        await fill(pilot, "two", "1", "enter", "right", "tab", "H")
+        await fill(pilot, "two", "1", "enter", "right", "tab", "right", "tab", "H")
         await pilot.click("#hints")
         await reply(pilot, "Add a hint", "enter")
         await submit(pilot, "What it says", "Go")
@@ -163,7 +163,8 @@ async def test_the_form_makes_a_mission(path):
         await until(pilot, "Saved to")
     made = read_map(path.with_name("new.toml"))
     assert (made.objective.kind, made.ticks, made.par) == ("survive", 60, (2, 1))
-    assert (made.opponent, made.briefing, made.hints[0].text) == ({"Blue": "level4"}, "H", "Go")
+    assert made.opponent == {"Blue": "level4:hornet"}
+    assert (made.briefing, made.hints[0].text) == ("H", "Go")
 
 
 async def test_the_bots_time_becomes_the_stars_and_a_change_outdates_it():

@@ -12,6 +12,7 @@ from textual.widgets import Button, Static, TextArea
 
 from vwtui.bots.entrants import bot_summary
 from vwtui.errors import UserError
+from vwtui.game import PLAIN
 from vwtui.games.virus.bots import BOTS, opponents
 from vwtui.games.virus.core import TEAMS
 from vwtui.games.virus.definition import RULES
@@ -24,7 +25,7 @@ from vwtui.text import printable, sentence
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.dialogs import AskText, Choose, Dialog, buttons
 from vwtui.ui.virus.editor.inspector import NONE, map_value
-from vwtui.ui.widgets.fields import Chooser, Field
+from vwtui.ui.widgets.fields import Chooser, Field, offer_styles, style_option
 
 _OBJECTIVES = {
     None: "A plain map, with no marks, opponents, stars, briefing or hints.",
@@ -34,6 +35,7 @@ _OBJECTIVES = {
     "lead": "Win the tug of war. It needs the swarm rules.",
 }
 _STARS = "The last tick for {} stars; in survive, the fewest cells held."
+_STYLE = style_option(RULES)
 
 
 def _map_fields(draft: Draft) -> list[Field]:
@@ -47,9 +49,13 @@ def _map_fields(draft: Draft) -> list[Field]:
         Field("three", "★★★", _STARS.format("three")),
         Field("two", "★★", _STARS.format("two")),
         *(
-            Field(team, team, "", Chooser([DEFAULT_OPPONENT]))
+            Field(key, label, "", Chooser([first]))
             for team in TEAMS[1:]
             if team in draft.teams
+            for key, label, first in (
+                (team, team, DEFAULT_OPPONENT),
+                (f"{team}-style", "Style", PLAIN),
+            )
         ),
     ]
 
@@ -87,9 +93,11 @@ class MissionForm(Dialog[bool]):
         usual["lead"] = str(draft.rule_set.winning_lead(len(draft.cells)) or "")
         for key, field in self._fields.items():
             if key in TEAMS and isinstance(field.entry, Chooser):
-                bot = draft.opponent_of(key) or DEFAULT_OPPONENT
+                bot, _, style = (draft.opponent_of(key) or DEFAULT_OPPONENT).partition(":")
                 field.entry.offer(offered, RULES.as_offered(bot, offered))
-            elif key != typing and key not in self._refused:
+                self._fields[f"{key}-style"].show(style, PLAIN)
+                offer_styles(self._fields[f"{key}-style"], RULES, field.entry.value)
+            elif key != typing and key not in self._refused and not key.endswith("-style"):
                 field.show(values.get(key), usual.get(key, ""))
         if typing != "briefing" and "briefing" not in self._refused:
             with self._briefing.prevent(TextArea.Changed):
@@ -105,6 +113,8 @@ class MissionForm(Dialog[bool]):
         if key in TEAMS:
             bot = BOTS[draft.opponent_of(key) or DEFAULT_OPPONENT]
             meaning = f"The bot that plays {key}. {bot_summary(bot)}"
+        elif field and key.endswith("-style"):
+            meaning = _STYLE.meanings.get(field.entry.value, _STYLE.help).replace("\n", " ")
         meanings = {"rules": draft.rule_set.summary, "objective": _OBJECTIVES[draft.objective]}
         if refusal := self._refused.get(key) or next(iter(self._refused.values()), None):
             self._meaning.update(Content.styled(sentence(refusal), "bold $text-error"))
@@ -123,7 +133,11 @@ class MissionForm(Dialog[bool]):
         self._changed()
 
     def on_field_changed(self, event: Field.Changed) -> None:
-        self._set(event.field.key, map_value(event))
+        key, value = event.field.key.removesuffix("-style"), map_value(event)
+        if key in TEAMS:
+            bot, style = (self._fields[each].entry.value for each in (key, f"{key}-style"))
+            value = f"{bot}:{style}" if style in RULES.styles_of(bot) else bot
+        self._set(key, value)
 
     def on_text_area_changed(self) -> None:
         self._set("briefing", printable(" ".join(self._briefing.text.split())) or None)
