@@ -176,6 +176,7 @@ SAME_MEANING = [
     # A Pokémon's letter is a label that the map shows, and nothing that a player learns.
     {"enough", "catch_2"},
     {"undo", "catch_5"},
+    {"rival", "catch_6"},
 ]
 
 

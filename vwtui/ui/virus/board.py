@@ -18,6 +18,7 @@ from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.virus import scores
 from vwtui.ui.virus.controls import Amount, Controls, Reply
 from vwtui.ui.virus.field import Field
+from vwtui.ui.virus.looks import colour_of
 from vwtui.ui.virus.panels import (
     EventLog,
     Inspector,
@@ -27,10 +28,11 @@ from vwtui.ui.virus.panels import (
     describe,
     notable_events,
 )
+from vwtui.ui.virus.rivals import names_of, styled_rivals
 from vwtui.ui.virus.toolbar import Toolbar, tools_for
 from vwtui.ui.widgets.board import Board, next_in
 from vwtui.ui.widgets.map_view import MapView
-from vwtui.ui.widgets.readout import Readout
+from vwtui.ui.widgets.readout import Panel, Readout
 
 ACTION_TICKS = 6
 """How long a mission's hints remember the player's last action."""
@@ -68,6 +70,10 @@ class VirusBoard(Board[Battle]):
 
         MoodPanel {
             height: 7;
+        }
+
+        #rival {
+            height: 10;
         }
 
         MoodButton {
@@ -125,6 +131,10 @@ class VirusBoard(Board[Battle]):
             None if mission is None else scores.MissionBar(mission, coaching=seat == 0)
         )
         self.rope = Readout(id="rope") if scores.has_tug_of_war(game) else None
+        self.card, self._rivals = Panel("Your rival", id="rival"), styled_rivals(setup)
+        is_new = seat is not None and game.tick == 0
+        self._introduced = min(self._rivals, default=None) if is_new else None
+        """The seat whose card lies over the moods and the events, until the player next acts."""
         self._marked: Event | None = None
         self._action: Action | None = None
         self._done_at = 0
@@ -135,7 +145,7 @@ class VirusBoard(Board[Battle]):
         yield self.field
         yield self.toolbar
         with Vertical(classes="side"):
-            yield self.inspector
+            yield from (self.inspector, self.card)
             if self.seat is not None:
                 yield self.moods
             yield self.events
@@ -157,11 +167,15 @@ class VirusBoard(Board[Battle]):
             self.moods.offer(controls)
             has_room = field.size.height >= EVENTS_FROM_ROWS or self.seat is None
             listed = notable_events(self.game) if has_room else []
-            self.events.display = bool(listed)
+            self.card.display = (seat := self._introduced) is not None
+            self.moods.display, self.events.display = seat is None, seat is None and bool(listed)
+            if seat is not None:
+                colour = colour_of(self.game.seats[seat], self.palette)
+                self.card.show(*self._rivals[seat].introduction(colour))
             self.events.show_events(listed, controls, self._marked, self.palette)
         panel = {"folded": field.folded, "cramped": field.is_cramped}
         can_undo = self.player is not None and self.player.can_take_back
-        tools = tools_for(controls, can_undo=can_undo, **panel)
+        tools = tools_for(controls, can_undo=can_undo, has_rival=bool(self._rivals), **panel)
         self.toolbar.offer(tools, self.palette, self.app.size.width)
         self.advise(*advice(controls, **panel))
 
@@ -179,10 +193,12 @@ class VirusBoard(Board[Battle]):
         bar.show_progress(self.game, hint)
 
     def standing(self, width: int) -> Content:
-        return scores.standing(self.game, self.setup.names, self.seat or 0, self.palette, width)
+        names = names_of(self.setup, in_mission=self.mission_bar is not None)
+        return scores.standing(self.game, names, self.seat or 0, self.palette, width)
 
     def summary(self) -> Content:
-        return scores.summary(self.game, self.setup.names, self.seat or 0, self.palette)
+        names = names_of(self.setup, in_mission=self.mission_bar is not None)
+        return scores.summary(self.game, names, self.seat or 0, self.palette)
 
     def pose(self) -> None:
         super().pose()
@@ -211,7 +227,7 @@ class VirusBoard(Board[Battle]):
         self.set_class(folded, "-folded")
 
     def _answer(self, reply: Reply, marked: Event | None = None) -> None:
-        self._marked = marked
+        self._marked, self._introduced = marked, None
         if self.game.outcome and reply.orders:
             reply = Reply()
         if reply.action or reply.orders:
@@ -288,6 +304,17 @@ class VirusBoard(Board[Battle]):
 
     def action_fold(self) -> None:
         self._fold(not self.field.folded)
+        self.call_after_refresh(self.show)
+
+    def action_introduce(self) -> None:
+        """Show the card of each different rival in turn, and then none."""
+        if not self._rivals:
+            self._answer(Reply("Nobody in this game plays in a style."))
+            return
+        bots = {self.setup.entrants[seat].bot: seat for seat in reversed(self._rivals)}
+        shown = None if self.field.folded else self._introduced
+        self._introduced = next_in([*sorted(bots.values()), None], shown, 1)
+        self._fold(False)
         self.call_after_refresh(self.show)
 
     def action_amount(self, amount: Amount) -> None:

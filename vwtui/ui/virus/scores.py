@@ -17,6 +17,7 @@ from vwtui.text import counted, printable
 from vwtui.ui.keys import with_keys
 from vwtui.ui.themes import MUTED, Palette, blend
 from vwtui.ui.virus.looks import MARKS, colour_of, stars_of
+from vwtui.ui.virus.rivals import Rival
 from vwtui.ui.widgets.canvas import BARS
 from vwtui.ui.widgets.readout import Readout
 
@@ -26,15 +27,22 @@ _TALLIES = ((16, " cell{}  ", CHART_STEP), (12, "  ", 0), (7, " ", 0), (3, " ", 
 """The most letters of a name, what follows its count, and the columns to leave for the chart."""
 
 
+def _label(team: str, name: Rival | str, letters: int) -> str:
+    """A style's name is never cut. Its face, or a comma, parts its level from the count."""
+    if isinstance(name, str):
+        return f"{team[0]}:{name[:letters].rstrip('-')}" if name else team
+    face, titled = name.style.face, f"{name.style.name} {name.level}"
+    return f"{team[0]}:" + {7: f"{titled},", 3: face}.get(letters, f"{titled} {face}")
+
+
 def standing(
-    battle: Battle, names: Sequence[str], seat: int, palette: Palette, width: int
+    battle: Battle, names: Sequence[Rival | str], seat: int, palette: Palette, width: int
 ) -> Content:
     """The longest wording that fits, and the chart in what room is left."""
     for letters, unit, spare in _TALLIES:
         tallies = Content()
         for team, name, (cells, _) in zip(battle.seats, names, battle.holdings, strict=True):
-            who = printable(name)[:letters].rstrip("-")
-            text = f"{team[0]}:{who} {cells}{unit.format('s' * (cells != 1))}"
+            text = f"{_label(team, name, letters)} {cells}{unit.format('s' * (cells != 1))}"
             tallies += Content.styled(text, f"bold {colour_of(team, palette)}")
         room = width - tallies.cell_length
         if room >= spare:
@@ -64,11 +72,12 @@ def balance_chart(
     return Content("\n").join(Content.assemble(*line) for line in lines)
 
 
-def summary(battle: Battle, names: Sequence[str], seat: int, palette: Palette) -> Content:
+def summary(battle: Battle, names: Sequence[Rival | str], seat: int, palette: Palette) -> Content:
     stats, measure = battle.stats, "Points" if has_tug_of_war(battle) else "Viruses"
     lines = [Content.styled(f"{'':22}{'Cells':>7}{'Taken':>9}{'Lost':>8}{measure:>10}", "bold")]
     for team, name, (cells, viruses) in zip(battle.seats, names, battle.holdings, strict=True):
-        who = Content.styled(f"{team} ({printable(name)})", colour_of(team, palette))
+        called = name if isinstance(name, str) else f"{name.style.name} {name.level}"
+        who = Content.styled(f"{team} ({called})" if called else team, colour_of(team, palette))
         score = battle.points[team] if has_tug_of_war(battle) else viruses
         figures = f"{cells:>7}{stats.captures[team]:>9}{stats.losses[team]:>8}{score:>10,}"
         lines.append(who.truncate(22, ellipsis=True, pad=True) + figures)

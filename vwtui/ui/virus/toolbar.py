@@ -23,7 +23,9 @@ class Tool(NamedTuple):
     urgent: bool = False
 
 
-def tools_for(controls: Controls, *, can_undo: bool, folded: bool, cramped: bool) -> list[Tool]:
+def tools_for(
+    controls: Controls, *, can_undo: bool, has_rival: bool, folded: bool, cramped: bool
+) -> list[Tool]:
     """From left to right. Those that come and go are first, so that they move no other."""
     fold = Tool("virus.fold", "Panel" if folded else "Fold", "fold", cramped)
     battle, colour = controls.battle, controls.colour
@@ -34,6 +36,8 @@ def tools_for(controls: Controls, *, can_undo: bool, folded: bool, cramped: bool
         tools.append(Tool("virus.undo", "Undo", "undo"))
     for mood in CHOOSABLE_MOODS if folded else ():
         tools.append(Tool(f"virus.{mood.lower()}", mood, f"mood('{mood}')"))
+    if has_rival and not folded:
+        tools.append(Tool("virus.rival", "Rival", "introduce"))
     tools.append(Tool("virus.select_all", "Select all", "select_all"))
     for amount in ("half", "enough") if battle.rule_set.splits_sends else ():
         is_chosen = controls.amount == amount

@@ -12,6 +12,7 @@ from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.screens.play import PlayScreen
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.looks import MARKS, stars_of
+from vwtui.ui.virus.rivals import styled_rivals
 
 GOLD = "$text-warning"
 
@@ -31,8 +32,11 @@ def par_line(mission: Mission) -> Content:
 
 def briefing(mission: Mission, setup: Setup) -> Content:
     story = [Content(f"{printable(with_keys(mission.briefing))}\n")] if mission.briefing else []
-    rivals = sorted({str(rival.bot) for rival in setup.entrants[1:]} - {"idle"})
+    styled = {setup.entrants[seat].bot: rival for seat, rival in styled_rivals(setup).items()}
+    rivals = sorted({str(rival.bot) for rival in setup.entrants[1:]} - {"idle", *styled})
     against = [Content.styled(f"Opponent: {', '.join(rivals)}.", MUTED)] if rivals else []
+    for rival in styled.values():
+        against += [Content(), *rival.introduction()]
     return Content("\n").join([*story, goal_line(mission), par_line(mission), *against])
 
 
