@@ -13,7 +13,7 @@ def against(opponent="level1", seed=1, rated=True, **options):
 
 
 def with_friends(*names, seed=1):
-    here, *_ = (setup := against(seed=seed, teams=1 + len(names))).entrants
+    here, *_ = (setup := against(seed=seed, rated=False, teams=1 + len(names))).entrants
     friends = (Entrant(name, person=True, remote=True) for name in names)
     return replace(setup, entrants=(here, *friends))
 

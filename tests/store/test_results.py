@@ -88,11 +88,11 @@ def test_results_can_only_be_added(database, change):
 
 
 def test_a_branch_is_practice_and_so_is_the_game_that_it_tried_out(database):
-    original = saved(database, "game", 6, against())
+    original = saved(database, "game", 6, with_friends("Ann"))
     Sitting.branch(database, "game", 6).save()
     resign(Sitting.resume(database, "game-2"), 1).save()
     resign(original, 1).save()
-    assert counted(database) == [("level1", "win", "practice")] * 2
+    assert counted(database) == [("Ann", "win", "practice")] * 2
     assert "rewound" in list_results(database)[1].why
 
 
@@ -102,18 +102,18 @@ def test_a_loss_stands_when_it_is_rewound_and_won(database):
     assert counted(database) == [("level1", "loss", "rated"), ("level1", "win", "practice")]
 
 
-def test_a_new_name_stays_rated_but_the_save_left_behind_does_not(database):
-    saved(database, "before", 3, against()).save_as("after")
+def test_a_new_name_still_counts_but_the_save_left_behind_does_not(database):
+    saved(database, "before", 3, with_friends("Ann")).save_as("after")
     resign(Sitting.resume(database, "after")).save()
     resign(Sitting.resume(database, "before"), 1).save()
-    assert counted(database) == [("level1", "loss", "rated"), ("level1", "win", "practice")]
+    assert counted(database) == [("Ann", "loss", "friend"), ("Ann", "win", "practice")]
 
 
 def test_a_look_from_a_second_terminal_is_harmless_but_playing_in_both_is_practice(database):
     first = saved(database, "one", 3, against())
     Sitting.resume(database, "one").save()
     resign(first, 1).save()
-    first = saved(database, "two", 3, against(seed=2))
+    first = saved(database, "two", 3, with_friends("Ann"))
     second = Sitting.resume(database, "two")
     first.play(1).save()
     resign(second, 1).save()
@@ -124,6 +124,7 @@ def test_a_look_from_a_second_terminal_is_harmless_but_playing_in_both_is_practi
 def test_someone_elses_game_never_moves_the_rating(database, other):
     finished(other, name="won")
     saved(other, "nearly", 5, against(seed=2))
+    sql(other.path, "UPDATE games SET begun = NULL WHERE name = 'nearly'")  # so that it exports
     for name in ("won", "nearly"):
         Sitting.resume(database, sent(other, name, database)).save()
     record_guest_result(database, "won")

@@ -108,11 +108,14 @@ def save_named(setup: Setup, name: str | None) -> MakeWriter:
 
 def may_replace(name: str) -> bool:
     from vwtui.store.database import Database, StoreError
+    from vwtui.store.rated import protect_name
     from vwtui.store.saves import is_taken
 
     try:
-        if not is_taken(Database(database_path()), name):
+        if not is_taken(database := Database(database_path()), name):
             return False
+        with database.reading() as session:
+            protect_name(session, name)
     except StoreError:
         return False  # the game is still worth playing, and its first save reports this
     in_use = f"there is already a save named {quoted(name, 110)}"

@@ -1,5 +1,6 @@
 """`vwtui saves`: saved games and campaigns, without a screen."""
 
+import shlex
 import sys
 from collections.abc import Callable
 from datetime import datetime
@@ -12,6 +13,7 @@ import click
 from vwtui.cli.common import (
     FILE,
     campaign_option,
+    confirmed,
     json_option,
     print_json,
     print_result,
@@ -69,6 +71,8 @@ def show(name: str, campaign: bool, as_json: bool) -> None:
         return
     facts: Json = {key: details[key] for key in ("name", "game", "title", "seed") if key in details}
     if details["kind"] == "game":
+        if facts["seed"] is None:
+            facts["seed"] = "hidden while the rated game is under way"
         facts["tick"] = f"{details['tick']:,}"
     facts |= {"updated": _local_time(details["updated"]), "about": _about(details)}
     for label, fact in facts.items():
@@ -87,7 +91,7 @@ def show(name: str, campaign: bool, as_json: bool) -> None:
         print_table(("mission", "stars", "best ticks", ""), rows)
 
 
-@saves.command(params=[_yes_option("Do not ask.")])
+@saves.command(params=[_yes_option("Do not ask. A rated game under way is resigned.")])
 @click.argument("name")
 @campaign_option
 @json_option
@@ -95,7 +99,8 @@ def delete(name: str, campaign: bool, yes: bool, as_json: bool) -> None:
     """Delete a game or a campaign, after asking. A campaign's saved games stay."""
     catalogue = _catalogue()
     kind = catalogue.kind_of(name, campaign=campaign)
-    if not yes:
+    resigned = kind == "game" and _resign_first(catalogue, name, "delete", yes)
+    if not (yes or resigned):
         _ask(f"Delete the {kind} {quoted(name, 120)}?")
     catalogue.delete(kind, name)
     print_result(as_json, {"kind": kind, "name": name}, f"Deleted the {kind} {quoted(name, 120)}.")
@@ -124,6 +129,8 @@ def copy(name: str, new_name: str, campaign: bool, yes: bool, as_json: bool) -> 
     """Save a game or a campaign under a second name."""
     catalogue = _catalogue()
     kind = catalogue.kind_of(name, campaign=campaign)
+    if kind == "game":
+        _resign_first(catalogue, name, "copy")
     new_name = _replace_on_a_yes(partial(catalogue.copy, kind, name, new_name), yes)
     done = f"Copied the {kind} to {quoted(new_name, 120)}."
     print_result(as_json, {"kind": kind, "name": new_name}, done)
@@ -162,6 +169,8 @@ def export(name: str, file: Path, campaign: bool, prints: bool, yes: bool, as_js
     """Write a game or a campaign to one JSON file."""
     catalogue = _catalogue()
     kind = catalogue.kind_of(name, campaign=campaign)
+    if kind == "game":
+        _resign_first(catalogue, name, "export")
     try:
         warning = catalogue.export(kind, name, file, overwrite=yes, prints=prints)
     except FileInTheWay:
@@ -198,6 +207,23 @@ def _catalogue() -> "Catalogue":
     from vwtui.store.database import Database
 
     return Catalogue(Database(database_path()))
+
+
+def _resign_first(catalogue: "Catalogue", name: str, verb: str, yes: bool = False) -> bool:
+    """Returns whether the save was the rated game under way. Raises unless that is resigned."""
+    from vwtui.store.rated import RatedUnderWay, rated_under_way
+    from vwtui.store.writer import resign_save
+
+    if not rated_under_way(catalogue.database, name):
+        return False
+    problem = str(RatedUnderWay(name))
+    if not (yes or confirmed(problem, f"Resign it, as a loss, and {verb} it?")):
+        ways = f"`vwtui resume {shlex.quote(name)}` goes on with it"
+        ways += ", and --yes resigns it" if verb == "delete" else ", and lets you resign"
+        raise UserError(printable(f"{problem}, so nothing was changed; {ways}"))
+    resign_save(catalogue.database, name)
+    tell(f"Resigned {quoted(name, 110)}, which counts as a rated loss.")
+    return True
 
 
 def _replace_on_a_yes(save: Callable[..., str], yes: bool) -> str:

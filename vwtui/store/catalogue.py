@@ -12,6 +12,7 @@ from vwtui.store import campaigns, saves, transfer
 from vwtui.store.campaigns import CampaignInfo, list_campaigns
 from vwtui.store.database import Database
 from vwtui.store.names import check_name
+from vwtui.store.rated import protect, rated_under_way, rename_game
 from vwtui.store.saves import SaveInfo, list_saves
 from vwtui.store.tables import CampaignRow, GameRow, ListedRow
 
@@ -71,6 +72,8 @@ class Catalogue:
     def delete(self, kind: Kind, name: str) -> None:
         """Delete a game or a campaign. A campaign's games stay, as games of no campaign."""
         with self.database.writing() as session:
+            if kind == "game":
+                protect(session, name)
             session.delete(_TABLES[kind].find(session, name))
 
     def rename(self, kind: Kind, name: str, new_name: str, *, replace: bool = False) -> str:
@@ -79,7 +82,7 @@ class Catalogue:
             campaigns.rename_campaign(self.database, name, new_name)
         else:
             with self.database.writing() as session:
-                GameRow.find(session, name).rename(session, new_name, replace=replace)
+                rename_game(session, GameRow.find(session, name), new_name, replace=replace)
         return check_name(new_name)
 
     def copy(self, kind: Kind, name: str, new_name: str, *, replace: bool = False) -> str:
@@ -129,7 +132,7 @@ class Catalogue:
         return {
             **_game_row(opened.info, names),
             "tick": game.tick,
-            "seed": setup.seed,
+            "seed": None if rated_under_way(self.database, name) else setup.seed,
             "players": [
                 {"seat": seat, "name": entrant.name, "bot": entrant.bot, "person": entrant.person}
                 for seat, entrant in zip(game.seats, setup.entrants, strict=True)

@@ -106,22 +106,26 @@ def is_taken(database: Database, name: str) -> bool:
 def open_save(database: Database, name: str | None) -> OpenedSave:
     """Opens the save of this name, or the latest, at its newest undamaged snapshot."""
     with database.reading() as session:
-        info = info_of(session, name)
-        newest_first = _snapshots(info).order_by(col(SnapshotRow.seq).desc())
-        with (
-            naming(f"save {quoted(info.name)}"),
-            session.connection().execute(newest_first) as rows,
-        ):
-            setup = _setup_of(session, info)
-            failures = []
-            for row in rows:
-                try:
-                    moment = check_moment(setup, PackedMoment(*row))
-                except Damaged as error:
-                    failures.append(str(error))
-                    continue
-                return OpenedSave(info, setup, moment, _warning(info, moment))
-            raise Damaged(failures[0] if failures else _NO_SNAPSHOT)
+        return open_in(session, name)
+
+
+def open_in(session: Session, name: str | None) -> OpenedSave:
+    info = info_of(session, name)
+    newest_first = _snapshots(info).order_by(col(SnapshotRow.seq).desc())
+    with (
+        naming(f"save {quoted(info.name)}"),
+        session.connection().execute(newest_first) as rows,
+    ):
+        setup = _setup_of(session, info)
+        failures = []
+        for row in rows:
+            try:
+                moment = check_moment(setup, PackedMoment(*row))
+            except Damaged as error:
+                failures.append(str(error))
+                continue
+            return OpenedSave(info, setup, moment, _warning(info, moment))
+        raise Damaged(failures[0] if failures else _NO_SNAPSHOT)
 
 
 def _warning(info: SaveInfo, moment: Moment) -> str | None:

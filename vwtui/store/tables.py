@@ -166,8 +166,7 @@ class GameRow(ListedRow, table=True):
         return cls(name=name, game=setup.game, setup=pack_json(setup.dump()))
 
     def rename(self, session: Session, name: str, *, replace: bool = False) -> None:
-        if check_name(name) == self.name:
-            return
+        """Use it through `rename_game`, which spares the rated game under way."""
         name = self.free_name(session, name, replace=replace)
         # Only later saves are its branches; older ones came from another save that had this name.
         branches = col(GameRow.origin_name) == self.name, col(GameRow.id) > self.id

@@ -30,6 +30,7 @@ from vwtui.store import campaigns
 from vwtui.store.campaigns import MAX_STARS, Attempt, Campaign
 from vwtui.store.database import Database
 from vwtui.store.names import LONGEST_NAME, check_name
+from vwtui.store.rated import protect, rename_game
 from vwtui.store.saves import SaveInfo, info_of, read_recording, recording_of
 from vwtui.store.sharing import for_others
 from vwtui.store.tables import CampaignRow, GameRow, listed_behind
@@ -162,6 +163,8 @@ def export_save(
     A damaged save is exported from its last whole part, and a warning is returned that says so.
     The bots' prints, errors, paths and commands go along only with `prints`.
     """
+    with database.reading() as session:
+        protect(session, name)
     game, warning = dump_game(*read_recording(database, name), RecordCodec(), prints)
     _write(database, path, {"kind": "game", **game}, overwrite)
     return warning
@@ -199,11 +202,12 @@ def export_campaign(
 def copy_save(database: Database, name: str, new_name: str, *, replace: bool = False) -> None:
     """Copy a game as a branch from its last tick, in no campaign. Raises `NameInUse`."""
     with database.writing() as session:
+        protect(session, name)
         save = info_of(session, name)
         with listed_behind(session, save.written):
             row = add_loaded_game(session, _branch(session, save), save.name)
             row.result = save.result
-            row.rename(session, new_name, replace=replace)
+            rename_game(session, row, new_name, replace=replace)
 
 
 def copy_campaign(

@@ -9,12 +9,14 @@ from sqlalchemy import insert, literal
 from sqlmodel import Session, col, delete, select
 
 from vwtui.game import Json
-from vwtui.match.journal import Progress
+from vwtui.match.journal import MatchJournal, Progress
 from vwtui.match.records import EMPTY_LOG, PackedMoment, pack, pack_json
+from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import Attempt, record_attempt
 from vwtui.store.database import Database
 from vwtui.store.names import check_name, numbered, stem_of
+from vwtui.store.rated import RatedUnderWay, rated_in, rename_game
 from vwtui.store.results import add_result, verdict_of
 from vwtui.store.saves import OpenedSave, SaveInfo
 from vwtui.store.tables import GameRow, HostingRow, OrdersRow, SnapshotRow
@@ -87,7 +89,8 @@ class SaveWriter:
         """Save `progress`, and set `self.name` to the name of the save that holds it.
 
         If another program has changed or deleted this save, a new one is made. If it has played on
-        while nothing was played here, there is nothing to write.
+        while nothing was played here, there is nothing to write. Raises `RatedUnderWay` rather
+        than make a second rated game, or a copy of the first.
         """
         moments = self._pack(progress)
         with self.database.writing() as session:
@@ -98,22 +101,26 @@ class SaveWriter:
             if row is None or row.seq != self._stored_seq:
                 row = self._new_row(session, progress)
                 if self.name and self._replace and not self._save:
-                    row.rename(session, self.name, replace=True)
+                    rename_game(session, row, self.name, replace=True)
             displaced = self._save and self._save.uid != row.uid
             self._store(session, row, progress, moments)
         self._remember(row, progress)
         return "in a new save" if displaced else "in place"
 
     def write_as(self, progress: Progress, name: str, *, replace: bool = False) -> None:
-        """Save as `name` from now on. The old save stays, unless its name was automatic."""
+        """Save as `name` from now on. The old save stays, unless it is rated or was not named."""
         name, moments = check_name(name), self._pack(progress)
         with self.database.writing() as session:
             row = _find(session, self._save)
-            renamable = row and (row.name == name or stem_of(row.name) == self.setup.game)
+            renamable = row and (
+                row.name == name
+                or stem_of(row.name) == self.setup.game
+                or rated_in(session, row.name)
+            )
             if not (row and renamable and row.seq == self._stored_seq):
                 row = self._new_row(session, progress)
             # Renaming comes second: the save that it replaces may be the source of the history.
-            row.rename(session, name, replace=replace)
+            rename_game(session, row, name, replace=replace)
             row.mark_latest(session)  # even if nothing has been played since it was opened
             self._store(session, row, progress, moments)
         self._remember(row, progress)
@@ -137,17 +144,21 @@ class SaveWriter:
         self.is_original = row.begun is not None
 
     def _new_row(self, session: Session, progress: Progress) -> GameRow:
+        origin, start = self._save or self._origin, progress.chapters[0].start.seq
+        rated = self.setup.rated and rated_in(session)
+        # A copy is known by its seed, since an order that is taken back changes the save's uid.
+        if rated and (origin is None or rated.setup.seed == self.setup.seed):
+            raise RatedUnderWay(rated.info.name)
         if self.name:
             name = GameRow.fresh_name(session, self.name)
         else:
             name = numbered(self.setup.game, GameRow.names_like(session, self.setup.game))
         row = GameRow.of(self.setup, name).insert(session)
-        origin, start = self._save or self._origin, progress.chapters[0].start.seq
         source = _find(session, origin)
         if origin and source and source.seq >= start:  # a backup put back may not reach this far
             row.origin_name, row.origin_tick = source.name, origin.tick
             _copy_history(session, source.id, row.id, before=start)
-        # Only one save of a game is rated. "Save as" passes that on; any other copy ends it.
+        # Only one save of a game counts. "Save as" passes that on; any other copy ends it.
         if source:
             renamed = self._save and source.seq == self._stored_seq
             row.begun, source.begun = source.begun if renamed else None, None
@@ -188,6 +199,19 @@ class SaveWriter:
         if rules.missions and verdict_of(self.setup, game) == "win":
             return rules.missions.stars(self.setup.settings, game)
         return 0
+
+
+def resign_save(database: Database, name: str) -> None:
+    """Resign the rated game of this name, as its player would. If it has ended, do nothing."""
+    with database.writing() as session:  # one transaction, since another program may be playing it
+        if (rated := rated_in(session, name)) is None:
+            return
+        setup, journal = rated.setup.without_outside_bots(), MatchJournal(rated.moment.seq)
+        with Match(setup, rated.moment.snapshot, journal=journal) as match:
+            match.order(setup.person or 0, setup.rules.resignation)
+            progress = journal.progress()
+        writer = SaveWriter.resuming(database, rated)
+        writer._store(session, GameRow.find(session, name), progress, writer._pack(progress))
 
 
 def _find(session: Session, save: SavePoint | None) -> GameRow | None:

@@ -21,7 +21,7 @@ from vwtui.store.sharing import WITHHELD
 from vwtui.store.writer import SaveWriter
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.dialogs import Choose, Confirm
-from vwtui.ui.screens.play import play
+from vwtui.ui.screens.play import ask_to_resign, play
 
 
 async def resume(app: VwtuiApp, name: str | None = None) -> None:
@@ -84,6 +84,8 @@ async def take_over(app: VwtuiApp, parent: SaveInfo, replay: Replay) -> None:
     elif game.is_out(setup.person):
         raise UserError("You are out of the game at this tick: step back first.")
     moment = replay.moment()
+    if setup.rated and not await ask_to_resign(app, parent.name, "take over here"):
+        return
     moment.snapshot.pop("screen", None)
     app.clear_notifications()  # they are about the game that is being left
     make_writer = partial(SaveWriter.branching, app.database, setup, parent, moment.tick)

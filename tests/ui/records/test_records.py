@@ -84,19 +84,6 @@ async def test_a_game_that_cannot_be_resigned_says_so():
         await until(pilot, "cannot be resigned")
 
 
-async def test_a_rewind_warns_and_the_end_says_why_it_was_practice():
-    async with game_app(against(), ticks=12).run_test(size=SMALL, notifications=True) as pilot:
-        await settled(pilot)
-        first = pilot.app.live
-        await pilot.press("r")
-        await until(pilot, "Taking over from here")
-        await until(pilot, "Take over")
-        await pilot.press("b")
-        await until(pilot, lambda: pilot.app.live not in (first, None))
-        await win(pilot)
-        await until(pilot, "Practice: it was rewound")
-
-
 async def test_the_daily_map_keeps_a_time_and_copies_its_line():
     day = today()
     async with make_app().run_test(size=SMALL) as pilot:

@@ -14,7 +14,7 @@ from vwtui.text import counted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.browser import copy
 from vwtui.ui.screens.dialogs import Report
-from vwtui.ui.screens.play import play, start_game
+from vwtui.ui.screens.play import ask_to_resign, play, start_game
 from vwtui.ui.themes import MUTED
 
 WEEK = 7
@@ -47,8 +47,9 @@ class DailyDialog(Report):
 
 
 async def play_quick_match(app: VwtuiApp) -> None:
-    records = await app.in_store(Records.read)
-    await start_game(app, quick_match(HEADLINE, records.rating.mean))
+    if await ask_to_resign(app, None, "start another"):
+        records = await app.in_store(Records.read)
+        await start_game(app, quick_match(HEADLINE, records.rating.mean))
 
 
 async def offer_daily_map(app: VwtuiApp) -> None:

@@ -136,13 +136,14 @@ class MenuScreen(AppScreen):
         super().__init__()
         self._choices = OptionList(compact=True)
         self._continue: Entry | None = None
+        self._quick = _FIRST_PAGE["quick"]
         self._on_second_page = False
 
     @property
     def _entries(self) -> dict[str, Entry]:
         if self._on_second_page:
             return _SECOND_PAGE
-        entries = dict(_FIRST_PAGE)
+        entries = _FIRST_PAGE | {"quick": self._quick}
         if not grants.allows(grants.Grant.NETWORK):
             del entries["friends"]
         return {"continue": self._continue, **entries} if self._continue else entries
@@ -175,11 +176,14 @@ class MenuScreen(AppScreen):
 
     @work(exclusive=True)
     async def _look_for_save(self) -> None:
-        latest = None
+        latest, self._quick = None, _FIRST_PAGE["quick"]
         if self._has_database():
             saves = await asyncio.to_thread(import_module, "vwtui.store.saves")
+            rated = await asyncio.to_thread(import_module, "vwtui.store.rated")
             try:
                 latest = await self.app.in_store(saves.to_resume, None)
+                if await self.app.in_store(rated.rated_under_way):
+                    self._quick = self._quick._replace(detail="A rated game is under way")
             except UserError as error:
                 self.app.complain(error, "Saves cannot be opened")
         self._offer_to_continue(latest)
@@ -191,6 +195,7 @@ class MenuScreen(AppScreen):
             self._continue = _CONTINUE._replace(detail=detail)
         if self._on_second_page:
             return
+        self._choices.replace_option_prompt("quick", self._quick.prompt)
         if was_offered and self._continue:
             self._choices.replace_option_prompt("continue", self._continue.prompt)
         elif was_offered or self._continue:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from textual.content import Content
 
@@ -20,7 +20,7 @@ from vwtui.text import counted, printable, quoted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
-from vwtui.ui.screens.dialogs import Dialog, ask_for_name
+from vwtui.ui.screens.dialogs import Dialog, Report, ask_for_name
 from vwtui.ui.screens.game import NOT_SAVED, UNRATED, GameScreen, PlayerScreen, leave_game
 from vwtui.ui.themes import MUTED
 from vwtui.ui.widgets.board import board_for
@@ -37,9 +37,37 @@ class Counted(NamedTuple):
 
 def warn_of_practice(app: VwtuiApp, live: LiveGame) -> None:
     """Warns a player who rewinds a game that still counts, for the rating or the daily map."""
-    counts = live.setup.rated or is_daily_map(live.setup, today())
-    if counts and not live.game.outcome:
+    if live.game.outcome or not (live.autosave and live.autosave.is_original):
+        return
+    if live.setup.rated:
+        app.notify("Watching is free. To take over, you must resign.")
+    elif is_daily_map(live.setup, today()):
         app.notify("Taking over from here makes the game practice.")
+
+
+async def ask_to_resign(
+    app: VwtuiApp, name: str | None, then: str
+) -> Literal["free", "resigned"] | None:
+    """Asks about the rated game under way, if `name` is its save or None, before doing `then`.
+
+    Returns `free` if there is none, `resigned`, or None if the player will not do it after all.
+    """
+    from vwtui.store.rated import rated_under_way
+    from vwtui.store.writer import resign_save
+
+    if (rated := await app.in_store(rated_under_way, name)) is None:
+        return "free"
+    save, rival = rated.info, rated.setup.names[-1]
+    about = f"{quoted(save.name, 110)}, against {rival}, is at tick {save.tick}."
+    body = Content(f"{printable(about)}\nTo {then}, you must resign it, which counts as a loss.")
+    choices = {"resume": "Go on with it", "resign": "Resign", "cancel": "Cancel"}
+    match await app.push_screen_wait(Report("A rated game is under way", body, "plain", **choices)):
+        case "resign":
+            await app.in_store(resign_save, save.name)
+            return "resigned"
+        case "resume":
+            await app.go("resume:resume", save.name)
+    return None
 
 
 async def how_it_counted(app: VwtuiApp, live: LiveGame) -> Counted:
@@ -91,6 +119,11 @@ class PlayScreen(PlayerScreen):
             case news.BotFailed(fault):
                 self.app.report_fault(fault)
             case news.SaveFailed(error):
+                from vwtui.store.rated import RatedUnderWay
+
+                if isinstance(error, RatedUnderWay):
+                    self.app.run_flow(self.give_way(error.name))
+                    return
                 self.app.complain(f"{error}\nPlay goes on.", "Not saved")
                 self.show_status()
             case news.Saved(name, displaced):
@@ -98,6 +131,18 @@ class PlayScreen(PlayerScreen):
                 if displaced:
                     text = "Another program changed this save, so your game goes on as "
                     self.notify(f"{text}{quoted(name)}.", severity="warning", markup=False)
+
+    async def give_way(self, name: str) -> None:
+        """Another program has the rated game, so to play on here would be to rehearse it."""
+        app = self.app
+        if app.live is not self.live:
+            return
+        app.live = None
+        with suppress(UserError):
+            self.live.close()
+        while self in app.screen_stack:
+            app.pop_screen()
+        app.complain(f"The rated game {quoted(name, 110)} has gone on in another window.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action not in ("rewind", "save_as") or self.live.autosave is not None

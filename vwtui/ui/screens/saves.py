@@ -25,6 +25,7 @@ from vwtui.ui.keys import bindings
 from vwtui.ui.resume import resume, resume_campaign
 from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import ask_for_name, ask_until_accepted, confirm
+from vwtui.ui.screens.play import ask_to_resign
 from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.widgets.readout import Readout
 from vwtui.ui.widgets.row_table import RowTable
@@ -187,6 +188,8 @@ class SavesScreen(AppScreen):
         if (entry := self._chosen) is None:
             return
         app, suggestion = self.app, f"{file_name_for(entry.name)}.json"
+        if isinstance(entry, SaveInfo) and not await ask_to_resign(app, entry.name, "export it"):
+            return
 
         async def export(path: Path, *, overwrite: bool) -> None:
             write = partial(Catalogue(app.database).export, kind_of(entry), entry.name)
@@ -233,7 +236,8 @@ class SavesScreen(AppScreen):
         question = f"Delete {name} for good?"
         if kind == "campaign":
             question = f"Delete {name} and its stars for good? Its saved games stay."
-        if await confirm(self.app, "Delete", question, "Delete"):
+        rated = await ask_to_resign(self.app, entry.name, "delete it") if kind == "game" else "free"
+        if rated == "resigned" or (rated and await confirm(self.app, "Delete", question, "Delete")):
             await asyncio.to_thread(Catalogue(self.app.database).delete, kind, entry.name)
             await self._reload()
 
