@@ -5,6 +5,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
@@ -202,9 +203,14 @@ class Ladder(NamedTuple):
     """Each level's rating, weakest first. A lead of 400 points wins ten games to one."""
     levels: Mapping[str, str]
     """The level that a built-in bot plays at, for each bot that has one."""
-    options: Callable[[str], Mapping[str, Any]]
-    """Returns the option values of a rated game against a level."""
-    daily_level: str
+    options: Callable[[str, Rng], Mapping[str, Any]]
+    """Draws the option values of a rated game against a level."""
+    daily: Callable[[date], tuple[Mapping[str, Any], Sequence[str]]]
+    """Returns the option values of a day's map, and lines that describe it to the player."""
+    pace_setters: Sequence[str]
+    """The bots whose times in the player's seat set the daily map's medals."""
+    shares: Callable[[Any, int], Sequence[float]]
+    """Takes a game and a seat, and returns its standing from the start until now, from 0 to 1."""
 
 
 @dataclass(frozen=True, kw_only=True)

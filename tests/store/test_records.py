@@ -1,23 +1,17 @@
-"""What the results add up to: the rating, the tallies and the daily map's times."""
+"""What the results add up to: the rating and the tallies."""
 
-import hashlib
-import json
 import re
-from dataclasses import replace
-from datetime import date
 from pathlib import Path
 from statistics import fmean
 
 import pytest
 
-from tests.store.finishing import finished, resign
-from tests.store.history import daily, result
-from tests.store.saving import Sitting, saved, sql
+from tests.store.history import result
+from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.definition import LADDER
-from vwtui.match.ladder import daily_map, quick_match, today
-from vwtui.match.runner import Match
+from vwtui.match.ladder import quick_match
 from vwtui.rng import Rng
-from vwtui.store.records import DAY, DailyTimes, Rating, Records
+from vwtui.store.records import Rating, Records
 
 
 def test_a_win_gains_more_against_a_stronger_level_and_a_draw_pulls_towards_it():
@@ -54,9 +48,16 @@ def test_beating_the_lowest_level_over_and_over_stops_paying_and_costs_nothing()
 )
 def test_a_quick_match_is_against_the_nearest_level_on_terms_that_are_rated(rating, level):
     setup = quick_match("virus", rating)
-    assert [entrant.bot for entrant in setup.entrants] == [None, level]
+    assert [LADDER.levels.get(entrant.bot) for entrant in setup.entrants] == [None, level]
     assert setup.rated
     assert setup.seed != quick_match("virus", rating).seed
+
+
+def test_quick_match_varies_the_style_and_the_size_and_keeps_a_newcomers_map_small():
+    first, best = ([quick_match("virus", rating) for _ in range(300)] for rating in (1000, 9000))
+    assert {setup.entrants[1].bot for setup in first} == {f"level2:{name}" for name in STYLES}
+    assert {setup.settings["cells"] for setup in first} == {14, 16, 18, 20}
+    assert {setup.settings["cells"] for setup in best} == set(range(14, 31, 2))
 
 
 def test_only_rated_games_move_the_rating_the_streak_and_the_levels_tallies():
@@ -92,55 +93,3 @@ def test_a_rating_settles_where_the_manual_says():
             assert (
                 f"± {even.uncertainty:.0f}, where an even game is worth about {gain:.0f}" in manual
             )
-
-
-NEW_YEAR = date(2027, 1, 1)
-
-
-def test_a_date_gives_the_same_map_on_every_machine_and_in_every_release():
-    days = [NEW_YEAR + n * DAY for n in range(14)]
-    maps = [json.dumps(Match(daily_map("virus", day)).game.dump()["cells"]) for day in days]
-    assert len(set(maps)) == len(days)
-    assert hashlib.sha256("".join(maps).encode()).hexdigest()[:8] == "a71d4fe8"
-
-
-def test_a_streak_lasts_while_today_is_open_and_ends_with_a_day_not_won():
-    won = [daily(NEW_YEAR - back * DAY) for back in (6, 5, 4, 1, 0, 0)]
-    times = DailyTimes([*won, daily(NEW_YEAR - 2 * DAY, verdict="loss")])
-    assert [times.streak(NEW_YEAR + n * DAY) for n in range(3)] == [2, 2, 0]
-    assert times.longest_streak == 3
-
-
-def test_the_line_has_the_quickest_win():
-    tries = [daily(NEW_YEAR, 140), daily(NEW_YEAR, 113), daily(NEW_YEAR, 2, "loss")]
-    times = DailyTimes([*tries, daily(NEW_YEAR, 200), result("win", "level3", kind="daily")])
-    assert times.line(NEW_YEAR) == "vwtui daily 2027-01-01: won in 113 ticks, 1-day streak"
-    assert times.line(NEW_YEAR + DAY) is None
-
-
-def begun_on(day, database, setup):
-    """The save is dated by hand, so that no test depends on the hour."""
-    sitting = saved(database, None, 3, setup)
-    sql(database.path, "UPDATE games SET begun = ? WHERE name = ?", str(day), sitting.writer.name)
-    return sitting
-
-
-def test_every_try_that_began_on_the_day_counts_but_no_rewind_and_none_is_rated(database):
-    for more in (5, 2, 4):
-        last = resign(begun_on(NEW_YEAR, database, daily_map("virus", NEW_YEAR)).play(more), 1)
-        last.save()
-    resign(Sitting.branch(database, last.writer.name, 1), 1).save()
-    records = Records.read(database)
-    assert records.daily.best == {NEW_YEAR: 5}
-    assert [each.kind for each in records.results] == ["daily", "daily", "daily", "practice"]
-
-
-def test_another_days_map_or_easier_terms_set_no_time(database):
-    setup = daily_map("virus", NEW_YEAR)
-    weaker = replace(setup, entrants=(setup.entrants[0], replace(setup.entrants[1], bot="level1")))
-    smaller = replace(setup, settings=setup.settings | {"cells": 16})
-    for day, tried in [(NEW_YEAR + DAY, setup), (NEW_YEAR, weaker), (NEW_YEAR, smaller)]:
-        resign(begun_on(day, database, tried), 1).save()
-    finished(database, daily_map("virus", today() + 2 * DAY))
-    records = Records.read(database)
-    assert len(records.results) == 4 and not records.daily.best

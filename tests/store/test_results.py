@@ -135,7 +135,8 @@ def test_someone_elses_game_never_moves_the_rating(database, other):
 
 def test_only_a_game_that_was_begun_as_rated_is(database):
     quick = quick_match("virus", 1000)
-    same_terms = Setup.for_person("virus", quick.seed, {"opponent": "level2"})
+    terms = {"opponent": quick.entrants[1].bot, "cells": quick.settings["cells"]}
+    same_terms = Setup.for_person("virus", quick.seed, terms)
     assert replace(same_terms, rated=True) == quick == Setup.load(quick.dump())
     for setup in (same_terms, quick):
         finished(database, setup, won=False)
@@ -178,7 +179,7 @@ def test_a_guest_counts_the_imported_game_from_their_own_seat(database, other):
 def test_a_damaged_result_hides_no_other(database):
     finished(database)
     for number, (opponents, result) in enumerate([("[", "win"), ("[1]", "win"), ("[]", "Win")]):
-        values = f"NULL, {number}, 0, 'virus', 1, ?, ?, 'x', 'rated', NULL, 'y'"
+        values = f"NULL, {number}, 0, 'virus', 1, ?, ?, 'x', 'rated', NULL, 'y', NULL, NULL"
         sql(database.path, f"INSERT INTO results VALUES ({values})", opponents, result)
     assert counted(database) == [("level1", "win", "rated")]
 

@@ -52,9 +52,10 @@ def records(as_json: bool) -> None:
 
 
 def _document(found: "Records") -> Json:
-    from vwtui.match.ladder import today
+    from vwtui.match.ladder import MEDALS, today
 
     daily, day = found.daily, today()
+    best = daily.best.get(day)
     games = [
         {
             "game": result.game,
@@ -64,6 +65,7 @@ def _document(found: "Records") -> Json:
             "why": result.why,
             "rating": found.moves.get(result.uid, (None, None))[1],
             "ticks": result.ticks,
+            "medal": result.medal,
             "ended": result.ended.isoformat(timespec="seconds"),
         }
         for result in reversed(found.results)
@@ -78,7 +80,10 @@ def _document(found: "Records") -> Json:
         "friends": _tallies(found.friends),
         "daily": {
             "date": str(day),
-            "best": daily.best.get(day),
+            "best": best and best.ticks,
+            "medal": best and best.medal,
+            "shape": best and best.shape,
+            "targets": (best and dict(zip(MEDALS, best.targets, strict=False))) or None,
             "streak": daily.streak(day),
             "longest_streak": daily.longest_streak,
             "line": daily.line(day),

@@ -1,14 +1,26 @@
 """Games against a ladder's levels: a quick match, and the daily map."""
 
+import math
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from functools import cache
+from statistics import median_low
 
 from vwtui.errors import UserError
-from vwtui.game import Ladder
+from vwtui.game import AnyGame, Entrant, Ladder
 from vwtui.games import rules_of
+from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
+from vwtui.rng import Rng, fresh_seed
 
 DAILY_SEED = "%Y%m%d"
+MEDALS = ("gold", "silver", "bronze")
+MEDAL_STEP = 1.5
+"""Each medal allows this many times the ticks of the one above."""
+SLOWEST_PACE = 200
+"""The time of a pace-setting bot that loses, or has not won by then."""
+SHAPE_LENGTH = 8
+_BARS = "▁▂▃▄▅▆▇█"
 
 
 def ladder_of(game: str) -> Ladder:
@@ -23,7 +35,7 @@ def even_level(game: str, rating: float) -> str:
 
 
 def quick_match(game: str, rating: float) -> Setup:
-    options = ladder_of(game).options(even_level(game, rating))
+    options = ladder_of(game).options(even_level(game, rating), Rng(fresh_seed()))
     return replace(Setup.for_person(game, None, options), rated=True)
 
 
@@ -31,14 +43,33 @@ def today() -> date:
     return datetime.now(UTC).date()
 
 
+@cache
 def daily_map(game: str, day: date) -> Setup:
-    """The date's digits are the seed, so everyone has the same map with no server."""
+    """The date's digits are the seed, so everyone has the same map with no server.
+
+    Bots play it to set the targets, which takes a second or two.
+    """
     ladder = ladder_of(game)
-    return Setup.for_person(game, int(day.strftime(DAILY_SEED)), ladder.options(ladder.daily_level))
+    setup = Setup.for_person(game, int(day.strftime(DAILY_SEED)), ladder.daily(day)[0])
+    gold = median_low(_time_of(bot, setup) for bot in ladder.pace_setters)
+    targets = (math.ceil(gold * MEDAL_STEP**place) for place in range(len(MEDALS)))
+    return replace(setup, targets=tuple(targets))
+
+
+def _time_of(bot: str, setup: Setup) -> int:
+    with Match(replace(setup, entrants=(Entrant("", bot), *setup.entrants[1:]))) as match:
+        while match.game.outcome is None and match.game.tick < SLOWEST_PACE:
+            match.play_turn()
+        outcome = match.game.outcome
+        return match.game.tick if outcome and outcome.winner == 0 else SLOWEST_PACE
 
 
 def is_daily_map(setup: Setup, day: date) -> bool:
-    def essence(setup: Setup) -> object:
-        return setup.seed, setup.settings, [entrant.bot for entrant in setup.entrants]
+    return setup.targets is not None and str(setup.seed) == day.strftime(DAILY_SEED)
 
-    return setup.rules.ladder is not None and essence(setup) == essence(daily_map(setup.game, day))
+
+def shape_of(setup: Setup, game: AnyGame) -> str:
+    """The person's standing over the game, as a few bars."""
+    shares = ladder_of(setup.game).shares(game, setup.person or 0)
+    picked = (shares[(len(shares) - 1) * (n + 1) // SHAPE_LENGTH] for n in range(SHAPE_LENGTH))
+    return "".join(_BARS[max(0, round(share * len(_BARS)) - 1)] for share in picked)

@@ -24,6 +24,8 @@ class Setup:
     entrants: tuple[Entrant, ...]
     rated: bool = False
     """Whether the game was begun as a rated one, which only Quick match does."""
+    targets: tuple[int, ...] | None = None
+    """Set if it was begun as a daily map: the most ticks for each medal. Those of 0.2.0 have ()."""
 
     @classmethod
     def for_person(cls, game: str, seed: int | None, options: Mapping[str, Any]) -> Self:
@@ -118,6 +120,7 @@ class Setup:
             "settings": self.settings,
             "entrants": [_dump_entrant(entrant) for entrant in self.entrants],
             **({"rated": True} if self.rated else {}),
+            **({} if self.targets is None else {"targets": list(self.targets)}),
         }
 
     @classmethod
@@ -126,7 +129,9 @@ class Setup:
         seed = checks.integer(data["seed"], "seed", -MAX_SEED, MAX_SEED)
         settings = checks.table(data["settings"], "settings")
         rated = checks.flag(data.get("rated", False), "rated")
-        return cls(rules_of(data["game"]).name, seed, settings, entrants, rated)
+        if (targets := data.get("targets")) is not None:
+            targets = tuple(checks.integer(n, "a target") for n in checks.array(targets, "targets"))
+        return cls(rules_of(data["game"]).name, seed, settings, entrants, rated, targets)
 
 
 def _with_bot(entrant: Entrant, bot: str | None) -> Entrant:

@@ -15,7 +15,7 @@ from vwtui.store.campaigns import MAX_STARS, CampaignInfo, list_campaigns
 from vwtui.store.database import Database
 from vwtui.store.results import Result, Verdict, list_results
 from vwtui.store.saves import info_of
-from vwtui.text import counted
+from vwtui.text import counted, printable
 
 DAY = timedelta(days=1)
 # With this `beta` a lead of 400 points wins ten games to one, between ratings that are certain.
@@ -50,17 +50,22 @@ def day_of(result: Result) -> date:
     return datetime.strptime(result.seed, DAILY_SEED).date()
 
 
+def _rank(win: Result) -> tuple[int, bool, int]:
+    """The medal comes first, since on the day of an upgrade the wins may be on two maps."""
+    return win.missed, not win.targets, win.ticks
+
+
 class DailyTimes:
     """The player's wins on the daily maps."""
 
     def __init__(self, results: Iterable[Result]) -> None:
-        self.best: dict[date, int] = {}
-        """The quickest win on each day's map."""
+        self.best: dict[date, Result] = {}
+        """The best win of each day."""
         for result in results:
             if (result.kind, result.result) == ("daily", "win"):
                 with suppress(ValueError):  # a damaged seed
                     day = day_of(result)
-                    self.best[day] = min(result.ticks, self.best.get(day, result.ticks))
+                    self.best[day] = min(self.best.get(day, result), result, key=_rank)
 
     def streak(self, day: date) -> int:
         """The days won in a row up to `day`, or up to the day before while `day` is still open."""
@@ -76,10 +81,13 @@ class DailyTimes:
 
     def line(self, day: date) -> str | None:
         """A line to paste to a friend, or None until that day's map is won."""
-        if day not in self.best:
+        if (win := self.best.get(day)) is None:
             return None
-        ticks = counted(self.best[day], "tick")
-        return f"vwtui daily {day}: won in {ticks}, {self.streak(day)}-day streak"
+        line = (
+            f"vwtui daily {day}: won in {counted(win.ticks, 'tick')}, {self.streak(day)}-day streak"
+        )
+        more = " ".join(filter(None, [win.medal, win.shape]))
+        return printable(f"{line}, {more}") if more else line
 
 
 class Records:
@@ -124,9 +132,9 @@ class Records:
         self.longest_streak = max(self.longest_streak, self.streak)
 
     def counts_as(self, result: Result) -> str:
-        """Returns words such as `rated 1157 (+157)`, or only the kind of an unrated game."""
+        """Returns words such as `rated 1157 (+157)`, `daily, gold` or `practice`."""
         if result.uid not in self.moves:
-            return result.kind
+            return f"{result.kind}, {result.medal}" if result.medal else result.kind
         before, after = self.moves[result.uid]
         return f"rated {after} ({after - before:+})"
 

@@ -12,7 +12,7 @@ from sqlmodel import Session, col, select
 from vwtui.errors import UserError
 from vwtui.files import parse_json
 from vwtui.game import AnyGame
-from vwtui.match.ladder import is_daily_map
+from vwtui.match.ladder import MEDALS, is_daily_map, shape_of
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
 from vwtui.store.saves import open_save
@@ -37,6 +37,18 @@ class Result:
     kind: Kind
     why: str | None
     strength: int | None
+    targets: tuple[int, ...] = ()
+    shape: str | None = None
+
+    @property
+    def missed(self) -> int:
+        """How many medals the game fell short of: 0 for gold, and all of them for none."""
+        met = sum(self.ticks <= target for target in self.targets[: len(MEDALS)])
+        return len(MEDALS) - (met if self.result == "win" else 0)
+
+    @property
+    def medal(self) -> str | None:
+        return (*MEDALS, None)[self.missed]
 
     @property
     def opponent(self) -> str:
@@ -83,6 +95,8 @@ def add_result(
         why=why,
         strength=strength,
     )
+    if kind == "daily":
+        row.targets, row.shape = json.dumps(setup.targets), shape_of(setup, game)
     session.add(row)
 
 
@@ -106,8 +120,8 @@ def list_results(database: Database) -> list[Result]:
     results, checker = [], TypeAdapter(Result)
     for row in rows:
         with suppress(UserError, ValidationError):
-            opponents = parse_json(row.opponents)
-            results.append(checker.validate_python(vars(row) | {"opponents": opponents}))
+            lists = {key: parse_json(getattr(row, key) or "[]") for key in ("opponents", "targets")}
+            results.append(checker.validate_python(vars(row) | lists))
     return results
 
 
@@ -120,8 +134,9 @@ def _standing(setup: Setup, begun: datetime | None) -> _Standing:
         return _Standing("practice", names, "this game has no rating")
     if begun is None:
         return _Standing("practice", names, _BROKEN)
-    if setup.rated and (level := ladder.levels.get(others[0].bot or "")):
+    level = ladder.levels.get(others[0].bot or "")
+    if level and setup.rated:
         return _Standing("rated", [level], strength=ladder.ratings[level])
-    if is_daily_map(setup, begun.date()):
-        return _Standing("daily", [ladder.daily_level])
+    if level and is_daily_map(setup, begun.date()):
+        return _Standing("daily", [level])
     return _Standing("practice", names, "only Quick match is rated")

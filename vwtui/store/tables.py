@@ -254,6 +254,10 @@ class ResultRow(SQLModel, table=True):
     """Why the game counted only as practice."""
     strength: int | None = Field(default=None, sa_type=Count(optional=True))
     """The level's rating at the time, in a rated game."""
+    targets: str | None = Field(default=None, sa_type=Text(optional=True))
+    """On a daily map, a JSON list of the ticks that its medals took at the time."""
+    shape: str | None = Field(default=None, sa_type=Text(optional=True))
+    """On a daily map, the course of the game in a few characters."""
 
 
 @sa.event.listens_for(ResultRow.metadata.tables["results"], "after_create")

@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 from datetime import date
 
@@ -18,17 +19,19 @@ from tests.ui.driver import (
     step,
     until,
 )
+from vwtui.games.virus.definition import LADDER
 from vwtui.games.virus.rules.orders import Resign
 from vwtui.match.ladder import today
 from vwtui.store.campaigns import list_campaigns
 from vwtui.store.records import DAY, DailyTimes, Records
 from vwtui.store.results import list_results
+from vwtui.ui.screens import challenges
 from vwtui.ui.screens.challenges import DailyDialog
 from vwtui.ui.screens.records import RecordsScreen
 
 
 def opponent(app):
-    return app.live and app.live.setup.entrants[1].bot
+    return app.live and LADDER.levels[app.live.setup.entrants[1].bot]
 
 
 async def win(pilot):
@@ -84,18 +87,35 @@ async def test_a_game_that_cannot_be_resigned_says_so():
         await until(pilot, "cannot be resigned")
 
 
-async def test_the_daily_map_keeps_a_time_and_copies_its_line():
+@pytest.fixture
+def bots_done(monkeypatch):
+    """The daily map's targets are 1, 2 and 135, once this event is set."""
+
+    def daily_map(game, day):
+        assert done.wait(30)
+        return replace(against(seed=int(f"{day:%Y%m%d}"), rated=False), targets=(1, 2, 135))
+
+    done = threading.Event()
+    monkeypatch.setattr(challenges, "daily_map", daily_map)
+    return done
+
+
+async def test_the_daily_map_waits_for_its_targets_gives_a_medal_and_copies_its_line(bots_done):
     day = today()
     async with make_app().run_test(size=SMALL) as pilot:
         await choose(pilot, "daily")
         await until(pilot, "Streak: 0 days")
         await pilot.press("enter")
+        await until(pilot, "Starting…")
+        bots_done.set()
         await win(pilot)
         if today() != day:
             pytest.skip("it ran over midnight")
-        await until(pilot, "Your best on this daily map is 2 ticks.")
+        await until(pilot, "Silver medal! Gold needs a win in 1 tick. Your best: 2.")
         await pilot.press("enter")
-        await until(pilot, line := f"vwtui daily {day}: won in 2 ticks, 1-day streak")
+        await until(
+            pilot, line := f"vwtui daily {day}: won in 2 ticks, 1-day streak, silver ▄▄▄▄▄▄▄▄"
+        )
         await pilot.click("#copy")
         await until(pilot, lambda: pilot.app.clipboard == line)
         assert isinstance(pilot.app.screen, DailyDialog)
@@ -132,8 +152,15 @@ def test_picture_of_no_records(snap_compare):
     assert snap_compare(app, terminal_size=SMALL, run_before=lambda p: until(p, "No game"))
 
 
-def test_picture_of_the_daily_map(snap_compare):
-    day = date(2027, 1, 1)
-    times = DailyTimes(daily(day - back * DAY, 113 + 17 * back) for back in (0, 1, 2, 4))
+def test_picture_of_the_daily_map(snap_compare, bots_done, monkeypatch):
+    about = ["Ring. A loop with two fronts.", "Hornet (>_<), level3. It rushes.", "Hold it off."]
+    fixed = LADDER._replace(daily=lambda day: ({}, about))
+    monkeypatch.setattr(challenges, "ladder_of", lambda game: fixed)
+    bots_done.set()
+    day, won = date(2027, 1, 1), {0: 83, 1: 52, 2: 130, 4: 181}
+    times = DailyTimes(
+        daily(day - back * DAY, ticks, targets=(60, 90, 135), shape="▄▃▃▄▅▆▇█")
+        for back, ticks in won.items()
+    )
     app = showing(lambda: DailyDialog(times, day))
-    assert snap_compare(app, terminal_size=SMALL, run_before=lambda p: until(p, "Copy"))
+    assert snap_compare(app, terminal_size=SMALL, run_before=lambda p: until(p, "Win for"))

@@ -1,6 +1,8 @@
 """Virus Wars as the shared layers see it: its rules, its rated levels, and how it is hosted."""
 
+import math
 from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -10,24 +12,56 @@ from vwtui.game import Friends, Json, Ladder, Missions, Rules
 from vwtui.games.virus import setup
 from vwtui.games.virus.bots import BOTS, LEVEL_OF, opponents
 from vwtui.games.virus.bots.instant.casual import LEVELS
+from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.campaigns.mission import stars_earned
+from vwtui.games.virus.maps.terrain import KINDS
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Order, Resign, decode_order, encode_order
 from vwtui.games.virus.rules.rulesets import DEFAULT_RULES, rule_set_named
 from vwtui.games.virus.rules.stats import load_event
 from vwtui.games.virus.rules.view import View, decode_view
+from vwtui.rng import Rng
 
 # From `python -m tests.benchmarks.rating levels`.
 RATINGS = (770, 1000, 1225, 1411, 1616, 1836, 2056, 2256, 2471, 2681)
 ANIMATED_TICKS = 2
 """A guest is told the sends of this many past ticks, so that it can draw them."""
+QUICK_CELLS = range(14, 31, 2)
+DAILY_LEVELS = ("level2", "level2", "level3", "level3", "level3", "level4", "level4")
+"""From Monday to Sunday."""
+
+
+def _quick_match(level: str, rng: Rng) -> Json:
+    """The lowest level has the three smallest sizes, and each level adds the next."""
+    cells = rng.choice(QUICK_CELLS[: 3 + list(LEVELS).index(level)])
+    return {"opponent": f"{level}:{rng.choice(list(STYLES))}", "cells": cells}
+
+
+def _daily(day: date) -> tuple[Json, list[str]]:
+    number = day.toordinal()
+    # A style is skipped whenever both cycles start again, so that every kind meets every style.
+    skipped = number // math.lcm(len(KINDS), len(STYLES))
+    kind, name = list(KINDS)[number % len(KINDS)], list(STYLES)[(number + skipped) % len(STYLES)]
+    style, level = STYLES[name], DAILY_LEVELS[day.weekday()]
+    return {"opponent": f"{level}:{name}", "terrain": kind}, [
+        f"{kind.capitalize()}. {KINDS[kind].summary}",
+        f"{style.name} {style.face}, {level}. {style.habit}",
+        style.weakness,
+    ]
+
+
+def _shares(battle: Battle, seat: int) -> list[float]:
+    samples = [*battle.stats.balance, [holding.cells for holding in battle.holdings]]
+    return [cells[seat] / max(1, sum(cells)) for cells in samples]
 
 
 LADDER = Ladder(
     ratings=dict(zip(LEVELS, RATINGS, strict=True)),
     levels=LEVEL_OF,
-    options=lambda level: {"opponent": level},
-    daily_level="level3",
+    options=_quick_match,
+    daily=_daily,
+    pace_setters=list(LEVELS)[-5:],
+    shares=_shares,
 )
 
 

@@ -1,49 +1,98 @@
 """Quick match and the daily map: the games that the player's records choose."""
 
+import asyncio
 from datetime import date
 
+from textual import work
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
 from textual.content import Content
-from textual.widgets import Button
+from textual.widgets import Button, Static
 
 from vwtui.games import HEADLINE
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
-from vwtui.match.ladder import daily_map, ladder_of, quick_match, today
+from vwtui.match.ladder import MEDALS, daily_map, ladder_of, quick_match, today
+from vwtui.match.setup import Setup
 from vwtui.store.records import DAY, DailyTimes, Records
 from vwtui.text import counted
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.browser import copy
-from vwtui.ui.screens.dialogs import Report
+from vwtui.ui.screens.dialogs import Dialog, buttons
 from vwtui.ui.screens.play import ask_to_resign, play, start_game
 from vwtui.ui.themes import MUTED
 
 WEEK = 7
+_MEDAL_STYLES = dict(zip(MEDALS, ("bold $text-warning", "bold", "bold $text-error"), strict=True))
 
 
-class DailyDialog(Report):
-    """The last week's times, the streak, and the line to paste. It answers `play` or `back`."""
+class DailyDialog(Dialog[Setup]):
+    """The day's map and targets, the last week, and the line to paste. It answers with the game."""
+
+    AUTO_FOCUS = "Button"
+    CSS = """
+    DailyDialog {
+        .box {
+            width: 80;
+            max-width: 100%;
+        }
+
+        .day {
+            width: 1fr;
+            text-align: center;
+        }
+    }
+    """
 
     def __init__(self, times: DailyTimes, day: date) -> None:
-        self._line = times.line(day)
-        week = [day - back * DAY for back in reversed(range(WEEK))]
-        level = ladder_of(HEADLINE).daily_level
-        lines = [
-            Content("Everyone has the same map until midnight UTC."),
-            Content(f"Beat {level} in the fewest ticks. Try as often as you like.\n"),
-            Content("").join(Content.styled(f"{each:%a}".rjust(8), MUTED) for each in week),
-            Content("".join(str(times.best.get(each, "-")).rjust(8) for each in week)),
-            Content(f"\nStreak: {counted(times.streak(day), 'day')}, best {times.longest_streak}."),
-        ]
-        choices = {"play": "Play", "back": "Back"}
+        super().__init__(f"Daily map, {day}")
+        self._times, self._day, self._line = times, day, times.line(day)
+        self._targets = Static(Content.styled("Bots are setting the times to beat…", MUTED))
+        self._setup: Setup | None = None
+        self._wants_to_play = False
+
+    def compose_body(self) -> ComposeResult:
+        times, day = self._times, self._day
+        yield Static(Content("\n".join(ladder_of(HEADLINE).daily(day)[1]) + "\n"))
+        yield self._targets
+        yield Static("Try as often as you like, until midnight UTC. Pausing is free.\n")
+        with HorizontalGroup():
+            for each in (day - back * DAY for back in reversed(range(WEEK))):
+                win = times.best.get(each)
+                medal = (win and win.medal) or ""
+                ticks = f"\n{win.ticks if win else '-'}\n"
+                column = (f"{each:%a}", MUTED), ticks, (medal, _MEDAL_STYLES.get(medal, ""))
+                yield Static(Content.assemble(*column), classes="day")
+        yield Static(f"\nStreak: {counted(times.streak(day), 'day')}, best {times.longest_streak}.")
         if self._line:
-            lines.append(Content.styled(f"\n{self._line}", "bold"))
-            choices = {"play": "Play again", "copy": "Copy the line", "back": "Back"}
-        super().__init__(f"Daily map, {day}", Content("\n").join(lines), "plain", **choices)
+            yield Static(Content.styled(self._line, "bold"))
+            yield buttons(play="Play again", copy="Copy the line", back="Back")
+        else:
+            yield buttons(play="Play", back="Back")
+
+    def on_mount(self) -> None:
+        self._wait_for_targets()
+
+    @work
+    async def _wait_for_targets(self) -> None:
+        self._setup = await asyncio.to_thread(daily_map, HEADLINE, self._day)
+        targets = (
+            Content.assemble(f"{ticks} ticks for ", (medal, _MEDAL_STYLES[medal]))
+            for medal, ticks in zip(MEDALS, self._setup.targets or (), strict=True)
+        )
+        self._targets.update(Content.assemble("Win in ", Content(", ").join(targets), "."))
+        if self._wants_to_play:
+            self.answer(self._setup)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "copy" and self._line:
-            event.prevent_default()  # the dialog stays
             copy(self.app, self._line)
+        elif event.button.id == "back":
+            self.answer(None)
+        elif self._setup:
+            self.answer(self._setup)
+        else:
+            self._wants_to_play, event.button.label = True, "Wait…"
 
 
 async def play_quick_match(app: VwtuiApp) -> None:
@@ -54,7 +103,8 @@ async def play_quick_match(app: VwtuiApp) -> None:
 
 async def offer_daily_map(app: VwtuiApp) -> None:
     records = await app.in_store(Records.read)
-    if await app.push_screen_wait(DailyDialog(records.daily, today())) == "play":
-        day = today()  # the dialog may have been open over midnight
-        setup = daily_map(HEADLINE, day)
-        await play(app, LiveGame(setup, new_save(app.database_path, setup, f"daily {day:%d %b}")))
+    while setup := await app.push_screen_wait(DailyDialog(records.daily, day := today())):
+        if day == today():  # or else the dialog was open over midnight, and there is a new map
+            name = f"daily {day:%d %b}"
+            await play(app, LiveGame(setup, new_save(app.database_path, setup, name)))
+            return

@@ -12,7 +12,7 @@ from vwtui.game import Json
 from vwtui.live import news
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
-from vwtui.match.ladder import is_daily_map, today
+from vwtui.match.ladder import MEDALS, is_daily_map, today
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.rng import fresh_seed
@@ -87,10 +87,13 @@ async def how_it_counted(app: VwtuiApp, live: LiveGame) -> Counted:
         note = f"Rating {after} ({after - before:+}). Your next match is {records.even_level}."
         return Counted(note, ("Next match", "screens.challenges:play_quick_match"))
     if result.kind == "daily":
-        day = day_of(result)
-        best = records.daily.best.get(day)
-        note = f"Your best on this daily map is {counted(best, 'tick')}." if best else ""
-        return Counted(note, ("Daily map", "screens.challenges:offer_daily_map"))
+        notes = [f"{result.medal.capitalize()} medal!"] if result.medal else []
+        if above := list(zip(MEDALS, result.targets, strict=False))[: result.missed]:
+            medal, ticks = above[-1]
+            notes.append(f"{medal.capitalize()} needs a win in {counted(ticks, 'tick')}.")
+        if best := records.daily.best.get(day_of(result)):
+            notes.append(f"Your best: {best.ticks}.")
+        return Counted(" ".join(notes), ("Daily map", "screens.challenges:offer_daily_map"))
     return Counted(f"Practice: {result.why}." if result.why else "")
 
 
@@ -174,8 +177,9 @@ class PlayScreen(PlayerScreen):
             case "offer" if offer:
                 await self.app.go(offer[1])
             case "rematch" | "fresh" as again:
-                seed = fresh_seed() if again == "fresh" else live.setup.seed
-                setup = replace(live.setup, seed=seed, rated=False)
+                setup = replace(live.setup, rated=False)
+                if again == "fresh":
+                    setup = replace(setup, seed=fresh_seed(), targets=None)
                 await start_game(self.app, setup, saved=saved, limits=live.match.limits)
             case "replay":
                 await self.open_replay(None)
