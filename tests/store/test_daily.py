@@ -16,7 +16,7 @@ from vwtui.games.virus import definition
 from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.definition import LADDER
 from vwtui.match import ladder
-from vwtui.match.ladder import SLOWEST_PACE, daily_map, shape_of, today
+from vwtui.match.ladder import daily_map, shape_of, today
 from vwtui.match.runner import Match
 from vwtui.store.database import Database
 from vwtui.store.records import DAY, DailyTimes, Records
@@ -45,7 +45,7 @@ def test_a_date_gives_the_same_game_and_targets_every_time():
 
 def test_pace_setters_that_do_not_win_still_leave_three_targets(monkeypatch):
     monkeypatch.setattr(ladder, "ladder_of", lambda _: LADDER._replace(pace_setters=["idle"]))
-    assert daily_map.__wrapped__("virus", NEW_YEAR).targets == (SLOWEST_PACE, 300, 450)
+    assert daily_map.__wrapped__("virus", NEW_YEAR).targets == (250, 400, 600)
 
 
 @pytest.mark.parametrize(

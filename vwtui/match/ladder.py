@@ -15,8 +15,8 @@ from vwtui.rng import Rng, fresh_seed
 
 DAILY_SEED = "%Y%m%d"
 MEDALS = ("gold", "silver", "bronze")
-MEDAL_STEP = 1.5
-"""Each medal allows this many times the ticks of the one above."""
+ALLOWANCES = (1.25, 2, 3)
+"""Each medal's target, as a multiple of the pace-setting bots' median time."""
 SLOWEST_PACE = 200
 """The time of a pace-setting bot that loses, or has not won by then."""
 SHAPE_LENGTH = 8
@@ -47,13 +47,12 @@ def today() -> date:
 def daily_map(game: str, day: date) -> Setup:
     """The date's digits are the seed, so everyone has the same map with no server.
 
-    Bots play it to set the targets, which takes a second or two.
+    Bots play it to set the targets, which takes about a second.
     """
     ladder = ladder_of(game)
     setup = Setup.for_person(game, int(day.strftime(DAILY_SEED)), ladder.daily(day)[0])
-    gold = median_low(_time_of(bot, setup) for bot in ladder.pace_setters)
-    targets = (math.ceil(gold * MEDAL_STEP**place) for place in range(len(MEDALS)))
-    return replace(setup, targets=tuple(targets))
+    pace = median_low(_time_of(bot, setup) for bot in ladder.pace_setters)
+    return replace(setup, targets=tuple(math.ceil(pace * each) for each in ALLOWANCES))
 
 
 def _time_of(bot: str, setup: Setup) -> int:

@@ -83,9 +83,8 @@ class DailyTimes:
         """A line to paste to a friend, or None until that day's map is won."""
         if (win := self.best.get(day)) is None:
             return None
-        line = (
-            f"vwtui daily {day}: won in {counted(win.ticks, 'tick')}, {self.streak(day)}-day streak"
-        )
+        ticks = counted(win.ticks, "tick")
+        line = f"vwtui daily {day}: won in {ticks}, {self.streak(day)}-day streak"
         more = " ".join(filter(None, [win.medal, win.shape]))
         return printable(f"{line}, {more}") if more else line
 

@@ -106,7 +106,7 @@ async def test_the_daily_map_waits_for_its_targets_gives_a_medal_and_copies_its_
         await choose(pilot, "daily")
         await until(pilot, "Streak: 0 days")
         await pilot.press("enter")
-        await until(pilot, "Starting…")
+        await until(pilot, "Wait…")
         bots_done.set()
         await win(pilot)
         if today() != day:
@@ -163,4 +163,4 @@ def test_picture_of_the_daily_map(snap_compare, bots_done, monkeypatch):
         for back, ticks in won.items()
     )
     app = showing(lambda: DailyDialog(times, day))
-    assert snap_compare(app, terminal_size=SMALL, run_before=lambda p: until(p, "Win for"))
+    assert snap_compare(app, terminal_size=SMALL, run_before=lambda p: until(p, "Win in"))

@@ -60,7 +60,7 @@ LADDER = Ladder(
     levels=LEVEL_OF,
     options=_quick_match,
     daily=_daily,
-    pace_setters=list(LEVELS)[-5:],
+    pace_setters=list(LEVELS)[-3:],  # the times of weaker ones vary too much
     shares=_shares,
 )
 

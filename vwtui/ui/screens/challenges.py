@@ -76,11 +76,11 @@ class DailyDialog(Dialog[Setup]):
     @work
     async def _wait_for_targets(self) -> None:
         self._setup = await asyncio.to_thread(daily_map, HEADLINE, self._day)
-        targets = (
-            Content.assemble(f"{ticks} ticks for ", (medal, _MEDAL_STYLES[medal]))
-            for medal, ticks in zip(MEDALS, self._setup.targets or (), strict=True)
+        times = zip(MEDALS, self._setup.targets or (), strict=True)
+        targets = (Content.assemble((m, _MEDAL_STYLES[m]), f" {ticks}") for m, ticks in times)
+        self._targets.update(
+            Content("Win in this many ticks: ") + Content(", ").join(targets) + "."
         )
-        self._targets.update(Content.assemble("Win in ", Content(", ").join(targets), "."))
         if self._wants_to_play:
             self.answer(self._setup)
 

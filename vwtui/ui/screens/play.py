@@ -59,7 +59,7 @@ async def ask_to_resign(
         return "free"
     save, rival = rated.info, rated.setup.names[-1]
     about = f"{quoted(save.name, 110)}, against {rival}, is at tick {save.tick}."
-    body = Content(f"{printable(about)}\nTo {then}, you must resign it, which counts as a loss.")
+    body = Content(f"{printable(about)}\nTo {then}, you must resign it and take the loss.")
     choices = {"resume": "Go on with it", "resign": "Resign", "cancel": "Cancel"}
     match await app.push_screen_wait(Report("A rated game is under way", body, "plain", **choices)):
         case "resign":
