@@ -166,8 +166,7 @@ class GameRow(ListedRow, table=True):
         return cls(name=name, game=setup.game, setup=pack_json(setup.dump()))
 
     def rename(self, session: Session, name: str, *, replace: bool = False) -> None:
-        if check_name(name) == self.name:
-            return
+        """Use it through `rename_game`, which spares the rated game under way."""
         name = self.free_name(session, name, replace=replace)
         # Only later saves are its branches; older ones came from another save that had this name.
         branches = col(GameRow.origin_name) == self.name, col(GameRow.id) > self.id
@@ -255,6 +254,10 @@ class ResultRow(SQLModel, table=True):
     """Why the game counted only as practice."""
     strength: int | None = Field(default=None, sa_type=Count(optional=True))
     """The level's rating at the time, in a rated game."""
+    targets: str | None = Field(default=None, sa_type=Text(optional=True))
+    """On a daily map, a JSON list of the ticks that its medals took at the time."""
+    shape: str | None = Field(default=None, sa_type=Text(optional=True))
+    """On a daily map, the course of the game in a few characters."""
 
 
 @sa.event.listens_for(ResultRow.metadata.tables["results"], "after_create")
