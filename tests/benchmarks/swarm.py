@@ -1,18 +1,17 @@
 """Whether the swarm rules make a good game: python -m tests.benchmarks.swarm [PART...]
 
-It prints the swarm tables of docs/opponents.md, from whole matches on generated maps of 20 cells.
+It prints the tables of balance of docs/opponents.md, from matches on generated maps of 20 cells.
 """
 
 import statistics
 from collections import Counter
-from itertools import pairwise
 from typing import NamedTuple
 from unittest.mock import patch
 
 import click
 
 from tests.benchmarks.ladder import FIRST_SEED, head, row
-from tests.benchmarks.people import Newcomer, SwarmNewcomer
+from tests.benchmarks.people import SwarmNewcomer
 from tests.benchmarks.swarm_sparring import Greedy, Searcher
 from vwtui.games.virus.api import NEUTRAL, SetMood
 from vwtui.games.virus.bots import BOTS
@@ -38,7 +37,6 @@ GUESTS = {
     "greedy": Greedy,
     "searcher": Searcher,
     "newcomer": SwarmNewcomer,
-    "standard-newcomer": Newcomer,
     **{f"no-{mood}": without(mood) for mood in CHOOSABLE_MOODS},
 }
 
@@ -130,23 +128,12 @@ def hands(games):
     duels([("half-pace", "greedy", "at least 75%")], games)
 
 
-def rungs(games):
-    duels([(upper, lower, "60 to 85%") for lower, upper in pairwise(LEVELS)], games)
-
-
-def people(games):
-    targets = {"level1": "at least 90%"}
-    levels = list(LEVELS)[:6]
-    duels([("newcomer", level, targets.get(level, "")) for level in levels], games)
-    duels([("standard-newcomer", level, "") for level in levels[:3]], games)
-
-
 def search(games):
     """The searcher takes seconds over a game, so it plays a tenth as many."""
     duels([("level10", "searcher", "at least 50%"), ("searcher", "greedy", "")], games // 10)
 
 
-PARTS = {part.__name__: part for part in (mirror, moods, hands, rungs, people, search)}
+PARTS = {part.__name__: part for part in (mirror, moods, hands, search)}
 
 
 @click.command(help=__doc__)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from tests.games.virus.bots.duels import seated
 from tests.games.virus.missions import PACE, Player
 from tests.games.virus.schemer import Schemer, goals_of, tolls_to
 from vwtui.game import Briefing, Entrant
@@ -116,3 +117,20 @@ def best_bots_win(key, last_tick, seed=1):
             match.play_turn()
         outcome = match.game.outcome
         return match.game.tick if outcome and outcome.winner == 0 else None
+
+
+def script_stars(key, script, seed=None, document=None):
+    """The stars that a script has earned by the three-star time.
+
+    It gives its orders as a person does, on the campaign's own seed; or with `seed`, as a bot.
+    """
+    you = Player(key, PAUSED, document)
+    match = Match(replace(you.match.setup, seed=seed)) if seed else you.match
+    battle, bot = match.game, seated(script.bot(), match.game)
+    while not battle.outcome and battle.tick < three_star_time(you.mission):
+        orders = bot.play(battle.tick, battle.view(0)) if 0 in battle.to_move() else []
+        for order in () if seed else orders:
+            match.order(0, order)
+        match.ask()
+        match.step([orders if seed else (), *match.answers()[1:]])
+    return you.mission.stars(battle)

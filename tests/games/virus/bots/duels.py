@@ -5,8 +5,8 @@ from vwtui.games.virus.setup import new_battle
 from vwtui.rng import derive_seed
 
 
-def dealt(seed, teams=2, cells=20, rules="standard", ticks=1000):
-    settings = {"rules": rules, "ticks": ticks, "teams": teams, "cells": cells}
+def dealt(seed, teams=2, cells=20, rules="standard", ticks=1000, terrain=None):
+    settings = {"rules": rules, "ticks": ticks, "teams": teams, "cells": cells, "terrain": terrain}
     return new_battle(seed, settings, ["bot"] * teams)
 
 

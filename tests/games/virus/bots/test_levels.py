@@ -1,17 +1,21 @@
-"""level1 to level10. How strong each one is, tests/benchmarks/swarm.py measures."""
+"""level1 to level10. How strong each one is, tests/benchmarks/opponents.py measures."""
 
-from itertools import islice, pairwise
+from itertools import combinations, islice, pairwise
 
 import pytest
 
+from tests.benchmarks import opponents
 from tests.benchmarks import swarm as benchmark
+from tests.benchmarks.one_move import Script
 from tests.games.virus.bots.duels import dealt, orders_of, played, seated, turns
 from tests.games.virus.fields import battle_of, spot
 from vwtui.games.virus.api import Attack, Move, Send, SetMood
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.bots.instant.casual import LEVELS, level_with
 from vwtui.games.virus.bots.levels import SKILLS
+from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.bots.levels.survey import WHOLE_MAP, noticed
+from vwtui.games.virus.bots.levels.walks import ELBOW_ROOM
 from vwtui.games.virus.rules.objective import Objective
 from vwtui.games.virus.rules.rulesets import RULE_SETS
 from vwtui.rng import Rng
@@ -46,12 +50,13 @@ def test_every_level_gives_one_legal_command_a_tick_at_most(rules):
     assert {order.share for order in given if isinstance(order, Send)} <= {0.5}
 
 
-def test_each_level_is_quicker_than_the_one_below_and_sees_no_less():
+def test_each_level_is_quicker_than_the_one_below_and_judges_no_worse():
     for lower, upper in pairwise(SKILLS.values()):
         assert upper.pace > lower.pace
         assert upper.warning >= lower.warning
         assert upper.sources >= lower.sources
         assert upper.expects_replies >= lower.expects_replies
+        assert upper.slips <= lower.slips and upper.forgets <= lower.forgets
 
 
 @pytest.mark.parametrize("level", [1, 6, 10])
@@ -96,6 +101,100 @@ def test_it_walks_a_gap_if_it_may_not_turn_angry():
     assert battle.cells[1].colour == "Red"
     assert Move in map(type, orders)
     assert "Angry" not in {order.mood for order in orders if isinstance(order, SetMood)}
+
+
+def nearest_approach(battle, bots, seed=1):
+    pairs = (pair for _ in turns(battle, bots, seed) for pair in combinations(battle.cells, 2))
+    return min(cell.distance(other) for cell, other in pairs)
+
+
+@pytest.mark.parametrize("level", ["level1", "level10"])
+@pytest.mark.parametrize("place", [(2.4, 0), (2, 2), (6, 0.3)])
+def test_it_walks_round_a_cell_that_is_in_its_way(level, place):
+    rock, goal = spot(*place, viruses=1_000_000), spot(12, place[1] * 2, "Blue")
+    battle = field(spot(0, 0, "Red"), rock, goal)
+    assert nearest_approach(battle, [LEVELS[level], IDLE]) >= ELBOW_ROOM
+    assert battle.outcome.reason == "Red is the last side in the game"
+
+
+def test_two_cells_that_walk_at_each_other_stop_short():
+    battle = field(spot(0, 0, "Red", mood="Angry"), spot(4, 0, "Blue", mood="Angry"), ticks=14)
+    battle.apply(0, Move(0, 4, 0))
+    battle.apply(1, Move(1, 0, 0))
+    asleep = level_with(SKILLS[1]._replace(pace=0))
+    assert ELBOW_ROOM <= nearest_approach(battle, [asleep, asleep]) < 2
+
+
+@pytest.mark.parametrize("terrain", ["islands", "wall"])
+def test_no_cell_walks_onto_another_in_a_game(terrain):
+    battle = dealt(3, rules="swarm", ticks=90, terrain=terrain)
+    assert ELBOW_ROOM <= nearest_approach(battle, [TOP, LEVELS["level7"]]) < 2.2
+
+
+@pytest.mark.parametrize(("level", "punishes"), [(1, False), (3, False), (5, True), (7, True)])
+def test_from_the_middle_up_it_punishes_an_empty_cell_between_its_turns(level, punishes):
+    def attacks(viruses):
+        reds, blue = spot(0, 0, "Red", viruses=90), spot(2.5, 0, "Blue", viruses=viruses)
+        bot = level_with(SKILLS[level]._replace(pace=0))
+        return sum(bool(orders_of(bot, field(reds, blue), seed=seed)) for seed in range(20))
+
+    assert (attacks(0) >= 10) == punishes
+    assert attacks(30) == 0
+
+
+def test_a_low_level_sends_too_few_and_takes_the_wrong_mood():
+    def orders(slips, *cells):
+        bot = level_with(TOP.skill._replace(slips=slips))
+        return {tuple(orders_of(bot, field(*cells), seed=seed)) for seed in range(20)}
+
+    duel = spot(0, 0, "Red", viruses=70, mood="Angry"), spot(2.5, 0, "Blue", viruses=35)
+    assert (orders(0, *duel), orders(1, *duel)) == ({(Attack(0, 1),)}, {(Send(0, 1, 0.5),)})
+    gap = spot(0, 0, "Red", viruses=30), spot(4.5, 0, "Blue")
+    assert orders(0, *gap) == {(SetMood(0, "Angry"),)}
+    assert len(orders(1, *gap)) == 3
+
+
+def test_the_lowest_level_spreads_and_then_attacks():
+    games = [opponents.play("level1", "idle", number, last_tick=61) for number in range(9)]
+    assert sorted(game.cells for game in games)[4] >= 5
+    battle = played(dealt(1, cells=10, rules="swarm"), [LEVELS["level1"], IDLE])
+    assert battle.holdings[1].cells == 0
+
+
+def test_sending_everything_every_tick_loses_to_the_middle_of_the_ladder():
+    script = Script("Angry", 1, "cheap and near", patient=True, saves_up=True)
+    assert sum(opponents.play(script, "level5", number).won for number in range(8)) <= 3
+    assert opponents.play(script, "level2", 0).won
+
+
+@pytest.mark.parametrize(
+    ("style", "habit"),
+    [
+        ("hornet", "cells Angry"),
+        ("tortoise", "cells Stoic"),
+        ("rabbit", "cells Busy"),
+        ("magpie", "sends half"),
+    ],
+)
+def test_a_style_does_what_its_line_says_more_than_the_plain_level(style, habit):
+    def share(bot):
+        games = [opponents.play(bot, "level6", number, last_tick=80) for number in range(3)]
+        return sum(game.habits[opponents.HABITS.index(habit)] for game in games) / 3
+
+    assert share(f"level6:{style}") > share("level6") + 0.1
+
+
+def test_every_weight_and_taste_belongs_to_a_feature_and_every_feature_has_a_weight():
+    seen = set()
+
+    class Watched(TOP):
+        def choose(self, options):
+            seen.update((each.kind, name) for each in options for name in each.features)
+            return super().choose(options)
+
+    played(dealt(1, rules="swarm", ticks=60), [Watched, Watched])
+    for weights in (BOTS[bot].weights for bot in ("level10", *(f"level1:{s}" for s in STYLES))):
+        assert {(kind, name) for kind, row in weights.items() for name in row} == seen
 
 
 def test_it_leaves_a_cell_that_it_can_never_take():

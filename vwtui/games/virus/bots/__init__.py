@@ -22,7 +22,7 @@ LEVEL_OF = {
     for name, bot in BOTS.items()
     for level, numbered in LEVELS.items()
     if issubclass(bot, Opponent) and bot.skill == numbered.skill
-}
+} | {name: name.partition(":")[0] for name in STYLED}
 """The level that each opponent plays the swarm rules at."""
 
 

@@ -4,7 +4,7 @@ from vwtui.games.virus.api import MOOD_COST, Order, View
 from vwtui.games.virus.bots.instant.sandbox import Sandbox
 from vwtui.games.virus.bots.instant.walking import find_ways, walk
 from vwtui.games.virus.bots.levels import SKILLS, Opponent, Skill
-from vwtui.games.virus.bots.levels.styles import STYLES, Style
+from vwtui.games.virus.bots.levels.styles import STYLES, Style, skill_in_style
 from vwtui.rng import Rng
 
 
@@ -103,7 +103,7 @@ def level_with(skill: Skill, style: Style | None = None) -> type[Level]:
 
 LEVELS = {f"level{n}": level_with(skill) for n, skill in SKILLS.items()}
 STYLED = {
-    f"{name}:{key}": level_with(level.skill, style)
+    f"{name}:{key}": level_with(skill_in_style(level.skill), style)
     for name, level in LEVELS.items()
     for key, style in STYLES.items()
 }

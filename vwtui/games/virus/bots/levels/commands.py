@@ -1,24 +1,13 @@
-"""The commands that are worth a look, and their ratings: sends, changes of mood, and walks."""
+"""The sends and changes of mood that are worth a look, each with the features that rate it."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vwtui.arithmetic import float_sum, hypot
-from vwtui.games.virus.api import (
-    MOOD_COST,
-    MOODS,
-    NEUTRAL,
-    Attack,
-    Move,
-    Order,
-    Send,
-    SetMood,
-    Swarm,
-)
+from vwtui.arithmetic import float_sum
+from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack, Order, Send, SetMood, Swarm
 from vwtui.games.virus.bots.levels import weights
 from vwtui.games.virus.bots.levels.survey import (
     HORIZON,
-    Command,
     Spot,
     Survey,
     landings_of,
@@ -26,19 +15,14 @@ from vwtui.games.virus.bots.levels.survey import (
     squash,
     strike,
 )
+from vwtui.games.virus.bots.levels.weights import Command, Features
 from vwtui.games.virus.core import DEFAULT_RANGE
-from vwtui.games.virus.rules.swarm import growth_of
+from vwtui.games.virus.rules.swarm import ANGRY_RANGE, growth_of
 
 WHOLE, HALF = 1, 0.5
 NEARLY_FULL = 0.6
 WORTH_FETCHING = 20
 PATIENCE = 150
-
-CLOSE = 1.9
-"""How near a cell walks up to a rival: two ticks' flight in any mood."""
-SHORTEST_WALK = 0.3
-ELBOW_ROOM = 1.6
-"""A cell walks to no place this near to another cell's, so that the map stays readable."""
 
 
 class Party(NamedTuple):
@@ -62,8 +46,8 @@ def captures(survey: Survey, target: Spot) -> Iterator[Command]:
     for share in (WHOLE, HALF):
         able = [source for source in sources if int(source.viruses * share) <= source.spare]
         for party in _enough(survey, target, able, share):
-            if (rating := _rate_capture(survey, target, party)) is not None:
-                yield Command(rating, party.orders(target))
+            if command := _capture(survey, target, party):
+                yield command
 
 
 def gatherings(survey: Survey, target: Spot) -> Iterator[Command]:
@@ -88,7 +72,7 @@ def gatherings(survey: Survey, target: Spot) -> Iterator[Command]:
     if (biggest := survey.biggest) and biggest in sources and biggest.viruses // 2 <= biggest.spare:
         parties.append(Party((biggest,), HALF))
     for party in dict.fromkeys(parties):
-        yield Command(_rate_gathering(survey, target, party), party.orders(target))
+        yield _gathering(survey, target, party)
 
 
 def sieges(survey: Survey) -> Iterator[Command]:
@@ -98,7 +82,7 @@ def sieges(survey: Survey) -> Iterator[Command]:
     if targets and all(spot.viruses >= spot.capacity and not spot.swarms for spot in own):
         target = min(targets, key=lambda spot: spot.resistance(HORIZON))
         sources = _nearest_first(survey, target)[: survey.skill.sources]
-        yield Command(weights.SIEGE, Party(tuple(sources), WHOLE).orders(target))
+        yield Command("attack", Party(tuple(sources), WHOLE).orders(target), {}, weights.SIEGE)
 
 
 def _nearest_first(survey: Survey, target: Spot) -> list[Spot]:
@@ -107,7 +91,7 @@ def _nearest_first(survey: Survey, target: Spot) -> list[Spot]:
 
 
 def _enough(survey: Survey, target: Spot, sources: Sequence[Spot], share: float) -> list[Party]:
-    """The nearest cells that suffice, a few more than that, and one cell that suffices alone."""
+    """The nearest cells that suffice, a few more, one that suffices alone, and the nearly full."""
     total = 0
     counts: list[int] = []
     loners: list[Spot] = []
@@ -122,10 +106,13 @@ def _enough(survey: Survey, target: Spot, sources: Sequence[Spot], share: float)
             loners.append(source)
     counts = counts[:2] + counts[3:4] + counts[4:][-1:] if share == WHOLE else counts[:1]
     groups = [tuple(sources[:count]) for count in counts] + [(loner,) for loner in loners]
+    ripe = [s for s in sources if s.viruses >= NEARLY_FULL * s.capacity][: survey.skill.sources]
+    if share == WHOLE and len(ripe) > 1 and ripe != sources[: len(ripe)]:
+        groups.append(tuple(ripe))
     return [Party(group, share) for group in groups]
 
 
-def _rate_capture(survey: Survey, target: Spot, party: Party) -> float | None:
+def _capture(survey: Survey, target: Spot, party: Party) -> Command | None:
     """Returns None if the capture would fail even with no reply."""
     you, tick, unit = survey.you, survey.tick, survey.unit
     swarms = [
@@ -144,22 +131,26 @@ def _rate_capture(survey: Survey, target: Spot, party: Party) -> float | None:
     later = min(HORIZON, flight + 3) - 1
     holding = left * target.armour + max(0, target.backing[later] - sent) - target.menace[later]
 
-    taking = weights.ATTACK if target.lost else weights.EXPAND
-    weight, sending = weights.RESCUE if target.mine else taking
-    return (
-        _rate_sending(survey, target, party, sending, 0, max(0, left))
-        + weight.worth * target.worth
-        + weight.delay * delay / 10
-        + weight.unstoppable * squash((left - target.menace[flight - 1]) / unit)
-        + weight.holds * squash(holding / unit)
-        + weight.garrison * squash(target.future[flight].viruses / 100)
-        + weight.losses * squash((sent - left) / 100)
-        + weight.opens * _opened_by(target)
-        + weight.has_mood * (target.mood != "Happy")
-        + sending.threat * survey.threat(target, max(0, left))
-        + weights.MARK_PULL * target.mark_nearness
-        + _impatience(survey) * (target.lost and not target.mine)
-    )
+    features, bonus = _sending(survey, target, party, 0, max(0, left))
+    features["threat"] += survey.threat(target, max(0, left))
+    features |= {
+        "worth": target.worth,
+        "delay": delay / 10,  # until the cell is ours
+        "next_tick": flight == 1,
+        "unstoppable": squash((left - target.menace[flight - 1]) / unit),  # by help in time
+        "holds": squash(holding / unit),  # it cannot be taken straight back
+        "garrison": squash(target.future[flight].viruses / 100),
+        "emptied": target.emptied,
+        "losses": squash((sent - left) / 100),
+        "surplus": squash(left / unit),
+        "opens": _opened_by(target),
+        "has_mood": target.mood != "Happy",  # somebody has already paid for one
+        "into_angry": target.mood == "Angry",
+        "into_stoic": target.mood == "Stoic",
+    }
+    kind = "rescue" if target.mine else "attack" if target.lost else "expand"
+    bonus += weights.MARK_PULL * target.mark_nearness + _impatience(survey) * (kind == "attack")
+    return Command(kind, party.orders(target), features, bonus)
 
 
 def _impatience(survey: Survey) -> float:
@@ -168,57 +159,70 @@ def _impatience(survey: Survey) -> float:
 
 
 def _opened_by(target: Spot) -> float:
+    """How much worth comes into reach with the target."""
     beyond = (other for other in target.near if not other.kept and not other.covers)
     return squash(float_sum(other.worth for other in beyond if target.reaches(other)) / 3)
 
 
-def _rate_gathering(survey: Survey, target: Spot, party: Party) -> float:
+def _gathering(survey: Survey, target: Spot, party: Party) -> Command:
     flight = party.sources[-1].flight[target]
     sent = sum(amount for _, amount in party.amounts())
     before = target.future[flight].viruses
     relief = target.exposure * (survey.danger(target.margin) - survey.danger(target.margin + sent))
-    threat = survey.threat(target, before + sent)
-    weight, sending = weights.GATHER
-    return (
-        _rate_sending(survey, target, party, sending, before, before + sent)
-        + weight.relief * relief * target.worth
-        + weight.quick_relief * relief * 3 / (flight + 1)
-        + weight.delay * flight / 10
-        + weight.into_angry * (target.mood == "Angry") * sent / survey.unit
-        + sending.threat * (threat - survey.threat(target, before))
-    )
+    features, bonus = _sending(survey, target, party, before, before + sent)
+    features["threat"] += survey.threat(target, before + sent) - survey.threat(target, before)
+    features |= {
+        "relief": relief * target.worth,  # the danger taken off the target
+        "quick_relief": relief * 3 / (flight + 1),
+        "delay": flight / 10,
+        "into_angry": (target.mood == "Angry") * sent / survey.unit,
+        "into_stoic": (target.mood == "Stoic") * sent / survey.unit,
+    }
+    return Command("gather", party.orders(target), features, bonus)
 
 
-def _rate_sending(
-    survey: Survey, target: Spot, party: Party, weight: weights.Sending, before: int, after: int
-) -> float:
-    """Rates moving the party's viruses, which take the target from `before` to `after`."""
-    rating = weight.base + weight.frontline * target.frontline
-    rating += weight.crowding * (target.breeding(before) - target.breeding(after)) / 50
-    for source, amount in party.amounts():
-        had, left = source.viruses, source.viruses - amount
-        for_each_unit = (
-            weight.amount
-            + weight.flight * source.flight[target] / 10
-            + weight.to_rivals * (target.frontline - source.frontline)
-            + weight.to_neutrals * (target.neutral_nearness - source.neutral_nearness)
-            + weight.to_heat * (target.heat - source.heat)
-            + weights.TO_MARKS * (target.mark_nearness - source.mark_nearness)
-            + weight.from_doomed * (not source.kept)
-        )
-        rating += (
-            for_each_unit * amount / survey.unit
-            + weight.source
-            + weight.happy_source * (source.mood == "Happy")
-            + weight.breeding * (source.breeding(left) - source.breeding(had)) / 50
-            + weight.threat * (survey.threat(source, left) - survey.threat(source, had))
-        )
-        if source.marked and source.kept:
-            weakened = survey.danger(source.margin - amount * source.armour)
-            rating -= (
-                weights.MARK_RISK * source.exposure * (weakened - survey.danger(source.margin))
-            )
-    return rating
+def _sending(
+    survey: Survey, target: Spot, party: Party, before: int, after: int
+) -> tuple[Features, float]:
+    """The features and the bonus of any send, which takes the target from `before` to `after`."""
+    happy = full = breeding = threat = bared = marks_bared = 0.0
+    amount = flight = to_rivals = to_neutrals = to_heat = to_marks = from_doomed = 0.0
+    for source in party.sources:
+        units, breeds, threatens, risk = survey.outlay(source, party.share)
+        happy += source.mood == "Happy"
+        full += source.viruses >= source.capacity
+        breeding += breeds
+        threat += threatens
+        bared += risk
+        marks_bared += risk * source.marked
+        amount += units
+        flight += units * source.flight[target]
+        to_rivals += units * (target.frontline - source.frontline)
+        to_neutrals += units * (target.neutral_nearness - source.neutral_nearness)
+        to_heat += units * (target.heat - source.heat)
+        to_marks += units * (target.mark_nearness - source.mark_nearness)
+        from_doomed += units * (not source.kept)
+    features = {
+        "base": 1,
+        "early": survey.unclaimed,
+        "half": party.share == HALF,
+        "frontline": target.frontline,
+        "contested": target.incoming > 0,
+        "crowding": (target.breeding(before) - target.breeding(after)) / 50,
+        "source": len(party.sources),
+        "happy_source": happy,  # sending delays its first change of mood
+        "full_source": full,
+        "breeding": breeding / 50,
+        "threat": threat,
+        "bared": bared,
+        "amount": amount,
+        "flight": flight / 10,
+        "to_rivals": to_rivals,
+        "to_neutrals": to_neutrals,
+        "to_heat": to_heat,
+        "from_doomed": from_doomed,
+    }
+    return features, weights.TO_MARKS * to_marks - weights.MARK_RISK * marks_bared
 
 
 def mood_changes(survey: Survey, spot: Spot) -> Iterator[Command]:
@@ -233,83 +237,48 @@ def mood_changes(survey: Survey, spot: Spot) -> Iterator[Command]:
             continue
         holds = _holds_as(survey, spot, mood)
         if holds or not spot.kept:
-            urge = weights.STRANDED * (must_cross and mood == crossing)
-            yield Command(_rate_mood(survey, spot, mood, holds) + urge, [SetMood(spot.id, mood)])
+            features = _turning(survey, spot, mood, holds)
+            bonus = weights.STRANDED * (must_cross and mood == crossing)
+            yield Command(mood, [SetMood(spot.id, mood)], features, bonus)
 
 
 def _holds_as(survey: Survey, spot: Spot, mood: str) -> bool:
-    if all(swarm.colour == survey.you for swarm in spot.swarms):
+    if not spot.incoming:
         return True
     changed = spot.model.copy()
     changed.changeMood(mood)
     return play_out(changed, spot.landings, max(spot.landings))[-1].colour == survey.you
 
 
-def _rate_mood(survey: Survey, spot: Spot, mood: str, holds: bool) -> float:
-    weight, viruses, unit = weights.MOODS[mood], spot.viruses, survey.unit
-    friendly = sum(swarm.viruses for swarm in spot.swarms if swarm.colour == survey.you)
-    hostile = sum(swarm.viruses for swarm in spot.swarms) - friendly
-    return (
-        weight.base
-        + weight.from_happy * (spot.mood == "Happy")
-        + weight.from_angry * (spot.mood == "Angry")
-        + weight.from_stoic * (spot.mood == "Stoic")
-        + weight.growth * (growth_of(mood, spot.cell.size) - spot.growth) / 5
-        + weight.size * (spot.cell.size - 1)
-        + weight.fullness * min(1, viruses / spot.capacity)
-        + weight.pile * squash(viruses / unit / 2)
-        + weight.exposure * spot.exposure
-        + weight.danger * spot.kept * spot.exposure * survey.danger(spot.margin)
-        + weight.frontline * spot.frontline
-        + weight.heat * spot.heat
-        + weight.saves * (holds and not spot.kept)
-        + weight.doomed * (not holds)
-        + weight.hostile_swarms * squash(hostile / unit)
-        + weight.friendly_swarms * squash(friendly / unit)
-        + weight.range * _reached_by_anger(spot, mood)
-        + weight.early * survey.unclaimed
-    )
+def _turning(survey: Survey, spot: Spot, mood: str, holds: bool) -> Features:
+    friendly = sum(swarm.viruses for swarm in spot.swarms) - spot.incoming
+    return {
+        "base": 1,
+        "early": survey.unclaimed,
+        "from_happy": spot.mood == "Happy",
+        "from_angry": spot.mood == "Angry",
+        "from_stoic": spot.mood == "Stoic",
+        "growth": (growth_of(mood, spot.cell.size) - spot.growth) / 5,
+        "size": spot.cell.size - 1,
+        "fullness": min(1, spot.viruses / spot.capacity),
+        "pile": squash(spot.viruses / survey.unit / 2),  # it holds more than most cells do
+        "exposure": spot.exposure,
+        "danger": spot.kept * spot.exposure * survey.danger(spot.margin),
+        "frontline": spot.frontline,
+        "heat": spot.heat,
+        "saves": holds and not spot.kept,
+        "doomed": not holds,
+        "hostile_swarms": squash(spot.incoming / survey.unit),
+        "friendly_swarms": squash(friendly / survey.unit),
+        "range": _reached_by_anger(spot, mood),
+    }
 
 
 def _reached_by_anger(spot: Spot, mood: str) -> float:
     """How much worth comes into reach as the cell turns Angry, or drops out as it calms down."""
     worth, own_cover = 0.0, spot.mood == "Angry"
-    for other in spot.near if "Angry" in (mood, spot.mood) else ():
+    matters = "Angry" in (mood, spot.mood) and spot.cell.attackRange <= ANGRY_RANGE
+    for other in spot.near if matters else ():
         if not other.kept and other.covers <= own_cover and spot.distance[other] > DEFAULT_RANGE:
             worth += other.worth
     return squash(worth / 3)
-
-
-def walks(survey: Survey, spot: Spot) -> Iterator[Command]:
-    """The walks up to the nearest rival, and toward a cell that is out of reach."""
-    cell, weight = spot.cell, weights.WALK
-    speed = MOODS[spot.mood].speed
-    if not speed or not spot.kept or (cell.x, cell.y) != (cell.dx, cell.dy):
-        return
-    goals = []
-    if spot.rival and spot.rival_distance >= CLOSE + SHORTEST_WALK:
-        goals.append((spot.rival, CLOSE, False))
-    if survey.gap and survey.gap[0] is spot:
-        goals.append((survey.gap[1], max(0, cell.attackRange - 0.1), True))
-    for goal, stop, crosses in goals:
-        length = spot.distance[goal] - stop
-        part = length / spot.distance[goal]
-        x, y = cell.x + part * (goal.cell.x - cell.x), cell.y + part * (goal.cell.y - cell.y)
-        must_cross = crosses and not survey.prospects
-        if must_cross or _has_room(survey, spot, x, y):
-            rating = (
-                weight.base
-                + weight.short * 10 / (10 + length / speed)
-                + weight.angry * (spot.mood == "Angry")
-                + weight.exposure * spot.exposure
-                + weight.pile * squash(spot.viruses / survey.unit / 2)
-                + weight.frontline * spot.frontline
-                + weight.early * survey.unclaimed
-                + weights.STRANDED * must_cross
-            )
-            yield Command(rating, [Move(spot.id, x, y)])
-
-
-def _has_room(survey: Survey, walker: Spot, x: float, y: float) -> bool:
-    others = (spot.cell for spot in survey.spots if spot is not walker)
-    return all(hypot(cell.dx - x, cell.dy - y) >= ELBOW_ROOM for cell in others)

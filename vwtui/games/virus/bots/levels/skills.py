@@ -1,4 +1,4 @@
-"""What sets the levels apart: their pace and their foresight."""
+"""What sets the levels apart: what they notice, how often they slip, and their pace."""
 
 from typing import NamedTuple
 
@@ -7,47 +7,62 @@ from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.rng import Rng, derive_seed
 from vwtui.text import counted
 
-SPELL = 100
+SPELL = 200
 
 
 class Skill(NamedTuple):
     pace: int
     """The commands that the bot has time for in a hundred ticks, on average."""
     swing: float
-    """By what share its pace may differ from the average, in a slow or a quick spell."""
+    """By what share its pace and its slips may differ from the average, in one spell."""
     warning: int
     """The bot notices a rival's swarm this many ticks before it lands."""
     sources: int
     """The most cells that it sends from at once."""
+    slips: float
+    """The share of its attacks that are too small, and of its moods that are picked blindly."""
+    forgets: float
+    """The share of its turns in which it thinks of neither moods nor walks."""
+    pounces: float
+    """Between its turns, the chance in each tick that it looks for a rival's carelessness."""
     expects_replies: bool = True
     """Whether it counts what each side could send, or only what is in the air."""
     moods: tuple[str, ...] = CHOOSABLE_MOODS
 
     def is_ready(self, bot: AnyBot, tick: int) -> bool:
-        """Whether it gives a command this tick.
+        return 100 * bot.rng.random() < self.pace * (1 + self._form(bot, tick))
 
-        Like a person it has slow and quick spells. At an even pace, a bot that is only a little
-        quicker wins nearly every game, and the ladder would be all cliffs.
+    def fumbles(self, bot: AnyBot, tick: int) -> bool:
+        return bot.rng.random() < self.slips * (1 - self._form(bot, tick))
+
+    def _form(self, bot: AnyBot, tick: int) -> float:
+        """Like a person, a level has good and bad spells.
+
+        Without them a bot that is only a little better wins nearly every game, and the ladder
+        would be all cliffs.
         """
-        form = Rng(derive_seed(bot.briefing.seed, "form", tick // SPELL)).uniform(-1, 1)
-        return 100 * bot.rng.random() < self.pace * (1 + self.swing * form)
+        return self.swing * Rng(derive_seed(bot.briefing.seed, "form", tick // SPELL)).uniform(
+            -1, 1
+        )
 
     def summary(self) -> str:
-        pace = "A command a tick" if self.pace == 100 else f"{self.pace} commands in 100 ticks"
-        sight = f"sees an attack {counted(self.warning, 'tick')} ahead"
-        replies = ", and expects your reply" if self.expects_replies else ""
-        return f"{pace}; {sight}{replies}."
+        slips = f"Fumbles {self.slips:.0%} of its attacks" if self.slips else "Never fumbles"
+        sight = f"yours {counted(self.warning, 'tick')} ahead" if self.warning else "none coming"
+        return f"{slips}, and sees {sight}."
 
 
+# fmt: off
 SKILLS = {
-    1: Skill(pace=8, swing=0.7, warning=1, sources=2, expects_replies=False),
-    2: Skill(pace=11, swing=0.7, warning=2, sources=2, expects_replies=False),
-    3: Skill(pace=15, swing=0.65, warning=2, sources=3),
-    4: Skill(pace=19, swing=0.6, warning=3, sources=3),
-    5: Skill(pace=24, swing=0.6, warning=4, sources=4),
-    6: Skill(pace=32, swing=0.6, warning=4, sources=5),
-    7: Skill(pace=44, swing=0.55, warning=5, sources=6),
-    8: Skill(pace=61, swing=0.5, warning=6, sources=8),
-    9: Skill(pace=84, swing=0.4, warning=8, sources=20),
-    10: Skill(pace=100, swing=0, warning=20, sources=20),
+    #         pace  swing  warning  sources  slips  forgets  pounces  expects replies
+    1:  Skill(16,   0.3,   0,       1,       0.9,   0.85,    0,       False),
+    2:  Skill(21,   0.55,  0,       1,       0.75,  0.8,     0,       False),
+    3:  Skill(23,   0.55,  1,       2,       0.75,  0.75,    0,       False),
+    4:  Skill(26,   0.65,  3,       2,       0.6,   0.6,     0.3,     False),
+    5:  Skill(29,   0.65,  5,       3,       0.55,  0.5,     0.7,     False),
+    6:  Skill(36,   0.7,   6,       4,       0.42,  0.3,     0.8),
+    7:  Skill(48,   0.65,  7,       5,       0.27,  0.17,    0.9),
+    8:  Skill(63,   0.55,  8,       8,       0.13,  0.08,    1),
+    9:  Skill(82,   0.4,   10,      20,      0.05,  0,       1),
+    10: Skill(100,  0,     20,      20,      0,     0,       1),
 }
+# fmt: on

@@ -3,10 +3,12 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from vwtui.arithmetic import hypot
 from vwtui.game import Briefing
-from vwtui.games.virus.api import NEUTRAL, CellView, Order, Swarm, View, flight_ticks
+from vwtui.games.virus.api import NEUTRAL, CellView, Swarm, View, flight_ticks
 from vwtui.games.virus.bots.levels.skills import Skill
 from vwtui.games.virus.core import Cell
 from vwtui.games.virus.rules import swarm as rules
@@ -24,6 +26,7 @@ SOON = 6
 """The ticks over which breeding and the balance of forces are judged."""
 HOLD_OUT = 10
 """The ticks for which a cell should be able to hold out."""
+JUST_NOW = 3
 HOPELESS = 10
 """A cell is left alone if taking it needs this many times what all our cells can hold."""
 MARKED_WORTH = 4
@@ -59,10 +62,19 @@ def play_out(cell: Cell, landings: Landings, ticks: int = HORIZON) -> list[Momen
     return moments
 
 
-class Command(NamedTuple):
-    rating: float
-    """How good the command is. Waiting rates 0."""
-    orders: list[Order]
+@lru_cache(maxsize=4096)
+def _left_alone(cell: CellView) -> list[Moment]:
+    return play_out(cell.to_cell(), {})
+
+
+@lru_cache(maxsize=64)  # in most ticks nothing has moved
+def _distances(places: tuple[tuple[float, float], ...]) -> list[tuple[float, ...]]:
+    return [tuple([hypot(x - to_x, y - to_y) for to_x, to_y in places]) for x, y in places]
+
+
+@lru_cache(maxsize=1024)
+def _flights(distances: tuple[float, ...], mood: str) -> list[int]:
+    return [flight_ticks(distance, mood) for distance in distances]
 
 
 def squash(value: float) -> float:
@@ -89,11 +101,12 @@ class Spot:
         self.marked = marked
         self.worth = cell.size + MARKED_WORTH * marked
         self.armour = 100 / rules.STOIC_PERCENT if cell.mood == "Stoic" else 1
-        self.model = cell.to_cell()
-        self.model.moveTo(cell.x, cell.y)  # its walk is left out, for speed
         self.swarms = swarms
+        self.incoming = sum(swarm.viruses for swarm in swarms if swarm.colour != view.you)
         self.landings = landings_of(swarms, view.tick)
-        self.future = play_out(self.model, self.landings)
+        # Where it stands, and its walk, are left out so that many cells share one future.
+        self._state = CellView(0, 0, 0, 0, 0, *cell[5:])
+        self.future = play_out(self.model, self.landings) if swarms else _left_alone(self._state)
         fate = self.future[-1].colour
         self.mine = cell.colour == view.you
         self.kept = fate == view.you
@@ -107,10 +120,12 @@ class Spot:
         self.flight: dict[Spot, int] = {}
         """The ticks that a swarm from here takes to each other cell."""
         self.near: list[Spot] = []
-        """The cells within an Angry cell's range."""
+        """The cells within its range, or within the range that it would have if Angry."""
         self.backing = self.menace = [0] * (HORIZON + 1)
         """What our other cells, and the rivals', could land here by each tick."""
         self.in_reach = False
+        self.emptied = False
+        """Whether a rival has just sent a swarm from it."""
         self.covers = 0
         """How many of the cells that we keep are this one, or have it in range."""
         self.rival: Spot | None = None
@@ -124,6 +139,10 @@ class Spot:
         """By how many viruses it would hold if both sides sent all they had."""
         self.prey: float | None = None
         """What it would take to capture the weakest rival cell in its range."""
+
+    @cached_property
+    def model(self) -> Cell:
+        return self._state.to_cell()
 
     def _spare(self, you: str) -> int:
         """Returns what the cell can send without falling to what is already on its way."""
@@ -141,10 +160,20 @@ class Spot:
 
     def breeding(self, viruses: int) -> int:
         """Returns how many viruses the cell would soon breed, if it held `viruses`."""
-        return max(0, min(self.capacity - viruses, SOON * self.growth))
+        room, bred = self.capacity - viruses, SOON * self.growth
+        return bred if bred < room else room if room > 0 else 0
 
     def reaches(self, other: "Spot") -> bool:
         return self.distance[other] <= self.cell.attackRange
+
+
+class Outlay(NamedTuple):
+    """What a send changes for the cell that it leaves, whatever its target."""
+
+    units: float
+    breeding: int
+    threat: float
+    danger: float
 
 
 class Survey:
@@ -152,6 +181,7 @@ class Survey:
         self, cells: Sequence[CellView], view: View, skill: Skill, marked: set[int]
     ) -> None:
         self.you, self.tick, self.skill = view.you, view.tick, skill
+        self._outlays: dict[tuple[Spot, float], Outlay] = {}
         bound: dict[int, list[Swarm]] = {cell.id: [] for cell in cells}
         for swarm in view.swarms:
             seen_within = HORIZON if swarm.colour == view.you else min(HORIZON, skill.warning)
@@ -168,8 +198,15 @@ class Survey:
         self.unit = 20 + (sum(held) + flying) / len(held)
         """A usual number of viruses at this stage of the game, by which others are measured."""
 
-        for spot in spots:
-            self._measure(spot)
+        places = tuple((cell.x, cell.y) for cell in cells)
+        senders = {
+            s.source
+            for s in view.swarms
+            if s.colour != view.you and view.tick - s.departed <= JUST_NOW
+        }
+        for spot, distances in zip(spots, _distances(places), strict=True):
+            self._measure(spot, distances)
+            spot.emptied = spot.id in senders
         if skill.expects_replies:
             self._count_forces()
         self._contested_marks = [s for s in spots if s.marked and (not s.kept or s.exposure >= 0.5)]
@@ -195,20 +232,33 @@ class Survey:
         """Rates from 0 to 1 whether `spot` could take a rival's cell with `viruses`."""
         return 0 if spot.prey is None else self.danger(spot.prey - strike(viruses, spot.mood))
 
-    def _measure(self, spot: Spot) -> None:
-        distance, mood, reach = spot.cell.distance, spot.mood, spot.cell.attackRange
-        for other in self.spots:
-            spot.distance[other] = apart = distance(other.cell)
-            spot.flight[other] = flight_ticks(apart, mood)
+    def outlay(self, source: Spot, share: float) -> Outlay:
+        if (source, share) not in self._outlays:
+            had, sent = source.viruses, int(source.viruses * share)
+            risk = self.danger(source.margin - sent * source.armour) - self.danger(source.margin)
+            self._outlays[source, share] = Outlay(
+                sent / self.unit,
+                source.breeding(had - sent) - source.breeding(had),
+                self.threat(source, had - sent) - self.threat(source, had),
+                source.kept * source.exposure * risk,
+            )
+        return self._outlays[source, share]
+
+    def _measure(self, spot: Spot, distances: tuple[float, ...]) -> None:
+        spot.distance = dict(zip(self.spots, distances, strict=True))
+        spot.flight = dict(zip(self.spots, _flights(distances, spot.mood), strict=True))
+        reach = spot.cell.attackRange
+        farthest = max(reach, rules.ANGRY_RANGE)
+        for other, apart in spot.distance.items():
+            if apart > farthest:
+                continue
+            if other is not spot:
+                spot.near.append(other)
+            if spot.hostile:
+                other.exposure = 1 if apart <= reach else max(other.exposure, 0.5)
             if apart <= reach:
                 other.in_reach |= spot.mine
                 other.covers += spot.kept
-                if spot.hostile:
-                    other.exposure = 1
-            if apart <= rules.ANGRY_RANGE and other is not spot:
-                spot.near.append(other)
-                if spot.hostile:
-                    other.exposure = max(other.exposure, 0.5)
 
     def _count_forces(self) -> None:
         ours, theirs = {}, {}
@@ -264,6 +314,7 @@ def _nearness_of(spot: Spot, others: Iterable[Spot]) -> float:
 
 
 def _price(prey: Spot, flight: int) -> float:
+    flight = min(flight, HORIZON)  # a gun may reach farther than the bot looks
     return prey.resistance(flight) + prey.menace[flight - 1]
 
 
