@@ -1,13 +1,22 @@
 """Looks for shortcuts through the built-in missions: python -m tests.benchmarks.missions [NAME...]
 
-It exits with 1 if one is won in under half its three-star time, or without the thing it needs.
+It exits with 1 if one is won in under half its three-star time, or without the thing it needs,
+or if a script of one repeated move earns three stars in Airborne.
 """
 
 import sys
 
-from tests.games.virus.missions import DOCUMENTS, PAUSE_PUZZLE, TUTORIALS, Player, read_solutions
+from tests.benchmarks.one_move import SCRIPTS
+from tests.games.virus.missions import (
+    AIRBORNE_DOCUMENTS,
+    DOCUMENTS,
+    PAUSE_PUZZLE,
+    TUTORIALS,
+    Player,
+    read_solutions,
+)
 from tests.games.virus.needs import DENIED, wins
-from tests.games.virus.search import PAUSED, Search, best_bots_win, three_star_time
+from tests.games.virus.search import PAUSED, Search, best_bots_win, script_stars, three_star_time
 
 TRIES, BOT_SEEDS = 200, 5
 
@@ -28,6 +37,8 @@ def main(keys):
         print("|", " | ".join(map(str, row)), "|", flush=True)
         if any(tick is not None and tick < allowed / 2 for tick in (searched, bot)):
             faults.append(f"{key} has a shortcut")
+        if key in AIRBORNE_DOCUMENTS:
+            faults += [f"{key} falls to {s}" for s in SCRIPTS if script_stars(key, s) == 3][:1]
     for need, search in DENIED.items():
         if search.key in keys:
             won = wins(search, TRIES)

@@ -7,14 +7,28 @@ from typing import NamedTuple
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack, SetMood, VirusBot
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 
+
+class Sight(NamedTuple):
+    """What a script knows of a cell that it could send at."""
+
+    price: int
+    distance: float
+    """From our cells, on average."""
+    to_goal: float
+    """From the nearest marked cell, or else from the nearest rival."""
+    neutral: bool
+    covered: bool
+    """Enough is already on its way."""
+
+
 AIMS = {
-    "cheapest": lambda cell, distance, goal: cell.strength,
-    "nearest": lambda cell, distance, goal: distance,
-    "cheap and near": lambda cell, distance, goal: cell.strength + 5 * distance,
-    "rival's": lambda cell, distance, goal: (cell.colour == NEUTRAL, cell.strength + 5 * distance),
-    "nearest the goal": lambda cell, distance, goal: goal,
+    "cheapest": lambda cell: cell.price,
+    "nearest": lambda cell: cell.distance,
+    "cheap and near": lambda cell: cell.price + 5 * cell.distance,
+    "not yet covered": lambda cell: (cell.covered, cell.price + 5 * cell.distance),
+    "a rival's first": lambda cell: (cell.neutral, cell.price + 5 * cell.distance),
+    "nearest the goal": lambda cell: cell.to_goal,
 }
-"""Each ranks a cell, given its mean distance from ours, and its distance from the nearest goal."""
 
 
 class Script(NamedTuple):
@@ -68,7 +82,14 @@ class OneMove(VirusBot):
         goals = [view.cells[n] for n in marked if view.cells[n].colour != view.you] or view.rivals
 
         def rank(cell):
-            goal = min(map(cell.distance, goals), default=0)
-            return AIMS[self.script.aim](cell, fmean(map(cell.distance, mine)), goal)
+            sent = sum(
+                s.viruses for s in view.swarms if (s.colour, s.target) == (view.you, cell.id)
+            )
+            distance = fmean(map(cell.distance, mine))
+            to_goal = min(map(cell.distance, goals), default=0)
+            sight = Sight(
+                cell.strength, distance, to_goal, cell.colour == NEUTRAL, sent > cell.strength
+            )
+            return AIMS[self.script.aim](sight)
 
         return min(view.targets(mine[0]), key=rank, default=None)

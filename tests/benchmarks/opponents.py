@@ -4,20 +4,11 @@ It prints tables of docs/opponents.md and docs/records.md, from games on generat
 cells. It uses every core. The part `release` needs the project's git history.
 """
 
-import io
 import math
-import subprocess
-import sys
-import tarfile
-import tempfile
 from collections import Counter
-from functools import cache
-from importlib import import_module
 from itertools import combinations, islice, pairwise
-from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
-from unittest.mock import patch
 
 import click
 import numpy as np
@@ -26,19 +17,17 @@ from joblib import Parallel, delayed
 from tests.benchmarks.ladder import FIRST_SEED, head, row
 from tests.benchmarks.one_move import SCRIPTS, Script
 from tests.benchmarks.people import SwarmNewcomer
+from tests.benchmarks.released import Released
 from tests.games.virus.bots.duels import dealt, turns
-from vwtui.games.virus.api import NEUTRAL, Attack, Send, SetMood, VirusBot
+from vwtui.games.virus.api import NEUTRAL, Attack, Send, SetMood
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.bots.instant.casual import LEVELS
 from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.games.virus.definition import LADDER
-from vwtui.games.virus.rules.orders import decode_order
 from vwtui.games.virus.rules.view import is_full
 from vwtui.store.records import Rating
 
-RELEASE = "ec191b1"
-"""The commit of 0.2.0."""
 ANCHOR = "level2"
 """It has a new player's rating."""
 OPENING = 20
@@ -49,35 +38,6 @@ HABITS = [
     *(f"sends to {owner}" for owner in ("own", "neutral", "rival")),
     "sends half",
 ]
-
-
-@cache
-def released_rules():
-    """Imports 0.2.0 beside today's package, which has the same name."""
-    command = ["git", "-C", Path(__file__).parents[2], "archive", RELEASE, "vwtui"]
-    archive = subprocess.run(command, capture_output=True, check=True).stdout
-    with tempfile.TemporaryDirectory() as folder, patch.dict(sys.modules):
-        with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-            tar.extractall(folder, filter="data")
-        for name in [name for name in sys.modules if name.split(".")[0] == "vwtui"]:
-            del sys.modules[name]
-        with patch.object(sys, "path", [folder, *sys.path]):
-            rules = import_module("vwtui.games.virus.definition").RULES
-        assert rules.starter.is_relative_to(folder)
-        return rules
-
-
-class Released(VirusBot):
-    """The `level10` of 0.2.0."""
-
-    def start(self):
-        self.rules = released_rules()
-        self.bot = self.rules.bots["level10"]()
-        self.bot.join(self.briefing)
-
-    def turn(self, view):
-        seen = self.rules.decode_view({"tick": view.tick, **view.encode()}, self.briefing)
-        return [decode_order(self.rules.encode_order(o)) for o in self.bot.play(view.tick, seen)]
 
 
 class Game(NamedTuple):

@@ -35,6 +35,8 @@ def hopscotch(you):
     here = "home"
     for stone in ("first", "second", "third", "fourth", "goal"):
         you.turn("Angry", here)
+        if stone == "goal":
+            you.move(here, 7, 3)
         you.take(stone, *[here] * (stone != "goal"))
         here = stone
 
@@ -60,14 +62,22 @@ def night_watch(you):
 
 def arms_race(you):
     you.turn("Busy", *you.mine)
-    you.supply("hive")
+    you.supply("hive", *you.mine[1:])
+    you.wait_for_tick(11)
+    you.supply("hive", "front")
 
 
 def jackal(you):
     you.take("west", "den")
     you.take("east")
-    you.strike("blue citadel")
-    you.strike("green citadel")
+    you.wait(lambda: you["west"].viruses >= 20)
+    you.turn("Busy", "west")
+    you.send("east", "den")
+    you.wait_for_tick(17)
+    you.send("west", "den")
+    you.wait_for_tick(20)
+    you.send("green citadel", "east")
+    you.send("blue citadel", "west")
 
 
 def first_contact(you):

@@ -130,7 +130,8 @@ def script_stars(key, script, seed=None, document=None):
     while not battle.outcome and battle.tick < three_star_time(you.mission):
         orders = bot.play(battle.tick, battle.view(0)) if 0 in battle.to_move() else []
         for order in () if seed else orders:
-            match.order(0, order)
+            if not battle.refusal(PLAYER, order):
+                match.order(0, order)
         match.ask()
         match.step([orders if seed else (), *match.answers()[1:]])
     return you.mission.stars(battle)

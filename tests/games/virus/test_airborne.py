@@ -4,11 +4,14 @@ import random
 
 import pytest
 
+from tests.benchmarks.one_move import Script
 from tests.games.virus.missions import AIRBORNE_DOCUMENTS, HALF, Player, read_solutions
 from tests.games.virus.needs import DENIED, wins
 from tests.games.virus.schemer import Schemer
-from tests.games.virus.search import PAUSED, Search
+from tests.games.virus.search import PAUSED, Search, script_stars
 from vwtui.games.virus.analysis.hints import Situation
+from vwtui.games.virus.bots.levels.styles import STYLES
+from vwtui.games.virus.core import CHOOSABLE_MOODS
 
 
 def hint_of(you, *selected, action=None):
@@ -20,7 +23,23 @@ def test_it_is_long_and_its_opponents_climb_the_whole_ladder():
     assert len(documents) >= 18 and {document["rules"] for document in documents} == {"swarm"}
     assert {d["objective"] for d in documents} == {"eliminate", "capture", "survive", "lead"}
     opponents = [document["opponent"]["Blue"] for document in documents]
-    assert [bot for bot in opponents if bot != "idle"] == [f"level{n}" for n in range(1, 11)]
+    levels, _, styles = zip(
+        *(bot.partition(":") for bot in opponents if bot != "idle"), strict=True
+    )
+    assert levels == tuple(f"level{n}" for n in range(1, 11))
+    assert set(styles) == {"", *STYLES}
+
+
+@pytest.mark.parametrize("key", list(AIRBORNE_DOCUMENTS)[3:])
+def test_no_one_move_earns_three_stars_past_the_tutorials(key):
+    # The quickest scripts are the likeliest to. The benchmark tries them all.
+    scripts = [Script(mood, 1, "not yet covered", True, False) for mood in CHOOSABLE_MOODS]
+    scripts += [Script("Angry", 1, "cheapest", False, False)]
+    assert max(script_stars(key, script) for script in scripts) < 3
+
+
+def test_one_move_does_earn_three_stars_in_the_first_mission():
+    assert script_stars("first-flight", Script(None, 1, "cheapest", True, False)) == 3
 
 
 @pytest.mark.parametrize("need", DENIED)

@@ -22,8 +22,8 @@ from vwtui.games.virus.rules.stats import load_event
 from vwtui.games.virus.rules.view import View, decode_view
 from vwtui.rng import Rng
 
-# From `python -m tests.benchmarks.rating levels`.
-RATINGS = (770, 1000, 1225, 1411, 1616, 1836, 2056, 2256, 2471, 2681)
+# From `python -m tests.benchmarks.opponents rungs`.
+RATINGS = (836, 1000, 1220, 1430, 1682, 1859, 2036, 2232, 2422, 2587)
 ANIMATED_TICKS = 2
 """A guest is told the sends of this many past ticks, so that it can draw them."""
 QUICK_CELLS = range(14, 31, 2)

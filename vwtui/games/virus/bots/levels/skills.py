@@ -54,10 +54,10 @@ class Skill(NamedTuple):
 # fmt: off
 SKILLS = {
     #         pace  swing  warning  sources  slips  forgets  pounces  expects replies
-    1:  Skill(16,   0.3,   0,       1,       0.9,   0.85,    0,       False),
-    2:  Skill(21,   0.55,  0,       1,       0.75,  0.8,     0,       False),
-    3:  Skill(23,   0.55,  1,       2,       0.75,  0.75,    0,       False),
-    4:  Skill(26,   0.65,  3,       2,       0.6,   0.6,     0.3,     False),
+    1:  Skill(15,   0.3,   0,       1,       0.95,  0.85,    0,       False),
+    2:  Skill(20,   0.55,  0,       1,       0.85,  0.8,     0,       False),
+    3:  Skill(23,   0.55,  1,       2,       0.85,  0.75,    0,       False),
+    4:  Skill(26,   0.65,  3,       2,       0.65,  0.6,     0.3,     False),
     5:  Skill(29,   0.65,  5,       3,       0.55,  0.5,     0.7,     False),
     6:  Skill(36,   0.7,   6,       4,       0.42,  0.3,     0.8),
     7:  Skill(48,   0.65,  7,       5,       0.27,  0.17,    0.9),
