@@ -128,12 +128,12 @@ def people(games):
 
 
 def scripts(games):
-    """Heats against level4, where they can be told apart, find the best of the scripts."""
+    """Heats against level5, on other maps than the final's, find the best of the scripts."""
     field, first = SCRIPTS, 0
-    for heat, kept in ((2, 80), (8, 20), (30, 6)):
-        scores = {script: won(series(script, "level4", heat, first)) for script in field}
+    for heat, last_tick, kept in ((2, 70, 70), (8, 120, 16), (24, None, 5)):
+        played = {script: series(script, "level5", heat, first, last_tick) for script in field}
+        scores = {script: sum(g.cells + 20 * g.won for g in played[script]) for script in field}
         field, first = sorted(field, key=scores.get, reverse=True)[:kept], first + heat
-    field += [Script(mood, 2, "cheap and near", True, True) for mood in ("Busy", "Stoic")]
     head(f"script, of {len(SCRIPTS)}", "against level5", "against level7")
     for script in dict.fromkeys([*field, Script("Angry", 3, "cheap and near", False, False)]):
         shares = (won(series(script, level, games // 2, first)) for level in ("level5", "level7"))

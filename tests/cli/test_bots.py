@@ -20,7 +20,7 @@ def test_every_built_in_bot_is_listed_with_a_summary():
 def test_each_level_has_its_styles_and_each_style_is_described_once():
     styled = {bot["name"]: bot["styles"] for bot in call_json("bots", "virus") if "styles" in bot}
     assert styled == {f"level{n}": list(STYLES) for n in range(1, 11)}
-    listed = call("bots", "virus").stdout
+    listed = " ".join(call("bots", "virus").stdout.split())
     for style in STYLES.values():
         assert [listed.count(part) for part in (style.face, style.habit, style.weakness)] == [1] * 3
     assert "style" not in call("bots", "zombies").stdout

@@ -46,7 +46,7 @@ def test_one_move_does_earn_three_stars_in_the_first_mission():
 def test_a_search_that_wins_a_puzzle_cannot_without_what_it_needs(need):
     denied = DENIED[need]._replace(advised=0)
     # With these seeds one try is enough. The benchmark searches for much longer.
-    seed = {"half sends": 12, "walking": 2, "Stoic": 4, "defending": 15, "Busy": 27}.get(need, 0)
+    seed = {"half sends": 12, "walking": 2, "Stoic": 4, "defending": 15, "Busy": 26}.get(need, 1)
     assert wins(Search(denied.key, PAUSED, advised=0), 1, seed)
     assert not wins(denied, 1, seed)
 

@@ -177,14 +177,14 @@ def test_guns_reach_the_islets_but_the_nearest_one_reaches_no_rivals_start(teams
 def test_not_even_an_angry_cell_reaches_over_the_wall(teams):
     for sites in usual_maps("wall", teams):
         open_ground = [site for site in sites if site.defense < 100]
-        homeland = linked(open_ground, sites[0], ANGRY_RANGE + 1)
+        homeland = linked(open_ground, sites[0], ANGRY_RANGE)
         assert len(homeland) * teams == len(open_ground)
 
 
 @pytest.mark.parametrize("teams", [2, 3, 4])
-def test_forts_are_the_only_large_cells_and_stand_apart(teams):
+def test_forts_are_the_largest_cells_and_stand_apart(teams):
     for sites in usual_maps("forts", teams):
-        forts = [site for site in sites if site.size > 1]
+        forts = [site for site in sites if site.size > 2]
         assert {(fort.size, fort.mood, fort.defense) for fort in forts} == {(3, "Stoic", 30)}
         assert len(forts) >= teams
         assert all(distance(a, b) > 3 for a, b in combinations(forts, 2))

@@ -67,7 +67,7 @@ async def test_an_own_map_is_in_the_gallery_and_overrules_what_was_chosen_before
     keep_choices("virus", {"teams": "3", "rules": "swarm"})
     async with form() as pilot:
         await until(pilot, "[b]??")
-        await pilot.press("up", "left")
+        await pilot.press("up", "right")
         await until(pilot, "· 2 cells")
         setup = await start(pilot)
     assert (setup.settings["teams"], setup.settings["rules"]) == (2, "standard")
@@ -127,7 +127,7 @@ async def test_a_missions_own_style_plays_until_another_is_picked():
     own_map("m.toml", 'rules = "swarm"\nobjective = "eliminate"\nopponent = "level3:magpie"\n')
     async with form() as pilot:
         await drawn(pilot)
-        await pilot.press("up", "left")
+        await pilot.press("up", "right")
         await until(pilot, "against level3:magpie")
         await until(pilot, lambda: pilot.app.screen.fields["opponent"].entry.cover)
         await pilot.click("#field-style Chooser", offset=(17, 0))
@@ -170,7 +170,7 @@ async def test_a_visitor_is_offered_their_own_maps_but_no_path_and_no_program(
         screen = pilot.app.screen
         assert [button.id for button in screen.query("Button")] == ["start", "shuffle", "cancel"]
         assert [Path(tile.map).name for tile in screen.gallery.tiles if tile.map] == ["ours.toml"]
-        await pilot.press("up", "left")
+        await pilot.press("up", "right")
         await until(pilot, "· 2 cells")
 
 

@@ -102,7 +102,7 @@ class MapGallery(Gallery):
 
     @property
     def tiles(self) -> list[Tile]:
-        return [Tile(), *map(Tile, self._kinds), *self._own]
+        return [Tile(), *self._own, *map(Tile, self._kinds)]
 
     @property
     def values(self) -> dict[str, str | None]:
