@@ -65,8 +65,9 @@ async def test_an_own_map_is_in_the_gallery_and_overrules_what_was_chosen_before
     own_map("[b]決\x1b.TOML")
     keep_choices("virus", {"teams": "3", "rules": "swarm"})
     async with form() as pilot:
-        await until(pilot, "[b]??")
+        await until(pilot, "islands")
         await pilot.press("up", "left")
+        await until(pilot, "[b]??")
         await until(pilot, "· 2 cells")
         setup = await start(pilot)
     assert (setup.settings["teams"], setup.settings["rules"]) == (2, "standard")

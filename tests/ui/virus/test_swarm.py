@@ -276,3 +276,15 @@ async def test_a_mission_says_when_only_a_swarm_is_left_of_the_rival():
             await until(pilot, "1 to go")
             await step(pilot)
         await until(pilot, "a swarm to land")
+
+
+@pytest.mark.parametrize("cells", [20, 30])
+@pytest.mark.parametrize(
+    ("terrain", "mark", "legend"), [("guns", "⊕", "gun: long range"), ("wall", "▒", "wall: crumb")]
+)
+async def test_guns_and_walls_are_marked_and_explained(terrain, mark, legend, cells):
+    setup = person_setup(opponent="idle", rules="swarm", cells=cells, terrain=terrain)
+    async with playing(setup) as (pilot, board):
+        await until(pilot, legend)
+        special = [cell for cell in board.game.cells if cell.attackRange > 3 or cell.defense > 10]
+        assert screen_text(pilot.app).count(mark) == len(special) + 1  # and once in the legend
