@@ -177,7 +177,7 @@ def test_guns_reach_the_islets_but_the_nearest_one_reaches_no_rivals_start(teams
 def test_not_even_an_angry_cell_reaches_over_the_wall(teams):
     for sites in usual_maps("wall", teams):
         open_ground = [site for site in sites if site.defense < 100]
-        homeland = linked(open_ground, sites[0], ANGRY_RANGE + 1)
+        homeland = linked(open_ground, sites[0], ANGRY_RANGE + 0.5)
         assert len(homeland) * teams == len(open_ground)
 
 

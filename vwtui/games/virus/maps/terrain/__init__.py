@@ -76,15 +76,23 @@ def _drafts(kind: str, count: int, teams: int, rng: Rng) -> list[_Draft]:
         land = Land(count, teams, rng)
         with suppress(Cramped):
             home, special = KINDS[kind].lay_out(land)
-            start = _start(land, home)
-            for gun in (cell for cell, worth in special.items() if worth == kinds.GUN):
-                # Whoever took a gun that covers two starts could strike a rival's at once.
-                if sum(abs(gun - copy) <= kinds.GUN.reach for copy in land.orbit(start)) > 1:
-                    raise Cramped
-            drafts.append(_Draft(land, start, special))
+            drafts.append(_checked(_Draft(land, _start(land, home), special)))
             if len(drafts) == DRAFTS or count > CROWD or not _misfit(drafts[-1]):
                 break
     return drafts
+
+
+def _checked(draft: _Draft) -> _Draft:
+    """Refuses a start that spoils a gun, a wall or a fort."""
+    land, start, special = draft
+    built = [cell for cell in special if special[cell] in (kinds.GUN, kinds.WALL, kinds.FORT)]
+    copies = {copy for cell in built for copy in land.orbit(cell)}
+    if built and (start in built or copies.issuperset(_targets(land, start))):
+        raise Cramped  # the start or its doorstep would replace one
+    for gun in (cell for cell in built if special[cell] == kinds.GUN):
+        if sum(abs(gun - copy) <= kinds.GUN.reach for copy in land.orbit(start)) > 1:
+            raise Cramped  # whoever took it could strike a rival's start at once
+    return draft
 
 
 def _start(land: Land, home: complex) -> complex:

@@ -241,10 +241,12 @@ def _forts(land: Land) -> Layout:
     built: set[complex] = set()
     for cell in nearest_first(cmath.rect(_radius(land), flank)):
         is_apart = not any(c in built or c in land.orbit(cell) for c in land.in_range(cell))
-        if is_apart and cell != home and len(forts) < round(LARGE_SHARE * land.orbits):
+        if is_apart and cell != home:
             forts[cell] = FORT
             built.update(land.orbit(cell))
-    return Layout(home, forts)
+        if len(forts) >= round(LARGE_SHARE * land.orbits):
+            return Layout(home, forts)
+    raise Cramped
 
 
 KINDS = {
