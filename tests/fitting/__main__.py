@@ -24,7 +24,7 @@ COUNT = click.IntRange(min=1)
 @click.argument("out", type=click.Path(dir_okay=False, writable=True, path_type=Path))
 @click.option("--start", type=click.File("rb"), help="Weights to go on from, in place of zero.")
 @click.option("--seed", default=1, show_default=True)
-@click.option("--rounds", default=30, type=COUNT, show_default=True)
+@click.option("--rounds", default=15, type=COUNT, show_default=True)
 @click.option("--games", default=40, type=COUNT, show_default=True, help="In each round.")
 @click.option("--step", default=0.15, show_default=True, help="How far a round changes the play.")
 @click.option("--rival", default="level6", type=click.Choice(list(BOTS)), metavar="BOT")
@@ -43,12 +43,13 @@ def main(out, start, seed, rounds, games, step, rival, trials, every, workers):
             plays = [play for both in plays for play in both]
             judge.learn(plays)
             weights = improved(weights, plays, judge, step)
-        out.write_text(as_json(weights), encoding="utf-8")
         if done % every == 0 or done == rounds:
             won = pool(
                 delayed(wins)(weights, rival, FIRST_SEED + n // 2, n % 2) for n in range(trials)
             )
             row(done * games, f"{(time.monotonic() - began) / 60:.1f}", f"{sum(won)} of {trials}")
+    # Not before: if this is the file that ships, the workers read the rival's weights from it.
+    out.write_text(as_json(weights), encoding="utf-8")
 
 
 def as_json(weights):

@@ -57,6 +57,8 @@ def improved(weights, plays, judge, step):
     fisher = surprises.T @ surprises / len(choices)
     slope = surprises.T @ (gains - gains.mean()) / len(choices)
     way = np.linalg.solve(fisher + CAUTION * np.eye(len(columns)), slope)
+    if not way.any():  # every game was cut short, so nothing can be learnt
+        return weights
     way *= TEMPERATURE * np.sqrt(2 * step / (way @ fisher @ way))
     # Rounding drops the last digits, in which one machine's numpy may differ from another's.
     changes = ({kind: {name: round(float(way[n]), 3)}} for (kind, name), n in columns.items())

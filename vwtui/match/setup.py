@@ -25,7 +25,7 @@ class Setup:
     rated: bool = False
     """Whether the game was begun as a rated one, which only Quick match does."""
     targets: tuple[int, ...] | None = None
-    """Set if it was begun as a daily map: the most ticks for each medal. Those of 0.2.0 have ()."""
+    """For a daily map, the most ticks for each medal. It is empty if 0.2.0 began the game."""
 
     @classmethod
     def for_person(cls, game: str, seed: int | None, options: Mapping[str, Any]) -> Self:

@@ -20,7 +20,7 @@ _UNDECIDED = select(GameRow.name, GameRow.setup).where(
 
 
 class RatedUnderWay(UserError):
-    """What was asked would drop or copy the rated game. Ask, then `resign_save` and try again."""
+    """What was asked would drop or copy the rated game."""
 
     def __init__(self, name: str) -> None:
         super().__init__(f"{quoted(name, 110)} is a rated game under way")

@@ -10,6 +10,7 @@ from tests.games.virus.needs import DENIED, wins
 from tests.games.virus.schemer import Schemer
 from tests.games.virus.search import PAUSED, Search, script_stars
 from vwtui.games.virus.analysis.hints import Situation
+from vwtui.games.virus.analysis.preview import preview_send
 from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 
@@ -142,3 +143,12 @@ def test_no_fumbling_makes_the_first_mission_unwinnable(seed):
             break
         you.wait_for_tick(you.battle.tick + 5)
     assert you.stars
+
+
+def test_a_send_that_empties_the_cell_to_keep_says_that_it_loses():
+    you = Player("small-change")
+    you.send(1, "home")
+    you.wait_for_tick(4)
+    you.turn("Stoic", "home")
+    you.wait_for_tick(26)
+    assert "you lose first" in preview_send(you.battle, [you["home"].id], 4).words

@@ -148,7 +148,7 @@ def check_words(battle, send, target, history, seen):
             seen["short"] += 1
         elif clause == "leaves it neutral":
             assert history[when][target].colour == NEUTRAL
-        elif clause == "the game ends first":
+        elif clause in ("the game ends first", "you lose first"):
             assert len(history) <= send.ticks
             seen["ends first"] += 1
         else:

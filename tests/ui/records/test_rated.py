@@ -34,7 +34,7 @@ async def answer(pilot, button):
 
 async def test_quick_match_asks_to_go_on_or_to_resign(database):
     saved(database, "quick", 7, against())
-    async with make_app().run_test(size=SMALL) as pilot:
+    async with make_app().run_test(size=SMALL, notifications=True) as pilot:
         await until(pilot, "Quick match    A rated game is under way")
         for button in ("cancel", "resume"):
             await at_rest(pilot)
@@ -50,6 +50,7 @@ async def test_quick_match_asks_to_go_on_or_to_resign(database):
         await answer(pilot, "resign")
         await settled(pilot)
         assert pilot.app.live.game.tick == 0
+        await until(pilot, "Resigned: rated ")
     assert counted(database) == LOST
     assert rated_under_way(database).info.name == "virus-1"
 

@@ -108,6 +108,7 @@ async def test_the_daily_map_waits_for_its_targets_gives_a_medal_and_copies_its_
         await pilot.press("enter")
         await until(pilot, "Wait…")
         bots_done.set()
+        await until(pilot, "gold ≤1")
         await win(pilot)
         if today() != day:
             pytest.skip("it ran over midnight")

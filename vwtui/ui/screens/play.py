@@ -35,7 +35,7 @@ class Counted(NamedTuple):
     """A button for the dialog, and the name of the flow that it starts."""
 
 
-def warn_of_practice(app: VwtuiApp, live: LiveGame) -> None:
+def warn_of_taking_over(app: VwtuiApp, live: LiveGame) -> None:
     """Warns a player who rewinds a game that still counts, for the rating or the daily map."""
     if live.game.outcome or not (live.autosave and live.autosave.is_original):
         return
@@ -53,6 +53,7 @@ async def ask_to_resign(
     Returns `free` if there is none, `resigned`, or None if the player will not do it after all.
     """
     from vwtui.store.rated import rated_under_way
+    from vwtui.store.records import result_of_save
     from vwtui.store.writer import resign_save
 
     if (rated := await app.in_store(rated_under_way, name)) is None:
@@ -64,6 +65,9 @@ async def ask_to_resign(
     match await app.push_screen_wait(Report("A rated game is under way", body, "plain", **choices)):
         case "resign":
             await app.in_store(resign_save, save.name)
+            records, result = await app.in_store(result_of_save, save.name)
+            if result:
+                app.notify(f"Resigned: {records.counts_as(result)}.")
             return "resigned"
         case "resume":
             await app.go("resume:resume", save.name)
@@ -157,8 +161,11 @@ class PlayScreen(PlayerScreen):
         name, setup = printable((autosave and autosave.name) or ""), self.live.setup
         if setup.person is None or setup.rules.ladder is None or (autosave and not name):
             return Content.styled(name, MUTED)
-        is_rated = setup.rated and autosave and autosave.is_original
-        words = Content.styled("rated", "bold $text-warning") if is_rated else UNRATED
+        targets = zip(MEDALS, setup.targets or (), strict=False)
+        medals = (f"{medal} ≤{ticks}" for medal, ticks in targets if self.live.game.tick <= ticks)
+        stake = "rated" if setup.rated else next(medals, None)
+        counts = autosave and autosave.is_original
+        words = Content.styled(stake, "bold $text-warning") if stake and counts else UNRATED
         return words + Content.styled(
             f" · {name}" if name and self.has_class("-wide") else "", MUTED
         )
@@ -177,7 +184,7 @@ class PlayScreen(PlayerScreen):
             case "offer" if offer:
                 await self.app.go(offer[1])
             case "rematch" | "fresh" as again:
-                setup = replace(live.setup, rated=False)
+                setup = replace(live.setup, rated=False, targets=live.setup.targets or None)
                 if again == "fresh":
                     setup = replace(setup, seed=fresh_seed(), targets=None)
                 await start_game(self.app, setup, saved=saved, limits=live.match.limits)
@@ -196,7 +203,7 @@ class PlayScreen(PlayerScreen):
         game = self.live.game
         ticks = round(REWIND_SECONDS * game.tick / game.elapsed) if game.elapsed else 0
         await self.open_replay(game.tick - max(REWIND_TICKS, ticks))
-        warn_of_practice(self.app, self.live)
+        warn_of_taking_over(self.app, self.live)
 
     async def open_replay(self, tick: int | None) -> None:
         from vwtui.ui.screens.replay import watch_replay

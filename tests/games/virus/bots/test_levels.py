@@ -197,6 +197,11 @@ def test_every_weight_and_taste_belongs_to_a_feature_and_every_feature_has_a_wei
         assert {(kind, name) for kind, row in weights.items() for name in row} == seen
 
 
+def test_a_gun_that_reaches_farther_than_it_looks_is_no_error():
+    battle = field(spot(0, 0, "Red", attackRange=99), spot(60, 0, "Blue"), ticks=90)
+    assert played(battle, [LEVELS["level2"], IDLE]).tick == 90
+
+
 def test_it_leaves_a_cell_that_it_can_never_take():
     battle = field(spot(0, 0, "Red"), spot(-2, 0, viruses=1_000_000), spot(12, 0, "Blue"))
     assert played(battle, [TOP, IDLE]).outcome.reason == "Red is the last side in the game"

@@ -157,6 +157,8 @@ class Forecast:
             self.game_ends = not going
             """Whether the game is over by then, whatever the draw."""
             if not going or self.ticks >= (horizon if self.unsettled else at_least):
+                seats = {future.outcome.winner for future in futures if future.outcome}
+                self.winners = {rehearsal.seats[seat] for seat in seats if seat is not None}
                 break
             draws = [(future, future.turn_orders()) for future in going]
             work = sum(future.work_of_a_tick() * len(orders) for future, orders in draws)

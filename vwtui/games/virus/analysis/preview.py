@@ -146,7 +146,10 @@ class _Fate:
         return (f"safe for {self.future.ticks}t",) if unsettled else ()
 
     def _unseen(self) -> tuple[str, ...]:
-        return ("the game ends first" if self.future.game_ends else "too far off to tell",)
+        if not self.future.game_ends:
+            return ("too far off to tell",)
+        is_lost = self.future.winners and self.colour not in self.future.winners
+        return ("you lose first" if is_lost else "the game ends first",)
 
 
 def _with_count(state: State) -> str:

@@ -81,8 +81,8 @@ def sieges(survey: Survey) -> Iterator[Command]:
     targets = [spot for spot in survey.prospects if spot.in_reach and not spot.mine]
     if targets and all(spot.viruses >= spot.capacity and not spot.swarms for spot in own):
         target = min(targets, key=lambda spot: spot.resistance(HORIZON))
-        sources = _nearest_first(survey, target)[: survey.skill.sources]
-        yield Command("attack", Party(tuple(sources), WHOLE).orders(target), {}, weights.SIEGE)
+        if sources := _nearest_first(survey, target)[: survey.skill.sources]:
+            yield Command("attack", Party(tuple(sources), WHOLE).orders(target), {}, weights.SIEGE)
 
 
 def _nearest_first(survey: Survey, target: Spot) -> list[Spot]:
@@ -140,7 +140,7 @@ def _capture(survey: Survey, target: Spot, party: Party) -> Command | None:
         "unstoppable": squash((left - target.menace[flight - 1]) / unit),  # by help in time
         "holds": squash(holding / unit),  # it cannot be taken straight back
         "garrison": squash(target.future[flight].viruses / 100),
-        "emptied": target.emptied,
+        "just_sent": target.just_sent,
         "losses": squash((sent - left) / 100),
         "surplus": squash(left / unit),
         "opens": _opened_by(target),

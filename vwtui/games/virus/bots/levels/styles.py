@@ -69,11 +69,11 @@ STYLES = {
         Style(
             "Magpie",
             "(o>o)",
-            "Keeps half at home, and snatches what you leave empty.",
-            "It waits for you: send halves, and leave it nothing cheap.",
+            "Keeps half at home, and snatches at a cell that has just sent.",
+            "It waits for you: send from the rear, and keep your front full.",
             None,
             {
-                "attack": {"base": -16, "emptied": 26, "half": 12},
+                "attack": {"base": -16, "just_sent": 26, "half": 12},
                 "expand": {"half": 12},
                 "gather": {"half": 9},
                 "rescue": {"half": 12},

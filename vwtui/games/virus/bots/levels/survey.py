@@ -124,7 +124,7 @@ class Spot:
         self.backing = self.menace = [0] * (HORIZON + 1)
         """What our other cells, and the rivals', could land here by each tick."""
         self.in_reach = False
-        self.emptied = False
+        self.just_sent = False
         """Whether a rival has just sent a swarm from it."""
         self.covers = 0
         """How many of the cells that we keep are this one, or have it in range."""
@@ -206,7 +206,7 @@ class Survey:
         }
         for spot, distances in zip(spots, _distances(places), strict=True):
             self._measure(spot, distances)
-            spot.emptied = spot.id in senders
+            spot.just_sent = spot.id in senders
         if skill.expects_replies:
             self._count_forces()
         self._contested_marks = [s for s in spots if s.marked and (not s.kept or s.exposure >= 0.5)]
