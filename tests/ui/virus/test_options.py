@@ -77,7 +77,7 @@ async def test_the_form_lists_a_maps_mistakes():
     )
     async with app_on(FORM) as pilot:
         await until(pilot, "Opponent")
-        await pilot.press("up", "left", "enter")
+        await pilot.press("up", "right", "enter")
         await until(pilot, "cell 1: x is")
         assert not pilot.app.live
 
