@@ -32,6 +32,22 @@ def head(*titles):
     print("|---" * len(titles) + "|")
 
 
+def run_parts(about, *parts, fewest_games=10):
+    """Runs the parts that the command line names, or else all. Each takes the number of games."""
+    by_name = {part.__name__: part for part in parts}
+
+    @click.command(help=about)
+    @click.argument("parts", nargs=-1, type=click.Choice(list(by_name)))
+    @click.option(
+        "--games", default=200, type=click.IntRange(min=fewest_games), help="For each pair of bots."
+    )
+    def main(parts, games):
+        for name in parts or by_name:
+            by_name[name](games)
+
+    main()
+
+
 def duels(pairs, games, *, swapped=True, **options):
     """With `swapped`, each map is played twice, once from either seat."""
     head("bot", "against", "won", "drawn", "lost", "wins", "at the tick limit", "median ticks")
@@ -122,19 +138,5 @@ def turn_times(bot_class, battle):
     return times
 
 
-PARTS = {
-    part.__name__: part
-    for part in (rungs, others, sparring, soundness, people, seats, classic, speed)
-}
-
-
-@click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--games", default=200, type=click.IntRange(min=10), help="For each rung.")
-def main(parts, games):
-    for part in parts or PARTS:
-        PARTS[part](games)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, rungs, others, sparring, soundness, people, seats, classic, speed)

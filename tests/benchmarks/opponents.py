@@ -10,11 +10,10 @@ from itertools import combinations, islice, pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
-import click
 import numpy as np
 from joblib import Parallel, delayed
 
-from tests.benchmarks.ladder import FIRST_SEED, head, row
+from tests.benchmarks.ladder import FIRST_SEED, head, row, run_parts
 from tests.benchmarks.one_move import SCRIPTS, Script
 from tests.benchmarks.people import SwarmNewcomer
 from tests.benchmarks.released import Released
@@ -25,7 +24,7 @@ from vwtui.games.virus.bots.instant.casual import LEVELS
 from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.games.virus.definition import LADDER
-from vwtui.games.virus.rules.view import is_full
+from vwtui.games.virus.rules.view import has_destination, is_full
 from vwtui.store.records import Rating
 
 ANCHOR = "level2"
@@ -67,7 +66,7 @@ def play(bot, rival, number, last_tick=None):
         ever.update(held=len(view.mine), full=sum(map(is_full, view.mine)))
         if view.tick > OPENING:
             seen.update(habits_in(view, orders[seat]))
-        if any((cell.x, cell.y) != (cell.dx, cell.dy) for cell in view.cells):
+        if any(map(has_destination, view.cells)):
             nearest = min(nearest, *(a.distance(b) for a, b in combinations(view.cells, 2)))
     habits = [
         seen[name] / max(1, seen["cells" if "cells" in name else "commands"]) for name in HABITS
@@ -162,16 +161,5 @@ def release(games):
     row("level10 of 0.2.0", f"{won(series('level10', 'level10 of 0.2.0', 2 * games)):.1%}")
 
 
-PARTS = {part.__name__: part for part in (busy, rungs, people, scripts, styles, release)}
-
-
-@click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--games", default=200, type=click.IntRange(min=20), help="For each pair of levels.")
-def main(parts, games):
-    for part in parts or PARTS:
-        PARTS[part](games)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, busy, rungs, people, scripts, styles, release, fewest_games=20)

@@ -8,9 +8,7 @@ from collections import Counter
 from typing import NamedTuple
 from unittest.mock import patch
 
-import click
-
-from tests.benchmarks.ladder import FIRST_SEED, head, row
+from tests.benchmarks.ladder import FIRST_SEED, head, row, run_parts
 from tests.benchmarks.people import SwarmNewcomer
 from tests.benchmarks.swarm_sparring import Greedy, Searcher
 from vwtui.games.virus.api import NEUTRAL, SetMood
@@ -133,16 +131,5 @@ def search(games):
     duels([("level10", "searcher", "at least 50%"), ("searcher", "greedy", "")], games // 10)
 
 
-PARTS = {part.__name__: part for part in (mirror, moods, hands, search)}
-
-
-@click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--games", default=200, type=click.IntRange(min=10), help="For each row.")
-def main(parts, games):
-    for part in parts or PARTS:
-        PARTS[part](games)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, mirror, moods, hands, search)

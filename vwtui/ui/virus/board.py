@@ -132,6 +132,7 @@ class VirusBoard(Board[Battle]):
         )
         self.rope = Readout(id="rope") if scores.has_tug_of_war(game) else None
         self.card, self._rivals = Panel("Your rival", id="rival"), styled_rivals(setup)
+        self._names = names_of(setup, in_mission=mission is not None)
         is_new = seat is not None and game.tick == 0
         self._introduced = min(self._rivals, default=None) if is_new else None
         """The seat whose card lies over the moods and the events, until the player next acts."""
@@ -193,12 +194,10 @@ class VirusBoard(Board[Battle]):
         bar.show_progress(self.game, hint)
 
     def standing(self, width: int) -> Content:
-        names = names_of(self.setup, in_mission=self.mission_bar is not None)
-        return scores.standing(self.game, names, self.seat or 0, self.palette, width)
+        return scores.standing(self.game, self._names, self.seat or 0, self.palette, width)
 
     def summary(self) -> Content:
-        names = names_of(self.setup, in_mission=self.mission_bar is not None)
-        return scores.summary(self.game, names, self.seat or 0, self.palette)
+        return scores.summary(self.game, self._names, self.seat or 0, self.palette)
 
     def pose(self) -> None:
         super().pose()

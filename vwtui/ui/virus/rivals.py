@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
+from vwtui.games.virus.bots import LEVEL_OF
 from vwtui.games.virus.bots.instant.casual import STYLED
 from vwtui.games.virus.bots.levels.styles import Style
 from vwtui.games.virus.rules.rulesets import rule_set_named
@@ -29,7 +30,7 @@ class Rival(NamedTuple):
 def styled_rivals(setup: Setup) -> dict[int, Rival]:
     """By seat. Where no virus travels there are none, as a style changes nothing there."""
     return {
-        seat: Rival(style, each.bot.partition(":")[0].removeprefix("level"))
+        seat: Rival(style, LEVEL_OF[each.bot].removeprefix("level"))
         for seat, each in enumerate(setup.entrants)
         if each.bot in STYLED and (style := STYLED[each.bot].style)
         if rule_set_named(setup.settings["rules"]).travels

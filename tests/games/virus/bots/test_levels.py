@@ -193,7 +193,7 @@ def test_every_weight_and_taste_belongs_to_a_feature_and_every_feature_has_a_wei
             return super().choose(options)
 
     played(dealt(1, rules="swarm", ticks=60), [Watched, Watched])
-    for weights in (BOTS[bot].weights for bot in ("level10", *(f"level1:{s}" for s in STYLES))):
+    for weights in (BOTS[bot]().weights for bot in ("level10", *(f"level1:{s}" for s in STYLES))):
         assert {(kind, name) for kind, row in weights.items() for name in row} == seen
 
 

@@ -9,7 +9,7 @@ from vwtui.games.virus.analysis.preview import preview_send
 from vwtui.games.virus.core import MOOD_COST
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.objective import PLAYER
-from vwtui.games.virus.rules.view import can_walk
+from vwtui.games.virus.rules.view import is_walking
 
 Mistake = Literal["not-yours", "out-of-range", "short", "too-few", "rooted"]
 Send = Literal["capture", "reinforce", "half", "defend"]
@@ -49,8 +49,7 @@ class Situation(NamedTuple):
         return cell.capacity is not None and cell.viruses >= cell.capacity
 
     def moving(self, number: int) -> bool:
-        cell = self.battle.core.cells[number]
-        return can_walk(cell) and (cell.x, cell.y) != (cell.dx, cell.dy)
+        return is_walking(self.battle.core.cells[number])
 
 
 # Each is a key of a hint, and must be true of every cell that the key names.

@@ -28,7 +28,7 @@ LEVEL_OF = {
 
 def opponents(rule_set: RuleSet) -> dict[str, str]:
     """Each opponent once, weakest first, with its label for a picker."""
-    named = {name: name for name in BOTS if name not in LEVELS | STYLED}
+    named = {name: name for name in BOTS if name not in LEVELS and name not in STYLED}
     if not rule_set.travels:  # the levels only imitate `easy` there
         return named
     also = {LEVEL_OF[name]: f", {name}" for name in named if name in LEVEL_OF}

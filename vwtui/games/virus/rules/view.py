@@ -167,6 +167,14 @@ def is_full(cell: CellView) -> bool:
     return cell.colour != NEUTRAL and cell.capacity is not None and cell.viruses >= cell.capacity
 
 
+def has_destination(cell: AnyCell) -> bool:
+    return (cell.x, cell.y) != (cell.dx, cell.dy)
+
+
+def is_walking(cell: AnyCell) -> bool:
+    return has_destination(cell) and can_walk(cell)
+
+
 def can_walk(cell: AnyCell) -> bool:
     """A cell that cannot walk still accepts a destination, and sets off once its mood changes."""
     return MOODS[cell.mood].speed > 0

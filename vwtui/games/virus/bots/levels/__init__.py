@@ -1,6 +1,7 @@
 """How the opponents play the swarm rules: rate each command worth a look, and give the best."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import ClassVar
 
 from vwtui.games.virus.api import MOOD_COST, Attack, Order, Send, SetMood, View, VirusBot
@@ -23,11 +24,10 @@ class Opponent(VirusBot):
 
     skill: ClassVar[Skill]
     style: ClassVar[Style | None] = None
-    weights: ClassVar[Weights]
 
-    def __init_subclass__(cls) -> None:
-        if "skill" in vars(cls):
-            cls.weights = weights_of(cls.skill, cls.style)
+    @cached_property
+    def weights(self) -> Weights:
+        return weights_of(self.skill, self.style)
 
     def turn(self, view: View) -> Iterable[Order]:
         return self.swarm_turn(view) if RULE_SETS[view.rules].travels else self.instant_turn(view)
@@ -56,9 +56,8 @@ class Opponent(VirusBot):
     def choose(self, options: list[Command]) -> Command | None:
         best, highest = None, 0.0
         for command in options:
-            if (
-                rating := command.rating(self.weights) + WHIM * (self.rng.random() - 0.5)
-            ) > highest:
+            rating = command.rating(self.weights) + WHIM * (self.rng.random() - 0.5)
+            if rating > highest:
                 best, highest = command, rating
         return best
 

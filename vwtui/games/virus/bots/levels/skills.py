@@ -41,9 +41,8 @@ class Skill(NamedTuple):
         Without them a bot that is only a little better wins nearly every game, and the ladder
         would be all cliffs.
         """
-        return self.swing * Rng(derive_seed(bot.briefing.seed, "form", tick // SPELL)).uniform(
-            -1, 1
-        )
+        spell = Rng(derive_seed(bot.briefing.seed, "form", tick // SPELL))
+        return self.swing * spell.uniform(-1, 1)
 
     def summary(self) -> str:
         slips = f"Fumbles {self.slips:.0%} of its attacks" if self.slips else "Never fumbles"

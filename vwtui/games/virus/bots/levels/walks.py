@@ -9,7 +9,7 @@ from vwtui.games.virus.api import MOODS, CellView, Move, View, flight_ticks
 from vwtui.games.virus.bots.levels.survey import Spot, Survey, nearness, squash
 from vwtui.games.virus.bots.levels.weights import STRANDED, Command
 from vwtui.games.virus.core import Position
-from vwtui.games.virus.rules.view import Neighbours
+from vwtui.games.virus.rules.view import Neighbours, has_destination, is_walking
 
 CLOSE = 1.9
 """How near a cell walks up to a rival: two ticks' flight in any mood."""
@@ -28,7 +28,7 @@ DETOURS = [
 def walks(survey: Survey, spot: Spot) -> Iterator[Command]:
     """The walks up to the nearest rival, and toward a cell that is out of reach."""
     cell, speed = spot.cell, MOODS[spot.mood].speed
-    if not speed or not spot.kept or _is_walking(cell):
+    if not speed or not spot.kept or has_destination(cell):
         return
     goals = []
     if spot.rival and spot.rival_distance >= CLOSE + SHORTEST_WALK:
@@ -37,7 +37,7 @@ def walks(survey: Survey, spot: Spot) -> Iterator[Command]:
         goals.append((survey.gap[1], max(0, cell.attackRange - 0.1), not survey.prospects))
     others = [other.cell for other in survey.spots if other is not spot] if goals else ()
     places = tuple(complex(other.x, other.y) for other in others)
-    booked = tuple(complex(other.dx, other.dy) for other in others if _is_walking(other))
+    booked = tuple(complex(other.dx, other.dy) for other in others if has_destination(other))
     start = complex(cell.x, cell.y)
     for goal, stop, must_cross in goals:
         aim = complex(goal.cell.x, goal.cell.y)
@@ -60,7 +60,7 @@ def walks(survey: Survey, spot: Spot) -> Iterator[Command]:
 
 def halt(view: View) -> Move | None:
     """Stops a cell that is about to bump into another, which may have moved since it set out."""
-    walkers = [cell for cell in view.mine if _is_walking(cell) and MOODS[cell.mood].speed]
+    walkers = [cell for cell in view.mine if is_walking(cell)]
     neighbours = Neighbours(view.cells if walkers else ())
     for cell in walkers:
         here, ahead = complex(cell.x, cell.y), _next_place(cell)
@@ -113,10 +113,6 @@ def _passing(start: complex, end: complex, place: complex) -> float:
 
 def _length(way: complex) -> float:
     return hypot(way.real, way.imag)
-
-
-def _is_walking(cell: CellView) -> bool:
-    return (cell.x, cell.y) != (cell.dx, cell.dy)
 
 
 def _next_place(cell: CellView) -> complex:
