@@ -99,7 +99,8 @@ async def test_saves_are_each_visitors_own_and_outlast_a_killed_server(browser, 
         await first.click("Zombies")
         await first.click("Start")
         await first.click(" Play ")  # under the goal, which the first game tells
-        await first.until("Tick 0")
+        # The game shows behind the dialog, which takes any key that comes before it has closed.
+        await first.until(lambda: "Tick 0" in first.text and " Play " not in first.text)
         await first.press(".")
         await first.until("Tick 1")
         apps = psutil.Process(server.pid).children()
