@@ -1,5 +1,9 @@
-from tests.ui.driver import SMALL, game_app, person_setup, settled, until
+from textual.content import Content
+
+from tests.ui.driver import SMALL, game_app, make_app, person_setup, settled, until
 from vwtui.store.saves import list_saves
+from vwtui.ui.screens.dialogs import Report
+from vwtui.ui.screens.play import start_game
 
 
 async def test_a_refused_name_stays_in_its_dialog_to_be_corrected(database):
@@ -31,3 +35,19 @@ async def test_a_name_in_use_that_is_not_to_be_replaced_can_be_changed(database)
                 await pilot.press("end", "2", "enter")
                 await until(pilot, "Saved as 'taken2'")
     assert {"taken", "taken2"} <= {save.name for save in list_saves(database)}
+
+
+async def test_a_game_starts_though_a_dialog_over_it_closes_before_it_is_painted():
+    class NeverPainted(Report):
+        def _invoke_later(self, callback, sender):
+            """Textual leaves `call_after_refresh` to the top screen, which may close first."""
+
+    async def opening(app):
+        await start_game(app, person_setup(opponent="idle"))
+        await app.push_screen(NeverPainted("Goal", Content("Take every cell."), play="Play"))
+
+    async with make_app(opening).run_test() as pilot:
+        await until(pilot, "Take every cell.")
+        await pilot.press("escape", ".")
+        await until(pilot, "Tick 1")
+        await until(pilot, lambda: pilot.app.live.autosave.name)

@@ -105,11 +105,20 @@ class PlayScreen(PlayerScreen):
     BINDINGS = bindings("play.rewind", "play.save_as") + bindings("play.leave", description="Menu")
 
     def __init__(self, live: LiveGame) -> None:
-        self.live = live
+        self.live, self._is_going = live, False
         player = live.join(self, live.setup.person)
         super().__init__(board_for(live.game, live.setup, player), live.clock, player)
         with suppress(Exception):  # a zoom or a selection that is damaged is no loss
             self.board.restore(player.remembered)
+
+    def on_screen_resume(self) -> None:
+        # Asked each time, since the call is lost if a dialog opens and closes before a refresh.
+        self.call_after_refresh(self._set_going)
+
+    def _set_going(self) -> None:
+        if not self._is_going:
+            self._is_going = True
+            self.app.run_worker(self.live.run())
 
     def remember(self) -> Json:
         return self.board.remember()
@@ -256,4 +265,3 @@ async def show_game(app: VwtuiApp, screen: PlayScreen) -> None:
             app.pop_screen()
         mounted = app.push_screen(screen)
     await mounted
-    screen.call_after_refresh(app.run_worker, screen.live.run)
