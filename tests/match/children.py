@@ -5,6 +5,7 @@ import shlex
 import sys
 import textwrap
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import psutil
@@ -71,7 +72,13 @@ def breeder(folder, turn="pass"):
 def family(folder, bots=1):
     """The ids of the processes of `breeder` bots, once that many have started."""
     path = folder / "pids"
-    until(lambda: path.exists() and path.read_text().count("\n") >= bots)
+
+    def have_started():
+        # The program makes and removes its log once, to see that it can be written.
+        with suppress(FileNotFoundError):
+            return path.read_text().count("\n") >= bots
+
+    until(have_started)
     return [int(pid) for pid in re.findall(r"\d+", path.read_text())]
 
 
