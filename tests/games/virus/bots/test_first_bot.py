@@ -31,7 +31,7 @@ def test_the_starter_loses_to_the_first_opponent_and_the_finished_bot_beats_it()
     for text in (PAGE, readme, RULES.starter.read_text(encoding="utf-8")):
         assert re.search(r"match virus \S+ (\w+)", text)[1] == "level5"
     assert wins_against_the_first_opponent(STARTER) <= 3
-    assert wins_against_the_first_opponent(FINISHED) >= 6
+    assert wins_against_the_first_opponent(FINISHED) >= 7
 
 
 def test_the_reference_names_the_whole_api():
