@@ -11,6 +11,9 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 WINDOWS = sys.platform == "win32"
 
+BARS = " ▁▂▃▄▅▆▇█"
+"""By their height in eighths."""
+
 
 def printable(text: str) -> str:
     """Spell out escape codes and line breaks, so that a terminal does not obey them."""

@@ -5,6 +5,13 @@ from dataclasses import replace
 from tests.store.saving import Sitting
 from vwtui.game import Entrant
 from vwtui.match.setup import Setup
+from vwtui.store.results import list_results
+
+LOST = [("loss", "rated")]
+
+
+def counted(database):
+    return [(each.result, each.kind) for each in list_results(database)]
 
 
 def against(opponent="level1", seed=1, rated=True, **options):

@@ -6,22 +6,15 @@ from pathlib import Path
 import pytest
 
 from tests.program import call, call_json, refusal
-from tests.store.finishing import against, finished, resign
+from tests.store.finishing import LOST, against, counted, finished, resign
 from tests.store.saving import Sitting, contents, delete_save, rename_save, replayed, saved, sql
 from tests.terminal import Terminal
 from vwtui.errors import UserError
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.rated import RatedUnderWay, rated_under_way
-from vwtui.store.results import list_results
 from vwtui.store.saves import check_save, list_saves
 from vwtui.store.transfer import export_save, import_file
 from vwtui.store.writer import resign_save
-
-LOST = [("loss", "rated")]
-
-
-def counted(database):
-    return [(each.result, each.kind) for each in list_results(database)]
 
 
 @pytest.fixture

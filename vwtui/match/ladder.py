@@ -12,6 +12,7 @@ from vwtui.games import rules_of
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
 from vwtui.rng import Rng, fresh_seed
+from vwtui.text import BARS
 
 DAILY_SEED = "%Y%m%d"
 MEDALS = ("gold", "silver", "bronze")
@@ -20,7 +21,6 @@ ALLOWANCES = (1.25, 2, 3)
 SLOWEST_PACE = 200
 """The time of a pace-setting bot that loses, or has not won by then."""
 SHAPE_LENGTH = 8
-_BARS = "▁▂▃▄▅▆▇█"
 
 
 def ladder_of(game: str) -> Ladder:
@@ -71,4 +71,4 @@ def shape_of(setup: Setup, game: AnyGame) -> str:
     """The person's standing over the game, as a few bars."""
     shares = ladder_of(setup.game).shares(game, setup.person or 0)
     picked = (shares[(len(shares) - 1) * (n + 1) // SHAPE_LENGTH] for n in range(SHAPE_LENGTH))
-    return "".join(_BARS[max(0, round(share * len(_BARS)) - 1)] for share in picked)
+    return "".join(BARS[max(1, round(8 * share))] for share in picked)

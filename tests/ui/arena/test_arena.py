@@ -53,10 +53,8 @@ async def test_the_menu_leads_to_a_match_and_back_by_keyboard():
 
 
 async def test_the_levels_in_their_styles_come_last():
-    app = make_app()
+    app = app_on(ArenaScreen)
     async with app.run_test(size=SMALL) as pilot:
-        await until(pilot, "More")
-        await choose(pilot, "arena")
         await until(pilot, "Playing (2)")
         await pilot.press("tab", "end", "enter")
         await until(pilot, "Playing (3)")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.store.finishing import against
+from tests.store.finishing import LOST, against, counted
 from tests.store.saving import Sitting, saved
 from tests.ui.driver import (
     SMALL,
@@ -17,14 +17,7 @@ from tests.ui.driver import (
     until,
 )
 from vwtui.store.rated import rated_under_way
-from vwtui.store.results import list_results
 from vwtui.store.saves import list_saves
-
-LOST = [("loss", "rated")]
-
-
-def counted(database):
-    return [(each.result, each.kind) for each in list_results(database)]
 
 
 async def answer(pilot, button):

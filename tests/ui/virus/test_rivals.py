@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.ui.driver import SMALL, game_app, person_setup, screen_text, settled, until
+from tests.ui.driver import person_setup, screen_text, until
+from tests.ui.virus.hands import playing
 from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.match.setup import Setup
@@ -10,10 +11,6 @@ from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.virus.campaign.words import briefing
 
 TEAMS = ("Red", "Blue", "Green")
-
-
-def playing(setup):
-    return game_app(setup).run_test(size=SMALL)
 
 
 def mission_against(opponent):
@@ -31,8 +28,7 @@ def shows(pilot, style, columns=slice(-25, None)):
 @pytest.mark.parametrize("name", STYLES)
 async def test_a_rival_is_introduced_until_the_player_acts_and_again_when_asked(name):
     style = STYLES[name]
-    async with playing(person_setup(opponent=f"level10:{name}", rules="swarm")) as pilot:
-        await settled(pilot)
+    async with playing(person_setup(opponent=f"level10:{name}", rules="swarm")) as (pilot, _):
         await until(pilot, f"B:{style.name} 10 {style.face} 1")
         assert shows(pilot, style) and "level 10" in screen_text(pilot.app)
         await pilot.press("tab")
@@ -45,8 +41,7 @@ async def test_a_rival_is_introduced_until_the_player_acts_and_again_when_asked(
 
 async def test_each_rival_of_a_mission_is_in_its_briefing_and_has_a_card():
     setup = mission_against({"Blue": "Level2:Hornet", "Green": "level3:tortoise"})
-    async with playing(setup) as pilot:
-        await settled(pilot)
+    async with playing(setup) as (pilot, _):
         await until(pilot, lambda: shows(pilot, STYLES["hornet"]))
         button = pilot.app.screen.board.toolbar.columns["introduce"].start
         await pilot.click("Toolbar", offset=(button, 0))
@@ -69,5 +64,5 @@ async def test_each_rival_of_a_mission_is_in_its_briefing_and_has_a_card():
     ],
 )
 async def test_the_top_line_names_the_rivals(setup, named):
-    async with playing(setup) as pilot:
+    async with playing(setup) as (pilot, _):
         await until(pilot, named, seconds=10)

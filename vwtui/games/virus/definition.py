@@ -45,7 +45,7 @@ def _daily(day: date) -> tuple[Json, list[str]]:
     style, level = STYLES[name], DAILY_LEVELS[day.weekday()]
     return {"opponent": f"{level}:{name}", "terrain": kind}, [
         f"{kind.capitalize()}. {KINDS[kind].summary}",
-        f"{style.name} {style.face}, {level}. {style.habit}",
+        f"{style.title}, {level}. {style.habit}",
         style.weakness,
     ]
 
@@ -100,7 +100,7 @@ RULES = Rules[View, Order](
     decode_view=decode_view,
     imagine=Battle.seen_in,
     bots=BOTS,
-    styles={key: Portrait(f"{s.name} {s.face}", s.habit, s.weakness) for key, s in STYLES.items()},
+    styles={key: Portrait(s.title, s.habit, s.weakness) for key, s in STYLES.items()},
     opponents=lambda given: opponents(rule_set_named(given.get("rules") or DEFAULT_RULES.name)),
     stand_in="normal",
     starter=Path(__file__).with_name("starter.py"),

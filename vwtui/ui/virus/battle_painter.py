@@ -4,7 +4,7 @@ from collections import Counter
 
 from vwtui.games.virus.analysis.forecast import Threat
 from vwtui.games.virus.core import NEUTRAL
-from vwtui.games.virus.rules.view import CellView
+from vwtui.games.virus.rules.view import CellView, has_destination
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.controls import Controls
 from vwtui.ui.virus.looks import MARKS, POINTER, WITHIN_MEANS, colour_of, letter_of
@@ -81,7 +81,7 @@ class BattlePainter(Painter):
         drift = controls.battle.rule_set.drift  # a destination that all share is not worth showing
         walking = [c for c in self.cells if c.colour == controls.colour and (c.dx, c.dy) != drift]
         for cell in (*walking, *(self.cells[cell] for cell in controls.inspected)):
-            if (cell.dx, cell.dy) != (cell.x, cell.y):
+            if has_destination(cell):
                 colour = blend(colour_of(cell.colour, palette), palette.ground, 0.3)
                 canvas.line(self.centre_of(cell.id), camera.to_screen(cell.dx, cell.dy), colour, 3)
                 canvas.put(*camera.to_character(cell.dx, cell.dy), "×", colour, bold=True)

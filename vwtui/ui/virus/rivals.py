@@ -18,10 +18,14 @@ class Rival(NamedTuple):
     style: Style
     level: str
 
+    @property
+    def title(self) -> str:
+        return f"{self.style.name} {self.level}"
+
     def introduction(self, colour: str = "") -> list[Content]:
         style = self.style
         return [
-            Content.styled(f"{style.name} {style.face}, level {self.level}", f"bold {colour}"),
+            Content.styled(f"{style.title}, level {self.level}", f"bold {colour}"),
             Content(style.habit),
             Content.assemble(("Weakness: ", "$text-success"), style.weakness),
         ]

@@ -13,12 +13,11 @@ from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.objective import PLAYER
 from vwtui.games.virus.rules.standing import points_gained
-from vwtui.text import counted, printable
+from vwtui.text import BARS, counted, printable
 from vwtui.ui.keys import with_keys
 from vwtui.ui.themes import MUTED, Palette, blend
 from vwtui.ui.virus.looks import MARKS, colour_of, stars_of
 from vwtui.ui.virus.rivals import Rival
-from vwtui.ui.widgets.canvas import BARS
 from vwtui.ui.widgets.readout import Readout
 
 CHART_STEP, WIDEST_CHART = 6, 48
@@ -31,7 +30,7 @@ def _label(team: str, name: Rival | str, letters: int) -> str:
     """A style's name is never cut. Its face, or a comma, parts its level from the count."""
     if isinstance(name, str):
         return f"{team[0]}:{name[:letters].rstrip('-')}" if name else team
-    face, titled = name.style.face, f"{name.style.name} {name.level}"
+    face, titled = name.style.face, name.title
     return f"{team[0]}:" + {7: f"{titled},", 3: face}.get(letters, f"{titled} {face}")
 
 
@@ -76,7 +75,7 @@ def summary(battle: Battle, names: Sequence[Rival | str], seat: int, palette: Pa
     stats, measure = battle.stats, "Points" if has_tug_of_war(battle) else "Viruses"
     lines = [Content.styled(f"{'':22}{'Cells':>7}{'Taken':>9}{'Lost':>8}{measure:>10}", "bold")]
     for team, name, (cells, viruses) in zip(battle.seats, names, battle.holdings, strict=True):
-        called = name if isinstance(name, str) else f"{name.style.name} {name.level}"
+        called = name if isinstance(name, str) else name.title
         who = Content.styled(f"{team} ({called})" if called else team, colour_of(team, palette))
         score = battle.points[team] if has_tug_of_war(battle) else viruses
         figures = f"{cells:>7}{stats.captures[team]:>9}{stats.losses[team]:>8}{score:>10,}"

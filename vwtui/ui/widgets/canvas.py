@@ -15,8 +15,6 @@ from vwtui.ui.themes import Palette, palette_of
 Ink = tuple[str, str, bool]
 """Foreground, background, bold."""
 
-BARS = " ▁▂▃▄▅▆▇█"
-"""By their height in eighths."""
 
 _BRAILLE = 0x2800
 DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))

@@ -14,10 +14,10 @@ from vwtui.game import Json
 from vwtui.games.zombies.contest import Contest, Fall
 from vwtui.games.zombies.grid import BODY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.pieces import PLAYERS_PER_SPECIES, SHOOT_RANGE, VISION_RANGE
-from vwtui.text import counted
+from vwtui.text import BARS, counted
 from vwtui.ui.keys import with_keys
 from vwtui.ui.themes import MUTED, blend
-from vwtui.ui.widgets.canvas import BARS, Canvas, CanvasView
+from vwtui.ui.widgets.canvas import Canvas, CanvasView
 from vwtui.ui.widgets.readout import LogPanel, Panel, labelled
 from vwtui.ui.zombies.controls import Controls
 from vwtui.ui.zombies.painter import Looks, looks_of

@@ -12,6 +12,7 @@ from vwtui.games.virus.rules.orders import Order
 from vwtui.games.virus.rules.standing import Holding, holdings_of
 from vwtui.games.virus.rules.stats import Stats
 from vwtui.games.virus.rules.swarm import Swarm
+from vwtui.games.virus.rules.view import has_destination
 from vwtui.rng import Rng
 
 HORIZON = 60
@@ -53,8 +54,7 @@ class Rehearsal(Battle):
         teams = self.seats if lines else ()
         self._lenders = [n for team in teams for n in self.rule_set.territory(cells, team)]
         # A cell that lends its range may walk, and bring a line's target into reach.
-        lenders = ((number, cells[number]) for number in self._lenders)
-        involved.update(n for n, cell in lenders if cell.x != cell.dx or cell.y != cell.dy)
+        involved.update(n for n in self._lenders if has_destination(cells[n]))
         self._involved = sorted(involved)
         self._detach()
         counts = zip(battle.holdings, holdings_of(self.seats, self._copies), strict=True)

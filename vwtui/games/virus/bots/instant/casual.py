@@ -97,7 +97,7 @@ class Level(Opponent):
 
 
 def level_with(skill: Skill, style: Style | None = None) -> type[Level]:
-    summary = f"{style.name} {style.face}: {style.habit}" if style else skill.summary()
+    summary = f"{style.title}: {style.habit}" if style else skill.summary()
     return type("Level", (Level,), {"skill": skill, "style": style, "__doc__": summary})
 
 

@@ -11,6 +11,7 @@ from vwtui.games.virus.bots.instant.sandbox import Sandbox
 from vwtui.games.virus.bots.levels import SKILLS, Opponent
 from vwtui.games.virus.rules.rulesets import RULE_SETS
 from vwtui.games.virus.rules.standing import holdings_of
+from vwtui.games.virus.rules.view import has_destination
 
 # Work is counted in cells planned for, so that a game is the same on any machine.
 BUDGET = 24_000
@@ -96,7 +97,7 @@ def _is_stalked(view: View) -> bool:
     """Whether a rival may walk past the neutral cells, later than the look ahead can see."""
     if RULE_SETS[view.rules].drift:  # every cell is on the move
         return False
-    walkers = [c for c in view.rivals if c.mood == "Angry" or (c.x, c.y) != (c.dx, c.dy)]
+    walkers = [c for c in view.rivals if c.mood == "Angry" or has_destination(c)]
     scouts = [cell for cell in view.mine if cell.mood == "Angry"]
     watches = (walkers, view.mine, ALARM_DISTANCE), (scouts, view.rivals, CLOSE_QUARTERS)
     return any(_is_near(*watch) for watch in watches)

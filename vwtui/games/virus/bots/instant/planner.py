@@ -15,6 +15,7 @@ from vwtui.games.virus.bots.instant.walking import (
     is_within,
     walk,
 )
+from vwtui.games.virus.rules.view import has_destination
 
 # Searches for viruses stop for the tick once they have visited this many cells for each on the map.
 EFFORT_A_CELL = 20
@@ -262,7 +263,7 @@ class _Planner:
 
     def _halt(self, sparing: Container[int]) -> None:
         cells = ((n, self.sandbox.cells[n]) for n in self.army.cells if n not in sparing)
-        moving = [(n, cell) for n, cell in cells if (cell.x, cell.y) != (cell.dx, cell.dy)]
+        moving = [(n, cell) for n, cell in cells if has_destination(cell)]
         for number, cell in moving[:WALKERS_WATCHED]:
             if is_within(self.sandbox, number, LAST_STEP):
                 self.sandbox.move(number, cell.x, cell.y)

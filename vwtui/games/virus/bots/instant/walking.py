@@ -5,7 +5,7 @@ from typing import NamedTuple
 from vwtui.arithmetic import hypot
 from vwtui.games.virus.api import MOODS, NEUTRAL
 from vwtui.games.virus.bots.instant.sandbox import Sandbox
-from vwtui.games.virus.rules.view import AnyCell, can_walk
+from vwtui.games.virus.rules.view import AnyCell, can_walk, has_destination
 
 # On a big map, a cell that is cut off picks the nearest of a sample of foes.
 DISTANCES_MEASURED = 2_000
@@ -74,7 +74,7 @@ def walk(sandbox: Sandbox, number: int, foe: int) -> None:
     if cell.mood != "Angry":
         sandbox.set_mood(number, "Angry")
     if hypot(cell.dx - goal.x, cell.dy - goal.y) > cell.attackRange:
-        stands_still = (goal.x, goal.y) == (goal.dx, goal.dy)
+        stands_still = not has_destination(goal)
         stop_at = 0.9 * cell.attackRange if stands_still else 0
         sandbox.move(number, *_point_short_of(goal, cell, stop_at))
 

@@ -21,6 +21,10 @@ class Style(NamedTuple):
     tastes: Weights
     """What it adds to the fitted weights."""
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.face}"
+
 
 STYLES = {
     style.name.lower(): style
