@@ -1,12 +1,15 @@
 """Draws what stands still between ticks: cells with their prices and marks, and the streams."""
 
 from collections import Counter
+from itertools import product
 
 from vwtui.games.virus.analysis.forecast import Threat
 from vwtui.games.virus.core import NEUTRAL
+from vwtui.games.virus.rules.orders import Attack, Move, Supply
 from vwtui.games.virus.rules.view import CellView, has_destination
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.controls import Controls
+from vwtui.ui.virus.drawn_orders import DrawnOrder
 from vwtui.ui.virus.looks import MARKS, POINTER, WITHIN_MEANS, colour_of, letter_of
 from vwtui.ui.virus.painter import DOT, LEAST_WIDTH, ROUND, SMALL, TIGHT, Look, Painter, Text
 from vwtui.ui.virus.streams import Stream, StreamPainter, streams_of
@@ -45,8 +48,12 @@ class BattlePainter(Painter):
             self._bracket(pointed, "»«", palette.accent)
         for cell in controls.selected:
             self._bracket(cell, "[]", palette.text)
+        for drawn in controls.drawn_orders:
+            self._order_sign(drawn)
         for stream in streams:
             self.streams.paint(stream, colour_of(stream.colour, palette))
+        for drawn in controls.drawn_orders:
+            self._order_way(drawn)
         if controls.mode == "move":
             self.canvas.put(*self.camera.to_character(*controls.aim), "✛", palette.accent)
         elif controls.mode == "send" and (send := controls.preview(pointed)) and send.orders:
@@ -76,7 +83,7 @@ class BattlePainter(Painter):
         return Look(colour, ink, face, number, badge)
 
     def _walks(self) -> None:
-        """The destinations of the player's cells, and of those that are inspected."""
+        """The destinations of the player's cells, of those inspected, and of drawn orders."""
         canvas, camera, controls, palette = self.canvas, self.camera, self.controls, self.palette
         drift = controls.battle.rule_set.drift  # a destination that all share is not worth showing
         walking = [c for c in self.cells if c.colour == controls.colour and (c.dx, c.dy) != drift]
@@ -85,6 +92,32 @@ class BattlePainter(Painter):
                 colour = blend(colour_of(cell.colour, palette), palette.ground, 0.3)
                 canvas.line(self.centre_of(cell.id), camera.to_screen(cell.dx, cell.dy), colour, 3)
                 canvas.put(*camera.to_character(cell.dx, cell.dy), "×", colour, bold=True)
+        for drawn in controls.drawn_orders:
+            if isinstance(walk := drawn.order, Move):
+                colour, _ = drawn.inks(palette, filled=False)
+                canvas.line(self.centre_of(walk.cell), camera.to_screen(walk.x, walk.y), colour)
+
+    def _order_sign(self, drawn: DrawnOrder) -> None:
+        """Over or under the cell, on the side that its arrow leaves free if there is room."""
+        order, text = drawn.order, (drawn.sign, *drawn.inks(self.palette, filled=True))
+        if place := self.drawn.get(order.cell):
+            rows = [place.rows.stop, place.rows.start - 1]
+            target = order.target if isinstance(order, Attack | Supply) else None
+            if target is not None and self.centre_of(target)[1] > place.centre[1]:
+                rows.reverse()
+            rows += [place.rows.stop + 1, place.rows.start - 2]
+            for row, aside in product(rows, (0, -2, 2, -4, 4)):
+                if self._write(order.cell, place.column - len(text[0]) // 2 + aside, row, text):
+                    return
+
+    def _order_way(self, drawn: DrawnOrder) -> None:
+        inks = drawn.inks(self.palette, filled=isinstance(drawn.order, Move))
+        match drawn.order:
+            case Attack(cell, target) | Supply(cell, int(target)):
+                self.streams.point(cell, target, drawn.shaft, *inks)
+            case Move(cell, x, y):
+                column, row = self.camera.to_character(x, y)
+                self.canvas.write(column - 1, row, drawn.framed("×"), *inks, bold=True)
 
     def _signs(self, most_attacked: int | None) -> None:
         """One to a cell. It tells the cell's fate, its part in a mission, or that it is meant."""

@@ -1,5 +1,7 @@
 """The Virus Wars board: it passes clicks and keys to `Controls`, and shows what comes of them."""
 
+from collections.abc import Sequence
+
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalGroup
@@ -17,6 +19,7 @@ from vwtui.match.setup import Setup
 from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.virus import scores
 from vwtui.ui.virus.controls import Amount, Controls, Reply
+from vwtui.ui.virus.drawn_orders import DrawnOrder
 from vwtui.ui.virus.field import Field
 from vwtui.ui.virus.looks import colour_of
 from vwtui.ui.virus.panels import (
@@ -136,6 +139,8 @@ class VirusBoard(Board[Battle]):
         is_new = seat is not None and game.tick == 0
         self._introduced = min(self._rivals, default=None) if is_new else None
         """The seat whose card lies over the moods and the events, until the player next acts."""
+        self.drawn_orders: Sequence[DrawnOrder] = ()
+        """Orders to draw on the map, from the next `show` on. They are not given."""
         self._marked: Event | None = None
         self._action: Action | None = None
         self._done_at = 0
@@ -154,7 +159,7 @@ class VirusBoard(Board[Battle]):
     def show(self) -> None:
         controls = self.controls
         controls.catch_up(self.game)
-        controls.numbered = self.numbered
+        controls.numbered, controls.drawn_orders = self.numbered, self.drawn_orders
         controls.marked = self._marked and self._marked.target
         if self.mission_bar is not None:
             self._show_mission(self.mission_bar)

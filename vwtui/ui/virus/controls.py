@@ -1,6 +1,6 @@
 """Turns a player's clicks and keys into orders. It knows no widget and no rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -21,6 +21,7 @@ from vwtui.games.virus.rules.orders import Move, Order, SetMood, Supply
 from vwtui.games.virus.rules.view import CellView, can_walk, cells_in_reach
 from vwtui.text import counted
 from vwtui.ui.keys import with_keys
+from vwtui.ui.virus.drawn_orders import DrawnOrder
 from vwtui.ui.widgets import board
 from vwtui.ui.widgets.board import Tone, next_in, next_toward
 
@@ -78,6 +79,7 @@ class Controls:
     """The cell that a mission's hint speaks of."""
     marked: int | None = None
     """The cell of the event that is pointed at."""
+    drawn_orders: Sequence[DrawnOrder] = ()
     numbered: bool = False
     """Whether each cell shows its id."""
     amount: Amount = "all"

@@ -132,6 +132,20 @@ class StreamPainter:
                     way = route.at((gap - 0.2) / gaps) - at
                     self._arrow(at, _glyph_toward(way, ARROWS), ink, stream)
 
+    def point(self, source: int, target: int, shaft: str, ink: str, ground: str) -> None:
+        """An arrow over the streams, for an order that is only shown."""
+        angle, near = self._mouth(Stream("", target, Counter({source: 0}), False))
+        route = self._route(source, target, angle, near)
+        steps = min(400, math.ceil(route.length))
+        glyphs = {spot_of(route.at(0)): _glyph_toward(cmath.rect(-1, angle), HEADS)}
+        for step in range(1, steps + 3):  # a little further, to touch the source
+            at, ahead = route.at(step / steps), route.at((step - 1) / steps)
+            glyphs.setdefault(spot_of(at), _glyph_toward(ahead - at, shaft))
+        for spot, glyph in glyphs.items():
+            if spot not in self._painter.bodies:
+                self._canvas.put(*spot, glyph, ink, ground, bold=True)
+                self._arrows.add(spot)
+
     def _mouth(self, stream: Stream) -> tuple[float, float]:
         """The bearing and distance from the target of the open spot that best faces the sources."""
         centre, painter = self.centre(stream.target), self._painter
