@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import NamedTuple, Self
@@ -55,6 +55,14 @@ def _rank(win: Result) -> tuple[int, bool, int]:
     return win.missed, not win.targets, win.ticks
 
 
+def streak_of(won: Container[date], day: date) -> int:
+    """The days won in a row up to `day`, or up to the day before while `day` is still open."""
+    last = first = day if day in won else day - DAY
+    while first in won:
+        first -= DAY
+    return (last - first).days
+
+
 class DailyTimes:
     """The player's wins on the daily maps."""
 
@@ -68,11 +76,7 @@ class DailyTimes:
                     self.best[day] = min(self.best.get(day, result), result, key=_rank)
 
     def streak(self, day: date) -> int:
-        """The days won in a row up to `day`, or up to the day before while `day` is still open."""
-        last = first = day if day in self.best else day - DAY
-        while first in self.best:
-            first -= DAY
-        return (last - first).days
+        return streak_of(self.best, day)
 
     @property
     def longest_streak(self) -> int:

@@ -269,6 +269,17 @@ def _guard_results(table: sa.Table, connection: sa.Connection, **_: object) -> N
         )
 
 
+class PuzzleEventRow(SQLModel, table=True):
+    """A try at a puzzle, a look at its hint or its answer, or a solve."""
+
+    __tablename__ = "puzzle_events"
+
+    id: int = Field(default=None, primary_key=True)
+    number: int = Field(sa_type=Count)
+    day: str = Field(sa_type=Text)
+    kind: str = Field(sa_type=Text)
+
+
 class HostingRow(SQLModel, table=True):
     """How friends get back into a hosted game. It is apart from the game, so no export has it."""
 
