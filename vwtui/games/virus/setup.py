@@ -112,8 +112,11 @@ def new_battle(seed: int, settings: Json, names: Sequence[str]) -> Battle:
     if not cells:
         count = checks.integer(settings["cells"], "cells", 2, MAX_CELLS)
         cells = rule_set.deal(count, settings["teams"], seed, settings.get("terrain"))
+    if (game_map.swarms or game_map.orders) and not rule_set.travels:
+        raise UserError(f"its swarms and orders need travel: play it by the {SWARM.name} rules")
     turns = derive_seed(seed, "turns", bits=64)
     battle = Battle(cells, rule_set, settings["ticks"], turns, game_map.objective, game_map.lead)
+    battle.swarms, battle.timed_orders = list(game_map.swarms), game_map.orders
     if game_map.objective and game_map.objective.kind == "lead" and not battle.points:
         raise UserError(f"the objective lead needs points: play it by the {SWARM.name} rules")
     ends = enumerate(placed.supply for placed in game_map.cells)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from vwtui.games.virus.core import NEUTRAL, Cell, VirusGame
 from vwtui.games.virus.rules.battle import Battle
-from vwtui.games.virus.rules.orders import Order
+from vwtui.games.virus.rules.orders import Attack, Order
 from vwtui.games.virus.rules.standing import Holding, holdings_of
 from vwtui.games.virus.rules.stats import Stats
 from vwtui.games.virus.rules.swarm import Swarm
@@ -51,9 +51,10 @@ class Rehearsal(Battle):
         """The landings on each watched cell, by the ticks from now."""
         self.rng, self.stats, self.began = Rng(), Stats(self.seats), self.tick
         involved = {*self.owners, *lines, *lines.values(), *(s.target for s in self.swarms)}
-        teams = self.seats if lines else ()
+        involved.update(cell for timed in self.timed_orders for cell in timed.cells)
+        teams = self.seats if lines or self.timed_orders else ()
         self._lenders = [n for team in teams for n in self.rule_set.territory(cells, team)]
-        # A cell that lends its range may walk, and bring a line's target into reach.
+        # A cell that lends its range may walk, and bring a later send's target into reach.
         involved.update(n for n in self._lenders if has_destination(cells[n]))
         self._involved = sorted(involved)
         self._detach()
@@ -127,9 +128,11 @@ class Rehearsal(Battle):
 
 
 def contested(battle: Battle) -> dict[int, str]:
-    """The only cells that can change hands, each with a rival that aims a swarm or line at it."""
+    """The only cells that can change hands, each with a rival that sends or will send to it."""
     cells, lines = battle.core.cells, battle.supply_lines
-    found = {s.target: s.colour for s in battle.swarms if s.colour != cells[s.target].colour}
+    aims = [(o.target, colour) for _, colour, o in battle.timed_orders if isinstance(o, Attack)]
+    aims += [(swarm.target, swarm.colour) for swarm in battle.swarms]
+    found = {target: colour for target, colour in aims if colour != cells[target].colour}
     found |= {b: cells[a].colour for a, b in lines.items() if cells[a].colour != cells[b].colour}
     # A cell that is taken in its captor's turn may fire its old line once more, for the captor.
     for cell in () if battle.rule_set.travels else list(found):

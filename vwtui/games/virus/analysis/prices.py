@@ -116,6 +116,19 @@ def _wait(cell: Cell, ticks: int, *, is_pouring: bool) -> None:
             break  # it stays so until the next landing
 
 
+def _owner_after(battle: Battle, target: int, sent: Sequence[Swarm], at_least: int) -> str:
+    """Plays whole ticks, since other cells decide what a timed order sends, and whether it can."""
+    rehearsal = Rehearsal(battle, {target, *(swarm.source for swarm in sent)})
+    rehearsal.swarms += sent
+    for swarm in sent:
+        source = rehearsal.core.cells[swarm.source]
+        source.viruses = max(0, source.viruses - swarm.viruses)
+    flights = (swarm.arrives - battle.tick for swarm in rehearsal.incoming(target))
+    for _ in range(max([at_least, *flights])):
+        rehearsal.step([()] * len(battle.seats))
+    return rehearsal.core.cells[target].colour
+
+
 def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Landings) -> int | None:
     """Plays the target's own ticks, by itself: a whole forecast for each try would be too slow."""
     colour, now, owner = swarms[0].colour, battle.tick, battle.core.cells[target].colour
@@ -136,7 +149,11 @@ def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Land
     met, shared = battle.core.cells[target].copy(), swarms[0].arrives - now - 1
     pours = play(met, pours, 0, shared, {})
 
+    is_scripted = any(target in timed.cells for timed in battle.timed_orders)
+
     def is_enough(viruses: int) -> bool:
+        if is_scripted:
+            return _owner_after(battle, target, _first(swarms, viruses), shared) == colour
         cell, sent = met.copy(), defaultdict(list)
         for swarm in _first(swarms, viruses):
             sent[swarm.arrives - now].append(swarm)

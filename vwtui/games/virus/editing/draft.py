@@ -10,7 +10,7 @@ from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.games.virus.analysis.hints import CELL_TESTS
 from vwtui.games.virus.core import NEUTRAL, TEAMS, Cell
-from vwtui.games.virus.maps.map import MapCell, Par
+from vwtui.games.virus.maps.map import ENDS, MapCell, Par
 from vwtui.games.virus.maps.mapfile import (
     CELL_KEYS,
     HINT_KEYS,
@@ -24,10 +24,10 @@ from vwtui.games.virus.rules.objective import PLAYER
 from vwtui.games.virus.rules.rulesets import RuleSet, rule_set_of_map
 from vwtui.text import counted, quoted
 
-_NAMING_KEYS = ("supply", "point", *CELL_TESTS)
+_NAMING_KEYS = ("supply", "point", *CELL_TESTS, *ENDS)
 
 Rows = dict[int, Json]
-"""Cells or hints in order, by id. A row's id is its place in the file, or below 0 if it is new."""
+"""A list's rows in order, by id. A row's id is its place in the file, or below 0 if it is new."""
 
 
 def changed(table: Json, changes: Json) -> Json:
@@ -56,6 +56,8 @@ class Draft:
     hints: Rows = field(default_factory=dict)
     mirror: int = 1
     """How many teams each change to a cell is repeated for. It is not written to the file."""
+    swarms: Rows = field(default_factory=dict)
+    orders: Rows = field(default_factory=dict)
 
     @classmethod
     def of(cls, document: object) -> Self:
@@ -67,13 +69,17 @@ class Draft:
         # Hints keep their values as typed, so that saving leaves them as they are.
         typed = keys.pop("hints", ())
         hints = [{key.strip().casefold(): value for key, value in h.items()} for h in typed]
-        return cls(keys, dict(enumerate(cells)), dict(enumerate(hints)))
+        swarms, orders = (dict(enumerate(keys.pop(key, ()))) for key in ("swarms", "orders"))
+        return cls(keys, dict(enumerate(cells)), dict(enumerate(hints)), 1, swarms, orders)
+
+    @property
+    def lists(self) -> dict[str, Rows]:
+        return {key: getattr(self, key) for key in ("cells", "hints", "swarms", "orders")}
 
     @cached_property
     def document(self) -> Json:
         """What its file holds, and `parse_map` reads."""
-        rows = {"cells": [*self.cells.values()], "hints": [*self.hints.values()]}
-        return self.keys | {key: listed for key, listed in rows.items() if listed}
+        return self.keys | {key: [*rows.values()] for key, rows in self.lists.items() if rows}
 
     @cached_property
     def rule_set(self) -> RuleSet:
@@ -88,7 +94,7 @@ class Draft:
     def objective(self) -> str | None:
         """The kind of objective, or None for a plain map."""
         marks = {cell.get("mark") for cell in self.cells.values()} - {None}
-        if not (marks or self.hints or self.keys.keys() - PLAIN_KEYS):
+        if not (marks or self.document.keys() - {*PLAIN_KEYS, "cells"}):
             return None
         return str(self.keys.get("objective", "capture" if "capture" in marks else "eliminate"))
 
@@ -145,17 +151,25 @@ class Draft:
     def as_plain_map(self) -> "Draft":
         keys = {key: value for key, value in self.keys.items() if key in PLAIN_KEYS}
         cells = {n: changed(cell, {"mark": None}) for n, cell in self.cells.items()}
-        return replace(self, keys=keys, cells=cells, hints={})
+        return replace(self, keys=keys, cells=cells, hints={}, swarms={}, orders={})
 
     def with_cells(self, cells: Rows) -> "Draft":
-        """Supply lines to a cell that has gone go with it, as does the bot of a team that has."""
+        """A cell that has gone takes its lines, swarms and orders with it, and a team its bot."""
         names = {cell["name"].casefold() for cell in cells.values() if "name" in cell}
         cut = {
             number: changed(cell, {"supply": None})
             for number, cell in cells.items()
             if "supply" in cell and cell["supply"].strip().casefold() not in names
         }
-        draft = replace(self, cells=cells | cut)
+
+        def left(rows: Rows) -> Rows:
+            ends = {
+                n: {row[key].strip().casefold() for key in ENDS if key in row}
+                for n, row in rows.items()
+            }
+            return {n: row for n, row in rows.items() if ends[n] <= names}
+
+        draft = replace(self, cells=cells | cut, swarms=left(self.swarms), orders=left(self.orders))
         if isinstance(opponent := self.keys.get("opponent"), dict):
             bots = {team: bot for team, bot in opponent.items() if team in draft.teams}
             draft = replace(draft, keys=self.keys | {"opponent": bots})
@@ -172,7 +186,7 @@ class Draft:
         return draft.with_own(number, mark=mark)
 
     def with_name(self, number: int, name: str | None) -> "Draft":
-        """Hints and supply lines follow the cell to its new name."""
+        """Whatever names the cell follows it to its new name."""
         name = CELL_KEYS["name"](name or "", "name") or None
         if self.named(name) not in (None, number):
             raise UserError(f"another cell is named {quoted(name)}")
@@ -184,7 +198,7 @@ class Draft:
             if old is None or value.strip().casefold() != old.casefold():
                 return value
             if name is None:
-                raise UserError("a hint or a supply line needs this cell to have a name")
+                raise UserError("a hint, line, swarm or order needs this cell to have a name")
             return name
 
         def renamed(rows: Rows) -> Rows:
@@ -194,6 +208,7 @@ class Draft:
             }
 
         draft = replace(self, cells=renamed(self.cells), hints=renamed(self.hints))
+        draft = replace(draft, swarms=renamed(self.swarms), orders=renamed(self.orders))
         return draft.with_own(number, name=name)
 
     def with_supply(self, source: int, target: int | None) -> "Draft":

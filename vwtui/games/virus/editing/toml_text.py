@@ -36,7 +36,7 @@ def rewritten(text: str, draft: Draft) -> str:
 
 def _rewrite(text: str, draft: Draft) -> str:
     old, document = Draft.of(parse_toml(text)), tomlkit.parse(text)
-    rows = {"cells": (old.cells, draft.cells), "hints": (old.hints, draft.hints)}
+    rows = {name: (old.lists[name], new) for name, new in draft.lists.items()}
     body: Body = []
     for key, item in document.body:
         if key is None or _name(key) not in rows:
@@ -47,8 +47,8 @@ def _rewrite(text: str, draft: Draft) -> str:
             body.append((key, _edit_array(item, *rows.pop(_name(key)))))
     if draft.cells and "cells" in rows:
         body.insert(_end_of_keys(body), _raw(f"\ncells = [{_listed(draft.cells.values())}\n"))
-    if "hints" in rows:
-        body += [_raw(f"\n[[hints]]\n{_lines(hint)}") for hint in draft.hints.values()]
+    for name in (name for name in rows if name != "cells"):
+        body += [_raw(f"\n[[{name}]]\n{_lines(row)}") for row in draft.lists[name].values()]
     in_order = {key: draft.keys[key] for key in MAP_KEYS if key in draft.keys}
     document.body[:] = _edit_lines(body, old.keys, in_order)
     return document.as_string() if text else document.as_string().lstrip("\n")

@@ -149,7 +149,7 @@ class Work:
             "source": base64.b64encode(self.source).decode(),
             "on_disk": base64.b64encode(self._on_disk or b"").decode(),
             "document": self.draft.document,
-            "ids": [[*self.draft.cells], [*self.draft.hints]],
+            "ids": [[*rows] for rows in self.draft.lists.values()],
             "mirror": self.draft.mirror,
         }
         with naming(self.kept.parent):
@@ -175,11 +175,11 @@ class Work:
             text_of(source)
         except UserError:  # the file is not UTF-8, so its comments cannot be kept
             source = b""
-        cells, hints = (
-            dict(zip(map(int, ids), rows.values(), strict=True))
-            for ids, rows in zip(state["ids"], (draft.cells, draft.hints), strict=True)
-        )
-        draft = Draft(draft.keys, cells, hints, checks.integer(state["mirror"], "mirror", 1, 4))
+        lists: Json = {  # an older copy has the ids of only the cells and the hints
+            name: dict(zip(map(int, ids), rows.values(), strict=True))
+            for ids, (name, rows) in zip(state["ids"], draft.lists.items(), strict=False)
+        }
+        draft = replace(draft, mirror=checks.integer(state["mirror"], "mirror", 1, 4), **lists)
         work = cls(draft, source, Path(state["path"]) if state["path"] else None)
         work._on_disk, work._saved, work.kept = base64.b64decode(state["on_disk"]), None, kept
         return work

@@ -8,8 +8,12 @@ from vwtui.game import Json
 from vwtui.games.virus.analysis.hints import Hint
 from vwtui.games.virus.core import DEFAULT_RANGE, NEUTRAL, TEAMS, Cell
 from vwtui.games.virus.rules.objective import Objective
+from vwtui.games.virus.rules.orders import TimedOrder, encode_order
 from vwtui.games.virus.rules.rulesets import RuleSet, rule_set_of_map
-from vwtui.games.virus.rules.swarm import TRAITS
+from vwtui.games.virus.rules.swarm import TRAITS, Swarm
+
+ENDS = ("source", "target", "cell", "attack")
+"""The keys of a swarm and of a timed order that name a cell."""
 
 
 class MapCell(NamedTuple):
@@ -68,6 +72,8 @@ class Map:
     hints: tuple[Hint, ...] = ()
     ticks: int | None = None
     par: Par | None = None
+    swarms: tuple[Swarm, ...] = ()
+    orders: tuple[TimedOrder, ...] = ()
 
     @property
     def rule_set(self) -> RuleSet:
@@ -87,6 +93,12 @@ class Map:
         document["cells"] = [_given(cell) for cell in cells]
         if self.objective is None:
             return document
+
+        def named(row: Json) -> Json:
+            return _given(row | {key: names[row[key]] for key in ENDS if key in row})
+
+        swarms = [named(swarm._asdict() | {"departed": None}) for swarm in self.swarms]
+        orders = [named({"tick": tick} | encode_order(order)) for tick, _, order in self.orders]
         return document | _given({
             "objective": self.objective.kind,
             "briefing": self.briefing,
@@ -94,6 +106,8 @@ class Map:
             "hints": [_given(hint.dump(names)) for hint in self.hints],
             "ticks": self.ticks,
             "par": self.par and self.par._asdict(),
+            "swarms": swarms or None,
+            "orders": orders or None,
         })  # fmt: skip
 
 

@@ -1,7 +1,8 @@
 """Reads the maps and missions that people write in TOML, and reports all their mistakes at once."""
 
+import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,14 +15,16 @@ from vwtui.files import naming, read_toml
 from vwtui.game import Json
 from vwtui.games.virus.analysis.hints import ACTIONS, CELL_TESTS, Hint
 from vwtui.games.virus.bots import BOTS
-from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS
-from vwtui.games.virus.maps.map import Map, MapCell, Par
+from vwtui.games.virus.core import CHOOSABLE_MOODS, MOODS, NEUTRAL, TEAMS
+from vwtui.games.virus.maps.map import ENDS, Map, MapCell, Par
 from vwtui.games.virus.rules.objective import KINDS, MARKS, PLAYER, Objective
+from vwtui.games.virus.rules.orders import Attack, Send, SetMood, TimedOrder
 from vwtui.games.virus.rules.rulesets import SWARM, rule_set_named
-from vwtui.games.virus.rules.swarm import TRAITS
+from vwtui.games.virus.rules.swarm import TRAITS, Swarm, flight_ticks
 from vwtui.text import quoted
 
 MAX_CELLS, MAX_HINTS, MAX_CELLS_IN_A_CONDITION = 2_000, 100, 20
+MAX_SWARMS, MAX_ORDERS, LATEST_ARRIVAL = 100, 100, 100
 MAX_COORDINATE, MAX_COUNT = 10_000, 1_000_000
 LONGEST_CELL_NAME, LONGEST_BRIEFING = 40, 500
 LONGEST_HINT = 140  # two lines of the smallest window
@@ -74,6 +77,8 @@ MAP_KEYS: dict[str, checks.Check] = {
     "opponent": lambda value, _: value,  # this and `par` are tables, which `read_values` checks
     "par": lambda value, _: value,
     "hints": partial(checks.array, longest=MAX_HINTS),
+    "swarms": partial(checks.array, longest=MAX_SWARMS),
+    "orders": partial(checks.array, longest=MAX_ORDERS),
 }
 _cell_name = partial(checks.string, what="a cell's name")
 HINT_KEYS: dict[str, checks.Check] = {
@@ -82,6 +87,22 @@ HINT_KEYS: dict[str, checks.Check] = {
     "after": _one_or_more(partial(checks.choice, what="action", choices=ACTIONS)),
     "tick": checks.integer,
     **dict.fromkeys(CELL_TESTS, _one_or_more(_cell_name)),
+}
+SWARM_KEYS: dict[str, checks.Check] = {
+    "source": checks.string,
+    "target": checks.string,
+    "viruses": partial(_count, low=1),
+    "arrives": partial(checks.integer, low=1, high=LATEST_ARRIVAL),
+    "colour": partial(checks.choice, choices=TEAMS),
+    "angry": checks.flag,
+}
+_SWARM_NEEDS = ("source", "target", "viruses", "arrives")
+ORDER_KEYS: dict[str, checks.Check] = {
+    "tick": _count,
+    "cell": checks.string,
+    "attack": checks.string,
+    "share": partial(checks.number, low=0.01, high=1),
+    "mood": partial(checks.choice, choices=CHOOSABLE_MOODS),
 }
 
 
@@ -145,6 +166,15 @@ def read_values(document: object, problems: Problems) -> tuple[Json, list[Json],
         problems.fields(f"hint {number}", entry, "a hint", HINT_KEYS, ["text"])
         for number, entry in enumerate(keys.get("hints") or (), 1)
     ]
+    for key, one, known, required in (
+        ("swarms", "swarm", SWARM_KEYS, _SWARM_NEEDS),
+        ("orders", "order", ORDER_KEYS, ("tick", "cell")),
+    ):
+        if keys.get(key):
+            keys[key] = [
+                problems.fields(f"{one} {number}", entry, "it", known, required, ALIASES)
+                for number, entry in enumerate(keys[key], 1)
+            ]
     return keys, cells, hints
 
 
@@ -208,6 +238,46 @@ class _MapReader:
         if "par" in keys:
             keys["par"] = self._par(keys["par"], objective.kind)
         keys["hints"] = tuple(self._hint(*hint) for hint in enumerate(self.hints, 1))
+        for key, one, read in ("swarms", "swarm", self._swarm), ("orders", "order", self._order):
+            if keys.get(key) and keys.get("rules", "") not in (SWARM.name, None):
+                self.problems.add(f'{key} need viruses that travel, so add rules = "{SWARM.name}"')
+            keys[key] = tuple(self._each(keys.get(key) or [], one, read))
+
+    def _each(self, rows: list[Json], one: str, read: Callable[[Json], object]) -> Iterator[object]:
+        """Reads the swarms or the orders, with ids in place of the names of their cells."""
+        for number, row in enumerate(rows, 1):
+            ids = dict.fromkeys(key for key in ENDS if row.get(key) is not None)
+            for key in ids:
+                with self.problems.at(f"{one} {number}"):
+                    ids[key] = self._id_of(row[key])
+            cells = [self.cells[cell] for cell in ids.values() if cell is not None]
+            if all(None not in each.values() for each in (row | ids, *cells)):
+                with self.problems.at(f"{one} {number}"):
+                    if len(set(ids.values())) < len(ids):
+                        raise UserError("a cell cannot send to itself")
+                    yield read(row | ids)
+
+    def _swarm(self, row: Json) -> Swarm:
+        source, target = self.cells[row["source"]], self.cells[row["target"]]
+        row = {"colour": source.get("colour"), "angry": False} | row
+        if self.teams_known and row["colour"] not in self.teams:
+            raise UserError("its colour, or else its source's, must be a team that has a cell")
+        distance = math.dist((source["x"], source["y"]), (target["x"], target["y"]))
+        flight = flight_ticks(distance, "Angry" if row["angry"] else "Happy")
+        return Swarm(**row, departed=min(0, row["arrives"] - flight))
+
+    def _order(self, row: Json) -> TimedOrder:
+        tick, cell = row["tick"], row["cell"]
+        if (colour := self.cells[cell].get("colour", NEUTRAL)) in (PLAYER, NEUTRAL):
+            raise UserError("only a rival's cell can be given a timed order")
+        match sorted(row.keys() - {"tick", "cell"}):
+            case ["attack"]:
+                return TimedOrder(tick, colour, Attack(cell, row["attack"]))
+            case ["attack", "share"]:
+                return TimedOrder(tick, colour, Send(cell, row["attack"], row["share"]))
+            case ["mood"]:
+                return TimedOrder(tick, colour, SetMood(cell, row["mood"]))
+        raise UserError("give either attack, with a share if you like, or mood")
 
     def _objective(self) -> Objective:
         marks = [cell.get("mark", "") for cell in self.cells]

@@ -10,7 +10,7 @@ from vwtui.errors import Refused, UserError
 from vwtui.game import Json, Outcome, Refusal
 from vwtui.games.virus.core import DEFAULT_RANGE, MOODS, NEUTRAL, TEAMS, Cell, VirusGame
 from vwtui.games.virus.rules.objective import PLAYER, Objective
-from vwtui.games.virus.rules.orders import Attack, Move, Order, Resign, SetMood, Supply
+from vwtui.games.virus.rules.orders import Attack, Move, Order, Resign, SetMood, Supply, TimedOrder
 from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, RuleSet, Verdict, rule_set_named
 from vwtui.games.virus.rules.standing import Holding, Standing, holdings_of, points_gained
 from vwtui.games.virus.rules.stats import Event, Stats
@@ -45,6 +45,8 @@ class Battle:
         self.seats = tuple(team for team in TEAMS if team in colours)
         self.supply_lines: dict[int, int] = {}
         self.swarms: list[Swarm] = []
+        self.timed_orders: tuple[TimedOrder, ...] = ()
+        """Those of a mission that are still to come."""
         usual_lead = rule_set.winning_lead(len(cells))
         self.winning_lead = usual_lead and (winning_lead or usual_lead)
         self.points = dict.fromkeys(self.seats, 0) if usual_lead else {}
@@ -132,6 +134,8 @@ class Battle:
 
     def play_tick(self, seats: Sequence[int], orders: Sequence[Sequence[Order]]) -> list[Refusal]:
         """One tick, in which the seats take their turns in the order given."""
+        if self.timed_orders:
+            self._give_timed_orders()
         refusals = []
         for seat in seats:
             colour = self.seats[seat]
@@ -150,6 +154,12 @@ class Battle:
         if self.tick % self.stats.stride == 0:
             self.stats.note_balance(self.holdings)
         return refusals
+
+    def _give_timed_orders(self) -> None:
+        for tick, colour, order in self.timed_orders:
+            if tick == self.tick and not self.refusal(colour, order):
+                self._carry_out(order)
+        self.timed_orders = tuple(each for each in self.timed_orders if each.tick > self.tick)
 
     def _tick_cells(self) -> None:
         self.core.tick()
@@ -264,6 +274,7 @@ class Battle:
 
     def dump(self) -> Json:
         extra = {"swarms": list(map(list, self.swarms)), "points": dict(self.points)}
+        timed = [each.dump() for each in self.timed_orders]
         return {
             "rules": self.rule_set.name,
             "tick": self.tick,
@@ -274,6 +285,7 @@ class Battle:
             "supply_lines": [list(line) for line in self.supply_lines.items()],
             "chronicle": self.stats.dump(),
             **{key: extra[key] for key in self.rule_set.state},
+            **({"timed_orders": timed} if timed else {}),
             **({} if self.resigned is None else {"resigned": self.resigned}),
             **self._lead_key(),
             **self._objective_key(),
@@ -338,6 +350,8 @@ class Battle:
         self.swarms = [Swarm.load(row, self.tick, len(self.core.cells)) for row in rows]
         if not {swarm.colour for swarm in self.swarms} <= set(self.seats):
             raise UserError("its swarms and its teams do not agree")
+        rows = checks.array(state.get("timed_orders", []), "timed_orders")
+        self.timed_orders = tuple(TimedOrder.load(r, self.tick, len(self.core.cells)) for r in rows)
         self.points = {team: checks.integer(state["points"][team], "points") for team in self.seats}
         self.winning_lead = checks.integer(state["lead"], "lead", low=1)
 

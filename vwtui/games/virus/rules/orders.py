@@ -1,10 +1,12 @@
 """The orders that a side can give, and their JSON form. Cells are named by their ids."""
 
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import RESIGNATION, Json
+from vwtui.games.virus.core import TEAMS
 from vwtui.text import quoted
 
 FARTHEST = 1_000_000
@@ -54,6 +56,34 @@ class Resign:
 Order = Attack | Move | SetMood | Supply
 
 _VERBS = ("attack", "move", "mood", "supply")
+
+
+class TimedOrder(NamedTuple):
+    """An order that a mission gives for a rival. It is skipped if it cannot be given then."""
+
+    tick: int
+    colour: str
+    order: Attack | SetMood
+
+    @property
+    def cells(self) -> tuple[int, ...]:
+        order = self.order
+        return (order.cell, order.target) if isinstance(order, Attack) else (order.cell,)
+
+    def dump(self) -> list[object]:
+        return [self.tick, self.colour, encode_order(self.order)]
+
+    @classmethod
+    def load(cls, row: object, now: int, cell_count: int) -> Self:
+        tick, colour, stored = checks.array(row, "a timed order")
+        if not isinstance(order := decode_order(stored), Attack | SetMood):
+            raise UserError("a timed order is a send or a change of mood")
+        timed = cls(
+            checks.integer(tick, "tick", now), checks.choice(colour, "colour", TEAMS), order
+        )
+        for cell in timed.cells:
+            checks.integer(cell, "a cell", high=cell_count - 1)
+        return timed
 
 
 def encode_order(order: Order | Resign) -> Json:

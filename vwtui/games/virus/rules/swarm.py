@@ -112,6 +112,7 @@ class Swarm(NamedTuple):
     arrives: int
     """The first tick whose view shows that it has landed."""
     departed: int
+    """It is below 0 for a swarm that was under way when its mission began."""
     angry: bool
 
     @classmethod
@@ -123,7 +124,7 @@ class Swarm(NamedTuple):
             checks.integer(stored.source, "source", high=cell_count - 1),
             checks.integer(stored.target, "target", high=cell_count - 1),
             checks.integer(stored.arrives, "arrives", low=tick + 1),
-            checks.integer(stored.departed, "departed", high=tick),
+            checks.integer(stored.departed, "departed", -checks.LARGEST, tick),
             checks.flag(stored.angry, "angry"),
         )
 
