@@ -22,11 +22,11 @@ def did(kinds, days_ago=0, number=7):
     ("events", "told", "streak"),
     [
         (did("try daily"), "on try 1, no hint, 1-day streak", 1),
-        (did("try hint try daily"), "on try 2, with a hint, 1-day streak", 1),
+        (did("try hint try daily"), "on try 2, one hint, 1-day streak", 1),
         (did("try daily hint answer try daily"), "on try 1, no hint, 1-day streak", 1),
         (did("hint answer try daily try daily"), "with the answer", 0),
         (did("hint answer", number=8) + did("try daily"), "on try 1, no hint, 1-day streak", 1),
-        (did("try hint try solve", 1) + did("try daily"), "on try 3, with a hint, 1-day streak", 1),
+        (did("try hint try solve", 1) + did("try daily"), "on try 3, one hint, 1-day streak", 1),
         (did("hint answer", 7) + did("try daily"), "with the answer", 0),
         (did("hint answer", 8) + did("try daily"), "on try 1, no hint, 1-day streak", 1),
     ],

@@ -18,6 +18,7 @@ from tests.ui.driver import SMALL, choose, game_app, make_app, person_setup
 from vwtui.games import TITLES
 from vwtui.net.friends.host import Host
 from vwtui.ui.friends.flows import host_game
+from vwtui.ui.virus.puzzle.screen import play_puzzle
 
 # No slash, so that a file that it names stays in its own folder. No q, so that it stays to the end.
 KEYS = [
@@ -28,7 +29,7 @@ KEYS = [
 ]
 SIZES = [SMALL, SMALL, SMALL, (72, 22), (120, 40), (30, 8), (1, 1)]
 MENU_ENTRIES = ["campaign", "arena", "editor", "records", "settings", "daily", "new:virus"]
-STARTS = [*TITLES, "menu", *MENU_ENTRIES, "hosting"]
+STARTS = [*TITLES, "menu", *MENU_ENTRIES, "hosting", "puzzle"]
 
 
 async def host_a_game(app):
@@ -36,7 +37,7 @@ async def host_a_game(app):
     await host_game(app, Host(plan_for(1), app.database), "Ann")
 
 
-OPENINGS = {"hosting": host_a_game}
+OPENINGS = {"hosting": host_a_game, "puzzle": play_puzzle}
 
 
 def mouse(app, kind, at, button=0):

@@ -18,6 +18,7 @@ COMMANDS = {
     "resume": ("play", "Go on with a saved game or campaign, or with the latest."),
     "replay": ("play", "Watch a save, and take over at any tick."),
     "campaign": ("virus", "Play a campaign."),
+    "puzzle": ("virus", "Solve today's puzzle, or any other."),
     "host": ("friends", "Host a game for friends."),
     "join": ("friends", "Join the game that a friend hosts."),
     "web": ("web", "Serve the app to browsers."),

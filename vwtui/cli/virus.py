@@ -1,4 +1,4 @@
-"""The commands that only Virus Wars has: `campaign`, `edit` and `maps check`."""
+"""The commands that only Virus Wars has: `campaign`, `puzzle`, `edit` and `maps check`."""
 
 import os
 from collections import Counter
@@ -6,15 +6,21 @@ from pathlib import Path
 
 import click
 
-from vwtui.cli.common import FILE, json_option, print_json, tell
+from vwtui.cli.common import FILE, confirmed, json_option, print_json, print_result, tell
+from vwtui.cli.database import database_path
 from vwtui.cli.terminal import run_app
+from vwtui.errors import UserError
+from vwtui.files import naming
 from vwtui.games.virus.campaigns.campaign import built_in_named, read_missions
 from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.maps.mapfile import read_map
+from vwtui.games.virus.rules.orders import encode_order
 from vwtui.games.virus.rules.rulesets import DEFAULT_RULES
 from vwtui.games.virus.setup import lineup, map_settings, new_battle
+from vwtui.settings import database_file
 from vwtui.text import counted, printable
+from vwtui.writing import FileInTheWay, refuse_database, write_whole
 
 
 @click.command()
@@ -29,6 +35,37 @@ def campaign(which: str | None) -> None:
     from vwtui.ui.virus.campaign.screen import show_latest, show_missions
 
     run_app(lambda app: show_missions(app, missions) if missions else show_latest(app))
+
+
+@click.command()
+@click.argument("number", required=False, type=int)
+@click.option("--export", type=FILE, metavar="FILE", help="Write it as a mission, with no screen.")
+@click.option("--yes", "-y", is_flag=True, help="Write over FILE without asking.")
+@json_option
+def puzzle(number: int | None, export: Path | None, yes: bool, as_json: bool) -> None:
+    """Solve the puzzle NUMBER, or today's. With --export, --json prints its solution."""
+    from vwtui.games.virus.analysis import puzzles
+    from vwtui.match.ladder import today
+
+    if not export and (yes or as_json):
+        raise click.UsageError(f"{'--yes' if yes else '--json'} needs --export")
+    chosen = puzzles.puzzle_of(today()) if number is None else puzzles.puzzle(number)
+    if not export:
+        from vwtui.ui.virus.puzzle.screen import play_puzzle
+
+        run_app(lambda app: play_puzzle(app, chosen))
+        return
+    with naming(export):
+        refuse_database(export, database_file(database_path()))
+        try:
+            write_whole(export, chosen.toml().encode(), overwrite=yes)
+        except FileInTheWay:
+            if not confirmed(f"{export} already exists", "Write over it?"):
+                raise UserError("the file already exists; --yes writes over it") from None
+            write_whole(export, chosen.toml().encode())
+    steps = [{"tick": t, "orders": [*map(encode_order, orders)]} for t, orders in chosen.solution]
+    document = {"number": chosen.number, "of": len(puzzles.puzzles()), "solution": steps}
+    print_result(as_json, document, f"Wrote puzzle {chosen.number} to {export}")
 
 
 @click.command()

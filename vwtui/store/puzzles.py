@@ -63,7 +63,7 @@ class PuzzleHistory(list[PuzzleEvent]):
         number, took = effort
         if took["answer"]:
             return f"vwtui puzzle {number}, {day}: solved with the answer"
-        how = f"on try {max(1, took['try'])}, {'with a' if took['hint'] else 'no'} hint"
+        how = f"on try {max(1, took['try'])}, {'one' if took['hint'] else 'no'} hint"
         return f"vwtui puzzle {number}, {day}: solved {how}, {self.streak(day)}-day streak"
 
 

@@ -23,6 +23,7 @@ from vwtui.games.virus.definition import LADDER
 from vwtui.games.virus.rules.orders import Resign
 from vwtui.match.ladder import today
 from vwtui.store.campaigns import list_campaigns
+from vwtui.store.puzzles import PuzzleEvent, PuzzleHistory
 from vwtui.store.records import DAY, DailyTimes, Records
 from vwtui.store.results import list_results
 from vwtui.ui.screens import challenges
@@ -163,5 +164,6 @@ def test_picture_of_the_daily_map(snap_compare, bots_done, monkeypatch):
         daily(day - back * DAY, ticks, targets=(60, 90, 135), shape="▄▃▃▄▅▆▇█")
         for back, ticks in won.items()
     )
-    app = showing(lambda: DailyDialog(times, day))
+    solves = (PuzzleEvent(137, day, kind) for kind in ("try", "hint", "try", "daily"))
+    app = showing(lambda: DailyDialog(times, PuzzleHistory(solves), day))
     assert snap_compare(app, terminal_size=SMALL, run_before=lambda p: until(p, "Win in"))

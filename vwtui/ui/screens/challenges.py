@@ -14,6 +14,7 @@ from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.ladder import MEDALS, daily_map, ladder_of, quick_match, today
 from vwtui.match.setup import Setup
+from vwtui.store.puzzles import PuzzleHistory
 from vwtui.store.records import DAY, DailyTimes, Records
 from vwtui.text import counted
 from vwtui.ui.app import VwtuiApp
@@ -26,8 +27,11 @@ WEEK = 7
 _MEDAL_STYLES = dict(zip(MEDALS, ("bold $text-warning", "bold", "bold $text-error"), strict=True))
 
 
-class DailyDialog(Dialog[Setup]):
-    """The day's map and targets, the last week, and the line to paste. It answers with the game."""
+class DailyDialog(Dialog[Setup | str]):
+    """The day's map and the day's puzzle, each with its streak and its line to paste.
+
+    It answers with the map's game, or with the name of the flow that opens a puzzle.
+    """
 
     AUTO_FOCUS = "Button"
     CSS = """
@@ -35,6 +39,15 @@ class DailyDialog(Dialog[Setup]):
         .box {
             width: 80;
             max-width: 100%;
+            padding: 0 2;
+            overflow-y: auto;
+        }
+
+        #puzzle {
+            margin-top: 1;
+            border-top: solid $primary;
+            border-title-align: center;
+            border-title-style: bold;
         }
 
         .day {
@@ -44,9 +57,10 @@ class DailyDialog(Dialog[Setup]):
     }
     """
 
-    def __init__(self, times: DailyTimes, day: date) -> None:
+    def __init__(self, times: DailyTimes, puzzles: PuzzleHistory, day: date) -> None:
         super().__init__(f"Daily map, {day}")
-        self._times, self._day, self._line = times, day, times.line(day)
+        self._times, self._puzzles, self._day = times, puzzles, day
+        self._lines = {"copy": times.line(day), "copy_puzzle": puzzles.line(day)}
         self._targets = Static(Content.styled("Bots are setting the times to beat…", MUTED))
         self._setup: Setup | None = None
         self._wants_to_play = False
@@ -63,12 +77,24 @@ class DailyDialog(Dialog[Setup]):
                 ticks = f"\n{win.ticks if win else '-'}\n"
                 column = (f"{each:%a}", MUTED), ticks, (medal, _MEDAL_STYLES.get(medal, ""))
                 yield Static(Content.assemble(*column), classes="day")
-        yield Static(f"\nStreak: {counted(times.streak(day), 'day')}, best {times.longest_streak}.")
-        if self._line:
-            yield Static(Content.styled(self._line, "bold"))
+        yield Static(f"Streak: {counted(times.streak(day), 'day')}, best {times.longest_streak}.")
+        if line := self._lines["copy"]:
+            yield Static(Content.styled(line, "bold"))
             yield buttons(play="Play again", copy="Copy the line", back="Back")
         else:
             yield buttons(play="Play", back="Back")
+        yield from self._compose_puzzle()
+
+    def _compose_puzzle(self) -> ComposeResult:
+        streak, solved = counted(self._puzzles.streak(self._day), "day"), len(self._puzzles.solved)
+        about = Static(f"A few commands win it. Streak: {streak}. Solved in all: {solved}.")
+        about.id, about.border_title = "puzzle", Content(" Daily puzzle ")
+        yield about
+        choices = {"play_todays": "Today's puzzle", "play_puzzle": "More puzzles"}
+        if line := self._lines["copy_puzzle"]:
+            yield Static(Content.styled(line, "bold"))
+            choices["copy_puzzle"] = "Copy its line"
+        yield buttons(**choices)
 
     def on_mount(self) -> None:
         self._wait_for_targets()
@@ -85,8 +111,10 @@ class DailyDialog(Dialog[Setup]):
             self.answer(self._setup)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        if event.button.id == "copy" and self._line:
-            copy(self.app, self._line)
+        if line := self._lines.get(str(event.button.id)):
+            copy(self.app, line)
+        elif event.button.id in ("play_todays", "play_puzzle"):
+            self.answer(f"{HEADLINE}.puzzle.screen:{event.button.id}")
         elif event.button.id == "back":
             self.answer(None)
         elif self._setup:
@@ -103,7 +131,11 @@ async def play_quick_match(app: VwtuiApp) -> None:
 
 async def offer_daily_map(app: VwtuiApp) -> None:
     records = await app.in_store(Records.read)
-    while setup := await app.push_screen_wait(DailyDialog(records.daily, day := today())):
+    puzzles = await app.in_store(PuzzleHistory.read)
+    while setup := await app.push_screen_wait(DailyDialog(records.daily, puzzles, day := today())):
+        if isinstance(setup, str):
+            await app.go(setup)
+            return
         if day == today():  # or else the dialog was open over midnight, and there is a new map
             name = f"daily {day:%d %b}"
             await play(app, LiveGame(setup, new_save(app.database_path, setup, name)))

@@ -46,6 +46,10 @@ class GameScreen(AppScreen):
         """The right end of the status line."""
         raise NotImplementedError
 
+    def standing(self, width: int) -> Content:
+        """The middle of the status line."""
+        return self.board.standing(width)
+
     def compose(self) -> ComposeResult:
         yield self._status
         yield self.board
@@ -95,7 +99,7 @@ class GameScreen(AppScreen):
         left = Content.assemble(state, (f" Tick {game.tick} ", "bold"), f"{clock.speed:g}×  ")
         right = self.caption().truncate(min(CAPTION_WIDTH, width // 7), ellipsis=True)
         room = max(0, width - left.cell_length - right.cell_length - 2)
-        middle = self.board.standing(room).truncate(room, pad=True)
+        middle = self.standing(room).truncate(room, pad=True)
         self._status.show(Content.assemble(left, middle, " ", right))
 
     def say(self, text: str, tone: Tone = "plain") -> None:

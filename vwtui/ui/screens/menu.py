@@ -81,7 +81,7 @@ _FIRST_PAGE = {
         "Quick match", "A rated game at your level", "screens.challenges:play_quick_match"
     ),
     "daily": Entry(
-        "Daily map", "One map for everyone, against the clock", "screens.challenges:offer_daily_map"
+        "Daily map", "Against the clock, and a puzzle a day", "screens.challenges:offer_daily_map"
     ),
     f"new:{HEADLINE}": Entry("New game", "Pick a map and an opponent", _NEW_GAME, (HEADLINE,)),
     "friends": Entry(

@@ -141,6 +141,7 @@ class VirusBoard(Board[Battle]):
         """The seat whose card lies over the moods and the events, until the player next acts."""
         self.drawn_orders: Sequence[DrawnOrder] = ()
         """Orders to draw on the map, from the next `show` on. They are not given."""
+        self.may_resign = True
         self._marked: Event | None = None
         self._action: Action | None = None
         self._done_at = 0
@@ -182,6 +183,7 @@ class VirusBoard(Board[Battle]):
         panel = {"folded": field.folded, "cramped": field.is_cramped}
         can_undo = self.player is not None and self.player.can_take_back
         tools = tools_for(controls, can_undo=can_undo, has_rival=bool(self._rivals), **panel)
+        tools = [tool for tool in tools if self.may_resign or tool.binding_id != "play.resign"]
         self.toolbar.offer(tools, self.palette, self.app.size.width)
         self.advise(*advice(controls, **panel))
 
@@ -245,6 +247,7 @@ class VirusBoard(Board[Battle]):
         self._answer(reply)
 
     async def on_toolbar_pressed(self, event: Toolbar.Pressed) -> None:
+        event.stop()
         await self.run_action(event.action)
 
     def on_map_view_clicked(self, event: MapView.Clicked) -> None:

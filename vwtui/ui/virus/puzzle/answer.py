@@ -1,0 +1,36 @@
+"""A puzzle's answer, told one command at a time as the player follows it."""
+
+from vwtui.games.virus.analysis.puzzles import Puzzle
+from vwtui.games.virus.analysis.words import command_in_words
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.objective import PLAYER
+from vwtui.games.virus.rules.orders import Attack, Order, Send, SetMood
+from vwtui.ui.virus.drawn_orders import DrawnOrder
+
+
+def next_step(puzzle: Puzzle, battle: Battle) -> tuple[str, list[DrawnOrder]]:
+    """What to do now, in words and as orders for the map."""
+    for count, (tick, orders) in enumerate(puzzle.solution, 1):
+        opening = f"Answer, {count} of {len(puzzle.solution)}."
+        if tick > battle.tick:
+            words = f"{opening} Wait until tick {tick}: {{game.pause}} runs, and stops there."
+            return words, [DrawnOrder(order, "suggested", f"at {tick}") for order in orders]
+        if tick == battle.tick and (left := [o for o in orders if not _is_given(o, battle)]):
+            words = f"{opening} Now {command_in_words(battle, left, PLAYER)}. {_how(left[0])}"
+            return words, [DrawnOrder(order, "suggested", "now") for order in left]
+    return "Answer: there is no more to do. {game.pause} lets it run.", []
+
+
+def _how(order: Order) -> str:
+    if isinstance(order, SetMood):
+        return f"Select it, and click {order.mood} ({{virus.{order.mood.lower()}}})."
+    return "Pick Half ({virus.half}) before the target." if isinstance(order, Send) else ""
+
+
+def _is_given(order: Order, battle: Battle) -> bool:
+    if isinstance(order, SetMood):
+        return battle.cells[order.cell].mood == order.mood
+    sent = {
+        (swarm.source, swarm.target) for swarm in battle.swarms if swarm.departed == battle.tick
+    }
+    return isinstance(order, Attack) and (order.cell, order.target) in sent
