@@ -24,6 +24,7 @@ from vwtui.store.puzzles import PuzzleEvent, PuzzleHistory, add_event
 from vwtui.store.results import list_results
 from vwtui.store.saves import list_saves
 from vwtui.ui.screens import challenges
+from vwtui.ui.screens.guard import GuardedScreen
 from vwtui.ui.virus.puzzle import screen
 from vwtui.ui.virus.puzzle.screen import PuzzleScreen, play_puzzle
 
@@ -151,6 +152,21 @@ async def test_the_daily_dialog_has_todays_puzzle_and_its_line_remembers_a_quit(
         await until(pilot, lambda: pilot.app.clipboard == line)
         await pilot.click("#play_puzzle")
         await until(pilot, "Puzzle 1 of")
+
+
+async def test_a_double_press_gives_only_the_hint_but_another_windows_answer_counts(
+    database, monkeypatch
+):
+    monkeypatch.setattr(GuardedScreen, "REST_SECONDS", 60)
+    async with solving(TODAYS) as pilot:
+        for _ in range(2):
+            await pilot.press("i")
+            await at_rest(pilot)
+        assert not pilot.app.screen.is_modal
+        await kept(pilot, database, "hint")
+        add_event(database, PuzzleEvent(TODAYS.number, DAY, "answer"))
+        hurry(pilot.app, TODAYS.solution)
+        await until(pilot, "solved with the answer")
 
 
 @pytest.mark.parametrize("trouble", ["reading", "writing"])

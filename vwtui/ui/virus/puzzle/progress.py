@@ -16,7 +16,9 @@ class Progress:
 
     async def read(self) -> None:
         try:
-            self.history = await self._app.in_store(PuzzleHistory.read)
+            async with self._in_order:
+                if not self._has_failed:
+                    self.history = await self._app.in_store(PuzzleHistory.read)
         except UserError as error:
             self._complain(error)
 

@@ -1,6 +1,7 @@
 """A try at a puzzle. It is no saved game: only the tries, the help and the solves are kept."""
 
 from textwrap import wrap
+from time import monotonic
 from typing import Literal
 
 from textual.app import ComposeResult
@@ -29,6 +30,7 @@ from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Report, ask_until_accepted, confirm
 from vwtui.ui.screens.game import leave_game
+from vwtui.ui.screens.guard import GuardedScreen
 from vwtui.ui.screens.play import PlayScreen, show_game
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.board import VirusBoard
@@ -44,6 +46,12 @@ HOW_TO_PLAY = (
     "Click your cell, and then a target or a mood. Timing matters: let time pass with "
     "One tick ({game.step}), and Run ({game.pause}) when you have given all your commands."
 )
+
+
+def _goal_in_words(battle: Battle) -> str:
+    if battle.objective and battle.objective.keep:
+        return f"Keep {MARKS['keep']} until tick {battle.tick_limit}."
+    return f"Take {MARKS['capture']} by tick {battle.tick_limit}."
 
 
 def _plan_in_words(battle: Battle) -> str:
@@ -94,18 +102,16 @@ class PuzzleScreen(PlayScreen):
         super().__init__(LiveGame(setup, None, on_tick=self._after_tick))
         self.puzzle, self.progress, self._shown = puzzle, progress, shown
         self.board.may_resign = False
-        self._day = today()
+        self._day, self._shown_at = today(), monotonic()
         self._is_todays = puzzle.number == puzzle_of(self._day).number
         self._plan, self._advice = Static(id="plan"), Static(id="advice")
-        self._buttons, self._whole_plan = Toolbar(), _plan_in_words(self.board.game)
+        self._buttons, battle = Toolbar(), self.board.game
+        self._goal, self._whole_plan = _goal_in_words(battle), _plan_in_words(battle)
 
     def compose(self) -> ComposeResult:
         status, *others = super().compose()
-        battle = self.board.game
-        keeps = battle.objective and battle.objective.keep
-        task = f"Keep {MARKS['keep']} until" if keeps else f"Take {MARKS['capture']} by"
-        goal = Static(f"{task} tick {battle.tick_limit}.", id="task")
-        yield from (status, HorizontalGroup(goal, self._buttons), self._plan, self._advice, *others)
+        top = HorizontalGroup(Static(self._goal, id="task"), self._buttons)
+        yield from (status, top, self._plan, self._advice, *others)
 
     def standing(self, width: int) -> Content:
         number, dots = self.puzzle.number, ("●" * self.puzzle.difficulty).ljust(5, "○")
@@ -128,7 +134,7 @@ class PuzzleScreen(PlayScreen):
         words, answer = self._advise()
         self._advice.update(Content(with_keys(words)), layout=False)
         self._advice.set_class(self._has_failed, "-failed")
-        plan, width = _plan_in_words(battle), max(LEAST_WIDTH, self.size.width) - 2
+        plan, width = _plan_in_words(battle), max(LEAST_WIDTH, self.app.size.width) - 2
         # It keeps its first height as it gets shorter, so that the map keeps still.
         self._plan.styles.height = max(len(wrap(each, width)) for each in (plan, self._whole_plan))
         self._plan.update(Content(plan), layout=False)
@@ -143,9 +149,8 @@ class PuzzleScreen(PlayScreen):
             Tool("play.rewind", "Retry", "rewind", urgent=self._has_failed),
             Tool("puzzle.hint", "Answer" if self._shown else "Hint", "hint"),
         ]
-        self._buttons.offer(
-            tools[2:] if battle.outcome else tools, self.board.palette, self._buttons.size.width
-        )
+        tools = tools[2:] if battle.outcome else tools
+        self._buttons.offer(tools, self.board.palette, width - len(self._goal))
         super().show()
 
     def _advise(self) -> tuple[str, list[DrawnOrder]]:
@@ -177,6 +182,7 @@ class PuzzleScreen(PlayScreen):
         if self._has_failed:
             self._end_seen = True
             return
+        await self.progress.read()  # the answer may have been seen in another window
         history, total = self.progress.history, len(puzzles())
         following = history.next_unsolved(total, 0 if self._is_todays else self.puzzle.number)
         line = history.line(self._day) if self._is_todays else None
@@ -209,12 +215,14 @@ class PuzzleScreen(PlayScreen):
     @flow
     async def action_hint(self) -> None:
         """The hint, and then the answer, which is followed from the start."""
+        if self._shown == "hint" and monotonic() < self._shown_at + GuardedScreen.REST_SECONDS:
+            return  # a double click on Hint must not give the answer away
         is_at_stake = self._is_todays and not self.progress.history.effort(self._day)
         if self._shown == "hint" and is_at_stake:
             question = "With the answer, today's puzzle does not count for your streak."
             if not await confirm(self.app, "Show the answer?", question, "Show it"):
                 return
-        self._shown = "answer" if self._shown else "hint"
+        self._shown, self._shown_at = "answer" if self._shown else "hint", monotonic()
         self._note(self._shown)
         if self._shown == "answer" or self.board.game.outcome:
             await self.rewind()
