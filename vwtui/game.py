@@ -285,6 +285,8 @@ class Rules(Generic[ViewT, OrderT]):
     ladder: Ladder | None = None
     friends: Friends | None = None
     """A game without these three has no campaigns, has no rating, and cannot be hosted."""
+    why_no_review: Callable[[Any], str | None] = lambda game: "only swarm games are reviewed"
+    """Takes a game as it stands, and returns None if its replay has a review."""
     libraries: tuple[str, ...] = ()
     """The modules that a Python bot's process needs, to build its views."""
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "play": ("play", "Start a new game."),
     "resume": ("play", "Go on with a saved game or campaign, or with the latest."),
     "replay": ("play", "Watch a save, and take over at any tick."),
+    "review": ("virus", "Find the mistakes in a saved swarm game."),
     "campaign": ("virus", "Play a campaign."),
     "puzzle": ("virus", "Solve today's puzzle, or any other."),
     "host": ("friends", "Host a game for friends."),

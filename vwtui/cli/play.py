@@ -88,10 +88,10 @@ def replay(name: str, html: Path | None, every: int | None, prints: bool) -> Non
         if shared != recording:
             tell("The bots' prints and errors are left out; --prints adds them.")
     else:
-        from vwtui.ui.screens.replay import ReplayScreen
+        from vwtui.ui.screens.replay import watch_replay
 
-        start = Replay(recording)
-        run_app(lambda app: app.push_screen(ReplayScreen(save, start, paused=False)))
+        Replay(recording)  # damage is reported before the app takes the terminal
+        run_app(lambda app: watch_replay(app, save.name, playing=True))
 
 
 def _write_page(name: str, start: Replay, file: Path, every: int | None) -> None:

@@ -1,4 +1,4 @@
-"""The commands that only Virus Wars has: `campaign`, `puzzle`, `edit` and `maps check`."""
+"""Virus Wars' own commands: `campaign`, `review`, `puzzle`, `edit` and `maps check`."""
 
 import os
 from collections import Counter
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from vwtui import checks
 from vwtui.cli.common import FILE, confirmed, json_option, print_json, print_result, tell
 from vwtui.cli.database import database_path
 from vwtui.cli.terminal import run_app
@@ -35,6 +36,34 @@ def campaign(which: str | None) -> None:
     from vwtui.ui.virus.campaign.screen import show_latest, show_missions
 
     run_app(lambda app: show_missions(app, missions) if missions else show_latest(app))
+
+
+@click.command()
+@click.argument("name")
+@click.option("--seat", metavar="COLOUR", help="Whose play to review. Default: yours, or else Red.")
+@json_option
+def review(name: str, seat: str | None, as_json: bool) -> None:
+    """Find the mistakes in the saved swarm game NAME. With --json there is no screen."""
+    from vwtui.games.virus.analysis.review import Review
+    from vwtui.match.replay import Replay
+    from vwtui.store.database import Database
+    from vwtui.store.rated import why_no_review
+    from vwtui.store.saves import read_recording
+
+    save, recording = read_recording(database := Database(database_path()), name)
+    if refusal := why_no_review(database, save, recording):
+        raise UserError(f"{refusal}; `vwtui replay` shows it")
+    replay = Replay(recording)
+    seats, number = replay.game.seats, recording.setup.person or 0
+    if seat is not None:
+        number = seats.index(checks.choice(seat, "seat", seats))
+    if not as_json:
+        run_app(lambda app: app.go("virus.review:ReviewScreen", save, replay, number))
+        return
+    found = Review(replay.turns(), number)
+    for _ in found.search():
+        pass
+    print_json(found.dump())
 
 
 @click.command()

@@ -74,6 +74,24 @@ class Replay:
                 played = self._play(match.game, 0, tick, think_and_step)
                 return Moment(origin.seq + played, tick, match.snapshot())
 
+    def turns(self) -> Iterator[tuple[AnyGame, list[list[Any]]]]:
+        """Goes through the game. It yields each tick as it began, with each seat's orders in it."""
+        rules, seats = self._rules, self.setup.entrants
+        given: dict[int, list[list[Any]]] = defaultdict(lambda: [[] for _ in seats])
+        for start, end in pairwise([*self._chapters, self._present]):
+            tick = start.tick
+            with reading(f"the log after tick {tick}"):
+                for entry in map(json.loads, start.lines()[: end.seq - start.seq]):
+                    if isinstance(entry[0], int):
+                        given[tick][entry[0]].append(rules.decode_persons_order(entry[1]))
+                        continue
+                    for own, orders in zip(given[tick], split_tick(entry)[0], strict=True):
+                        own += map(rules.decode_order, orders)
+                    tick += 1
+        for tick in range(self.first_tick, self.last_tick + 1):
+            self.seek(tick)
+            yield self.game, given[tick]
+
     def _origin_of(self, tick: int) -> PackedMoment:
         if tick == self.last_tick:
             return self._present

@@ -5,10 +5,10 @@ from contextlib import suppress
 from sqlmodel import Session, col, select
 
 from vwtui.errors import UserError
-from vwtui.match.records import unpack_json
+from vwtui.match.records import Recording, reading, unpack_json
 from vwtui.store.database import Database
 from vwtui.store.names import check_name
-from vwtui.store.saves import OpenedSave, open_in
+from vwtui.store.saves import OpenedSave, SaveInfo, open_in
 from vwtui.store.tables import GameRow, ResultRow
 from vwtui.text import quoted
 
@@ -43,6 +43,14 @@ def rated_in(session: Session, name: str | None = None) -> OpenedSave | None:
 def rated_under_way(database: Database, name: str | None = None) -> OpenedSave | None:
     with database.reading() as session:
         return rated_in(session, name)
+
+
+def why_no_review(database: Database, save: SaveInfo, recording: Recording) -> str | None:
+    if rated_under_way(database, save.name):
+        return f"{RatedUnderWay(save.name)}, and is reviewed once it is over"
+    rules = recording.setup.rules
+    with reading(f"save {quoted(save.name)}"):
+        return rules.why_no_review(rules.load(recording.moments[-1].unpack().snapshot["game"]))
 
 
 def protect(session: Session, name: str) -> None:

@@ -9,12 +9,15 @@ from typing import NamedTuple, Self
 
 from openskill.models import BradleyTerryFull
 
+from vwtui.errors import UserError
+from vwtui.game import AnyGame
 from vwtui.games import HEADLINE
 from vwtui.match.ladder import DAILY_SEED, even_level, ladder_of
+from vwtui.match.setup import Setup
 from vwtui.store.campaigns import MAX_STARS, CampaignInfo, list_campaigns
 from vwtui.store.database import Database
-from vwtui.store.results import Result, Verdict, list_results
-from vwtui.store.saves import info_of
+from vwtui.store.results import Result, Verdict, list_results, verdict_of
+from vwtui.store.saves import info_of, open_in
 from vwtui.text import counted, printable
 
 DAY = timedelta(days=1)
@@ -148,3 +151,21 @@ def result_of_save(database: Database, name: str) -> tuple[Records, Result | Non
         uid = info_of(session, name).uid
     records = Records.read(database)
     return records, next((result for result in records.results if result.uid == uid), None)
+
+
+def against_first_try(database: Database, name: str, setup: Setup, game: AnyGame) -> str | None:
+    """Says whether a game that was played on from another has ended better than that one did."""
+    with database.reading() as session, suppress(UserError):  # the other may be gone
+        if (origin := info_of(session, name).origin_name) is None:
+            return None
+        first = open_in(session, origin)
+        if first.setup.seed != setup.seed:
+            return None
+        tries = game, setup.rules.load(first.moment.snapshot["game"])
+        if all(verdicts := [verdict_of(setup, each) for each in tries]):
+            # A sooner win is better, and so is a later loss.
+            signs = [(verdict == "win") - (verdict == "loss") for verdict in verdicts]
+            now, then = ((sign, -sign * each.tick) for sign, each in zip(signs, tries, strict=True))
+            how = "Better than" if now > then else "Worse than" if now < then else "The same as"
+            return f"{how} the first try, a {verdicts[1]} at tick {tries[1].tick}."
+    return None

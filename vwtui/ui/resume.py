@@ -1,5 +1,6 @@
 """Going on with what was saved: a game, a campaign, or a replay from one of its ticks."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -21,7 +22,9 @@ from vwtui.store.sharing import WITHHELD
 from vwtui.store.writer import SaveWriter
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.screens.dialogs import Choose, Confirm
-from vwtui.ui.screens.play import ask_to_resign, play
+from vwtui.ui.screens.play import PlayScreen, ask_to_resign, show_game
+
+MakeScreen = Callable[[LiveGame], PlayScreen]
 
 
 async def resume(app: VwtuiApp, name: str | None = None) -> None:
@@ -60,28 +63,38 @@ async def _play_from(
     make_writer: MakeWriter,
     moment: Moment,
     limits: Limits | None = None,
+    screen: MakeScreen = PlayScreen,
 ) -> None:
     if save.attempt and setup.rules.missions:
         await app.go(
             f"{setup.game}.campaign.screen:resume_mission", save, setup, make_writer, moment
         )
     else:
-        await play(app, LiveGame(setup.without_friends(), make_writer, moment, limits=limits))
+        live = LiveGame(setup.without_friends(), make_writer, moment, limits=limits)
+        await show_game(app, screen(live))
 
 
-async def take_over(app: VwtuiApp, parent: SaveInfo, replay: Replay) -> None:
-    """Go on from the replay's tick as a new save, leaving the old one whole."""
+async def take_over(
+    app: VwtuiApp,
+    parent: SaveInfo,
+    replay: Replay,
+    seat: int | None = None,
+    screen: MakeScreen = PlayScreen,
+) -> None:
+    """Go on from the replay's tick as a new save. `seat` is for a game that had no person."""
     setup, game = replay.setup.without_friends(), replay.game
     if game.outcome is not None:
         raise UserError("The game is over at this tick: step back first.")
     if setup.person is None:
-        seats = [seat for seat in range(len(setup.entrants)) if not game.is_out(seat)]
-        labels = seat_labels(game.seats, setup.names)
-        picked = await app.push_screen_wait(Choose("Play as", [labels[seat] for seat in seats]))
-        if picked is None:
-            return
-        setup = setup.taken_over(seats[picked])
-    elif game.is_out(setup.person):
+        if seat is None:
+            seats = [seat for seat in range(len(setup.entrants)) if not game.is_out(seat)]
+            labels = seat_labels(game.seats, setup.names)
+            picked = await app.push_screen_wait(Choose("Play as", [labels[n] for n in seats]))
+            if picked is None:
+                return
+            seat = seats[picked]
+        setup = setup.taken_over(seat)
+    if game.is_out(setup.person or 0):
         raise UserError("You are out of the game at this tick: step back first.")
     moment = replay.moment()
     if setup.rated and not await ask_to_resign(app, parent.name, "take over here"):
@@ -89,7 +102,8 @@ async def take_over(app: VwtuiApp, parent: SaveInfo, replay: Replay) -> None:
     moment.snapshot.pop("screen", None)
     app.clear_notifications()  # they are about the game that is being left
     make_writer = partial(SaveWriter.branching, app.database, setup, parent, moment.tick)
-    await _play_from(app, parent, await _with_consent(app, setup), make_writer, moment)
+    allowed = await _with_consent(app, setup)
+    await _play_from(app, parent, allowed, make_writer, moment, screen=screen)
 
 
 async def _with_consent(app: VwtuiApp, setup: Setup) -> Setup:

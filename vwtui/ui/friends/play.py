@@ -115,7 +115,7 @@ class FriendsScreen(PlayerScreen):
         elif self._state.offers_rematch and not guest.is_dismissed:
             choices["rematch"] = "Stay" if guest.seat is None else "Rematch"
         if self.board.game.outcome and self._has_replay:
-            choices["replay"] = "Replay"
+            choices = self.with_replay(choices)
         match await self.ask_what_next(self.end_report(**choices, leave="Leave")):
             case "rematch":
                 await self._ask_for_rematch()

@@ -158,6 +158,12 @@ class PlayerScreen(GameScreen):
         report.asked, self._end_seen = self._end_seen, True
         return await self.app.push_screen_wait(report)
 
+    def with_replay(self, choices: dict[str, str]) -> dict[str, str]:
+        """A review is offered before all else, and a plain replay after."""
+        if self.board.setup.rules.why_no_review(self.board.game):
+            return choices | {"replay": "Replay"}
+        return {"replay": "Review"} | choices
+
     def end_report(self, note: str = "", **choices: str) -> Report:
         heading, tone, reason = self._verdict()
         verdict = Content.assemble(printable(reason), (note and f"\n{printable(note)}", "bold"))

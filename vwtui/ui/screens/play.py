@@ -78,10 +78,12 @@ async def how_it_counted(app: VwtuiApp, live: LiveGame) -> Counted:
     """Says how a finished game counts. It is empty if the game has no rating or no save."""
     if live.setup.person is None or live.setup.rules.ladder is None:
         return Counted()
-    from vwtui.store.records import day_of, result_of_save
+    from vwtui.store.records import against_first_try, day_of, result_of_save
 
     try:
-        records, result = await app.in_store(result_of_save, await live.save())
+        records, result = await app.in_store(result_of_save, name := await live.save())
+        if compared := await app.in_store(against_first_try, name, live.setup, live.game):
+            return Counted(f"Practice. {compared}")
     except UserError:
         return Counted()
     if result is None:
@@ -181,14 +183,13 @@ class PlayScreen(PlayerScreen):
 
     async def finish(self) -> None:
         live, saved = self.live, self.live.autosave is not None
-        choices = {"rematch": "Rematch", "fresh": "New seed", "replay": "Replay", "menu": "Menu"}
-        if not saved:
-            del choices["replay"]
+        note, offer = await how_it_counted(self.app, live)
+        choices = {"offer": offer[0]} if offer else {}
+        choices |= {"rematch": "Rematch", "fresh": "New seed"}
+        choices = self.with_replay(choices) if saved else choices
+        choices["menu"] = "Menu"
         if live.game.outcome is None:
             choices["watch"] = "Watch on"
-        note, offer = await how_it_counted(self.app, live)
-        if offer:
-            choices = {"offer": offer[0], **choices}
         match await self.ask_what_next(self.end_report(note, **choices)):
             case "offer" if offer:
                 await self.app.go(offer[1])

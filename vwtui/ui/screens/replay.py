@@ -18,6 +18,7 @@ from textual.widgets import Static
 from vwtui.errors import UserError
 from vwtui.live.clock import Clock
 from vwtui.match.replay import Commentary, Kind, Remark, Replay, seat_labels
+from vwtui.store.rated import why_no_review
 from vwtui.store.saves import SaveInfo, read_recording
 from vwtui.text import printable
 from vwtui.ui.app import VwtuiApp
@@ -31,10 +32,6 @@ _LONGEST_LABEL, _KIND_WIDTH = 18, 9
 
 JUMPS = 20
 """How many jumps cross the whole game."""
-_WELCOME = (
-    "Replay: drag the timeline, or jump with {replay.jump_back} and {replay.jump_on}. "
-    "{replay.remarks} shows orders"
-)
 _TROUBLES = {"error": "error", "refused": "refused order"}
 
 
@@ -60,9 +57,15 @@ class Timeline(Widget):
     def _track(self) -> int:
         return max(2, self.size.width - sum(map(len, self._labels)))
 
+    def column_of(self, tick: int) -> int:
+        return round(max(0, tick - self.first) / max(1, self.last - self.first) * (self._track - 1))
+
+    def tick_at(self, column: int) -> int:
+        share = max(0, min(column / (self._track - 1), 1))
+        return self.first + round(share * (self.last - self.first))
+
     def render(self) -> Content:
-        share = (self.tick - self.first) / max(1, self.last - self.first)
-        knob = round(max(0, share) * (self._track - 1))
+        knob = self.column_of(self.tick)
         return Content.assemble(
             (self._labels[0], MUTED),
             ("━" * knob + "●", "$primary"),
@@ -81,9 +84,8 @@ class Timeline(Widget):
         self.release_mouse()
 
     def _scrub(self, event: events.MouseEvent) -> None:
-        share = (event.screen_x - self.region.x - len(self._labels[0])) / (self._track - 1)
-        span = self.last - self.first
-        self.post_message(self.Scrubbed(self.first + round(max(0, min(share, 1)) * span)))
+        column = event.screen_x - self.region.x - len(self._labels[0])
+        self.post_message(self.Scrubbed(self.tick_at(column)))
 
 
 class RemarksPanel(VerticalScroll, can_focus=False):
@@ -159,16 +161,22 @@ class ReplayScreen(GameScreen):
         self._timeline = Timeline(replay.first_tick, replay.last_tick)
         self._commentary = Commentary(replay.recording)
         self._remarks = RemarksPanel(seat_labels(replay.game.seats, replay.setup.names))
-        self._remarks.display = bool(replay.setup.outside_bots or not replay.setup.people)
+        self._remarks.display = bool(replay.setup.outside_bots)
 
     def compose_extras(self) -> ComposeResult:
         yield self._remarks
         yield self._timeline
 
     def on_mount(self) -> None:
-        take_over = ", {replay.take_over} plays on" if self.check_action("take_over", ()) else ""
-        self.say(with_keys(f"{_WELCOME}{take_over}."))
+        self.say(with_keys(self.welcome()))
         self.run_worker(self.clock.run())
+
+    def welcome(self) -> str:
+        take_over = ", {replay.take_over} plays on" if self.check_action("take_over", ()) else ""
+        return (
+            "Replay: drag the timeline, or jump with {replay.jump_back} and {replay.jump_on}. "
+            f"{{replay.remarks}} shows orders{take_over}."
+        )
 
     def on_board_said(self, event: Board.Said) -> None:
         event.prevent_default()  # the replay's own hint stays, in place of the board's
@@ -292,9 +300,14 @@ class ReplayScreen(GameScreen):
         self.run_flow(self.app.go("resume:take_over", self.info, self.replay))
 
 
-async def watch_replay(app: VwtuiApp, name: str, tick: int | None = None) -> None:
-    """Opens the save paused at `tick`, or else plays it from the start."""
+async def watch_replay(
+    app: VwtuiApp, name: str, tick: int | None = None, *, playing: bool = False
+) -> None:
+    """Rewinds the save to `tick`. With none it opens the review, or else plays from the start."""
     save, recording = await app.in_store(read_recording, name)
-    replay = Replay(recording)
+    replay, setup = Replay(recording), recording.setup
     replay.seek(tick or 0)
-    await app.push_screen(ReplayScreen(save, replay, paused=tick is not None))
+    if tick is None and not await app.in_store(why_no_review, save, recording):
+        await app.go(f"{setup.game}.review:ReviewScreen", save, replay, setup.person or 0, playing)
+    else:
+        await app.push_screen(ReplayScreen(save, replay, paused=tick is not None))

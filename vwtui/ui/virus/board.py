@@ -220,7 +220,7 @@ class VirusBoard(Board[Battle]):
         }
 
     def restore(self, state: Json) -> None:
-        self._fold(state.get("folded") is True)
+        self.fold(state.get("folded") is True)
         self.field.camera.restore(state["camera"])
         last = len(self.game.cells) - 1
         cells = (checks.integer(cell, "a cell", 0, last) for cell in state["selected"])
@@ -228,7 +228,7 @@ class VirusBoard(Board[Battle]):
         self._action = next((action for action in ACTIONS if action == state.get("deed")), None)
         self._done_at = self.game.tick
 
-    def _fold(self, folded: bool) -> None:
+    def fold(self, folded: bool) -> None:
         self.field.folded = folded
         self.set_class(folded, "-folded")
 
@@ -310,7 +310,7 @@ class VirusBoard(Board[Battle]):
             self._point_out(next_in(events, self._marked, -1))
 
     def action_fold(self) -> None:
-        self._fold(not self.field.folded)
+        self.fold(not self.field.folded)
         self.call_after_refresh(self.show)
 
     def action_introduce(self) -> None:
@@ -321,7 +321,7 @@ class VirusBoard(Board[Battle]):
         bots = {self.setup.entrants[seat].bot: seat for seat in reversed(self._rivals)}
         shown = None if self.field.folded else self._introduced
         self._introduced = next_in([*sorted(bots.values()), None], shown, 1)
-        self._fold(False)
+        self.fold(False)
         self.call_after_refresh(self.show)
 
     def action_amount(self, amount: Amount) -> None:

@@ -1,0 +1,129 @@
+"""How good the review is: python -m tests.benchmarks.review [PART...]
+
+It prints the figures of docs/review.md. None of its seeds was used in fitting or tuning.
+"""
+
+import statistics
+import time
+from itertools import count, islice
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from tests.benchmarks.ladder import FIRST_SEED, head, row, run_parts
+from tests.fitting.chance import even_game, fitted
+from tests.games.virus.blunders import BLUNDERS, planted, recorded
+from tests.games.virus.bots.duels import played
+from vwtui.games.virus.analysis.chance import after, chance_of
+from vwtui.games.virus.analysis.review import Review
+from vwtui.games.virus.bots import BOTS
+
+GAMES_ON = 12
+"""The pairs of whole games that are played from each moment."""
+
+
+def each_seed(job, games):
+    return Parallel(-1)(delayed(job)(FIRST_SEED + number) for number in range(games))
+
+
+def searched(turns, seat):
+    review = Review(turns, seat)
+    list(review.search())
+    return review
+
+
+def chances(games):
+    """The lead in cells gets a curve that is fitted to these very games, to be fair to it."""
+
+    def measure(battle):
+        seats = range(len(battle.seats))
+        return [chance_of(battle, seat) for seat in seats], [h.cells for h in battle.holdings]
+
+    fifths = [f"{low} to {low + 20}%" for low in range(0, 100, 20)]
+    head("teams", "games", *(f"{each}: said, won" for each in fifths), "Brier", "by cells alone")
+    for teams, number in ((2, 2 * games), (3, games // 2), (4, games // 2)):
+        results = each_seed(lambda seed, teams=teams: even_game(seed, measure, teams), number)
+        results = [(winner, measures) for winner, measures in results if winner is not None]
+        said, cells = np.array([each for _, measures in results for each in measures]).swapaxes(
+            0, 1
+        )
+        won = np.eye(teams)[[winner for winner, measures in results for _ in measures]]
+        (weight,) = fitted(
+            (winner, [{seat: [n] for seat, n in enumerate(held)} for _, held in measures])
+            for winner, measures in results
+        )
+        odds = np.exp(weight * cells)
+        by_cells = odds / odds.sum(1, keepdims=True)
+        parts = [np.minimum(5 * said, 4).astype(int) == fifth for fifth in range(5)]
+        pairs = [f"{said[part].mean():.0%}, {won[part].mean():.0%}" for part in parts]
+        briers = [f"{((each - won) ** 2).mean():.3f}" for each in (said, by_cells)]
+        row(teams, len(results), *pairs, *briers)
+
+
+def blunders(games):
+    def finds(kind, number):
+        seeds = count(FIRST_SEED + 100 * number)
+        turns, tick = next(filter(None, (planted(kind, seed) for seed in seeds)))
+        return any(abs(moment.tick - tick) <= 3 for moment in searched(turns, 0).moments)
+
+    head("blunder", "games", "found")
+    for kind in BLUNDERS:
+        found = Parallel(-1)(delayed(finds)(kind, number) for number in range(games // 5))
+        row(kind, len(found), f"{statistics.fmean(found):.0%}")
+
+
+def winners(games):
+    def moments(seed):
+        turns = recorded(seed, ["level10", "level5"][:: 1 if seed % 2 else -1])
+        return len(searched(turns, turns[-1][0].outcome.winner).moments)
+
+    found = each_seed(moments, games // 4)
+    print(
+        f"\nlevel10 against level5: {sum(found)} moments in the winner's play in {len(found)} games"
+    )
+
+
+def gain(turns, seat, moment, seed):
+    """How much more often `level7` wins for the seat from the better command."""
+    battle, orders = turns[moment.tick]
+
+    def wins(command, trial):
+        game = after(battle)
+        game.step([moment.kept + command if n == seat else own for n, own in enumerate(orders)])
+        return played(game, [BOTS["level7"]] * 2, seed * GAMES_ON + trial).outcome.winner == seat
+
+    trials = range(GAMES_ON)
+    return statistics.fmean(wins(moment.better, n) - wins(moment.played, n) for n in trials)
+
+
+def better(games):
+    def gains(seed):
+        turns = recorded(seed, [f"level{3 + seed % 6}"] * 2)
+        seat = 1 - turns[-1][0].outcome.winner
+        return [(m.cost, gain(turns, seat, m, seed)) for m in searched(turns, seat).moments]
+
+    found = each_seed(gains, games // 5)
+    costs, gained = zip(*(moment for moments in found for moment in moments), strict=True)
+    error = statistics.stdev(gained) / len(gained) ** 0.5
+    head("lost games", "with a moment", "moments", "points said", "points won")
+    won = f"{100 * statistics.fmean(gained):.1f} ± {100 * error:.1f}"
+    row(len(found), sum(map(bool, found)), len(costs), f"{100 * statistics.fmean(costs):.1f}", won)
+
+
+def speed(games):
+    """The first 150 ticks of games that last as long. Run it on a quiet machine."""
+    graphs, searches = [], []
+    long = (recorded(seed, ["level6"] * 2)[:151] for seed in count(FIRST_SEED))
+    for turns in islice((turns for turns in long if len(turns) > 150), games // 25):
+        began = time.perf_counter()
+        review = Review(turns, 0)
+        graphs.append(time.perf_counter() - began)
+        list(review.search())
+        searches.append(time.perf_counter() - began)
+    head("seconds until", "median", "slowest")
+    for what, times in (("the graph", graphs), ("all moments", searches)):
+        row(what, f"{statistics.median(times):.2f}", f"{max(times):.2f}")
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, chances, blunders, winners, better, speed, fewest_games=25)

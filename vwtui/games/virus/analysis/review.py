@@ -1,0 +1,248 @@
+"""Reviews one seat's play in a swarm game: its chances, and the mistakes that cost it most.
+
+A quick look at every tick finds suspects. A suspect is a mistake only if the game, played on from
+it by a bot, goes clearly worse than from the better command.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from math import sqrt
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from vwtui.game import Briefing, Json
+from vwtui.games.virus.analysis.chance import after, chance_of
+from vwtui.games.virus.analysis.reasons import Case, Kind, Reason, aim_of, habit_behind
+from vwtui.games.virus.bots import BOTS
+from vwtui.games.virus.bots.levels import SKILLS, commands
+from vwtui.games.virus.bots.levels.survey import Survey, noticed
+from vwtui.games.virus.bots.levels.weights import FITTED, Command
+from vwtui.games.virus.rules.battle import Battle
+from vwtui.games.virus.rules.orders import Attack, Order, Resign, encode_order
+from vwtui.rng import Rng, derive_seed
+
+MOST_MOMENTS = 3
+MOST_CELLS, MOST_CELL_TICKS = 200, 100_000
+OPEN = 0.04
+"""No command is questioned while the chance is nearer than this to 0 or 1."""
+LOOKED_AT = 3
+"""How many of the top level's best commands are weighed at each tick, beside those that save."""
+STAND_IN, PLAYED_ON = "level7", 8
+"""Who plays on from a suspect, and for how many ticks. More ticks add more noise than they tell."""
+TRIALS, MOST_GAMES = 10, 180
+"""The pairs of such games that convict a suspect, and all the games that a review has time for."""
+SPREAD = 0.12
+"""How much the result of one pair usually varies."""
+LASTING: dict[Kind, float] = {"warned": 0.85, "loss": 0.85, "missed": 0.55}
+"""The share of a cost, as measured so soon, that is still there at the end of the game."""
+CLEAR, WARNED = 0.08, 0.02
+"""The least cost of a mistake, and of one that the map had warned of."""
+SAME_MOMENT = 3
+LOST = 0.2
+"""A game is lost once the chance is down to this share of what it was at the start."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    tick: int
+    kept: list[Order]
+    """The other orders of that tick, with which nothing was wrong."""
+    played: list[Order]
+    better: list[Order]
+    reason: Reason
+    cost: float
+    """In chance of winning. Until the suspect has been played on from, it is a guess."""
+
+    def dump(self) -> Json:
+        return {
+            "tick": self.tick,
+            "cost": round(self.cost, 3),
+            "played": list(map(encode_order, self.kept + self.played)),
+            "better": list(map(encode_order, self.kept + self.better)),
+            "why": self.reason.text,
+        }
+
+
+class Slide(NamedTuple):
+    """How a game was lost."""
+
+    start: int
+    """The last tick at which the chance was as good as at the start."""
+    text: str
+
+
+def why_no_review(battle: Battle) -> str | None:
+    """Takes the game as it was last saved."""
+    if not battle.rule_set.travels:
+        return f"only swarm games are reviewed, and this has the {battle.rule_set.name} rules"
+    if battle.objective:
+        return "a mission is not reviewed, since the chance of winning knows nothing of its goal"
+    if (cells := len(battle.core.cells)) > MOST_CELLS or cells * battle.tick > MOST_CELL_TICKS:
+        limits = f"{MOST_CELLS} cells, and {MOST_CELL_TICKS:,} cells times ticks"
+        return f"the game is too large to review: the limits are {limits}"
+    return None
+
+
+class Review:
+    def __init__(self, turns: Iterable[tuple[Any, Sequence[Sequence[Any]]]], seat: int) -> None:
+        """`turns` is the game as each tick began, with each seat's orders, and then as it ended."""
+        self.seat = seat
+        self._battles: list[Battle] = []
+        self._orders: list[list[list[Order]]] = []
+        for battle, orders in turns:
+            self._battles.append(after(battle))
+            self._orders.append([[o for o in own if not isinstance(o, Resign)] for own in orders])
+        self.first_tick, self.colour = self._battles[0].tick, self._battles[0].seats[seat]
+        self.chances = [chance_of(battle, seat) for battle in self._battles]
+        self.slide = self._slide()
+        self.moments: list[Mistake] = []
+        """Those that `search` has found so far, the worst first."""
+
+    def dump(self) -> Json:
+        chances = [None] * self.first_tick + [round(chance, 3) for chance in self.chances]
+        moments = [moment.dump() for moment in self.moments]
+        return {"seat": self.colour, "chances": chances, "moments": moments}
+
+    def chance_at(self, tick: int) -> float:
+        return self.chances[max(0, min(tick - self.first_tick, len(self.chances) - 1))]
+
+    def _slide(self) -> Slide | None:
+        chances, fair = self.chances, self.chances[0]
+        if chances[-1] > LOST * fair or not fair:
+            return None
+        start = max(n for n, chance in enumerate(chances) if chance >= fair)
+        end = next(n for n in range(start, len(chances)) if chances[n] <= LOST * fair)
+        battle, seats = self._battles[end], range(len(self._orders[0]))
+        rival = max(set(seats) - {self.seat}, key=battle.holdings.__getitem__)
+        given = [sum(len(_grouped(tick[seat])) for tick in self._orders[:end]) for seat in seats]
+        fall = (
+            f"Your chance fell from {chances[start]:.0%} at tick {self.first_tick + start} "
+            f"to {chances[end]:.0%} at tick {battle.tick}."
+        )
+        if battle.resigned == self.seat or battle.is_out(self.seat):
+            return Slide(self.first_tick + start, fall)
+        return Slide(
+            self.first_tick + start, f"{fall} {habit_behind(battle, self.seat, rival, given)}"
+        )
+
+    def search(self) -> Iterator[float]:
+        """Fills in `moments`. It yields its progress, from 0 to 1, many times a second."""
+        suspects: list[Mistake] = []
+        for place in range(len(self._battles) - 1):
+            suspects += self._suspects(place)
+            yield 0.1 * place / len(self._battles)
+        found: list[Mistake] = []
+        play_on = cache(self._play_on)
+        for suspect in _likeliest_first(suspects):
+            if play_on.cache_info().currsize >= MOST_GAMES:
+                break
+            if any(_overlap(suspect, other) and other.cost >= 2 * WARNED for other in found):
+                continue
+            kind, losses = suspect.reason.kind, list[float]()
+            least = (WARNED if kind == "warned" else CLEAR) / LASTING[kind]
+            for trial in range(TRIALS):
+                better, played = (
+                    play_on(suspect.tick, (*suspect.kept, *command), trial)
+                    for command in (suspect.better, suspect.played)
+                )
+                losses.append(better - played)
+                yield min(0.99, 0.1 + 0.9 * play_on.cache_info().currsize / MOST_GAMES)
+                doubt = SPREAD * (1 / sqrt(len(losses)) - 1 / sqrt(TRIALS))
+                if fmean(losses) + doubt * (1 + (kind == "warned")) < least:
+                    break
+            else:
+                found.append(replace(suspect, cost=LASTING[kind] * fmean(losses)))
+                self.moments = _worst(found)
+        yield 1
+
+    def _suspects(self, place: int) -> Iterator[Mistake]:
+        battle, seat = self._battles[place], self.seat
+        if not OPEN < self.chances[place] < 1 - OPEN or not battle.holdings[seat].cells:
+            return
+        given = _accepted(battle, seat, self._orders[place][seat])
+
+        def chance_after(orders: list[Order]) -> float:
+            return chance_of(after(battle, seat, orders), seat)
+
+        def without(command: list[Order]) -> list[Order]:
+            return [order for order in given if order not in command]
+
+        played = max(_grouped(given), key=lambda each: chance_after(without(each)), default=[])
+        kept, as_played = without(played), chance_after(given)
+        view, skill = after(battle, seat, kept).view(seat), SKILLS[max(SKILLS)]
+        survey = Survey(noticed(view, skill, set(), Rng(place)), view, skill, set())
+        options = sorted(commands(survey), key=_rating, reverse=True)
+        rating = next((_rating(each) for each in options if each.orders == played), 0)
+        saving = [each for each in options if each.kind == "rescue" or each.features.get("saves")]
+        case = Case(self._battles[place:], seat, kept, played)
+        soon = self._orders[place : place + SAME_MOMENT + 1]
+        seen_to = {aim_of(order) for tick in soon for order in tick[seat]}
+        weighed = [*options[:LOOKED_AT], *(each for each in saving[:2] if each not in options[:3])]
+        for better in [*weighed, *[None] * bool(played)]:
+            orders = better.orders if better else []
+            reason = None if orders == played else case.reason_for(better)
+            if reason and not (reason.kind == "missed" and reason.cell in seen_to):
+                stake = self.chances[place] * (1 - self.chances[place])
+                preferred = stake * ((_rating(better) if better else 0) - rating) / 50
+                guess = (chance_after(kept + orders) - as_played + preferred) / 3
+                yield Mistake(battle.tick, kept, played, orders, reason, guess)
+
+    def _play_on(self, tick: int, own: Sequence[Order], trial: int) -> float:
+        """The seat's chance a little after these orders. A trial has the same luck for any."""
+        place = tick - self.first_tick
+        battle, orders = after(self._battles[place]), list(self._orders[place])
+        orders[self.seat] = list(own)
+        bots = [BOTS[STAND_IN]() for _ in battle.seats]
+        for team, bot in zip(battle.seats, bots, strict=True):
+            bot.join(Briefing(team, derive_seed("review", trial, team), battle.briefing()))
+        battle.step(orders)
+        while not battle.outcome and battle.tick < tick + PLAYED_ON:
+            battle.step([bot.play(battle.tick, battle.view(n)) for n, bot in enumerate(bots)])
+        return chance_of(battle, self.seat)
+
+
+def _rating(command: Command) -> float:
+    return command.rating(FITTED)
+
+
+def _accepted(battle: Battle, seat: int, orders: Sequence[Order]) -> list[Order]:
+    copy, accepted = after(battle), []
+    for order in orders:
+        if not copy.refusal(battle.seats[seat], order):
+            copy.give(order)
+            accepted.append(order)
+    return accepted
+
+
+def _grouped(orders: Sequence[Order]) -> list[list[Order]]:
+    """The sends to one cell are one command, and so is any other order."""
+    groups: dict[object, list[Order]] = {}
+    for order in orders:
+        groups.setdefault(order.target if isinstance(order, Attack) else order, []).append(order)
+    return list(groups.values())
+
+
+def _likeliest_first(suspects: list[Mistake]) -> list[Mistake]:
+    """A command that was still there to give a tick later counts half: it was not missed yet."""
+    offered = {(each.tick, aim_of(each.better[0])) for each in suspects if each.better}
+
+    def likelihood(each: Mistake) -> float:
+        can_wait = each.better and (each.tick + 1, aim_of(each.better[0])) in offered
+        return each.cost / (2 if can_wait else 1) + CLEAR * (each.reason.kind == "warned")
+
+    return sorted((each for each in suspects if likelihood(each) > 0), key=likelihood, reverse=True)
+
+
+def _overlap(one: Mistake, other: Mistake) -> bool:
+    apart = abs(one.tick - other.tick)
+    return apart <= 1 or (apart <= 2 * SAME_MOMENT and one.reason.cell == other.reason.cell)
+
+
+def _worst(found: list[Mistake]) -> list[Mistake]:
+    """Those that the map had warned of are the easiest to learn from, and get a head start."""
+    worst: list[Mistake] = []
+    for each in sorted(found, key=lambda each: -each.cost - CLEAR * (each.reason.kind == "warned")):
+        if not any(_overlap(each, other) for other in worst):
+            worst.append(each)
+    return sorted(worst[:MOST_MOMENTS], key=lambda each: -each.cost)
