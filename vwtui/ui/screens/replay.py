@@ -128,7 +128,7 @@ def _wrapped(line: str, width: int) -> list[Content]:
 
 
 class ReplayScreen(GameScreen):
-    CSS = """
+    DEFAULT_CSS = """
     Timeline {
         height: 1;
         background: $surface;

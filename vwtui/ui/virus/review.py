@@ -93,6 +93,14 @@ class ReviewScreen(ReplayScreen):
             min-height: 2;
         }
 
+        RemarksPanel {
+            max-height: 20%;
+
+            &.-tall {
+                max-height: 45%;
+            }
+        }
+
         #lesson {
             min-height: 3;
             padding: 0 1;
