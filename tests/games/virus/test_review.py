@@ -104,7 +104,7 @@ def test_the_top_level_is_not_blamed_for_beating_a_weak_one():
 
 
 def test_a_review_is_the_same_each_time_and_has_at_most_three_moments_worst_first(monkeypatch):
-    monkeypatch.setattr(reviewing, "TRIALS", 2)
+    monkeypatch.setattr(reviewing, "PAIRS", 2)
     monkeypatch.setattr(reviewing, "MOST_GAMES", 40)
     turns = recorded(5, ["level2", "level2"], cells=8, ticks=70)
     first, second = (searched(turns, 1).dump() for _ in range(2))
@@ -150,7 +150,7 @@ def test_what_is_said_of_every_suspect_happened_and_its_better_command_can_be_gi
             None,
             "Paying 20 for that left your 30 with only 10, and Blue took it 3 ticks later.",
         ),
-        ([], {}, SetMood(0, "Busy"), "As Happy, your 80 bred 3 a tick; as Busy it breeds 8."),
+        ([], {}, SetMood(0, "Busy"), None),
         ([], {}, SetMood(1, "Angry"), "As Angry, your 30 would have brought 1 more cell in reach."),
         ([Attack(1, 0)], {}, None, None),
         ([Move(1, 0, 0)], {0: [Attack(3, 1)]}, None, None),

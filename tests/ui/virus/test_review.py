@@ -19,7 +19,7 @@ WASTE = "Those 80 were too few for the neutral cell"
 
 @pytest.fixture(autouse=True)
 def few_trials(monkeypatch):
-    monkeypatch.setattr(review, "TRIALS", 3)
+    monkeypatch.setattr(review, "PAIRS", 3)
 
 
 def reviewing(name):

@@ -10,13 +10,11 @@ from vwtui.games.virus.bots.levels.weights import Command
 from vwtui.games.virus.core import MOOD_COST, NEUTRAL
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Attack, Order, SetMood
-from vwtui.games.virus.rules.swarm import ANGRY_RANGE, growth_of
+from vwtui.games.virus.rules.swarm import ANGRY_RANGE
 from vwtui.text import counted, sentence
 
 AFTERMATH = 12
 """A command is not blamed for a cell that is lost more ticks after it."""
-ARMY = 0.1
-"""A send of this share of a side's viruses is an army."""
 
 Kind = Literal["warned", "loss", "missed"]
 """`warned` is a loss that the map showed beforehand: the send would fail, or the cell fall."""
@@ -101,12 +99,11 @@ class Case:
         left = self._story[ticks].core.cells[cell].viruses
         failure = "were too few for" if is_foreseen else "came too late for"
         text = f"Those {army} {failure} {self._name(cell)}, which had {left} after they landed."
-        is_army = army >= ARMY * self.battle.forces[self.seat]
-        return Reason(text, cell, "warned" if is_foreseen and is_army else "loss")
+        return Reason(text, cell, "warned" if is_foreseen else "loss")
 
     def _missed(self, better: Command) -> Reason | None:
         number = aim_of(better.orders[0])
-        cell, name = self.battle.core.cells[number], self._name(number)
+        name = self._name(number)
         if better.kind in ("attack", "expand"):
             future = Forecast(after(self.battle, self.seat, self._kept + better.orders))
             taken = [state.ticks for state in future.changes(number) if state.colour == self.you]
@@ -121,11 +118,6 @@ class Case:
             text = f"You left {name} exposed, and {fall}: {need or 'it needed more viruses'}."
         elif better.kind == "Angry" and (reached := self._reached_by_anger(number)):
             text = f"As Angry, {name} would have brought {counted(reached, 'more cell')} in reach."
-        elif isinstance(mood := better.orders[0], SetMood):
-            now, then = growth_of(cell.mood, cell.size), growth_of(mood.mood, cell.size)
-            if then <= now:
-                return None
-            text = f"As {cell.mood}, {name} bred {now} a tick; as {mood.mood} it breeds {then}."
         else:
             return None
         return Reason(text, number, "missed")

@@ -27,17 +27,19 @@ MOST_CELLS, MOST_CELL_TICKS = 200, 100_000
 OPEN = 0.04
 """No command is questioned while the chance is nearer than this to 0 or 1."""
 LOOKED_AT = 3
-"""How many of the top level's best commands are weighed at each tick, beside those that save."""
+"""How many of the top level's best commands are weighed at each tick, and of its best rescues."""
 STAND_IN, PLAYED_ON = "level7", 8
 """Who plays on from a suspect, and for how many ticks. More ticks add more noise than they tell."""
-TRIALS, MOST_GAMES = 10, 180
+PAIRS, MOST_GAMES = 10, 180
 """The pairs of such games that convict a suspect, and all the games that a review has time for."""
-SPREAD = 0.12
-"""How much the result of one pair usually varies."""
+GUESS_PAIRS, SPREAD = 3, 0.2
+"""How many pairs the quick look is worth, and how far the result of one may be off."""
 LASTING: dict[Kind, float] = {"warned": 0.85, "loss": 0.85, "missed": 0.55}
 """The share of a cost, as measured so soon, that is still there at the end of the game."""
-CLEAR, WARNED = 0.08, 0.02
-"""The least cost of a mistake, and of one that the map had warned of."""
+CLEAR = 0.08
+"""The least cost of a mistake."""
+HEAD_START = 0.07
+"""A mistake that the map had warned of is the easiest to learn from, and weighs this much more."""
 SAME_MOMENT = 3
 LOST = 0.2
 """A game is lost once the chance is down to this share of what it was at the start."""
@@ -54,6 +56,10 @@ class Mistake:
     cost: float
     """In chance of winning. Until the suspect has been played on from, it is a guess."""
 
+    @property
+    def weight(self) -> float:
+        return self.cost + HEAD_START * (self.reason.kind == "warned")
+
     def dump(self) -> Json:
         return {
             "tick": self.tick,
@@ -62,6 +68,19 @@ class Mistake:
             "better": list(map(encode_order, self.kept + self.better)),
             "why": self.reason.text,
         }
+
+
+class _Trial(NamedTuple):
+    suspect: Mistake
+    losses: list[float]
+    """What the played command lost against the better one, in each pair of games so far."""
+
+    def promise(self) -> float:
+        """The most that it may yet turn out to weigh. The guess stands in for pairs not played."""
+        played, guess = len(self.losses), self.suspect.cost
+        cost = fmean([*self.losses, *[guess] * (GUESS_PAIRS - played)])
+        doubt = SPREAD * (1 / sqrt(max(played, GUESS_PAIRS)) - 1 / sqrt(PAIRS))
+        return cost + doubt + self.suspect.weight - guess
 
 
 class Slide(NamedTuple):
@@ -133,27 +152,22 @@ class Review:
             suspects += self._suspects(place)
             yield 0.1 * place / len(self._battles)
         found: list[Mistake] = []
-        play_on = cache(self._play_on)
-        for suspect in _likeliest_first(suspects):
-            if play_on.cache_info().currsize >= MOST_GAMES:
-                break
-            if any(_overlap(suspect, other) and other.cost >= 2 * WARNED for other in found):
-                continue
-            kind, losses = suspect.reason.kind, list[float]()
-            least = (WARNED if kind == "warned" else CLEAR) / LASTING[kind]
-            for trial in range(TRIALS):
-                better, played = (
-                    play_on(suspect.tick, (*suspect.kept, *command), trial)
-                    for command in (suspect.better, suspect.played)
-                )
-                losses.append(better - played)
-                yield min(0.99, 0.1 + 0.9 * play_on.cache_info().currsize / MOST_GAMES)
-                doubt = SPREAD * (1 / sqrt(len(losses)) - 1 / sqrt(TRIALS))
-                if fmean(losses) + doubt * (1 + (kind == "warned")) < least:
-                    break
-            else:
-                found.append(replace(suspect, cost=LASTING[kind] * fmean(losses)))
+        trials, play_on = [_Trial(each, []) for each in _discounted(suspects)], cache(self._play_on)
+        while trials and (spent := play_on.cache_info().currsize) < MOST_GAMES:
+            yield 0.1 + 0.9 * spent / MOST_GAMES
+            suspect, losses = trial = max(trials, key=_Trial.promise)
+            better, played = (
+                play_on(suspect.tick, (*suspect.kept, *command), len(losses))
+                for command in (suspect.better, suspect.played)
+            )
+            losses.append(LASTING[suspect.reason.kind] * (better - played))
+            if trial.promise() < CLEAR:
+                trials.remove(trial)
+            elif len(losses) == PAIRS:
+                trials.remove(trial)
+                found.append(mistake := replace(suspect, cost=fmean(losses)))
                 self.moments = _worst(found)
+                trials = [each for each in trials if not _overlap(each.suspect, mistake)]
         yield 1
 
     def _suspects(self, place: int) -> Iterator[Mistake]:
@@ -178,7 +192,9 @@ class Review:
         case = Case(self._battles[place:], seat, kept, played)
         soon = self._orders[place : place + SAME_MOMENT + 1]
         seen_to = {aim_of(order) for tick in soon for order in tick[seat]}
-        weighed = [*options[:LOOKED_AT], *(each for each in saving[:2] if each not in options[:3])]
+        weighed = [
+            each for n, each in enumerate(options) if n < LOOKED_AT or each in saving[:LOOKED_AT]
+        ]
         for better in [*weighed, *[None] * bool(played)]:
             orders = better.orders if better else []
             reason = None if orders == played else case.reason_for(better)
@@ -223,15 +239,13 @@ def _grouped(orders: Sequence[Order]) -> list[list[Order]]:
     return list(groups.values())
 
 
-def _likeliest_first(suspects: list[Mistake]) -> list[Mistake]:
+def _discounted(suspects: list[Mistake]) -> Iterator[Mistake]:
     """A command that was still there to give a tick later counts half: it was not missed yet."""
     offered = {(each.tick, aim_of(each.better[0])) for each in suspects if each.better}
-
-    def likelihood(each: Mistake) -> float:
+    for each in suspects:
         can_wait = each.better and (each.tick + 1, aim_of(each.better[0])) in offered
-        return each.cost / (2 if can_wait else 1) + CLEAR * (each.reason.kind == "warned")
-
-    return sorted((each for each in suspects if likelihood(each) > 0), key=likelihood, reverse=True)
+        if each.weight > 0:
+            yield replace(each, cost=each.cost / 2) if can_wait else each
 
 
 def _overlap(one: Mistake, other: Mistake) -> bool:
@@ -240,9 +254,8 @@ def _overlap(one: Mistake, other: Mistake) -> bool:
 
 
 def _worst(found: list[Mistake]) -> list[Mistake]:
-    """Those that the map had warned of are the easiest to learn from, and get a head start."""
     worst: list[Mistake] = []
-    for each in sorted(found, key=lambda each: -each.cost - CLEAR * (each.reason.kind == "warned")):
+    for each in sorted(found, key=lambda each: -each.weight):
         if not any(_overlap(each, other) for other in worst):
             worst.append(each)
     return sorted(worst[:MOST_MOMENTS], key=lambda each: -each.cost)
