@@ -14,10 +14,13 @@ from textual import events
 from textual.keys import key_to_character
 
 from tests.net.friends.table import plan_for
+from tests.store.finishing import against, resign
+from tests.store.saving import Sitting
 from tests.ui.driver import SMALL, choose, game_app, make_app, person_setup
 from vwtui.games import TITLES
 from vwtui.net.friends.host import Host
 from vwtui.ui.friends.flows import host_game
+from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.virus.puzzle.screen import play_puzzle
 
 # No slash, so that a file that it names stays in its own folder. No q, so that it stays to the end.
@@ -29,7 +32,7 @@ KEYS = [
 ]
 SIZES = [SMALL, SMALL, SMALL, (72, 22), (120, 40), (30, 8), (1, 1)]
 MENU_ENTRIES = ["campaign", "arena", "editor", "records", "settings", "daily", "new:virus"]
-STARTS = [*TITLES, "menu", *MENU_ENTRIES, "hosting", "puzzle"]
+STARTS = [*TITLES, "menu", *MENU_ENTRIES, "hosting", "puzzle", "review"]
 
 
 async def host_a_game(app):
@@ -37,7 +40,12 @@ async def host_a_game(app):
     await host_game(app, Host(plan_for(1), app.database), "Ann")
 
 
-OPENINGS = {"hosting": host_a_game, "puzzle": play_puzzle}
+async def review_a_loss(app):
+    sitting = Sitting.new(app.database, None, against("level9", rated=False, cells=8))
+    await watch_replay(app, resign(sitting.play(20)).save().writer.name)
+
+
+OPENINGS = {"hosting": host_a_game, "puzzle": play_puzzle, "review": review_a_loss}
 
 
 def mouse(app, kind, at, button=0):

@@ -106,7 +106,7 @@ def test_the_top_level_is_not_blamed_for_beating_a_weak_one():
 def test_a_review_is_the_same_each_time_and_has_at_most_three_moments_worst_first(monkeypatch):
     monkeypatch.setattr(reviewing, "PAIRS", 2)
     monkeypatch.setattr(reviewing, "MOST_GAMES", 40)
-    turns = recorded(5, ["level2", "level2"], cells=8, ticks=70)
+    turns = recorded(3, ["level2", "level2"], cells=8, ticks=70)
     first, second = (searched(turns, 1).dump() for _ in range(2))
     costs = [moment["cost"] for moment in first["moments"]]
     assert first == second and len(first["chances"]) == len(turns)

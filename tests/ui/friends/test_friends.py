@@ -197,7 +197,7 @@ async def test_the_hosts_replay_cannot_end_the_party_and_later_it_can_be_taken_o
         bob.order([Resign()])
         await until(pilot, "Victory")
         await pilot.click("#replay")
-        await until(pilot, "Replay: drag")
+        await until(pilot, "To try again, leave your friends")
         await pilot.press("home", "b", "escape")
         await until(pilot, "B:Bob")
         assert bob.is_connected and not {"step", "speed(1)"} & offered(pilot)
@@ -206,7 +206,7 @@ async def test_the_hosts_replay_cannot_end_the_party_and_later_it_can_be_taken_o
         await choose(pilot, "saves")
         await until(pilot, "party")
         await pilot.press("w")
-        await until(pilot, "Take over")
+        await until(pilot, "b Try again")
         await table.leave_all()
 
 
@@ -224,15 +224,17 @@ async def test_a_replay_that_could_not_be_kept_is_named_and_not_offered(tmp_path
         assert not pilot.app.screen.query("#replay")
 
 
-async def test_the_end_offers_the_replay_and_a_rematch(tmp_path):
+async def test_the_end_offers_the_review_and_a_rematch(tmp_path):
     async with hosted(tmp_path) as table:
         bob = await table.join("Bob")
         async with joining(table.invitation).run_test(size=SMALL) as pilot:
             await begin(pilot, bob)
             bob.order([Resign()])
             await until(pilot, "Victory")
+            assert pilot.app.focused.label == "Review"
             await pilot.click("#replay")
-            await until(pilot, "Replay: drag")
+            await until(pilot, "To try again, leave your friends")
+            await until(pilot, "The graph is Blue's chance")
             assert "take_over" not in offered(pilot) and "plays on" not in screen_text(pilot.app)
             await pilot.press("escape")
             bob.ask(Ready(ready=True))

@@ -48,7 +48,7 @@ async def test_quick_match_climbs_after_a_win_and_records_has_it_after_a_restart
         await win(pilot)
         assert opponent(pilot.app) == "level2"
         await until(pilot, "Rating 1236 (+236). Your next match is level3.")
-        await pilot.press("enter")
+        await pilot.press("tab", "enter")
         await until(pilot, lambda: opponent(pilot.app) == "level3")
     async with make_app().run_test(size=SMALL) as pilot:
         await choose(pilot, "records")
@@ -114,7 +114,7 @@ async def test_the_daily_map_waits_for_its_targets_gives_a_medal_and_copies_its_
         if today() != day:
             pytest.skip("it ran over midnight")
         await until(pilot, "Silver medal! Gold needs a win in 1 tick. Your best: 2.")
-        await pilot.press("enter")
+        await pilot.press("tab", "enter")
         await until(
             pilot, line := f"vwtui daily {day}: won in 2 ticks, 1-day streak, silver ▄▄▄▄▄▄▄▄"
         )
