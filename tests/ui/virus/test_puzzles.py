@@ -17,15 +17,17 @@ from tests.ui.driver import (
     submit,
     until,
 )
-from tests.ui.virus.hands import click, click_on
+from tests.ui.virus.hands import SIEGE, click, click_on, map_setup
 from vwtui.games.virus.analysis.puzzles import puzzle, puzzle_of, puzzles, why_failed
 from vwtui.games.virus.rules.orders import Attack, Send, SetMood
+from vwtui.match.runner import Match
 from vwtui.store.puzzles import PuzzleEvent, PuzzleHistory, add_event
 from vwtui.store.results import list_results
 from vwtui.store.saves import list_saves
 from vwtui.ui.screens import challenges
 from vwtui.ui.screens.guard import GuardedScreen
 from vwtui.ui.virus.puzzle import screen
+from vwtui.ui.virus.puzzle.answer import next_step
 from vwtui.ui.virus.puzzle.screen import PuzzleScreen, play_puzzle
 
 DAY = next(day for n in range(1, 29) if puzzle_of(day := date(2027, 1, n)).number > 3)
@@ -123,6 +125,15 @@ async def test_the_answer_can_be_followed_with_the_mouse_alone_and_earns_no_stre
         await click_on(pilot, "Space Run")
         await until(pilot, "solved with the answer")
         await kept(pilot, database, "hint answer try daily")
+
+
+def test_an_answer_that_repeats_a_send_asks_for_it_twice():
+    battle, half = Match(map_setup(*SIEGE, rules="swarm")).game, Send(0, 2, 0.5)
+    twice = SimpleNamespace(solution=[(0, [half]), (0, [half])])
+    for told in ("1 of 2. Now send half of your 90", "2 of 2. Now send half of your 45"):
+        assert told in next_step(twice, battle)[0]
+        battle.apply(0, half)
+    assert next_step(twice, battle)[1] == []
 
 
 async def test_the_daily_dialog_has_todays_puzzle_and_its_line_remembers_a_quit(

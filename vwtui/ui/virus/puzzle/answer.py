@@ -10,12 +10,13 @@ from vwtui.ui.virus.drawn_orders import DrawnOrder
 
 def next_step(puzzle: Puzzle, battle: Battle) -> tuple[str, list[DrawnOrder]]:
     """What to do now, in words and as orders for the map."""
+    sent = [(each.source, each.target) for each in battle.swarms if each.departed == battle.tick]
     for count, (tick, orders) in enumerate(puzzle.solution, 1):
         opening = f"Answer, {count} of {len(puzzle.solution)}."
         if tick > battle.tick:
             words = f"{opening} Wait until tick {tick}: {{game.pause}} runs, and stops there."
             return words, [DrawnOrder(order, "suggested", f"at {tick}") for order in orders]
-        if tick == battle.tick and (left := [o for o in orders if not _is_given(o, battle)]):
+        if tick == battle.tick and (left := _not_yet_given(orders, battle, sent)):
             words = f"{opening} Now {command_in_words(battle, left, PLAYER)}. {_how(left[0])}"
             return words, [DrawnOrder(order, "suggested", "now") for order in left]
     return "Answer: there is no more to do. {game.pause} lets it run.", []
@@ -27,10 +28,12 @@ def _how(order: Order) -> str:
     return "Pick Half ({virus.half}) before the target." if isinstance(order, Send) else ""
 
 
-def _is_given(order: Order, battle: Battle) -> bool:
-    if isinstance(order, SetMood):
-        return battle.cells[order.cell].mood == order.mood
-    sent = {
-        (swarm.source, swarm.target) for swarm in battle.swarms if swarm.departed == battle.tick
-    }
-    return isinstance(order, Attack) and (order.cell, order.target) in sent
+def _not_yet_given(orders: list[Order], battle: Battle, sent: list[tuple[int, int]]) -> list[Order]:
+    """Each send that it finds is taken out of `sent`, since an answer may repeat one."""
+    left = []
+    for order in orders:
+        if isinstance(order, Attack) and (order.cell, order.target) in sent:
+            sent.remove((order.cell, order.target))
+        elif not (isinstance(order, SetMood) and battle.cells[order.cell].mood == order.mood):
+            left.append(order)
+    return left
