@@ -8,16 +8,16 @@ from tests.mining.search import keeps
 from tests.mining.solving import glance, proved
 
 QUOTAS = {
-    "detour": 12,
-    "busy": 20,
+    "detour": 18,
+    "busy": 28,
     "half": 22,
     "third side": 28,
-    "stoic": 42,
-    "timing": 54,
-    "angry": 62,
+    "stoic": 46,
+    "timing": 30,
+    "angry": 68,
 }
 """How many of each theme are wanted, from the rarest to the most common."""
-MOST_OF_A_SHAPE = 26
+MOST_OF_A_SHAPE = 32
 DIFFICULTIES = 5
 
 
@@ -44,6 +44,12 @@ def shape_of(puzzle):
     return puzzle.theme, keeps(puzzle), len(puzzle.commands), own > 1
 
 
+def gist_of(puzzle):
+    """Openings repeat, so two games may set the player the same task with the same cells."""
+    own = sorted((cell[3], cell[4], cell[6]) for cell in puzzle.cells if cell[2] == "Red")
+    return puzzle.theme, puzzle.ticks, *own
+
+
 class Collection:
     def __init__(self):
         self.finds, self.themes, self._shapes = [], Counter(), Counter()
@@ -56,7 +62,9 @@ class Collection:
         return self.themes[theme] < QUOTAS.get(theme, 0)
 
     def _wants(self, puzzle):
-        return self._lacks(puzzle.theme) and self._shapes[shape_of(puzzle)] < MOST_OF_A_SHAPE
+        is_new = all(gist_of(find.puzzle) != gist_of(puzzle) for find in self.finds)
+        has_room = self._lacks(puzzle.theme) and self._shapes[shape_of(puzzle)] < MOST_OF_A_SHAPE
+        return is_new and has_room
 
     def mine_a_game(self, rng):
         """A game gives at most one puzzle, so that no two are nearly the same."""

@@ -61,6 +61,8 @@ def plain_tries(puzzle):
         yield f"turning all {mood}, and sending everything every tick", partial(turn, mood)
     for tick in every_tick:
         yield f"sending everything at tick {tick}", partial(send, [tick])
+    for tick in every_tick[1:]:
+        yield f"sending everything from tick {tick} on", partial(send, every_tick[tick:])
     yield "walking up, and sending everything every tick", walk
     yield "a supply line from every cell", lambda b: [Supply(c, marked) for c in own(b)]
 

@@ -153,7 +153,10 @@ def test_giving_up_is_why_it_failed():
 
 def test_the_rivals_plan_lists_what_is_still_to_come():
     battle = duel(1, [2, [1], "Stoic"], [0, [2], 0, 0.5])
-    plan = ["Tick 0: send half of Green's cell to your 40.", "Tick 2: turn the marked cell Stoic."]
+    plan = [
+        "Green, at tick 0: send half of Green's cell to your 40.",
+        "Blue, at tick 2: turn the marked cell Stoic.",
+    ]
     assert rival_plan(battle) == plan
     step(battle, [])
     assert rival_plan(battle) == plan[1:]

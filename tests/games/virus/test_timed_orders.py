@@ -167,7 +167,7 @@ def test_other_rules_cannot_be_chosen_for_it():
 def test_the_forecast_sees_an_order_coming_and_leaves_the_game_alone():
     battle = raid()
     threat = threats(battle)[MILL]
-    assert preview_send(battle, [BARN], MILL).saves
+    assert preview_send(battle, [BARN], MILL).words == "holds with 52 in 6t"
     prices(battle, [BARN], [MILL, CAMP])
     battle.apply(0, SetMood(BARN, "Busy"))  # makes the battle look at its cells afresh
     fresh = raid()

@@ -42,7 +42,7 @@ Step = tuple[int, list[Order]]
 
 
 class Puzzle(NamedTuple):
-    """A line of the data. Its last field and `orders` hold commands as `_step` reads them."""
+    """A line of the data. `orders` (the rivals') and `commands` (the answer) are `_step`'s rows."""
 
     number: int
     theme: str
@@ -125,7 +125,7 @@ def puzzle_of(day: date) -> Puzzle:
 def rival_plan(battle: Battle) -> list[str]:
     """The timed orders that are still to come, but for those of cells that their team has lost."""
     return [
-        f"Tick {tick}: {command_in_words(battle, [order], PLAYER)}."
+        f"{colour}, at tick {tick}: {command_in_words(battle, [order], PLAYER)}."
         for tick, colour, order in sorted(battle.timed_orders, key=lambda timed: timed.tick)
         if battle.core.cells[order.cell].colour == colour
     ]

@@ -47,6 +47,15 @@ def team_of(cell: Json) -> str:
     return str(cell.get("colour", NEUTRAL))
 
 
+def _among(names: set[str], rows: Rows) -> Rows:
+    """The swarms or the orders that name only these cells."""
+    return {
+        number: row
+        for number, row in rows.items()
+        if all(row[key].strip().casefold() in names for key in ENDS if key in row)
+    }
+
+
 @dataclass(frozen=True)
 class Draft:
     """It has a file's own keys and values. A change makes a new draft, so undo only keeps them."""
@@ -162,14 +171,8 @@ class Draft:
             if "supply" in cell and cell["supply"].strip().casefold() not in names
         }
 
-        def left(rows: Rows) -> Rows:
-            ends = {
-                n: {row[key].strip().casefold() for key in ENDS if key in row}
-                for n, row in rows.items()
-            }
-            return {n: row for n, row in rows.items() if ends[n] <= names}
-
-        draft = replace(self, cells=cells | cut, swarms=left(self.swarms), orders=left(self.orders))
+        swarms, orders = _among(names, self.swarms), _among(names, self.orders)
+        draft = replace(self, cells=cells | cut, swarms=swarms, orders=orders)
         if isinstance(opponent := self.keys.get("opponent"), dict):
             bots = {team: bot for team, bot in opponent.items() if team in draft.teams}
             draft = replace(draft, keys=self.keys | {"opponent": bots})

@@ -96,7 +96,6 @@ SWARM_KEYS: dict[str, checks.Check] = {
     "colour": partial(checks.choice, choices=TEAMS),
     "angry": checks.flag,
 }
-_SWARM_NEEDS = ("source", "target", "viruses", "arrives")
 ORDER_KEYS: dict[str, checks.Check] = {
     "tick": _count,
     "cell": checks.string,
@@ -167,7 +166,7 @@ def read_values(document: object, problems: Problems) -> tuple[Json, list[Json],
         for number, entry in enumerate(keys.get("hints") or (), 1)
     ]
     for key, one, known, required in (
-        ("swarms", "swarm", SWARM_KEYS, _SWARM_NEEDS),
+        ("swarms", "swarm", SWARM_KEYS, ("source", "target", "viruses", "arrives")),
         ("orders", "order", ORDER_KEYS, ("tick", "cell")),
     ):
         if keys.get(key):
