@@ -18,7 +18,9 @@ QUOTAS = {
 }
 """How many of each theme are wanted, from the rarest to the most common."""
 MOST_OF_A_SHAPE = 32
-DIFFICULTIES = 5
+DIFFICULTIES, SUBTLE_IDEAS = 5, ("half", "third side", "detour")
+GENTLE_START = 5
+"""So many of the very easiest come first, whatever their themes."""
 
 
 def likely_themes(position):
@@ -84,7 +86,8 @@ def hardness(find):
     """The bits that it takes to pick out a solution, and more for each thing to see or to read."""
     puzzle = find.puzzle
     clutter = len(puzzle.cells) + len(puzzle.swarms) + len(puzzle.orders)
-    return math.log2(find.odds) + 2 * len(puzzle.commands) + len(find.ideas) + clutter / 2
+    ideas = len(find.ideas) + 2 * len({*find.ideas} & {*SUBTLE_IDEAS})
+    return math.log2(find.odds) + 2 * len(puzzle.commands) + ideas + clutter / 2
 
 
 def in_order(finds):
@@ -95,5 +98,7 @@ def in_order(finds):
         part = [find.puzzle._replace(difficulty=level + 1) for find in ranked[first:last]]
         themes = [puzzle.theme for puzzle in part]
         places = [(themes[:n].count(t) + 0.5) / themes.count(t) for n, t in enumerate(themes)]
+        if not level:
+            places[:GENTLE_START] = [0] * len(places[:GENTLE_START])
         ordered += [part[n] for n in sorted(range(len(part)), key=places.__getitem__)]
     return [puzzle._replace(number=number) for number, puzzle in enumerate(ordered, 1)]

@@ -3,11 +3,13 @@ import random
 import pytest
 
 from tests.benchmarks.puzzles import examine
-from tests.mining.positions import battle_of
+from tests.mining.positions import battle_of, play_game, positions_in
 from tests.mining.search import DO_NOTHING, Search
-from tests.mining.shortcuts import copy_of, plain_win, scripted_win, step
+from tests.mining.shortcuts import copy_of, plain_win, scripted_win, solves, step
+from tests.mining.solving import glance
 from vwtui.games.virus.analysis.puzzles import HINTS, Puzzle, puzzles
 from vwtui.games.virus.core import CHOOSABLE_MOODS
+from vwtui.rng import Rng
 
 SAMPLE = [next(each for each in puzzles() if each.theme == theme) for theme in HINTS]
 
@@ -52,3 +54,11 @@ def test_the_shortcuts_win_a_position_that_needs_no_thought():
 @pytest.mark.parametrize("each", puzzles()[:120:40], ids=by_theme)
 def test_a_sample_meets_the_standard(each):
     assert examine(each)[1] is None
+
+
+def test_what_is_found_in_a_played_game_is_won_by_its_answer():
+    rng = Rng(1)
+    positions = (position for _ in range(20) for position in positions_in(play_game(rng), rng))
+    found = next(find.puzzle for each in positions for find in glance(each, with_detours=False))
+    assert solves(battle_of(found), found.solution)
+    assert not solves(battle_of(found), [])
