@@ -19,8 +19,6 @@ QUOTAS = {
 """How many of each theme are wanted, from the rarest to the most common."""
 MOST_OF_A_SHAPE = 32
 DIFFICULTIES, SUBTLE_IDEAS = 5, ("half", "third side", "detour")
-GENTLE_START = 5
-"""So many of the very easiest come first, whatever their themes."""
 
 
 def likely_themes(position):
@@ -97,8 +95,6 @@ def in_order(finds):
         first, last = (len(ranked) * n // DIFFICULTIES for n in (level, level + 1))
         part = [find.puzzle._replace(difficulty=level + 1) for find in ranked[first:last]]
         themes = [puzzle.theme for puzzle in part]
-        places = [(themes[:n].count(t) + 0.5) / themes.count(t) for n, t in enumerate(themes)]
-        if not level:
-            places[:GENTLE_START] = [0] * len(places[:GENTLE_START])
+        places = [themes[:n].count(t) / themes.count(t) for n, t in enumerate(themes)]
         ordered += [part[n] for n in sorted(range(len(part)), key=places.__getitem__)]
     return [puzzle._replace(number=number) for number, puzzle in enumerate(ordered, 1)]
