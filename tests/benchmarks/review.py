@@ -23,7 +23,7 @@ GAMES_ON = 12
 
 
 def each_seed(job, games):
-    return Parallel(-1)(delayed(job)(FIRST_SEED + number) for number in range(games))
+    return Parallel(-1)(delayed(job)(FIRST_SEED + 10_000 + number) for number in range(games))
 
 
 def searched(turns, seat):

@@ -15,7 +15,6 @@ from vwtui.games.virus.analysis.puzzles import (
     puzzle,
     puzzle_of,
     puzzles,
-    rival_plan,
     why_failed,
 )
 from vwtui.games.virus.maps.mapfile import parse_map
@@ -149,14 +148,3 @@ def test_giving_up_is_why_it_failed():
     battle = duel(0)
     battle.apply(0, Resign())
     assert why_failed(battle) == "Red resigned."
-
-
-def test_the_rivals_plan_lists_what_is_still_to_come():
-    battle = duel(1, [2, [1], "Stoic"], [0, [2], 0, 0.5])
-    plan = [
-        "Green, at tick 0: send half of Green's cell to your 40.",
-        "Blue, at tick 2: turn the marked cell Stoic.",
-    ]
-    assert rival_plan(battle) == plan
-    step(battle, [])
-    assert rival_plan(battle) == plan[1:]

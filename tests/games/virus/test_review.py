@@ -4,23 +4,23 @@ import pytest
 
 from tests.games.virus.blunders import recorded
 from tests.games.virus.bots.duels import dealt
-from tests.games.virus.fields import FRONT, settings_of
+from tests.games.virus.fields import FRONT, settings_of, spot
 from vwtui.games.virus.analysis import review as reviewing
 from vwtui.games.virus.analysis.chance import after, chance_of
-from vwtui.games.virus.analysis.reasons import Case, habit_behind
+from vwtui.games.virus.analysis.reasons import Case, Turn, habits_behind
 from vwtui.games.virus.analysis.review import Review
 from vwtui.games.virus.bots.levels.weights import Command
 from vwtui.games.virus.rules.orders import Attack, Move, Resign, SetMood
 from vwtui.games.virus.setup import new_battle
 
 
-def front():
-    return new_battle(1, settings_of(*FRONT, rules="swarm"), ["a", "b"])
+def front(cells=FRONT):
+    return new_battle(1, settings_of(*cells, rules="swarm"), ["a", "b"])
 
 
-def scripted(red=None, blue=None, ticks=9):
+def scripted(red=None, blue=None, ticks=9, cells=FRONT):
     """The turns of a game on `FRONT`, from each side's orders by tick."""
-    battle, turns = front(), []
+    battle, turns = front(cells), []
     for tick in range(ticks):
         orders = [(red or {}).get(tick, []), (blue or {}).get(tick, [])]
         turns.append((after(battle), orders))
@@ -82,10 +82,7 @@ def test_a_wasted_army_is_found_among_the_other_orders_of_its_tick():
     review = searched(scripted({0: [fine, refused, wasted]}))
     (moment,) = (each for each in review.moments if each.tick == 0)
     assert (moment.kept, moment.played) == ([fine], [wasted])
-    assert (
-        moment.reason.text
-        == "Those 80 were too few for the neutral cell, which had 130 after they landed."
-    )
+    assert moment.reason.text == "Those 80 did not take the neutral cell: it needed 131 more."
     told = review.dump()["moments"][review.moments.index(moment)]
     assert told["played"] == [{"cell": 1, "mood": "Busy"}, {"cell": 0, "attack": 4}]
     assert told["better"][0] == told["played"][0] and told["played"][1] not in told["better"]
@@ -106,7 +103,7 @@ def test_the_top_level_is_not_blamed_for_beating_a_weak_one():
 def test_a_review_is_the_same_each_time_and_has_at_most_three_moments_worst_first(monkeypatch):
     monkeypatch.setattr(reviewing, "PAIRS", 2)
     monkeypatch.setattr(reviewing, "MOST_GAMES", 40)
-    turns = recorded(3, ["level2", "level2"], cells=8, ticks=70)
+    turns = recorded(6, ["level2", "level2"], cells=8, ticks=70)
     first, second = (searched(turns, 1).dump() for _ in range(2))
     costs = [moment["cost"] for moment in first["moments"]]
     assert first == second and len(first["chances"]) == len(turns)
@@ -150,8 +147,14 @@ def test_what_is_said_of_every_suspect_happened_and_its_better_command_can_be_gi
             None,
             "Paying 20 for that left your 30 with only 10, and Blue took it 3 ticks later.",
         ),
-        ([], {}, SetMood(0, "Busy"), None),
-        ([], {}, SetMood(1, "Angry"), "As Angry, your 30 would have brought 1 more cell in reach."),
+        (
+            [],
+            {1: [Attack(3, 1)]},
+            SetMood(1, "Stoic"),
+            "You left your 30 exposed, and Blue took it 4 ticks later: "
+            "as Stoic it takes a third of each hit.",
+        ),
+        ([], {}, SetMood(1, "Angry"), None),
         ([Attack(1, 0)], {}, None, None),
         ([Move(1, 0, 0)], {0: [Attack(3, 1)]}, None, None),
     ],
@@ -165,18 +168,27 @@ def test_a_reason_is_given_only_for_what_came_of_the_command(red, blue, better, 
 def test_a_game_that_was_lost_by_waiting_is_told_so():
     slide = Review(recorded(1, ["idle", "level8"], cells=12), 0).slide
     assert slide.start < 5
-    assert re.search(r"fell from 50% .* you had given 0 commands, and Blue \d+", slide.text)
+    assert re.search(r"fell from 50% .* you let \d+ ticks pass with a neutral cell", slide.text)
 
 
-def test_the_habit_that_is_named_is_one_that_the_rival_did_not_share():
-    battle = front()
-    assert (
-        habit_behind(battle, 0, 1, [5, 5])
-        == "By then Blue had 2 cells and 110 viruses, and you 2 and 110."
+def test_a_habit_is_named_only_if_the_rival_did_not_share_it():
+    def told(**orders):
+        return habits_behind([Turn(*turn) for turn in scripted(**orders, ticks=20)], 0)
+
+    assert told(red={0: [Attack(0, 4)]}, blue={0: [Attack(3, 1)]}) == (
+        "Meanwhile your cells went from 2 to 1, and Blue's from 2 to 3."
     )
-    assert "2 still had the mood Happy" in habit_behind(
-        after(battle, 1, [SetMood(3, "Busy")]), 0, 1, [5, 5]
-    )
-    battle = after(battle)
-    battle.core.cells[0].viruses = 100
-    assert "1 had filled up" in habit_behind(battle, 0, 1, [5, 5])
+    shuttle = {tick: [Attack(3, 2), Attack(2, 3)] for tick in range(20)}
+    assert "full, and so not breeding, 33% of the time" in told(blue=shuttle)
+    assert "still Happy, which breeds least, 100%" in told(blue={0: [SetMood(3, "Stoic")]})
+    busy = {tick: [Move(2, 3.4, 0.5)] for tick in range(5)}
+    assert told(blue=busy) == "Meanwhile you gave commands in 0 ticks, and Blue in 5."
+
+
+def test_a_send_that_a_rival_got_ahead_of_says_so():
+    cells = *FRONT[:4], spot(0, 1, viruses=5)
+    story = [
+        battle for battle, _ in scripted({0: [Attack(1, 4)]}, {0: [Attack(3, 4)]}, cells=cells)
+    ]
+    reason = Case(story, 0, [], [Attack(1, 4)]).reason_for(None)
+    assert reason == ("Blue took the neutral cell, and held it against those 30.", 4, "loss")

@@ -210,3 +210,12 @@ def test_picture_of_an_answer_beside_the_rivals_plan(snap_compare, monkeypatch):
         lambda app: screen.show_game(app, PuzzleScreen(own, screen.Progress(app), "answer"))
     )
     assert snap_compare(app, terminal_size=SMALL, run_before=new_try)
+
+
+async def test_the_usual_advice_and_defence_do_not_give_a_puzzle_away():
+    keeping = next(each for each in puzzles() if each.document["objective"] == "survive")
+    async with solving(keeping) as pilot:
+        await until(pilot, "You are Red. The rival will do")
+        assert pilot.app.screen.board.controls.falling and "Defend" not in screen_text(pilot.app)
+        await pilot.press("d")
+        await until(pilot, "the defence is yours to find")

@@ -14,7 +14,7 @@ from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.virus.review import ChanceGraph
 
 SETUP = map_setup(*FRONT, rules="swarm")
-WASTE = "Those 80 were too few for the neutral cell"
+WASTE = "Those 80 did not take the neutral cell"
 
 
 @pytest.fixture(autouse=True)
@@ -57,6 +57,8 @@ async def test_a_loss_leads_to_its_mistake_and_a_second_try_that_does_better(dat
         await step(pilot, 3)
         await until(pilot, "Better so far")
         assert not again.drawn_orders
+        await step(pilot, 2)
+        await until(pilot, "The first try ended at tick 4.")
         app.live.order(1, [Resign()])
         await until(pilot, "Better than the first try, a loss at tick 4.")
     assert [kind for _, kind in counted(database)] == ["practice"] * 2
@@ -71,7 +73,8 @@ async def test_a_click_on_a_number_shows_its_mistake_and_the_other_side_can_be_r
         await until(pilot, WASTE)
         await pilot.press("s")
         await until(pilot, "The graph is Blue's chance of winning.")
-        assert WASTE not in screen_text(app)
+        assert WASTE not in (text := screen_text(app))
+        assert "As Blue: " in text and "Try again" not in text
 
 
 async def test_the_graph_and_the_keys_work_while_the_search_goes_on(wasteful, monkeypatch):
@@ -108,7 +111,7 @@ async def test_a_bots_seat_is_reviewed_and_only_an_outside_bot_has_the_panel(dat
     sitting.match.step([[Attack(0, 4)], []])
     sitting.play(5).save()
     async with (app := reviewing("bots")).run_test(size=SMALL) as pilot:
-        await until(pilot, "Mistakes, worst first: tick 0")
+        await until(pilot, "As Red: Mistakes, worst first: tick 0")
         assert ("next refusal" in screen_text(app)) == (bot != "idle")
         await at_rest(pilot)
         await pilot.press("w", "b")

@@ -1,5 +1,6 @@
 """The Virus Wars board: it passes clicks and keys to `Controls`, and shows what comes of them."""
 
+import math
 from collections.abc import Sequence
 
 from textual.actions import SkipAction
@@ -39,6 +40,7 @@ from vwtui.ui.widgets.readout import Panel, Readout
 
 ACTION_TICKS = 6
 """How long a mission's hints remember the player's last action."""
+READABLE_CELLS = 40
 EVENTS_FROM_ROWS = 19
 """In a shorter side panel, the inspector and the moods leave no room for the events."""
 
@@ -141,7 +143,6 @@ class VirusBoard(Board[Battle]):
         """The seat whose card lies over the moods and the events, until the player next acts."""
         self.drawn_orders: Sequence[DrawnOrder] = ()
         """Orders to draw on the map, from the next `show` on. They are not given."""
-        self.may_resign = True
         self._marked: Event | None = None
         self._action: Action | None = None
         self._done_at = 0
@@ -183,7 +184,6 @@ class VirusBoard(Board[Battle]):
         panel = {"folded": field.folded, "cramped": field.is_cramped}
         can_undo = self.player is not None and self.player.can_take_back
         tools = tools_for(controls, can_undo=can_undo, has_rival=bool(self._rivals), **panel)
-        tools = [tool for tool in tools if self.may_resign or tool.binding_id != "play.resign"]
         self.toolbar.offer(tools, self.palette, self.app.size.width)
         self.advise(*advice(controls, **panel))
 
@@ -231,6 +231,15 @@ class VirusBoard(Board[Battle]):
     def fold(self, folded: bool) -> None:
         self.field.folded = folded
         self.set_class(folded, "-folded")
+
+    def look_at(self, number: int) -> None:
+        """Point at a cell, from near enough to read it."""
+        cell, camera = self.game.cells[number], self.field.camera
+        self.controls.pointed = number
+        if (crowding := len(self.game.cells) / READABLE_CELLS) > 1:
+            camera.zoom_by(math.sqrt(2 * crowding) / camera.zoom)
+            camera.look_at(cell.x, cell.y)
+        camera.reveal(cell.x, cell.y)
 
     def _answer(self, reply: Reply, marked: Event | None = None) -> None:
         self._marked, self._introduced = marked, None

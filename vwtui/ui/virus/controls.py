@@ -80,6 +80,8 @@ class Controls:
     marked: int | None = None
     """The cell of the event that is pointed at."""
     drawn_orders: Sequence[DrawnOrder] = ()
+    in_puzzle: bool = False
+    """A puzzle has no advice that would give it away, or mislead, and is not resigned."""
     numbered: bool = False
     """Whether each cell shows its id."""
     amount: Amount = "all"
@@ -133,7 +135,7 @@ class Controls:
     @property
     def stranded(self) -> bool:
         """Whether the player's territory reaches no cell but its own."""
-        return bool(self.territory) and self.in_reach() == set(self.mine)
+        return bool(self.territory) and self.in_reach() == set(self.mine) and not self.in_puzzle
 
     def with_remedy(self, objection: str, target: int | None) -> str:
         must_cross = self.stranded and not self.owns(target)
@@ -270,6 +272,8 @@ class Controls:
 
     def defend(self, cell: int | None = None) -> Reply:
         """Point at a cell that will fall, the next if none is given, and select its help."""
+        if self.in_puzzle:
+            return Reply("In a puzzle, the defence is yours to find.")
         if not (falling := self.falling):
             return Reply("No cell of yours is about to fall.")
         if cell is None:

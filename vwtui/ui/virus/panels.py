@@ -272,6 +272,13 @@ def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, To
             return f"Cannot send there: {why}.", "plain"
         words = send_in_words(preview, with_keys("Click or {virus.send} sends"), "Would send")
         return words, "good" if preview.good else "plain"
+    if controls.in_puzzle and not controls.selected:
+        plan = (
+            "what is dotted, and nothing else" if controls.battle.timed_orders else "nothing more"
+        )
+        return (
+            folded and _about_pointed(controls)
+        ) or f"You are Red. The rival will do {plan}.", "plain"
     if controls.falling and not controls.selected:
         threat = controls.threats[controls.falling[0]]
         falls, ticks = "may fall" if threat.is_open else "falls", counted(threat.ticks, "tick")

@@ -192,8 +192,10 @@ class ReviewScreen(ReplayScreen):
             command_in_words(battle, orders, battle.seats[self._seat])
             for orders in (moment.played, moment.better)
         )
+        if moment.played and not {o.cell for o in moment.played} & {o.cell for o in moment.better}:
+            better = f"hold back, and {better}" if moment.better else "hold back"
         return Content.assemble(
-            (f"{self._moments.index(moment) + 1}. {moment.reason.text}\n", "bold"),
+            (f"{self._moments.index(moment) + 1}. {self._as_whom}{moment.reason.text}\n", "bold"),
             (f"Played: {played if moment.played else 'no command'}.\n", palette.teams[3]),
             (f"Better (chance +{moment.cost:.0%}): {better}.", f"bold {palette.accent}"),
         )
@@ -216,12 +218,27 @@ class ReviewScreen(ReplayScreen):
             if review.slide
             else f"The graph is {review.colour}'s chance of winning."
         )
-        return Content.assemble((f"{found}.\n", "bold"), slide)
+        return Content.assemble((f"{self._as_whom}{found}.\n", "bold"), slide)
+
+    @property
+    def _as_whom(self) -> str:
+        """The texts say "you" to the side that is reviewed, which may be the player's rival."""
+        is_own = self.replay.setup.person == self._seat
+        return "" if is_own else f"As {self.replay.game.seats[self._seat]}: "
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_rivals = self.replay.setup.person not in (None, self._seat)
+        return not (action == "take_over" and is_rivals) and super().check_action(
+            action, parameters
+        )
 
     def welcome(self) -> str:
+        moving = "Drag the graph, or step with {replay.step_back} and {game.step}"
+        if not super().check_action("take_over", ()):
+            return "To try again, leave your friends and open this in Saved games."
         if self.check_action("take_over", ()):
-            return "Drag the graph. {replay.take_over} plays on from the tick on show, as practice."
-        return "Drag the graph. To try again, leave your friends and open this in Saved games."
+            return f"{moving} · {{replay.take_over}} plays on from here, as practice."
+        return f"{moving} · {{review.side}} goes on to your own side."
 
     def action_mistake(self) -> None:
         if moments := self._moments:
@@ -229,18 +246,22 @@ class ReviewScreen(ReplayScreen):
 
     def _go_to(self, tick: int) -> None:
         self._overview_at = None
+        if moment := next((each for each in self._moments if each.tick == tick), None):
+            self.board.look_at(moment.reason.cell)
         super()._go_to(tick)
 
     def action_side(self) -> None:
         self._seat = (self._seat + 1) % len(self.replay.game.seats)
         self._graph.review = None
         self._study(self._seat)
+        self.refresh_bindings()
+        self.say(with_keys(self.welcome()))
         self.show()
 
     @flow
     async def action_take_over(self) -> None:
         self.clock.pause(True)
-        review = self._graph.review if self.replay.setup.person in (None, self._seat) else None
+        review = self._graph.review
         screen = partial(SecondTryScreen, review, self._moment) if review else PlayScreen
         await take_over(self.app, self.info, self.replay, self._seat, screen)
 
@@ -257,23 +278,24 @@ class SecondTryScreen(PlayScreen):
         self._review, self._moment, self._row = review, moment, Readout(id="tries")
         self._start = self.board.game.dump()
 
+    def on_mount(self) -> None:
+        if self._moment:
+            self.board.look_at(self._moment.reason.cell)
+
     def compose_extras(self) -> ComposeResult:
         yield self._row
 
     def show(self) -> None:
         battle, review, moment = self.board.game, self._review, self._moment
+        orders, now, then = [], chance_of(battle, review.seat), review.chance_at(battle.tick)
         if moment and battle.tick == moment.tick and battle.dump() == self._start:
             orders = moment.kept + moment.better
             words = f"Try this: {command_in_words(battle, orders, review.colour)}."
+        elif battle.tick > review.last_tick:
+            words = f"Your chance is {now:.0%}. The first try ended at tick {review.last_tick}."
         else:
-            now, then, orders = chance_of(battle, review.seat), review.chance_at(battle.tick), []
-            verdict = (
-                "About the same"
-                if abs(now - then) < SAME_CHANCE
-                else "Better"
-                if now > then
-                else "Worse"
-            )
+            verdict = "Better" if now > then else "Worse"
+            verdict = "About the same" if abs(now - then) < SAME_CHANCE else verdict
             words = f"{verdict} so far: your chance is {now:.0%}, and was {then:.0%} at this tick."
         self.board.drawn_orders = [DrawnOrder(order, "suggested") for order in orders]
         self._row.show(Content.styled(words, "bold"))

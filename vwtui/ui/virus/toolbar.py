@@ -31,7 +31,8 @@ def tools_for(
     battle, colour = controls.battle, controls.colour
     if colour is None or battle.outcome or battle.is_out(battle.seats.index(colour)):
         return [fold]
-    tools = [Tool("virus.defend", "Defend", "defend", urgent=True)] if controls.falling else []
+    is_urgent = controls.falling and not controls.in_puzzle
+    tools = [Tool("virus.defend", "Defend", "defend", urgent=True)] if is_urgent else []
     if can_undo:
         tools.append(Tool("virus.undo", "Undo", "undo"))
     for mood in CHOOSABLE_MOODS if folded else ():
@@ -42,7 +43,8 @@ def tools_for(
     for amount in ("half", "enough") if battle.rule_set.splits_sends else ():
         is_chosen = controls.amount == amount
         tools.append(Tool(f"virus.{amount}", amount.title(), f"amount('{amount}')", is_chosen))
-    return [*tools, fold, Tool("play.resign", "Resign", "screen.resign")]
+    resign = [] if controls.in_puzzle else [Tool("play.resign", "Resign", "screen.resign")]
+    return [*tools, fold, *resign]
 
 
 class Toolbar(Readout):

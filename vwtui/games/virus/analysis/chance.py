@@ -10,10 +10,12 @@ from vwtui.games.virus.rules.swarm import growth_of
 
 SOON = 6
 """A position is judged as the forecast has it this many ticks on, when most swarms have landed."""
-WEIGHTS = (0.87, 2.13, 1.96, 0.69, 0.57, 0.48)
+WEIGHTS = (0.9, 2.5, 2.22, 0.88, 0.64, 0.37)
 """One for each of `assets`, from `python -m tests.fitting.chance`."""
-POINTS_A_TICK = 2
-"""Near the tick limit, a lead in points is set against what a rival could still make up."""
+CROWDED = 0.65
+"""What a lead is worth while more than two teams are in the game, since all may turn on it."""
+COMEBACK = 1 / 40
+"""Times the square of the ticks left, it is about the most points that a side can make up."""
 
 
 def after(battle: Battle, seat: int = 0, orders: Iterable[Order] = ()) -> Rehearsal:
@@ -33,14 +35,14 @@ def assets(battle: Battle) -> dict[int, list[float]]:
     later, seats = after(battle), range(len(battle.seats))
     for _ in range(SOON):
         later.play_tick(seats, [()] * len(seats))
-    decisive = battle.winning_lead or 1
+    decisive: float = battle.winning_lead or 1
     if battle.tick_limit is not None:
-        decisive = min(decisive, POINTS_A_TICK * max(1, battle.tick_limit - battle.tick))
-    found = {}
+        decisive = min(decisive, COMEBACK * max(1, battle.tick_limit - battle.tick) ** 2)
+    found, worth = {}, CROWDED if len(battle.standing.alive) > 2 else 1
     for seat in battle.standing.alive:
         colour = battle.seats[seat]
         cells = [cell for cell in later.core.cells if cell.colour == colour]
-        found[seat] = [
+        own = [
             log(2 + len(cells)),
             log(60 + later.forces[seat]),
             log(10 + sum(growth_of(cell.mood, cell.size) for cell in cells)),
@@ -48,15 +50,18 @@ def assets(battle: Battle) -> dict[int, list[float]]:
             log(1 + sum(cell.mood == "Angry" for cell in cells)),
             battle.points[colour] / decisive,
         ]
+        found[seat] = [worth * asset for asset in own]
     return found
 
 
 def chance_of(battle: Battle, seat: int) -> float:
-    """From 0 to 1. A draw is shared by all seats."""
-    if outcome := battle.outcome:
-        return 1 / len(battle.seats) if outcome.winner is None else float(outcome.winner == seat)
+    """From 0 to 1. A draw is shared by the seats that are left."""
+    if battle.outcome and battle.outcome.winner is not None:
+        return float(battle.outcome.winner == seat)
     if battle.is_out(seat):
         return 0.0
+    if battle.outcome:
+        return 1 / len(battle.standing.alive)
     scores = {
         each: fsum(weight * asset for weight, asset in zip(WEIGHTS, own, strict=True))
         for each, own in assets(battle).items()

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from vwtui.errors import UserError
 from vwtui.game import Json
-from vwtui.games.virus.analysis.words import command_in_words
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.toml_text import rewritten
@@ -120,15 +119,6 @@ def puzzle_of(day: date) -> Puzzle:
     total = len(puzzles())
     stride = next(n for n in count(total * 3 // 8) if math.gcd(n, total) == 1)
     return puzzles()[day.toordinal() * stride % total]
-
-
-def rival_plan(battle: Battle) -> list[str]:
-    """The timed orders that are still to come, but for those of cells that their team has lost."""
-    return [
-        f"{colour}, at tick {tick}: {command_in_words(battle, [order], PLAYER)}."
-        for tick, colour, order in sorted(battle.timed_orders, key=lambda timed: timed.tick)
-        if battle.core.cells[order.cell].colour == colour
-    ]
 
 
 def why_failed(battle: Battle) -> str:

@@ -1,6 +1,6 @@
 """Why a command was a mistake, or a game was lost. Each sentence is read off what happened."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from vwtui.games.virus.analysis.chance import after
@@ -10,11 +10,13 @@ from vwtui.games.virus.bots.levels.weights import Command
 from vwtui.games.virus.core import MOOD_COST, NEUTRAL
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Attack, Order, SetMood
-from vwtui.games.virus.rules.swarm import ANGRY_RANGE
+from vwtui.games.virus.rules.view import CellView, View
 from vwtui.text import counted, sentence
 
 AFTERMATH = 12
 """A command is not blamed for a cell that is lost more ticks after it."""
+MARKED_DIFFERENCE = 0.2
+"""How much more often than its rival a seat must do something for that to be its habit."""
 
 Kind = Literal["warned", "loss", "missed"]
 """`warned` is a loss that the map showed beforehand: the send would fail, or the cell fall."""
@@ -96,9 +98,11 @@ class Case:
             return None
         army = sum(swarm.viruses for swarm in sent)
         is_foreseen = all(state.colour != self.you for state in self._forecast.states[cell])
-        left = self._story[ticks].core.cells[cell].viruses
-        failure = "were too few for" if is_foreseen else "came too late for"
-        text = f"Those {army} {failure} {self._name(cell)}, which had {left} after they landed."
+        if (taker := owners[ticks]) not in (owners[0], NEUTRAL):
+            text = f"{taker} took {self._name(cell)}, and held it against those {army}."
+        else:
+            lacking = self._story[ticks].cells[cell].strength + 1
+            text = f"Those {army} did not take {self._name(cell)}: it needed {lacking} more."
         return Reason(text, cell, "warned" if is_foreseen else "loss")
 
     def _missed(self, better: Command) -> Reason | None:
@@ -112,46 +116,58 @@ class Case:
             ):
                 return None
             soon = counted(taken[0], "tick")
-            text = f"You had enough to take {name} in {soon}, unless its defence grew."
+            text = f"You had enough to take {name} in {soon}, unless help reached it."
         elif better.kind in ("Stoic", "gather", "rescue") and (fall := self._fall(number)):
             need = "as Stoic it takes a third of each hit" * (better.kind == "Stoic")
             text = f"You left {name} exposed, and {fall}: {need or 'it needed more viruses'}."
-        elif better.kind == "Angry" and (reached := self._reached_by_anger(number)):
-            text = f"As Angry, {name} would have brought {counted(reached, 'more cell')} in reach."
         else:
             return None
         return Reason(text, number, "missed")
-
-    def _reached_by_anger(self, number: int) -> int:
-        cells = self.battle.core.cells
-        near = (n for n, cell in enumerate(cells) if cell.distance(cells[number]) <= ANGRY_RANGE)
-        return sum(not self.battle.reaches(number, other) for other in near if other != number)
 
 
 def aim_of(order: Order) -> int:
     return order.target if isinstance(order, Attack) else order.cell
 
 
-def habit_behind(battle: Battle, seat: int, rival: int, commands: Sequence[int]) -> str:
-    """What most sets a side that has fallen behind apart from its rival. `commands` is by seat."""
-    you, they = battle.seats[seat], battle.seats[rival]
-    own, theirs = ([c for c in battle.cells if c.colour == team] for team in (you, they))
-    happy = sum(cell.mood == "Happy" for cell in own)
-    their_happy = sum(cell.mood == "Happy" for cell in theirs)
-    full = sum(cell.viruses >= (cell.capacity or 0) for cell in own)
-    if 3 * commands[seat] < 2 * commands[rival]:
-        return (
-            f"By then you had given {counted(commands[seat], 'command')}, and {they} "
-            f"{commands[rival]}: take a cell as soon as you can, and pause to think."
-        )
-    if 2 * happy > len(own) and happy * len(theirs) > their_happy * len(own):
-        return (
-            f"Of your {counted(len(own), 'cell')}, {happy} still had the mood Happy; "
-            "any other breeds at least twice as fast."
-        )
-    if 3 * full > len(own):
-        return f"Of your {counted(len(own), 'cell')}, {full} had filled up and stopped breeding."
-    return (
-        f"By then {they} had {counted(len(theirs), 'cell')} and {battle.forces[rival]} viruses, "
-        f"and you {len(own)} and {battle.forces[seat]}."
+class Turn(NamedTuple):
+    battle: Battle
+    """As the tick began."""
+    orders: list[list[Order]]
+    """By seat."""
+
+
+def habits_behind(turns: Sequence[Turn], seat: int) -> str:
+    """What most set a seat apart from its chief rival, over the ticks in which it fell behind."""
+    first, last = turns[0].battle, turns[-1].battle
+    rival = max(set(range(len(last.seats))) - {seat}, key=last.holdings.__getitem__)
+    they, habits = last.seats[rival], []
+
+    def share(side: int, is_so: Callable[[CellView], bool]) -> float:
+        cells = [cell for battle, _ in turns for cell in battle.view(side).mine]
+        return sum(map(is_so, cells)) / max(1, len(cells))
+
+    idle = sum(not orders[seat] and _can_expand(battle.view(seat)) for battle, orders in turns[:-1])
+    if idle > max(2, len(turns) / 3):
+        habits.append(f"you let {idle} ticks pass with a neutral cell there to take")
+    for is_so, habit in (
+        (lambda cell: cell.viruses >= (cell.capacity or 0), "were full, and so not breeding,"),
+        (lambda cell: cell.mood == "Happy", "were still Happy, which breeds least,"),
+    ):
+        if (own := share(seat, is_so)) > share(rival, is_so) + MARKED_DIFFERENCE:
+            habits.append(f"your cells {habit} {own:.0%} of the time")
+    acted, answered = (sum(bool(turn.orders[n]) for turn in turns[:-1]) for n in (seat, rival))
+    if 2 * acted + 3 < answered:
+        habits.append(f"you gave commands in {counted(acted, 'tick')}, and {they} in {answered}")
+    ours, theirs = (f"{first.holdings[n].cells} to {last.holdings[n].cells}" for n in (seat, rival))
+    plainly = f"your cells went from {ours}, and {they}'s from {theirs}"
+    return f"Meanwhile {', and '.join(habits[:2]) or plainly}."
+
+
+def _can_expand(view: View) -> bool:
+    """Whether one cell could take a neutral one that no swarm is bound for."""
+    largest = max(view.mine, key=lambda cell: cell.viruses, default=None)
+    bound = {swarm.target for swarm in view.swarms}
+    return largest is not None and any(
+        cell.colour == NEUTRAL and cell.id not in bound and cell.strength < largest.viruses
+        for cell in view.targets(largest)
     )

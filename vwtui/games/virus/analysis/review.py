@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from vwtui.game import Briefing, Json
 from vwtui.games.virus.analysis.chance import after, chance_of
-from vwtui.games.virus.analysis.reasons import Case, Kind, Reason, aim_of, habit_behind
+from vwtui.games.virus.analysis.reasons import Case, Kind, Reason, Turn, aim_of, habits_behind
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.bots.levels import SKILLS, commands
 from vwtui.games.virus.bots.levels.survey import Survey, noticed
@@ -40,7 +40,8 @@ CLEAR = 0.08
 """The least cost of a mistake."""
 HEAD_START = 0.07
 """A mistake that the map had warned of is the easiest to learn from, and weighs this much more."""
-SAME_MOMENT = 3
+GRACE = 3
+"""A command that came within this many ticks was not missed."""
 LOST = 0.2
 """A game is lost once the chance is down to this share of what it was at the start."""
 
@@ -106,13 +107,13 @@ def why_no_review(battle: Battle) -> str | None:
 class Review:
     def __init__(self, turns: Iterable[tuple[Any, Sequence[Sequence[Any]]]], seat: int) -> None:
         """`turns` is the game as each tick began, with each seat's orders, and then as it ended."""
-        self.seat = seat
-        self._battles: list[Battle] = []
-        self._orders: list[list[list[Order]]] = []
-        for battle, orders in turns:
-            self._battles.append(after(battle))
-            self._orders.append([[o for o in own if not isinstance(o, Resign)] for own in orders])
-        self.first_tick, self.colour = self._battles[0].tick, self._battles[0].seats[seat]
+        self._turns = [
+            Turn(after(battle), [[o for o in own if not isinstance(o, Resign)] for own in orders])
+            for battle, orders in turns
+        ]
+        self._battles = [turn.battle for turn in self._turns]
+        self.seat, self.colour = seat, self._battles[0].seats[seat]
+        self.first_tick, self.last_tick = self._battles[0].tick, self._battles[-1].tick
         self.chances = [chance_of(battle, seat) for battle in self._battles]
         self.slide = self._slide()
         self.moments: list[Mistake] = []
@@ -132,18 +133,12 @@ class Review:
             return None
         start = max(n for n, chance in enumerate(chances) if chance >= fair)
         end = next(n for n in range(start, len(chances)) if chances[n] <= LOST * fair)
-        battle, seats = self._battles[end], range(len(self._orders[0]))
-        rival = max(set(seats) - {self.seat}, key=battle.holdings.__getitem__)
-        given = [sum(len(_grouped(tick[seat])) for tick in self._orders[:end]) for seat in seats]
         fall = (
             f"Your chance fell from {chances[start]:.0%} at tick {self.first_tick + start} "
-            f"to {chances[end]:.0%} at tick {battle.tick}."
+            f"to {chances[end]:.0%} at tick {self.first_tick + end}."
         )
-        if battle.resigned == self.seat or battle.is_out(self.seat):
-            return Slide(self.first_tick + start, fall)
-        return Slide(
-            self.first_tick + start, f"{fall} {habit_behind(battle, self.seat, rival, given)}"
-        )
+        habits = habits_behind(self._turns[start : end + 1], self.seat)
+        return Slide(self.first_tick + start, f"{fall} {habits}")
 
     def search(self) -> Iterator[float]:
         """Fills in `moments`. It yields its progress, from 0 to 1, many times a second."""
@@ -174,7 +169,7 @@ class Review:
         battle, seat = self._battles[place], self.seat
         if not OPEN < self.chances[place] < 1 - OPEN or not battle.holdings[seat].cells:
             return
-        given = _accepted(battle, seat, self._orders[place][seat])
+        given = _accepted(battle, seat, self._turns[place].orders[seat])
 
         def chance_after(orders: list[Order]) -> float:
             return chance_of(after(battle, seat, orders), seat)
@@ -190,8 +185,8 @@ class Review:
         rating = next((_rating(each) for each in options if each.orders == played), 0)
         saving = [each for each in options if each.kind == "rescue" or each.features.get("saves")]
         case = Case(self._battles[place:], seat, kept, played)
-        soon = self._orders[place : place + SAME_MOMENT + 1]
-        seen_to = {aim_of(order) for tick in soon for order in tick[seat]}
+        soon = self._turns[place : place + GRACE + 1]
+        seen_to = {aim_of(order) for turn in soon for order in turn.orders[seat]}
         weighed = [
             each for n, each in enumerate(options) if n < LOOKED_AT or each in saving[:LOOKED_AT]
         ]
@@ -199,6 +194,7 @@ class Review:
             orders = better.orders if better else []
             reason = None if orders == played else case.reason_for(better)
             if reason and not (reason.kind == "missed" and reason.cell in seen_to):
+                # The divisors bring both signs to the scale of what playing on finds.
                 stake = self.chances[place] * (1 - self.chances[place])
                 preferred = stake * ((_rating(better) if better else 0) - rating) / 50
                 guess = (chance_after(kept + orders) - as_played + preferred) / 3
@@ -207,7 +203,7 @@ class Review:
     def _play_on(self, tick: int, own: Sequence[Order], trial: int) -> float:
         """The seat's chance a little after these orders. A trial has the same luck for any."""
         place = tick - self.first_tick
-        battle, orders = after(self._battles[place]), list(self._orders[place])
+        battle, orders = after(self._battles[place]), list(self._turns[place].orders)
         orders[self.seat] = list(own)
         bots = [BOTS[STAND_IN]() for _ in battle.seats]
         for team, bot in zip(battle.seats, bots, strict=True):
@@ -250,7 +246,7 @@ def _discounted(suspects: list[Mistake]) -> Iterator[Mistake]:
 
 def _overlap(one: Mistake, other: Mistake) -> bool:
     apart = abs(one.tick - other.tick)
-    return apart <= 1 or (apart <= 2 * SAME_MOMENT and one.reason.cell == other.reason.cell)
+    return apart <= 1 or (apart <= PLAYED_ON and one.reason.cell == other.reason.cell)
 
 
 def _worst(found: list[Mistake]) -> list[Mistake]:

@@ -1,6 +1,5 @@
 """A try at a puzzle. It is no saved game: only the tries, the help and the solves are kept."""
 
-from textwrap import wrap
 from time import monotonic
 from typing import Literal
 
@@ -15,7 +14,6 @@ from vwtui.games.virus.analysis.puzzles import (
     puzzle,
     puzzle_of,
     puzzles,
-    rival_plan,
     why_failed,
 )
 from vwtui.games.virus.definition import RULES
@@ -24,7 +22,7 @@ from vwtui.live.game import LiveGame
 from vwtui.match.ladder import today
 from vwtui.match.setup import Setup
 from vwtui.store.puzzles import PuzzleEvent
-from vwtui.ui.app import LEAST_WIDTH, VwtuiApp
+from vwtui.ui.app import VwtuiApp
 from vwtui.ui.browser import copy
 from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.screens.base import flow
@@ -54,10 +52,6 @@ def _goal_in_words(battle: Battle) -> str:
     return f"Take {MARKS['capture']} by tick {battle.tick_limit}."
 
 
-def _plan_in_words(battle: Battle) -> str:
-    return " ".join(["Rival's plan:", *(rival_plan(battle) or ["no more commands."])])
-
-
 class PuzzleScreen(PlayScreen):
     CSS = """
     PuzzleScreen {
@@ -74,11 +68,6 @@ class PuzzleScreen(PlayScreen):
         HorizontalGroup Toolbar {
             width: 1fr;
             height: 1;
-        }
-
-        #plan {
-            padding: 0 1;
-            color: $text-warning;
         }
 
         #advice {
@@ -101,17 +90,17 @@ class PuzzleScreen(PlayScreen):
         setup = Setup.for_mission(RULES.name, puzzle.document)
         super().__init__(LiveGame(setup, None, on_tick=self._after_tick))
         self.puzzle, self.progress, self._shown = puzzle, progress, shown
-        self.board.may_resign = False
+        self.board.controls.in_puzzle = True
         self._day, self._shown_at = today(), monotonic()
         self._is_todays = puzzle.number == puzzle_of(self._day).number
-        self._plan, self._advice = Static(id="plan"), Static(id="advice")
+        self._advice = Static(id="advice")
         self._buttons, battle = Toolbar(), self.board.game
-        self._goal, self._whole_plan = _goal_in_words(battle), _plan_in_words(battle)
+        self._goal = _goal_in_words(battle)
 
     def compose(self) -> ComposeResult:
         status, *others = super().compose()
         top = HorizontalGroup(Static(self._goal, id="task"), self._buttons)
-        yield from (status, top, self._plan, self._advice, *others)
+        yield from (status, top, self._advice, *others)
 
     def standing(self, width: int) -> Content:
         number, dots = self.puzzle.number, ("●" * self.puzzle.difficulty).ljust(5, "○")
@@ -134,10 +123,6 @@ class PuzzleScreen(PlayScreen):
         words, answer = self._advise()
         self._advice.update(Content(with_keys(words)), layout=False)
         self._advice.set_class(self._has_failed, "-failed")
-        plan, width = _plan_in_words(battle), max(LEAST_WIDTH, self.app.size.width) - 2
-        # It keeps its first height as it gets shorter, so that the map keeps still.
-        self._plan.styles.height = max(len(wrap(each, width)) for each in (plan, self._whole_plan))
-        self._plan.update(Content(plan), layout=False)
         self.board.drawn_orders = answer + [
             DrawnOrder(order, "played", f"at {tick}")
             for tick, colour, order in battle.timed_orders
@@ -150,7 +135,7 @@ class PuzzleScreen(PlayScreen):
             Tool("puzzle.hint", "Answer" if self._shown else "Hint", "hint"),
         ]
         tools = tools[2:] if battle.outcome else tools
-        self._buttons.offer(tools, self.board.palette, width - len(self._goal))
+        self._buttons.offer(tools, self.board.palette, self.app.size.width - 2 - len(self._goal))
         super().show()
 
     def _advise(self) -> tuple[str, list[DrawnOrder]]:
