@@ -59,9 +59,9 @@ def test_a_replays_turns_hold_every_order_across_chapters_and_sittings(database)
     ("won", "ticks", "verdict"),
     [
         (True, 9, "Better than"),
-        (False, 5, "Better than"),
+        (False, 5, "A little better than"),
         (False, 4, "The same as"),
-        (False, 3, "Worse than"),
+        (False, 3, "A little worse than"),
     ],
 )
 def test_a_second_try_is_compared_with_the_first(database, won, ticks, verdict):

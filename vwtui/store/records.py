@@ -167,5 +167,6 @@ def against_first_try(database: Database, name: str, setup: Setup, game: AnyGame
             signs = [(verdict == "win") - (verdict == "loss") for verdict in verdicts]
             now, then = ((sign, -sign * each.tick) for sign, each in zip(signs, tries, strict=True))
             how = "Better than" if now > then else "Worse than" if now < then else "The same as"
+            how = f"A little {how.lower()}" if now != then and signs[0] == signs[1] else how
             return f"{how} the first try, a {verdicts[1]} at tick {tries[1].tick}."
     return None

@@ -53,6 +53,7 @@ async def test_a_loss_leads_to_its_mistake_and_a_second_try_that_does_better(dat
         await until(pilot, "Try this: ")
         await at_rest(pilot)
         again = app.screen.board
+        assert again.field.camera.focus is None and again.controls.pointed == 4
         again.give([drawn.order for drawn in again.drawn_orders])
         await step(pilot, 3)
         await until(pilot, "Better so far")

@@ -234,12 +234,12 @@ class VirusBoard(Board[Battle]):
 
     def look_at(self, number: int) -> None:
         """Point at a cell, from near enough to read it."""
-        cell, camera = self.game.cells[number], self.field.camera
-        self.controls.pointed = number
+        self.controls.pointed, cell, camera = number, self.game.cells[number], self.field.camera
         if (crowding := len(self.game.cells) / READABLE_CELLS) > 1:
             camera.zoom_by(math.sqrt(2 * crowding) / camera.zoom)
+        if camera.zoom > 1:
             camera.look_at(cell.x, cell.y)
-        camera.reveal(cell.x, cell.y)
+        self.show()
 
     def _answer(self, reply: Reply, marked: Event | None = None) -> None:
         self._marked, self._introduced = marked, None

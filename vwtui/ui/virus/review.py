@@ -246,9 +246,9 @@ class ReviewScreen(ReplayScreen):
 
     def _go_to(self, tick: int) -> None:
         self._overview_at = None
-        if moment := next((each for each in self._moments if each.tick == tick), None):
-            self.board.look_at(moment.reason.cell)
         super()._go_to(tick)
+        if moment := self._moment:
+            self.board.look_at(moment.reason.cell)
 
     def action_side(self) -> None:
         self._seat = (self._seat + 1) % len(self.replay.game.seats)
@@ -280,7 +280,7 @@ class SecondTryScreen(PlayScreen):
 
     def on_mount(self) -> None:
         if self._moment:
-            self.board.look_at(self._moment.reason.cell)
+            self.call_after_refresh(self.board.look_at, self._moment.reason.cell)
 
     def compose_extras(self) -> ComposeResult:
         yield self._row

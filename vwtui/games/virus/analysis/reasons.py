@@ -17,6 +17,11 @@ AFTERMATH = 12
 """A command is not blamed for a cell that is lost more ticks after it."""
 MARKED_DIFFERENCE = 0.2
 """How much more often than its rival a seat must do something for that to be its habit."""
+_REMEDIES = {
+    "Stoic": "as Stoic it takes a third of each hit",
+    "gather": "it needed more viruses",
+    "rescue": "you had enough to hold it, or to take it back",
+}
 
 Kind = Literal["warned", "loss", "missed"]
 """`warned` is a loss that the map showed beforehand: the send would fail, or the cell fall."""
@@ -117,9 +122,8 @@ class Case:
                 return None
             soon = counted(taken[0], "tick")
             text = f"You had enough to take {name} in {soon}, unless help reached it."
-        elif better.kind in ("Stoic", "gather", "rescue") and (fall := self._fall(number)):
-            need = "as Stoic it takes a third of each hit" * (better.kind == "Stoic")
-            text = f"You left {name} exposed, and {fall}: {need or 'it needed more viruses'}."
+        elif better.kind in _REMEDIES and (fall := self._fall(number)):
+            text = f"You left {name} exposed, and {fall}: {_REMEDIES[better.kind]}."
         else:
             return None
         return Reason(text, number, "missed")
