@@ -5,6 +5,7 @@ Ask for the `browser` fixture in an async test, then `tab = await browser.open(u
 """
 
 import shutil
+from contextlib import asynccontextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -51,15 +52,21 @@ class Browser:
         return tab
 
 
+@asynccontextmanager
+async def chromium():
+    from playwright.async_api import async_playwright
+
+    async with async_playwright() as playwright:
+        launched = await playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
+        opened = Browser(launched)
+        yield opened
+        await launched.close()
+    assert not opened.faults
+
+
 @pytest.fixture
 async def browser():
     if CHROMIUM is None:
         pytest.skip("no browser: install Debian's package chromium")
-    from playwright.async_api import async_playwright
-
-    async with async_playwright() as playwright:
-        chromium = await playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
-        opened = Browser(chromium)
+    async with chromium() as opened:
         yield opened
-        await chromium.close()
-    assert not opened.faults

@@ -3,20 +3,34 @@
 It prints the figures of docs/review.md. None of its seeds was used in fitting or tuning.
 """
 
+import asyncio
+import os
 import statistics
 import time
 from itertools import count, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from tests.benchmarks.ladder import FIRST_SEED, head, row, run_parts
+from tests.browser import chromium
 from tests.fitting.chance import even_game, fitted
 from tests.games.virus.blunders import BLUNDERS, planted, recorded
 from tests.games.virus.bots.duels import played
-from vwtui.games.virus.analysis.chance import after, chance_of
+from tests.net.web.visiting import Window, program
+from tests.store.saving import Sitting
+from tests.ui.driver import SMALL, at_rest, open_saves, screen_text, until
+from vwtui.games.virus.analysis.chance import chance_of
+from vwtui.games.virus.analysis.forecast import after
 from vwtui.games.virus.analysis.review import Review
 from vwtui.games.virus.bots import BOTS
+from vwtui.grants import EVERYTHING
+from vwtui.match.setup import Setup
+from vwtui.store.database import Database
+from vwtui.store.transfer import export_save
+from vwtui.ui.app import VwtuiApp
 
 GAMES_ON = 12
 """The pairs of whole games that are played from each moment."""
@@ -110,20 +124,67 @@ def better(games):
     row(len(found), sum(map(bool, found)), len(costs), f"{100 * statistics.fmean(costs):.1f}", won)
 
 
+def long_games(folder, number):
+    """Yields a database and a name, for saves of the first 150 ticks of games on 20 cells."""
+    database = Database(folder / "saves.db")
+    setups = (Setup.for_bots("virus", seed, {}, ["level6"] * 2) for seed in count(FIRST_SEED))
+    sittings = (Sitting.new(database, None, setup).play(150) for setup in setups)
+    for sitting in islice((each for each in sittings if not each.match.game.outcome), number):
+        yield database, sitting.save().writer.name
+
+
+def print_times(where, times):
+    head(f"seconds {where}, until", "median", "slowest")
+    for what, seconds in zip(("the graph", "all moments"), zip(*times, strict=True), strict=True):
+        row(what, f"{statistics.median(seconds):.2f}", f"{max(seconds):.2f}")
+
+
 def speed(games):
-    """The first 150 ticks of games that last as long. Run it on a quiet machine."""
-    graphs, searches = [], []
-    long = (recorded(seed, ["level6"] * 2)[:151] for seed in count(FIRST_SEED))
-    for turns in islice((turns for turns in long if len(turns) > 150), games // 25):
-        began = time.perf_counter()
-        review = Review(turns, 0)
-        graphs.append(time.perf_counter() - began)
-        list(review.search())
-        searches.append(time.perf_counter() - began)
-    head("seconds until", "median", "slowest")
-    for what, times in (("the graph", graphs), ("all moments", searches)):
-        row(what, f"{statistics.median(times):.2f}", f"{max(times):.2f}")
+    """From the key in Saved games, on screen at 80x24. Run it on a quiet machine."""
+
+    async def timed(database):
+        app = VwtuiApp(database.path, open_saves, EVERYTHING)
+        async with app.run_test(size=SMALL) as pilot:
+            await until(pilot, "Virus Wars")
+            await at_rest(pilot)
+            began = time.perf_counter()
+            await pilot.press("w")
+            await until(pilot, "Looking for")
+            graph = time.perf_counter() - began
+            await until(pilot, lambda: "Looking for" not in screen_text(app))
+            return graph, time.perf_counter() - began
+
+    with TemporaryDirectory() as folder:
+        saves = long_games(Path(folder), games // 25)
+        print_times("in a terminal", [asyncio.run(timed(database)) for database, _ in saves])
+
+
+def browser(games):
+    """The same for a visitor of `vwtui web`, in chromium on the same machine."""
+
+    async def timed(export):
+        async with program("web", "--port", 0) as server, chromium() as opened:
+            window = await Window.open(opened, server.link)
+            await window.click("Saved games")
+            await window.until("Nothing is saved yet")
+            await window.press("i")
+            await window.tab.locator("dialog[open] input").set_input_files(export)
+            await window.until("Imported")
+            await asyncio.sleep(1)
+            began = time.perf_counter()
+            await window.press("w")
+            await window.until("Looking for")
+            graph = time.perf_counter() - began
+            await window.until(lambda: "istakes, worst" in window.text or "No one" in window.text)
+            return graph, time.perf_counter() - began
+
+    with TemporaryDirectory() as folder:
+        os.environ["VWTUI_DB"], times = f"{folder}/server.db", []
+        for database, name in long_games(Path(folder), games // 50):
+            export_save(database, name, export := Path(folder, f"{name}.json"))
+            times.append(asyncio.run(timed(export)))
+        print_times("in a browser", times)
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, chances, blunders, winners, better, speed, fewest_games=25)
+    run_parts(__doc__, chances, blunders, winners, better, speed, browser, fewest_games=50)

@@ -20,7 +20,7 @@ from vwtui.rng import Rng
 @click.command(help=__doc__)
 @click.option("--out", default=DATA, type=click.Path(dir_okay=False, writable=True, path_type=Path))
 @click.option("--seed", default=1, show_default=True)
-@click.option("--games", default=1000, type=click.IntRange(min=1), help="The most to play.")
+@click.option("--games", default=1500, type=click.IntRange(min=1), help="The most to play.")
 def main(out, seed, games):
     collection, rng, began = Collection(), Rng(seed), time.monotonic()
     for played in range(1, games + 1):

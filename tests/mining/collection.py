@@ -5,19 +5,22 @@ from collections import Counter
 
 from tests.mining.positions import play_game, positions_in
 from tests.mining.search import keeps
+from tests.mining.shortcuts import is_won_by_digging_in
 from tests.mining.solving import glance, proved
 
 QUOTAS = {
-    "detour": 18,
+    "detour": 16,
     "busy": 28,
-    "half": 22,
-    "third side": 28,
-    "stoic": 46,
-    "timing": 30,
-    "angry": 68,
+    "half": 20,
+    "third side": 30,
+    "stoic": 16,
+    "timing": 44,
+    "angry": 62,
 }
 """How many of each theme are wanted, from the rarest to the most common."""
 MOST_OF_A_SHAPE = 32
+MOST_DUG_IN = 10
+"""Digging in wins most fights for a cell. A few such puzzles teach Stoic, among the easiest."""
 DIFFICULTIES, SUBTLE_IDEAS = 5, ("half", "third side", "detour")
 
 
@@ -53,6 +56,7 @@ def gist_of(puzzle):
 class Collection:
     def __init__(self):
         self.finds, self.themes, self._shapes = [], Counter(), Counter()
+        self._dug_in = 0
 
     @property
     def is_full(self):
@@ -64,6 +68,7 @@ class Collection:
     def _wants(self, puzzle):
         is_new = all(gist_of(find.puzzle) != gist_of(puzzle) for find in self.finds)
         has_room = self._lacks(puzzle.theme) and self._shapes[shape_of(puzzle)] < MOST_OF_A_SHAPE
+        has_room &= self._dug_in < MOST_DUG_IN or not is_won_by_digging_in(puzzle)
         return is_new and has_room
 
     def mine_a_game(self, rng):
@@ -77,12 +82,15 @@ class Collection:
                 self.finds.append(find)
                 self.themes[find.puzzle.theme] += 1
                 self._shapes[shape_of(find.puzzle)] += 1
+                self._dug_in += is_won_by_digging_in(find.puzzle)
                 return
 
 
 def hardness(find):
     """The bits that it takes to pick out a solution, and more for each thing to see or to read."""
     puzzle = find.puzzle
+    if is_won_by_digging_in(puzzle):
+        return len(puzzle.commands)
     clutter = len(puzzle.cells) + len(puzzle.swarms) + len(puzzle.orders)
     ideas = len(find.ideas) + 2 * len({*find.ideas} & {*SUBTLE_IDEAS})
     return math.log2(find.odds) + 2 * len(puzzle.commands) + ideas + clutter / 2

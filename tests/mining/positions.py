@@ -19,7 +19,7 @@ TERRAINS = ("field", "ring", "heart", "pass", "islands", *["forts"] * 3)
 GAME_TICKS, LONGEST, CELLS = 60, 12, range(4, 8)
 LEADS = (range(2), range(2, 4), range(4, 7))
 """How many ticks before an attack a position is taken: one of each."""
-MOST_OWN_CELLS, MOST_SWARMS, MOST_ORDERS, MOST_VIRUSES = 3, 3, 4, 150
+MOST_OWN_CELLS, MOST_SWARMS, MOST_ORDERS, MOST_VIRUSES = 3, 3, 3, 150
 WIDEST, TALLEST, LEAST_GAP = 14, 7, 2.2
 
 
@@ -96,10 +96,11 @@ def crop(moments, start, marked, player, count):
         if team != player and order.cell in ids and now.cells[order.cell].colour == team
         if (aim := _aim(order, ids))
     ]
+    # With one send for each cell, it is plain on the map which sign belongs to which arrow.
+    firsts = {(row[1][0], isinstance(row[2], str)): row for row in reversed(orders)}
+    orders = [row for row in orders if row in firsts.values()][:MOST_ORDERS]
     position = Puzzle(0, "", 0, LONGEST, ids[marked], rows, swarms, orders, [])
     is_plain = all(cell.attackRange == DEFAULT_RANGE or cell.mood == "Angry" for cell in cells)
-    if len(orders) > MOST_ORDERS:
-        position = cut_at(position, orders[MOST_ORDERS][0] + 1)
     return position if is_plain and is_readable(position) else None
 
 

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from functools import partial
+from itertools import product
 
 from tests.benchmarks.one_move import SCRIPTS
 from tests.games.virus.bots.duels import seated
 from tests.mining.positions import battle_of
-from vwtui.games.virus.analysis.forecast import Rehearsal
+from tests.mining.search import keeps
+from vwtui.games.virus.analysis.forecast import after
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.games.virus.rules.orders import Attack, Move, SetMood, Supply
 
@@ -23,10 +25,6 @@ def is_won(battle, orders_for):
     while not battle.outcome:
         step(battle, orders_for(battle))
     return battle.outcome.winner == 0
-
-
-def copy_of(battle):
-    return Rehearsal(battle, range(len(battle.core.cells)))
 
 
 def solves(battle, solution):
@@ -47,9 +45,13 @@ def plain_tries(puzzle):
 
     send = partial(send_everything, marked)
 
-    def walk(battle):
+    def walk(ticks, battle):
         goal = battle.cells[marked]
-        return [Move(cell, goal.x, goal.y) for cell in own(battle)] + send(every_tick, battle)
+        return [Move(cell, goal.x, goal.y) for cell in own(battle)] + send(ticks, battle)
+
+    def flee(across, up, battle):
+        start = battle.cells[marked]
+        return [] if battle.tick else [Move(marked, start.x + 9 * across, start.y + 9 * up)]
 
     def turn(mood, battle):
         turns = [SetMood(cell, mood) for cell in own(battle) if not battle.tick]
@@ -63,14 +65,30 @@ def plain_tries(puzzle):
         yield f"sending everything at tick {tick}", partial(send, [tick])
     for tick in every_tick[1:]:
         yield f"sending everything from tick {tick} on", partial(send, every_tick[tick:])
-    yield "walking up, and sending everything every tick", walk
+    yield "walking up, and sending everything every tick", partial(walk, every_tick)
+    if keeps(puzzle):
+        for way in product((-1, 0, 1), repeat=2):
+            yield f"walking away, by {way}", partial(flee, *way)
+    else:
+        for tick in every_tick[1:]:
+            yield f"walking up, and sending everything at tick {tick}", partial(walk, [tick])
     yield "a supply line from every cell", lambda b: [Supply(c, marked) for c in own(b)]
 
 
 def plain_win(puzzle):
     """The name of a plain try that wins, if one does."""
     battle = battle_of(puzzle)
-    return next((name for name, play in plain_tries(puzzle) if is_won(copy_of(battle), play)), None)
+    return next((name for name, play in plain_tries(puzzle) if is_won(after(battle), play)), None)
+
+
+def is_won_by_digging_in(puzzle):
+    """Whether it is enough to send everything to the cell, and turn it Stoic as soon as it can."""
+
+    def dig_in(battle):
+        turn = [SetMood(puzzle.marked, "Stoic")] * (battle.cells[puzzle.marked].mood != "Stoic")
+        return send_everything(puzzle.marked, range(puzzle.ticks), battle) + turn
+
+    return keeps(puzzle) and is_won(battle_of(puzzle), dig_in)
 
 
 def scripted_win(puzzle):
@@ -83,9 +101,9 @@ def scripted_win(puzzle):
         for bot in bots:
             by_orders[tuple(bot.play(battle.tick, view) if view.mine else ())].append(bot)
         for orders, alike in by_orders.items():
-            step(after := copy_of(battle), orders)
-            if not after.outcome:
-                lines.append((after, alike))
-            elif after.outcome.winner == 0:
+            step(later := after(battle), orders)
+            if not later.outcome:
+                lines.append((later, alike))
+            elif later.outcome.winner == 0:
                 return str(alike[0].script)
     return None

@@ -6,7 +6,8 @@ import numpy as np
 
 from tests.mining.positions import battle_of, cut_at
 from tests.mining.search import DO_NOTHING, MOOD_NAMES, Search, keeps, wins
-from tests.mining.shortcuts import copy_of, is_won, plain_tries, plain_win, scripted_win, step
+from tests.mining.shortcuts import is_won, plain_tries, plain_win, scripted_win, step
+from vwtui.games.virus.analysis.forecast import after
 from vwtui.games.virus.analysis.puzzles import Puzzle
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.games.virus.rules.orders import Attack
@@ -40,7 +41,7 @@ def with_deadline(position):
         if not SHORTEST <= ticks <= position.ticks:
             return None
     for _, orders in plain_tries(position._replace(ticks=ticks)):
-        if is_won(trial := copy_of(battle), orders):
+        if is_won(trial := after(battle), orders):
             ticks = battle.tick_limit = trial.tick - 1
             if keeps(position) or ticks < SHORTEST:
                 return None
@@ -49,7 +50,7 @@ def with_deadline(position):
 
 def _given(position, battle):
     """The orders that still make sense without the cells that were cropped away."""
-    trial = copy_of(battle)
+    trial = after(battle)
     for row, (tick, colour, order) in zip(position.orders, battle.timed_orders, strict=True):
         while trial.tick < tick:
             step(trial, [])
@@ -59,7 +60,7 @@ def _given(position, battle):
 
 def _blows(battle, marked):
     """The ticks at which the rivals strike the cell, if nobody hinders them."""
-    cells = copy_of(battle).core.cells
+    cells = after(battle).core.cells
     yield from (swarm.arrives for swarm in battle.incoming(marked) if swarm.colour != "Red")
     for tick, _, order in battle.timed_orders:
         sender = cells[order.cell]
@@ -137,7 +138,7 @@ def _needs_third_side(puzzle, search, solutions):
         met = {battle.cells[cell].colour for cell in targets}
         met |= {colour for colour, cell in aims if cell in targets}
         if met & {*battle.seats[1:]} - {rival} and rival != battle.cells[puzzle.marked].colour:
-            calm = copy_of(battle)
+            calm = after(battle)
             calm.swarms = [swarm for swarm in calm.swarms if swarm.colour != rival]
             calm.timed_orders = [timed for timed in calm.timed_orders if timed.colour != rival]
             if not wins(Search(calm, search.only_to).held(solutions), puzzle).any():

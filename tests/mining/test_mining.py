@@ -5,8 +5,9 @@ import pytest
 from tests.benchmarks.puzzles import examine
 from tests.mining.positions import battle_of, play_game, positions_in
 from tests.mining.search import DO_NOTHING, Search
-from tests.mining.shortcuts import copy_of, plain_win, scripted_win, solves, step
+from tests.mining.shortcuts import plain_win, scripted_win, solves, step
 from tests.mining.solving import glance
+from vwtui.games.virus.analysis.forecast import after
 from vwtui.games.virus.analysis.puzzles import HINTS, Puzzle, puzzles
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.rng import Rng
@@ -26,7 +27,7 @@ def test_the_search_plays_as_the_engine_does(each):
         plans = search.longer(plans)
         plans = plans.only(rng.sample(range(len(plans)), min(60, len(plans))))
     for number, held in enumerate(search.held(plans).T):
-        battle, plan = copy_of(start), each._replace(commands=search.rows(plans, number)).solution
+        battle, plan = after(start), each._replace(commands=search.rows(plans, number)).solution
         for tick, cells in enumerate(held):
             assert not step(battle, [o for when, orders in plan if when == tick for o in orders])
             assert cells == sum(1 << cell.id for cell in battle.cells if cell.colour == "Red")

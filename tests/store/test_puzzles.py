@@ -26,12 +26,10 @@ def did(kinds, days_ago=0, number=7):
         (did("try daily hint answer try daily"), "on try 1, no hint, 1-day streak", 1),
         (did("hint answer try daily try daily"), "with the answer", 0),
         (did("hint answer", number=8) + did("try daily"), "on try 1, no hint, 1-day streak", 1),
-        (did("try hint try solve", 1) + did("try daily"), "on try 3, one hint, 1-day streak", 1),
-        (did("hint answer", 7) + did("try daily"), "with the answer", 0),
-        (did("hint answer", 8) + did("try daily"), "on try 1, no hint, 1-day streak", 1),
+        (did("try hint answer", 1) + did("try daily"), "on try 1, no hint, 1-day streak", 1),
     ],
 )
-def test_the_line_tells_what_the_first_solve_took_in_the_week_before_it(events, told, streak):
+def test_the_line_tells_what_the_first_solve_took_on_its_day(events, told, streak):
     history = PuzzleHistory(events)
     assert history.line(TODAY) == f"vwtui puzzle 7, 2027-01-10: solved {told}"
     assert history.streak(TODAY) == streak

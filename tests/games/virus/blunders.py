@@ -3,8 +3,8 @@
 import random
 
 from tests.games.virus.bots.duels import dealt, turns
-from vwtui.games.virus.analysis.chance import after, chance_of
-from vwtui.games.virus.analysis.forecast import Forecast
+from vwtui.games.virus.analysis.chance import chance_of
+from vwtui.games.virus.analysis.forecast import Forecast, after
 from vwtui.games.virus.analysis.reasons import aim_of
 from vwtui.games.virus.api import NEUTRAL, Attack
 from vwtui.games.virus.bots import BOTS

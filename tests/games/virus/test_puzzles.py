@@ -18,7 +18,7 @@ from vwtui.games.virus.analysis.puzzles import (
     why_failed,
 )
 from vwtui.games.virus.maps.mapfile import parse_map
-from vwtui.games.virus.rules.orders import Attack, Resign, Send, SetMood
+from vwtui.games.virus.rules.orders import Attack, Send, SetMood
 from vwtui.games.virus.setup import new_battle
 from vwtui.match.setup import Setup
 
@@ -142,9 +142,3 @@ def test_as_many_more_as_were_needed_do_take_the_cell(more):
     battle = duel(1)
     battle.core.cells[0].viruses += more
     assert solves(battle, [(2, STRIKE)]) == (more == 10)
-
-
-def test_giving_up_is_why_it_failed():
-    battle = duel(0)
-    battle.apply(0, Resign())
-    assert why_failed(battle) == "Red resigned."

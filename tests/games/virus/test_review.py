@@ -6,7 +6,8 @@ from tests.games.virus.blunders import recorded
 from tests.games.virus.bots.duels import dealt
 from tests.games.virus.fields import FRONT, settings_of, spot
 from vwtui.games.virus.analysis import review as reviewing
-from vwtui.games.virus.analysis.chance import after, chance_of
+from vwtui.games.virus.analysis.chance import chance_of
+from vwtui.games.virus.analysis.forecast import after
 from vwtui.games.virus.analysis.reasons import Case, Turn, habits_behind
 from vwtui.games.virus.analysis.review import Review
 from vwtui.games.virus.bots.levels.weights import Command

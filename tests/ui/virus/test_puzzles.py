@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.mining.positions import battle_of
 from tests.store.saving import sql
 from tests.ui.driver import (
     SMALL,
@@ -17,10 +18,9 @@ from tests.ui.driver import (
     submit,
     until,
 )
-from tests.ui.virus.hands import SIEGE, click, click_on, map_setup
-from vwtui.games.virus.analysis.puzzles import puzzle, puzzle_of, puzzles, why_failed
+from tests.ui.virus.hands import click, click_on
+from vwtui.games.virus.analysis.puzzles import Puzzle, puzzle, puzzle_of, puzzles, why_failed
 from vwtui.games.virus.rules.orders import Attack, Send, SetMood
-from vwtui.match.runner import Match
 from vwtui.store.puzzles import PuzzleEvent, PuzzleHistory, add_event
 from vwtui.store.results import list_results
 from vwtui.store.saves import list_saves
@@ -127,13 +127,16 @@ async def test_the_answer_can_be_followed_with_the_mouse_alone_and_earns_no_stre
         await kept(pilot, database, "hint answer try daily")
 
 
-def test_an_answer_that_repeats_a_send_asks_for_it_twice():
-    battle, half = Match(map_setup(*SIEGE, rules="swarm")).game, Send(0, 2, 0.5)
-    twice = SimpleNamespace(solution=[(0, [half]), (0, [half])])
-    for told in ("1 of 2. Now send half of your 90", "2 of 2. Now send half of your 45"):
+def test_an_answer_that_repeats_a_send_asks_for_it_twice_and_says_when_it_is_too_late():
+    cells = [[0, 0, "Red", 80, "Happy", 10, 1], [3, 0, "Blue", 35, "Happy", 10, 1]]
+    twice = Puzzle(1, "half", 1, 3, 1, cells, [], [], [[0, [0], 1, 0.5]] * 2)
+    battle = battle_of(twice)
+    for told in ("1 of 2. Now send half of your 80", "2 of 2. Now send half of your 40"):
         assert told in next_step(twice, battle)[0]
-        battle.apply(0, half)
-    assert next_step(twice, battle)[1] == []
+        battle.apply(0, Send(0, 1, 0.5))
+    assert next_step(twice, battle)[0].startswith("Answer: there is no more to do")
+    (late := battle_of(twice)).step([[], []])
+    assert next_step(twice, late)[0].startswith("The answer no longer wins")
 
 
 async def test_the_daily_dialog_has_todays_puzzle_and_its_line_remembers_a_quit(
@@ -218,4 +221,4 @@ async def test_the_usual_advice_and_defence_do_not_give_a_puzzle_away():
         await until(pilot, "You are Red. The rival will do")
         assert pilot.app.screen.board.controls.falling and "Defend" not in screen_text(pilot.app)
         await pilot.press("d")
-        await until(pilot, "the defence is yours to find")
+        await until(pilot, "the defense is yours to find")

@@ -273,7 +273,7 @@ class Controls:
     def defend(self, cell: int | None = None) -> Reply:
         """Point at a cell that will fall, the next if none is given, and select its help."""
         if self.in_puzzle:
-            return Reply("In a puzzle, the defence is yours to find.")
+            return Reply("In a puzzle, the defense is yours to find.")
         if not (falling := self.falling):
             return Reply("No cell of yours is about to fall.")
         if cell is None:
@@ -415,6 +415,7 @@ class Controls:
         if not targets:
             self.pointed = None  # or a send that follows would go to whatever was pointed at
             words = "No target is in range: press {virus.move}, or click the ground, to move."
+            words = "No target is in range." if self.in_puzzle else words
             return Reply(with_keys(words), "bad", action="out-of-range")
         self.pointed = next_in(targets, self.pointed, step)
         return Reply()

@@ -1,11 +1,9 @@
 """Each team's chance of winning a swarm game from a position, if all play equally well."""
 
-from collections.abc import Iterable
 from math import exp, fsum, log
 
-from vwtui.games.virus.analysis.forecast import Rehearsal
+from vwtui.games.virus.analysis.forecast import after
 from vwtui.games.virus.rules.battle import Battle
-from vwtui.games.virus.rules.orders import Order
 from vwtui.games.virus.rules.swarm import growth_of
 
 SOON = 6
@@ -16,15 +14,6 @@ CROWDED = 0.65
 """What a lead is worth while more than two teams are in the game, since all may turn on it."""
 COMEBACK = 1 / 40
 """Times the square of the ticks left, it is about the most points that a side can make up."""
-
-
-def after(battle: Battle, seat: int = 0, orders: Iterable[Order] = ()) -> Rehearsal:
-    """A whole copy to play on from, in which the seat has given those orders that it can."""
-    copy = Rehearsal(battle, range(len(battle.core.cells)))
-    for order in orders:
-        if not copy.refusal(battle.seats[seat], order):
-            copy.give(order)
-    return copy
 
 
 def assets(battle: Battle) -> dict[int, list[float]]:

@@ -127,6 +127,15 @@ class Rehearsal(Battle):
         return self.tick, *cells, *self.supply_lines
 
 
+def after(battle: Battle, seat: int = 0, orders: Iterable[Order] = ()) -> Rehearsal:
+    """A whole copy to play on from, in which the seat has given those orders that it can."""
+    copy = Rehearsal(battle, range(len(battle.core.cells)))
+    for order in orders:
+        if not copy.refusal(battle.seats[seat], order):
+            copy.give(order)
+    return copy
+
+
 def contested(battle: Battle) -> dict[int, str]:
     """The only cells that can change hands, each with a rival that sends or will send to it."""
     cells, lines = battle.core.cells, battle.supply_lines

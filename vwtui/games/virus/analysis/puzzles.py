@@ -57,7 +57,8 @@ class Puzzle(NamedTuple):
 
     @property
     def hint(self) -> str:
-        return HINTS[self.theme]
+        commands, start = counted(len(self.commands), "command"), self.commands[0][0]
+        return f"{HINTS[self.theme]} It takes {commands}, from tick {start}."
 
     @property
     def solution(self) -> list[Step]:
@@ -130,7 +131,7 @@ def why_failed(battle: Battle) -> str:
         return f"An exact tie at tick {battle.tick} left the cell neutral: it needed 1 more."
     if battle.objective.keep and cell.colour != PLAYER:
         return f"{cell.colour} took the cell at tick {battle.tick}, with {cell.viruses} to spare."
-    if battle.resigned is not None or battle.is_out(0):
+    if battle.is_out(0):
         return sentence(battle.outcome.reason)
     if late := [s.arrives - battle.tick for s in battle.incoming(marked) if s.colour == PLAYER]:
         return f"Your swarm was still {counted(min(late), 'tick')} away when time ran out."

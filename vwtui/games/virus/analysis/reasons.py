@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from vwtui.games.virus.analysis.chance import after
-from vwtui.games.virus.analysis.forecast import Forecast
+from vwtui.games.virus.analysis.forecast import Forecast, after
 from vwtui.games.virus.analysis.words import cell_in_words
 from vwtui.games.virus.bots.levels.weights import Command
 from vwtui.games.virus.core import MOOD_COST, NEUTRAL

@@ -12,7 +12,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from vwtui.game import Briefing, Json
-from vwtui.games.virus.analysis.chance import after, chance_of
+from vwtui.games.virus.analysis.chance import chance_of
+from vwtui.games.virus.analysis.forecast import after
 from vwtui.games.virus.analysis.reasons import Case, Kind, Reason, Turn, aim_of, habits_behind
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.bots.levels import SKILLS, commands

@@ -41,8 +41,8 @@ from vwtui.ui.widgets.board import Tone
 
 Help = Literal["hint", "answer"] | None
 HOW_TO_PLAY = (
-    "Click your cell, and then a target or a mood. Timing matters: let time pass with "
-    "One tick ({game.step}), and Run ({game.pause}) when you have given all your commands."
+    "Click your cell, and then a target or a mood. Timing matters: One tick ({game.step}) "
+    "lets time pass, and Run ({game.pause}) plays it out."
 )
 
 
@@ -94,8 +94,7 @@ class PuzzleScreen(PlayScreen):
         self._day, self._shown_at = today(), monotonic()
         self._is_todays = puzzle.number == puzzle_of(self._day).number
         self._advice = Static(id="advice")
-        self._buttons, battle = Toolbar(), self.board.game
-        self._goal = _goal_in_words(battle)
+        self._buttons, self._goal = Toolbar(), _goal_in_words(self.board.game)
 
     def compose(self) -> ComposeResult:
         status, *others = super().compose()
