@@ -148,8 +148,8 @@ def speed(games):
             await until(pilot, "Virus Wars")
             await at_rest(pilot)
             began = time.perf_counter()
-            await pilot.press("w")
-            await until(pilot, "Looking for")
+            app.simulate_key("w")  # the pilot would wait for the search to leave the CPU idle
+            await until(pilot, "As Red: ")
             graph = time.perf_counter() - began
             await until(pilot, lambda: "Looking for" not in screen_text(app))
             return graph, time.perf_counter() - began
@@ -173,7 +173,7 @@ def browser(games):
             await asyncio.sleep(1)
             began = time.perf_counter()
             await window.press("w")
-            await window.until("Looking for")
+            await window.until("As Red: ")
             graph = time.perf_counter() - began
             await window.until(lambda: "istakes, worst" in window.text or "No one" in window.text)
             return graph, time.perf_counter() - began

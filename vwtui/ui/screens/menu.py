@@ -87,7 +87,7 @@ _FIRST_PAGE = {
     "friends": Entry(
         "Play a friend", "Host a game, or join one", "friends.flows:host_or_join", (HEADLINE,)
     ),
-    "saves": Entry("Saved games", "Load, replay, rename, delete", "screens.saves:SavesScreen"),
+    "saves": Entry("Saved games", "Load, review, rename, delete", "screens.saves:SavesScreen"),
     "more": Entry("More", "Other games, editor, settings, help"),
     "quit": Entry("Quit", "", "app:VwtuiApp.save_and_quit"),
 }
