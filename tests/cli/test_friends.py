@@ -135,7 +135,7 @@ def test_a_closed_window_and_an_end_in_absence_cost_no_name_seat_or_result(start
     with Terminal("join", invitation, "--as", "Ann") as ann:
         ann.until("dropped out")
         ann.type("b ")
-        ann.until("Replay")
+        ann.until("Review")
         assert result_of(start(*bobs, "join", invitation, "--as", "Bob", "--bot", "idle", "--json"))
     assert list(result_of(server)["scores"]) == ["Bob", "Ann"]
     assert [save["tick"] for save in call_json(*bobs, "saves", "list")] == [5]

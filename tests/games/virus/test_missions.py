@@ -262,7 +262,7 @@ def test_a_mission_saved_on_windows_reads_the_same(tmp_path):
 def test_the_manual_has_working_examples_and_every_word_of_a_hint():
     manual = MANUAL.read_text(encoding="utf-8")
     examples = [parse_map(tomllib.loads(t)) for t in re.findall(r"(?s)```toml\n(.*?)```", manual)]
-    assert [example.objective is not None for example in examples] == [False, True]
+    assert [example.objective is not None for example in examples] == [False, True, True]
     assert not [word for word in (*ACTIONS, *CELL_TESTS) if f"`{word}`" not in manual]
 
 

@@ -54,7 +54,7 @@ async def test_a_browser_takes_a_seat_loses_its_tab_and_finishes_the_game(browse
             await window.press("Tab", "1")
             await ann_sees("o_o")
             await window.press("+", "+", "+", "+", "Space")
-            await window.until("Replay")
+            await window.until("Review")
             await window.tab.get_by_text("The server has stopped.").wait_for()
         result = json.loads(await host.stdout.read())
     assert list(result["scores"]) == ["[b]<i>Zoë", "Ann", "idle"] and result["ticks"] == 60
@@ -129,9 +129,9 @@ async def test_a_visitor_who_is_away_at_the_end_has_the_result_the_replay_and_th
         async with calling(link) as zoe:
             await zoe.until("Victory")
             await asyncio.sleep(GuardedScreen.REST_SECONDS)
-            await zoe.click("Replay")
-            await zoe.until("Replay: drag")
-            assert "Take over" not in zoe.text
+            await zoe.click("Review")
+            await zoe.until("To try again, leave your friends")
+            assert "b Try again" not in zoe.text
             await zoe.type("\x1b[Hbm")
             await zoe.until("Zoë (you)")
             await zoe.type(" ")

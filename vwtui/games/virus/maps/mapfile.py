@@ -165,16 +165,20 @@ def read_values(document: object, problems: Problems) -> tuple[Json, list[Json],
         problems.fields(f"hint {number}", entry, "a hint", HINT_KEYS, ["text"])
         for number, entry in enumerate(keys.get("hints") or (), 1)
     ]
-    for key, one, known, required in (
-        ("swarms", "swarm", SWARM_KEYS, ("source", "target", "viruses", "arrives")),
-        ("orders", "order", ORDER_KEYS, ("tick", "cell")),
+    for key, known, required in (
+        ("swarms", SWARM_KEYS, ("source", "target", "viruses", "arrives")),
+        ("orders", ORDER_KEYS, ("tick", "cell")),
     ):
         if keys.get(key):
             keys[key] = [
-                problems.fields(f"{one} {number}", entry, "it", known, required, ALIASES)
+                problems.fields(_place(key, number), entry, "it", known, required, ALIASES)
                 for number, entry in enumerate(keys[key], 1)
             ]
     return keys, cells, hints
+
+
+def _place(listed: str, number: int) -> str:
+    return f"{listed.removesuffix('s')} {number}"
 
 
 def _built_in_bot(value: object, _key: str = "") -> str:
@@ -237,21 +241,21 @@ class _MapReader:
         if "par" in keys:
             keys["par"] = self._par(keys["par"], objective.kind)
         keys["hints"] = tuple(self._hint(*hint) for hint in enumerate(self.hints, 1))
-        for key, one, read in ("swarms", "swarm", self._swarm), ("orders", "order", self._order):
+        for key, read in ("swarms", self._swarm), ("orders", self._order):
             if keys.get(key) and keys.get("rules", "") not in (SWARM.name, None):
                 self.problems.add(f'{key} need viruses that travel, so add rules = "{SWARM.name}"')
-            keys[key] = tuple(self._each(keys.get(key) or [], one, read))
+            keys[key] = tuple(self._each(key, read))
 
-    def _each(self, rows: list[Json], one: str, read: Callable[[Json], object]) -> Iterator[object]:
+    def _each(self, listed: str, read: Callable[[Json], object]) -> Iterator[object]:
         """Reads the swarms or the orders, with ids in place of the names of their cells."""
-        for number, row in enumerate(rows, 1):
+        for number, row in enumerate(self.keys.get(listed) or (), 1):
             ids = dict.fromkeys(key for key in ENDS if row.get(key) is not None)
             for key in ids:
-                with self.problems.at(f"{one} {number}"):
+                with self.problems.at(_place(listed, number)):
                     ids[key] = self._id_of(row[key])
             cells = [self.cells[cell] for cell in ids.values() if cell is not None]
             if all(None not in each.values() for each in (row | ids, *cells)):
-                with self.problems.at(f"{one} {number}"):
+                with self.problems.at(_place(listed, number)):
                     if len(set(ids.values())) < len(ids):
                         raise UserError("a cell cannot send to itself")
                     yield read(row | ids)
