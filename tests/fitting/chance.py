@@ -1,6 +1,6 @@
 """Fits the weights of the chance of winning: python -m tests.fitting.chance
 
-It prints the `WEIGHTS` of vwtui/games/virus/analysis/chance.py, in about four minutes on two cores.
+It prints `WEIGHTS` for vwtui/games/virus/analysis/chance.py, in about five minutes on two cores.
 """
 
 import random

@@ -9,7 +9,7 @@ from vwtui.games.virus.rules.swarm import growth_of
 SOON = 6
 """A position is judged as the forecast has it this many ticks on, when most swarms have landed."""
 WEIGHTS = (0.9, 2.5, 2.22, 0.88, 0.64, 0.37)
-"""One for each of `assets`, from `python -m tests.fitting.chance`."""
+"""One for each of `assets`. `python -m tests.fitting.chance` gives them to within 0.03."""
 CROWDED = 0.65
 """What a lead is worth while more than two teams are in the game, since all may turn on it."""
 COMEBACK = 1 / 40
