@@ -5,7 +5,7 @@ from tests.program import call_json, refusal
 from tests.store.finishing import against, finished, resign
 from tests.store.saving import Sitting, saved
 from tests.ui.virus.hands import map_setup
-from vwtui.games.virus.analysis import review
+from vwtui.games.virus.analysis import chance
 from vwtui.games.virus.rules.orders import Attack
 from vwtui.match.replay import Replay
 from vwtui.match.setup import Setup
@@ -20,7 +20,7 @@ def test_it_reviews_the_persons_seat_or_the_one_that_is_named(database):
     red, blue = call_json("review", "waste"), call_json("review", "waste", "--seat", "blue")
     assert list(red) == ["seat", "chances", "moments"] and len(red["chances"]) == 7
     assert (red["seat"], blue["seat"]) == ("Red", "Blue")
-    assert [1 - chance for chance in blue["chances"]] == pytest.approx(red["chances"], abs=0.002)
+    assert [1 - each for each in blue["chances"]] == pytest.approx(red["chances"], abs=0.002)
     assert list(worst := red["moments"][0]) == ["tick", "cost", "played", "better", "why"]
     assert (worst["tick"], worst["played"]) == (0, [{"cell": 0, "attack": 4}])
     assert "use Red, Blue" in refusal("review", "waste", "--seat", "Green", "--json")
@@ -28,7 +28,7 @@ def test_it_reviews_the_persons_seat_or_the_one_that_is_named(database):
 
 def test_it_says_why_a_game_has_no_review(database, monkeypatch):
     mission = map_setup(*FRONT, rules="swarm").settings["map"] | {"rules": "swarm", "ticks": 9}
-    monkeypatch.setattr(review, "MOST_CELL_TICKS", 39)
+    monkeypatch.setattr(chance, "MOST_CELL_TICKS", 39)
     for why, setup in {
         "has the standard rules": against(rated=False, rules="standard"),
         "only swarm games": Setup.for_person("zombies", 1, {}),

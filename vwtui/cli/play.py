@@ -88,10 +88,10 @@ def replay(name: str, html: Path | None, every: int | None, prints: bool) -> Non
         if shared != recording:
             tell("The bots' prints and errors are left out; --prints adds them.")
     else:
-        from vwtui.ui.screens.replay import watch_replay
+        from vwtui.ui.screens.replay import show_replay
 
-        Replay(recording)  # damage is reported before the app takes the terminal
-        run_app(lambda app: watch_replay(app, save.name, playing=True))
+        start = Replay(recording)
+        run_app(lambda app: show_replay(app, save, start, playing=True))
 
 
 def _write_page(name: str, start: Replay, file: Path, every: int | None) -> None:

@@ -10,7 +10,7 @@ from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.game import Friends, Json, Ladder, Missions, Portrait, Rules
 from vwtui.games.virus import setup
-from vwtui.games.virus.analysis.review import why_no_review
+from vwtui.games.virus.analysis.chance import why_no_review
 from vwtui.games.virus.bots import BOTS, LEVEL_OF, opponents
 from vwtui.games.virus.bots.instant.casual import LEVELS
 from vwtui.games.virus.bots.levels.styles import STYLES

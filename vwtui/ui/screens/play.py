@@ -81,9 +81,10 @@ async def how_it_counted(app: VwtuiApp, live: LiveGame) -> Counted:
     from vwtui.store.records import against_first_try, day_of, result_of_save
 
     try:
-        records, result = await app.in_store(result_of_save, name := await live.save())
+        name = await live.save()
         if compared := await app.in_store(against_first_try, name, live.setup, live.game):
             return Counted(f"Practice. {compared}")
+        records, result = await app.in_store(result_of_save, name)
     except UserError:
         return Counted()
     if result is None:

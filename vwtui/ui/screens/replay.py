@@ -300,14 +300,21 @@ class ReplayScreen(GameScreen):
         self.run_flow(self.app.go("resume:take_over", self.info, self.replay))
 
 
-async def watch_replay(
-    app: VwtuiApp, name: str, tick: int | None = None, *, playing: bool = False
-) -> None:
-    """Rewinds the save to `tick`. With none it opens the review, or else plays from the start."""
+async def watch_replay(app: VwtuiApp, name: str, tick: int | None = None) -> None:
+    """Rewinds the save to `tick`, or with none shows the whole game."""
     save, recording = await app.in_store(read_recording, name)
-    replay, setup = Replay(recording), recording.setup
-    replay.seek(tick or 0)
-    if tick is None and not await app.in_store(why_no_review, save, recording):
-        await app.go(f"{setup.game}.review:ReviewScreen", save, replay, setup.person or 0, playing)
+    replay = Replay(recording)
+    if tick is None:
+        await show_replay(app, save, replay)
     else:
-        await app.push_screen(ReplayScreen(save, replay, paused=tick is not None))
+        replay.seek(tick)
+        await app.push_screen(ReplayScreen(save, replay, paused=True))
+
+
+async def show_replay(app: VwtuiApp, save: SaveInfo, replay: Replay, playing: bool = False) -> None:
+    """A game that has a review waits at it, unless `playing`. Any other plays from the start."""
+    setup = replay.setup
+    if await app.in_store(why_no_review, save, replay.recording):
+        await app.push_screen(ReplayScreen(save, replay, paused=False))
+    else:
+        await app.go(f"{setup.game}.review:ReviewScreen", save, replay, setup.person or 0, playing)

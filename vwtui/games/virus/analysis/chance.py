@@ -14,6 +14,20 @@ CROWDED = 0.65
 """What a lead is worth while more than two teams are in the game, since all may turn on it."""
 COMEBACK = 1 / 40
 """Times the square of the ticks left, it is about the most points that a side can make up."""
+MOST_CELLS, MOST_CELL_TICKS = 200, 100_000
+"""The largest game whose every tick is judged."""
+
+
+def why_no_review(battle: Battle) -> str | None:
+    """Takes the game as it was last saved."""
+    if not battle.rule_set.travels:
+        return f"only swarm games are reviewed, and this has the {battle.rule_set.name} rules"
+    if battle.objective:
+        return "a mission is not reviewed, since the chance of winning knows nothing of its goal"
+    if (cells := len(battle.core.cells)) > MOST_CELLS or cells * battle.tick > MOST_CELL_TICKS:
+        limits = f"{MOST_CELLS} cells, and {MOST_CELL_TICKS:,} cells times ticks"
+        return f"the game is too large to review: the limits are {limits}"
+    return None
 
 
 def assets(battle: Battle) -> dict[int, list[float]]:

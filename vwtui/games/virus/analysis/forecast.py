@@ -90,6 +90,15 @@ class Rehearsal(Battle):
         if self.stats.events:  # a cell that has changed hands may end the game
             self._update_standing()
 
+    def give_allowed(self, seat: int, orders: Iterable[Order]) -> list[Order]:
+        """Carries out those orders that the battle would not refuse, and returns them."""
+        given = []
+        for order in orders:
+            if not self.refusal(self.seats[seat], order):
+                self.give(order)
+                given.append(order)
+        return given
+
     def turn_orders(self) -> list[tuple[int, ...]]:
         """The orders of turns that could each end the next tick differently.
 
@@ -130,9 +139,7 @@ class Rehearsal(Battle):
 def after(battle: Battle, seat: int = 0, orders: Iterable[Order] = ()) -> Rehearsal:
     """A whole copy to play on from, in which the seat has given those orders that it can."""
     copy = Rehearsal(battle, range(len(battle.core.cells)))
-    for order in orders:
-        if not copy.refusal(battle.seats[seat], order):
-            copy.give(order)
+    copy.give_allowed(seat, orders)
     return copy
 
 

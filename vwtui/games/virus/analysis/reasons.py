@@ -1,6 +1,7 @@
 """Why a command was a mistake, or a game was lost. Each sentence is read off what happened."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from vwtui.games.virus.analysis.forecast import Forecast, after
@@ -9,7 +10,7 @@ from vwtui.games.virus.bots.levels.weights import Command
 from vwtui.games.virus.core import MOOD_COST, NEUTRAL
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Attack, Order, SetMood
-from vwtui.games.virus.rules.view import CellView, View
+from vwtui.games.virus.rules.view import CellView, View, is_full
 from vwtui.text import counted, sentence
 
 AFTERMATH = 12
@@ -48,7 +49,7 @@ class Case:
     def reason_for(self, better: Command | None) -> Reason | None:
         """Why `better`, or with None waiting, should have taken the questioned command's place."""
         orders = better.orders if better else []
-        bared, wasted = self._bared(orders), self._wasted()
+        bared, wasted = self._bared(orders), self._wasted
         if better and (ignored := self._ignored(orders)):
             return ignored
         if bared:
@@ -65,6 +66,10 @@ class Case:
                 how = "it was wiped out" if colour == NEUTRAL else f"{colour} took it"
                 return f"{how} {counted(ticks, 'tick')} later" if ticks else None
         return None
+
+    def _was_to_be_ours(self, cell: int) -> bool:
+        """Whether the forecast, with the orders that were played, ever gave the seat the cell."""
+        return any(state.colour == self.you for state in self._forecast.states[cell])
 
     def _ignored(self, orders: list[Order]) -> Reason | None:
         cell = aim_of(orders[0])
@@ -89,6 +94,7 @@ class Case:
                 return Reason(f"{cause} left {self._name(cell)} {state}, and {fall}.", cell, "loss")
         return None
 
+    @cached_property
     def _wasted(self) -> Reason | None:
         if not self._questioned or not isinstance(send := self._questioned[0], Attack):
             return None
@@ -101,13 +107,12 @@ class Case:
         if not 0 < ticks < len(owners) or self.you in owners:
             return None
         army = sum(swarm.viruses for swarm in sent)
-        is_foreseen = all(state.colour != self.you for state in self._forecast.states[cell])
         if (taker := owners[ticks]) not in (owners[0], NEUTRAL):
             text = f"{taker} took {self._name(cell)}, and held it against those {army}."
         else:
             lacking = self._story[ticks].cells[cell].strength + 1
             text = f"Those {army} did not take {self._name(cell)}: it needed {lacking} more."
-        return Reason(text, cell, "warned" if is_foreseen else "loss")
+        return Reason(text, cell, "loss" if self._was_to_be_ours(cell) else "warned")
 
     def _missed(self, better: Command) -> Reason | None:
         number = aim_of(better.orders[0])
@@ -115,9 +120,7 @@ class Case:
         if better.kind in ("attack", "expand"):
             future = Forecast(after(self.battle, self.seat, self._kept + better.orders))
             taken = [state.ticks for state in future.changes(number) if state.colour == self.you]
-            if not taken or any(
-                state.colour == self.you for state in self._forecast.states[number]
-            ):
+            if not taken or self._was_to_be_ours(number):
                 return None
             soon = counted(taken[0], "tick")
             text = f"You had enough to take {name} in {soon}, unless help reached it."
@@ -153,7 +156,7 @@ def habits_behind(turns: Sequence[Turn], seat: int) -> str:
     if idle > max(2, len(turns) / 3):
         habits.append(f"you let {idle} ticks pass with a neutral cell there to take")
     for is_so, habit in (
-        (lambda cell: cell.viruses >= (cell.capacity or 0), "were full, and so not breeding,"),
+        (is_full, "were full, and so not breeding,"),
         (lambda cell: cell.mood == "Happy", "were still Happy, which breeds least,"),
     ):
         if (own := share(seat, is_so)) > share(rival, is_so) + MARKED_DIFFERENCE:

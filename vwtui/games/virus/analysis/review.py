@@ -19,12 +19,10 @@ from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.bots.levels import SKILLS, commands
 from vwtui.games.virus.bots.levels.survey import Survey, noticed
 from vwtui.games.virus.bots.levels.weights import FITTED, Command
-from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Attack, Order, Resign, encode_order
 from vwtui.rng import Rng, derive_seed
 
 MOST_MOMENTS = 3
-MOST_CELLS, MOST_CELL_TICKS = 200, 100_000
 OPEN = 0.04
 """No command is questioned while the chance is nearer than this to 0 or 1."""
 LOOKED_AT = 3
@@ -93,18 +91,6 @@ class Slide(NamedTuple):
     text: str
 
 
-def why_no_review(battle: Battle) -> str | None:
-    """Takes the game as it was last saved."""
-    if not battle.rule_set.travels:
-        return f"only swarm games are reviewed, and this has the {battle.rule_set.name} rules"
-    if battle.objective:
-        return "a mission is not reviewed, since the chance of winning knows nothing of its goal"
-    if (cells := len(battle.core.cells)) > MOST_CELLS or cells * battle.tick > MOST_CELL_TICKS:
-        limits = f"{MOST_CELLS} cells, and {MOST_CELL_TICKS:,} cells times ticks"
-        return f"the game is too large to review: the limits are {limits}"
-    return None
-
-
 class Review:
     def __init__(self, turns: Iterable[tuple[Any, Sequence[Sequence[Any]]]], seat: int) -> None:
         """`turns` is the game as each tick began, with each seat's orders, and then as it ended."""
@@ -170,7 +156,7 @@ class Review:
         battle, seat = self._battles[place], self.seat
         if not OPEN < self.chances[place] < 1 - OPEN or not battle.holdings[seat].cells:
             return
-        given = _accepted(battle, seat, self._turns[place].orders[seat])
+        given = (as_given := after(battle)).give_allowed(seat, self._turns[place].orders[seat])
 
         def chance_after(orders: list[Order]) -> float:
             return chance_of(after(battle, seat, orders), seat)
@@ -179,7 +165,7 @@ class Review:
             return [order for order in given if order not in command]
 
         played = max(_grouped(given), key=lambda each: chance_after(without(each)), default=[])
-        kept, as_played = without(played), chance_after(given)
+        kept, as_played = without(played), chance_of(as_given, seat)
         view, skill = after(battle, seat, kept).view(seat), SKILLS[max(SKILLS)]
         survey = Survey(noticed(view, skill, set(), Rng(place)), view, skill, set())
         options = sorted(commands(survey), key=_rating, reverse=True)
@@ -217,15 +203,6 @@ class Review:
 
 def _rating(command: Command) -> float:
     return command.rating(FITTED)
-
-
-def _accepted(battle: Battle, seat: int, orders: Sequence[Order]) -> list[Order]:
-    copy, accepted = after(battle), []
-    for order in orders:
-        if not copy.refusal(battle.seats[seat], order):
-            copy.give(order)
-            accepted.append(order)
-    return accepted
 
 
 def _grouped(orders: Sequence[Order]) -> list[list[Order]]:
