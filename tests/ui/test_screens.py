@@ -31,8 +31,8 @@ from vwtui.store.database import Database
 from vwtui.store.saves import list_saves, open_save
 from vwtui.store.writer import SaveWriter
 from vwtui.text import printable
-from vwtui.ui.app import CRASHED
 from vwtui.ui.resume import resume
+from vwtui.ui.running import CRASHED
 from vwtui.ui.screens.replay import ReplayScreen, Timeline, watch_replay
 from vwtui.ui.screens.saves import SavesScreen
 

@@ -33,7 +33,8 @@ def require_terminal(as_json: bool = False) -> None:
 def run_app(opening: "Flow | None" = None, as_json: bool = False) -> None:
     """Returns when the player quits; exits if a signal or a crash ended the app."""
     require_terminal(as_json)
-    from vwtui.ui.app import VwtuiApp, run_safely
+    from vwtui.ui.app import VwtuiApp
+    from vwtui.ui.running import run_safely
 
     app = VwtuiApp(database_path(), opening, EVERYTHING)
     code = run_safely(app)

@@ -9,7 +9,8 @@ from vwtui.errors import UserError
 from vwtui.net.invitation import Invitation
 from vwtui.net.web import INVITATION_VARIABLE, SAYS_WHY
 from vwtui.net.web.fence import raise_fence
-from vwtui.ui.app import VwtuiApp, run_safely
+from vwtui.ui.app import VwtuiApp
+from vwtui.ui.running import run_safely
 
 
 def visit(invitation: Invitation | None) -> int:

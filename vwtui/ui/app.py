@@ -1,9 +1,7 @@
-"""The app: what outlives a screen, and running it so that any ending saves the game."""
+"""The app: what outlives a screen."""
 
 import asyncio
 import os
-import signal
-import threading
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -39,8 +37,6 @@ if TYPE_CHECKING:
 
 LEAST_WIDTH, LEAST_HEIGHT = 72, 22
 MOST_PROBLEMS_TOLD = 4
-GRACE_SECONDS = 3
-CRASHED = 1
 MENU = "screens.menu:MenuScreen"
 
 Arguments = ParamSpec("Arguments")
@@ -301,60 +297,3 @@ class VwtuiApp(App[None]):
             elif not covers and screen.is_attached:
                 size = f"{LEAST_WIDTH}x{LEAST_HEIGHT}"
                 screen.mount(TooSmall(f"The window is too small.\nMake it at least {size}."))
-
-
-def run_safely(app: VwtuiApp) -> int:
-    """Returns the exit code. Raises `UserError` if the last save failed."""
-    caught: list[int] = []
-    failures: list[UserError] = []
-    crashes: list[threading.ExceptHookArgs] = []
-
-    def close_game() -> None:
-        try:
-            if app.live:
-                app.live.close()
-        except UserError as error:
-            failures.append(UserError(f"the game was not saved: {error}"))
-
-    def stop(code: int) -> None:
-        # Save first: once the terminal is gone, Textual's writer can block for ever.
-        caught.append(code)
-        close_game()
-        last_resort = threading.Timer(GRACE_SECONDS, os._exit, caught[:1])
-        last_resort.daemon = True
-        last_resort.start()
-        app.exit(return_code=code)
-
-    async def run() -> None:
-        loop = asyncio.get_running_loop()
-
-        def stop_on_crash(crash: threading.ExceptHookArgs) -> None:
-            crashes.append(crash)
-            with suppress(RuntimeError):  # the loop has just closed
-                loop.call_soon_threadsafe(stop, CRASHED)
-
-        threading.excepthook = stop_on_crash
-        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
-            with suppress(AttributeError, NotImplementedError):  # Windows
-                number = getattr(signal, name)
-                loop.add_signal_handler(number, stop, 128 + number)
-        try:
-            await app.run_async()
-        finally:
-            close_game()  # inside the loop, whose end waits for the thread that waits for a bot
-            if app.party:
-                await asyncio.wait([app.party], timeout=GRACE_SECONDS - 1)
-
-    report_crash = threading.excepthook
-    try:
-        asyncio.run(run())
-    finally:
-        threading.excepthook = report_crash
-    if crashes:
-        report_crash(crashes[0])
-    if failures:
-        raise failures[0]
-    if caught:
-        return caught[0]
-    # Textual sets no code when it panics.
-    return CRASHED if crashes or app.return_code is None else app.return_code
