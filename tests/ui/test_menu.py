@@ -1,9 +1,9 @@
 from tests.ui.driver import choose, make_app, screen_text, until
-from vwtui.ui.app import LEAST_HEIGHT, LEAST_WIDTH
+from vwtui.ui.shape import LEAST_WIDE
 
 
 async def test_both_pages_fit_the_least_window_and_escape_comes_back_to_more(released_database):
-    async with make_app().run_test(size=(LEAST_WIDTH, LEAST_HEIGHT)) as pilot:
+    async with make_app().run_test(size=LEAST_WIDE) as pilot:
         await until(pilot, "Continue")
         menu = pilot.app.screen.query_one("OptionList")
         assert menu.highlighted_option.id == "continue"

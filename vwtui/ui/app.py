@@ -16,7 +16,7 @@ from textual.binding import Binding
 from textual.driver import Driver
 from textual.reactive import var
 from textual.screen import Screen
-from textual.widgets import Input, Static
+from textual.widgets import Input
 from textual.worker import Worker
 
 from vwtui.errors import UserError
@@ -28,6 +28,8 @@ from vwtui.ui.keys.keyboard import Keyboard
 from vwtui.ui.keys.keymap import INTERRUPT, read_keymap
 from vwtui.ui.keys.names import spell
 from vwtui.ui.screens.guard import GuardedScreen
+from vwtui.ui.shape import Shape
+from vwtui.ui.swipe import Swipes
 from vwtui.ui.themes import COLOUR_BLIND, THEMES
 
 if TYPE_CHECKING:
@@ -35,7 +37,6 @@ if TYPE_CHECKING:
     from vwtui.match.runner import Fault
     from vwtui.store.database import Database
 
-LEAST_WIDTH, LEAST_HEIGHT = 72, 22
 MOST_PROBLEMS_TOLD = 4
 MENU = "screens.menu:MenuScreen"
 
@@ -44,17 +45,15 @@ Result = TypeVar("Result")
 Flow = Callable[["VwtuiApp"], Awaitable[object]]
 
 
-class TooSmall(Static):
-    """Covers a screen until the window has room for it."""
-
-
 class VwtuiApp(App[None]):
     TITLE = "vwtui"
     CSS_PATH = "app.tcss"
     ALLOW_SELECT = False  # a drag is an order, not a selection of text
     BINDINGS = bindings("app")
 
+    shape = var(Shape())
     too_small = var(False)
+    """Whether the screen on top is covered, for lack of room."""
     is_unseen = var(False)
     """Whether a visitor's tab has gone. They may be back in a moment."""
 
@@ -79,7 +78,7 @@ class VwtuiApp(App[None]):
         self._opening = opening
         self.unsaved_warning: Screen[Any] | None = None
         """The dialog that last asked whether to leave a game that could not be saved."""
-        self._keyboard = Keyboard(self)
+        self._keyboard, self._swipes = Keyboard(self), Swipes()
         others = list(self.available_themes)
         for theme in THEMES:
             self.register_theme(theme)
@@ -174,6 +173,7 @@ class VwtuiApp(App[None]):
 
     def on_mount(self) -> None:
         self.screen_change_signal.subscribe(self, lambda _: self._cover_if_small())
+        self.screen_change_signal.subscribe(self, lambda _: self.on_descendant_focus())
         self.watch(self, "theme", self._keep_theme, init=False)
         self._apply_keymap()
         if problems := self.settings_problems:
@@ -270,6 +270,8 @@ class VwtuiApp(App[None]):
                 event = self._keyboard.understand(event)
             if self._is_stray(event):
                 return
+            if isinstance(event, events.MouseEvent) and self._swipes.takes(event, self.screen):
+                return
         elif isinstance(event, events.Paste) and isinstance(self.focused, Input):
             event.text = " ".join(filter(None, event.text.splitlines()))  # it takes only one line
         await super().on_event(event)
@@ -284,16 +286,39 @@ class VwtuiApp(App[None]):
             return True
         return isinstance(self.screen, GuardedScreen) and self.screen.stops(event)
 
+    def on_descendant_focus(self) -> None:
+        if self.shape.by_touch:
+            from vwtui.ui.browser import offer_keyboard
+
+            offer_keyboard(self, isinstance(self.focused, Input))
+
+    def on_click(self, event: events.Click) -> None:
+        if isinstance(event.widget, Input):  # it may have had the focus, with the keyboard put away
+            self.on_descendant_focus()
+
     def on_resize(self, event: events.Resize) -> None:
-        self.too_small = event.size.width < LEAST_WIDTH or event.size.height < LEAST_HEIGHT
+        self.shape = self.shape._replace(size=event.size)
+
+    def watch_shape(self, old: Shape, new: Shape) -> None:
+        if (old.is_narrow, old.by_touch) != (new.is_narrow, new.by_touch):
+            self.stylesheet.read(Path(__file__).with_name("phone.tcss"))  # few windows need it
+            self.set_class(new.is_narrow, "-narrow", update=False)
+            self.set_class(new.by_touch, "-touch", update=False)
+            super().refresh_css(animate=False)
         self._cover_if_small()
 
     def _cover_if_small(self) -> None:
         screen: Screen[Any]
         for screen in self.screen_stack:
-            covers = screen.query_children(TooSmall)
-            if not self.too_small:
+            why = self.shape.objection(
+                wide_only=screen.has_class("-wide-only"), crowded=screen.has_class("-crowded")
+            )
+            if screen is self.screen:
+                self.too_small = why is not None
+            covers = screen.query_children("TooSmall")
+            if [cover.name for cover in covers] != [why] * bool(why) and screen.is_attached:
                 covers.remove()
-            elif not covers and screen.is_attached:
-                size = f"{LEAST_WIDTH}x{LEAST_HEIGHT}"
-                screen.mount(TooSmall(f"The window is too small.\nMake it at least {size}."))
+                if why:
+                    from vwtui.ui.screens.too_small import TooSmall
+
+                    screen.mount(TooSmall(name=why))

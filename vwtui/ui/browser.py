@@ -16,6 +16,12 @@ def ask_for_upload(app: App[Any], prompt: str) -> None:
         page.write_meta({"type": "page", "upload": prompt})
 
 
+def offer_keyboard(app: App[Any], is_wanted: bool) -> None:
+    """Have a phone raise its keyboard, or put it away."""
+    if page := BrowserDriver.of(app):
+        page.write_meta({"type": "page", "typing": is_wanted})
+
+
 def copy(app: App[Any], text: str) -> None:
     """Copy text. A page itself says whether that worked, but a terminal never answers."""
     if page := BrowserDriver.of(app):

@@ -167,6 +167,7 @@ class ArenaScreen(AppScreen):
     CSS_PATH: ClassVar[CSSPathType] = [FORMS_CSS, "arena.tcss"]
     AUTO_FOCUS = "#field-game Chooser"
     BINDINGS = bindings("arena")
+    DEFAULT_CLASSES = "-wide-only -crowded"
 
     def __init__(self) -> None:
         super().__init__()

@@ -109,6 +109,7 @@ class TournamentScreen(AppScreen):
     """Shows all three tables if they fit, and otherwise one at a time."""
 
     CSS_PATH = "arena.tcss"
+    DEFAULT_CLASSES = "-wide-only -crowded"
     AUTO_FOCUS = "#standings"
     BINDINGS = bindings("tournament")
 

@@ -121,6 +121,7 @@ class LobbyScreen(AppScreen):
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.hear(None))
+        self.watch(self.app, "shape", lambda: self.hear(None), init=False)
         if self._map:
             self._map.show(self.guest.game)
         if self._asks_name and self.guest.seat is not None and not self.app.settings.name:
@@ -141,7 +142,11 @@ class LobbyScreen(AppScreen):
         for number, side in enumerate(guest.game.seats):
             status = Content.styled(*_STATUSES[guest.state.seats[number].status])
             heading = Content.styled(f"● {side:<8}", style_of(side, self.app)) + status
-            lines += [heading, Content(f"  {self.party.name_of(number)}"), Content()]
+            name = Content(f"  {self.party.name_of(number)}")
+            is_narrow = self.app.shape.is_narrow
+            lines += (
+                [heading.truncate(25, pad=True) + name] if is_narrow else [heading, name, Content()]
+            )
         nobody = replace(guest.setup, entrants=())  # the seats above say who plays
         about = [self._map.describe(nobody, guest.game)] if self._map else []
         if guest.state.last_game:

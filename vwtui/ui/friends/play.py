@@ -91,7 +91,10 @@ class FriendsScreen(PlayerScreen):
         words = self._notice()
         notice = Content.styled(f" {words} ", "bold reverse $warning") if words else Content()
         room = max(0, self.app.size.width - 2 - notice.cell_length)
-        self._row.show(names.truncate(room, ellipsis=True, pad=True) + notice)
+        if self.app.shape.is_narrow:
+            self._row.show(names, notice)
+        else:
+            self._row.show(names.truncate(room, ellipsis=True, pad=True) + notice)
 
     def _notice(self) -> str | None:
         state, seat = self._state, self.board.seat

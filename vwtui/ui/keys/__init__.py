@@ -12,6 +12,7 @@ from textual.binding import Binding, BindingType
 
 from vwtui.ui.internals import running_app
 from vwtui.ui.keys.names import spell
+from vwtui.ui.shape import shape
 
 Keymap = Mapping[str, tuple[str, ...]]
 """The keys that differ from the usual ones, by id."""
@@ -24,9 +25,13 @@ _ROWS = {
     if isinstance(row, dict)
 }
 NEW_ACTIONS = {binding_id for binding_id, row in _ROWS.items() if row.pop("new", False)}
+BUTTONS = {binding_id: row.pop("button") for binding_id, row in _ROWS.items() if "button" in row}
+BEHIND_MORE = {binding_id for binding_id, row in _ROWS.items() if row.pop("more", False)}
 ACTIONS = {binding_id: Binding(id=binding_id, **row) for binding_id, row in _ROWS.items()}
 
 _PLACEHOLDER = re.compile(r"\{([a-z_]+\.\w+\*?(?: [a-z_]+\.\w+)*)(?::([^{}]+))?\}")
+_OTHER_WAY = re.compile(r" \(Keys:[^()]*\)|,? or (?:press )?\{([a-z_]+\.\w+)\}")
+_FOR_FINGERS = {"click": "tap", "Click": "Tap", "point at": "hold", "Point at": "Hold"}
 _DIRECTIONS = ("left", "right", "up", "down")
 
 
@@ -66,7 +71,19 @@ def key_of(binding_id: str) -> str:
     return spell(keys_of(binding_id)[0])
 
 
-def with_keys(text: str, mark: Callable[[str], str] = str) -> str:
+def with_keys(text: str, by_touch: str | None = None) -> str:
+    """Fill in the keys. Under a finger it names the buttons instead, or says `by_touch`."""
+    if not shape().by_touch:
+        return with_marked_keys(text, str)
+    text = _OTHER_WAY.sub(lambda way: way[0] * (way[1] in BUTTONS), by_touch or text)
+    text = re.sub(rf"\b(?:{'|'.join(_FOR_FINGERS)})\b", lambda verb: _FOR_FINGERS[verb[0]], text)
+    text = _PLACEHOLDER.sub(
+        lambda key: f"[{BUTTONS[key[1]]}]" if key[1] in BUTTONS else key[0], text
+    )
+    return with_marked_keys(text.replace("([", "[").replace("])", "]"), str)
+
+
+def with_marked_keys(text: str, mark: Callable[[str], str]) -> str:
     """Fill in each `{game.pause}`, and pass the key through `mark`. Other braces stay.
 
     `{map.zoom_in map.zoom_out}`, `{map.zoom_*}` and `{map.arrows}` list several keys. In

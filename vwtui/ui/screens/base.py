@@ -5,13 +5,17 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from textual import getters
-from textual.binding import ActiveBinding, Binding
+from textual.app import ComposeResult
+from textual.binding import ActiveBinding
 from textual.screen import Screen
 from textual.widgets import Footer
 from textual.worker import Worker
 
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys.names import NO_KEY
+from vwtui.ui.shape import shape
+
+KEYS_IN_A_NARROW_ROW = 4
 
 Arguments = ParamSpec("Arguments")
 ScreenT = TypeVar("ScreenT", bound="AppScreen")
@@ -67,7 +71,19 @@ class KeyBar(Footer):
 
     def __init__(self) -> None:
         super().__init__(compact=True, show_command_palette=False)
-        self._keys: list[tuple[Binding, str, bool]] = []
+        self._shown: object = None
+
+    def on_mount(self) -> None:
+        self.watch(self.app, "shape", lambda: self.screen.refresh_bindings(), init=False)
+
+    def compose(self) -> ComposeResult:
+        if shape().by_touch:
+            from vwtui.ui.widgets.touch_bar import TouchBar
+
+            yield TouchBar()
+        else:
+            yield from super().compose()
+            self.styles.grid_size_columns = KEYS_IN_A_NARROW_ROW
 
     async def recompose(self) -> None:
         if not self.is_attached:
@@ -75,8 +91,8 @@ class KeyBar(Footer):
         keys = [
             (binding, self.app.get_key_display(binding), enabled)
             for _, binding, enabled, _ in self.screen.active_bindings.values()
-            if binding.show
+            if binding.show or shape().by_touch
         ]
-        if keys != self._keys:
-            self._keys = keys
+        if keys != self._shown:
+            self._shown = keys
             await super().recompose()

@@ -15,6 +15,7 @@ from vwtui.store.names import NameInUse
 from vwtui.text import printable, printable_lines, sentence
 from vwtui.ui.keys import bindings, key_of
 from vwtui.ui.screens.guard import GuardedScreen
+from vwtui.ui.shape import shape
 
 Answer = TypeVar("Answer")
 FORMS_CSS = Path(__file__).parents[1] / "widgets" / "forms.tcss"
@@ -67,8 +68,10 @@ class Confirm(Dialog[bool]):
 
     def compose_body(self) -> ComposeResult:
         yield VerticalScroll(Static(Content(printable_lines(self._question))), classes="text")
-        yes, no = key_of("dialog.yes"), key_of("dialog.no")
-        yield buttons(yes=f"{self._yes} ({yes})", no=f"{self._no} ({no})")
+        yes, no = (
+            f" ({key_of(key)})" * (not shape().by_touch) for key in ("dialog.yes", "dialog.no")
+        )
+        yield buttons(yes=self._yes + yes, no=self._no + no)
 
     def action_reply(self, yes: bool) -> None:
         self.answer(yes)
@@ -173,7 +176,13 @@ class Choose(Dialog[int]):
         self._choices = choices
 
     def compose_body(self) -> ComposeResult:
-        yield OptionList(*(Content(printable(choice)) for choice in self._choices), compact=True)
+        gap = "\n " * (shape().target_rows - 1)
+        yield OptionList(*(Content(printable(each) + gap) for each in self._choices), compact=True)
+        if shape().by_touch:
+            yield buttons(cancel="Cancel")
+
+    def on_button_pressed(self) -> None:
+        self.answer(None)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.answer(event.option_index)

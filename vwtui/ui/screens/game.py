@@ -31,7 +31,7 @@ class GameScreen(AppScreen):
     """
 
     AUTO_FOCUS = "MapView"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-usual"), (120, "-wide")]  # noqa: RUF012
     BINDINGS = bindings("game")
 
     def __init__(self, board: Board[Any], clock: Pace, timekeeper: Clock | Player) -> None:
@@ -41,6 +41,7 @@ class GameScreen(AppScreen):
         self.timekeeper = timekeeper
         self._status = Readout(id="status")
         self._hint = Readout(id="hint")
+        self.set_class(not board.FITS_NARROW, "-wide-only")
 
     def caption(self) -> Content:
         """The right end of the status line."""
@@ -97,6 +98,11 @@ class GameScreen(AppScreen):
         else:
             state = " ▶ ", "bold reverse $success"
         left = Content.assemble(state, (f" Tick {game.tick} ", "bold"), f"{clock.speed:g}×  ")
+        if self.app.shape.is_narrow:
+            right = self.caption().truncate(max(0, width - left.cell_length - 2), ellipsis=True)
+            first = left.truncate(width - right.cell_length - 1, pad=True) + right
+            self._status.show(first, Content(" ") + self.standing(width - 2))
+            return
         right = self.caption().truncate(min(CAPTION_WIDTH, width // 7), ellipsis=True)
         room = max(0, width - left.cell_length - right.cell_length - 2)
         middle = self.standing(room).truncate(room, pad=True)

@@ -9,8 +9,9 @@ from textual.containers import VerticalScroll
 from textual.widgets import Markdown, Tab, Tabs
 
 from vwtui.games import TITLES
-from vwtui.ui.keys import bindings, with_keys
+from vwtui.ui.keys import bindings, with_marked_keys
 from vwtui.ui.screens.base import AppScreen, KeyBar
+from vwtui.ui.shape import shape
 
 _UI = Path(__file__).parents[1]
 _SHARED = "screens"
@@ -18,10 +19,11 @@ _SHARED = "screens"
 
 def _page(name: str) -> str:
     """A game's `help.md`. If there is a `help.py` beside it, that fills in its numbers."""
-    text = (_UI / name.replace("-", "/") / "help.md").read_text(encoding="utf-8")
+    file = "touch.md" if name == _SHARED and shape().by_touch else "help.md"
+    text = (_UI / name.replace("-", "/") / file).read_text(encoding="utf-8")
     if name in TITLES and (_UI / name / "help.py").exists():
         text = import_module(f"vwtui.ui.{name}.help").fill_in(text)
-    return "\n".join(with_keys(line, partial(_as_code, line)) for line in text.split("\n"))
+    return "\n".join(with_marked_keys(line, partial(_as_code, line)) for line in text.split("\n"))
 
 
 def _as_code(line: str, key: str) -> str:
@@ -64,7 +66,8 @@ class HelpScreen(AppScreen):
     def __init__(self, game: str | None = None, extra: dict[str, str] | None = None) -> None:
         """`extra` has the titles of more pages. A hyphen in a page's name leads into a folder."""
         super().__init__()
-        pages = {**(extra or {}), **TITLES, _SHARED: "Keys in every game"}
+        keys = "Keys" if shape().is_narrow else "Keys in every game"
+        pages = {**(extra or {}), **TITLES, _SHARED: "Touch" if shape().by_touch else keys}
         self._tabs = PageTabs(*(Tab(title, id=page) for page, title in pages.items()), active=game)
 
     def compose(self) -> ComposeResult:

@@ -1,6 +1,7 @@
 """The first screen. It draws before the store or any game has been imported."""
 
 import asyncio
+from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,6 +18,7 @@ from vwtui.games import HEADLINE, TITLES
 from vwtui.text import printable
 from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import AppScreen, KeyBar
+from vwtui.ui.shape import shape
 from vwtui.ui.themes import text_on
 from vwtui.ui.widgets.canvas import Canvas, CanvasView
 from vwtui.ui.widgets.discs import disc, draw_disc
@@ -33,6 +35,7 @@ TITLE = (
 MOTTO = "grow, spread, take every cell"
 # Column and row from the centre, radius, face. The other team's cells mirror these.
 CELLS = ((-28, -1, 5.5, ">_<"), (-35, 3, 3.0, "o_o"), (-45, -3, 4.5, "-_-"), (-52, 3, 3.5, "^_^"))
+TALL_CELLS = ((-9, 6, 5.5, ">_<"), (-19, 5, 3.0, "o_o"), (2, 8, 3.5, "^_^"), (-17, 10, 4.5, "-_-"))
 
 
 class Banner(CanvasView):
@@ -40,10 +43,13 @@ class Banner(CanvasView):
 
     def paint(self, canvas: Canvas) -> None:
         palette, middle, level = canvas.palette, canvas.width // 2, canvas.height // 2
+        places: Sequence[tuple[int, int, float, str]] = CELLS
+        if shape().is_narrow:
+            places = TALL_CELLS if level > 12 else TALL_CELLS[:2] * (level > 8)
         for side, colour in ((1, palette.teams[0]), (-1, palette.teams[1])):
             cells = [
                 (middle + side * across, level + side * down, radius, face)
-                for across, down, radius, face in CELLS
+                for across, down, radius, face in places
                 if abs(across) + radius < middle
             ]
             for column, row, _, _ in cells[1:]:
@@ -66,7 +72,10 @@ class Entry(NamedTuple):
 
     @property
     def prompt(self) -> Content:
-        return Content.assemble((f" {self.label:<15}", "bold"), printable(self.detail))
+        window, detail = shape(), printable(self.detail)
+        if window.by_touch or window.is_narrow:
+            return Content.assemble((f" {self.label}\n", "bold"), f"   {detail}")
+        return Content.assemble((f" {self.label:<15}", "bold"), detail)
 
 
 _NEW_GAME = "new_game.form:start_new_game"
@@ -157,6 +166,11 @@ class MenuScreen(AppScreen):
         # Offer Continue as soon as there is a database, so that the list does not jump later.
         self._continue = _CONTINUE if self._has_database() else None
         self._list_entries()
+        self.watch(self.app, "shape", self._list_again, init=False)
+
+    def _list_again(self) -> None:
+        highlighted = self._choices.highlighted_option
+        self._list_entries(highlighted.id if highlighted else None)
 
     def on_screen_resume(self) -> None:
         self.call_after_refresh(self._look_for_save)
@@ -199,8 +213,7 @@ class MenuScreen(AppScreen):
         if was_offered and self._continue:
             self._choices.replace_option_prompt("continue", self._continue.prompt)
         elif was_offered or self._continue:
-            highlighted = self._choices.highlighted_option
-            self._list_entries(highlighted.id if highlighted else None)
+            self._list_again()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "turn_page" or self._on_second_page

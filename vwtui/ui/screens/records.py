@@ -108,7 +108,10 @@ class RecordsScreen(AppScreen):
         for result in self._listed:
             ended = result.ended.astimezone().strftime(when)
             cells = ended, result.opponent, result.result, self._records.counts_as(result)
-            table.add_row(*(Text(printable(cell), overflow="ellipsis") for cell in cells))
+            table.add_row(
+                *(Text(printable(cell), overflow="ellipsis") for cell in cells),
+                height=self.app.shape.target_rows,
+            )
         table.move_cursor(row=row)
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:

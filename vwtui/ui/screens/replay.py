@@ -173,9 +173,10 @@ class ReplayScreen(GameScreen):
 
     def welcome(self) -> str:
         take_over = ", {replay.take_over} plays on" if self.check_action("take_over", ()) else ""
-        return (
+        return with_keys(
             "Replay: drag the timeline, or jump with {replay.jump_back} and {replay.jump_on}. "
-            f"{{replay.remarks}} shows orders{take_over}."
+            f"{{replay.remarks}} shows orders{take_over}.",
+            f"Replay: drag the timeline{take_over}.",
         )
 
     def on_board_said(self, event: Board.Said) -> None:

@@ -32,6 +32,7 @@ from vwtui.ui.widgets.row_table import RowTable
 from vwtui.writing import FileInTheWay, file_name_for
 
 COLUMNS = {"Game": 10, "Tick": 6, "Result": 14, "Saved": 12}
+NARROW_COLUMNS = {"Tick": 5, "Result": 14}
 # Rows are added as the cursor nears the end, so a thousand saves open as fast as ten.
 PAGE = 100
 
@@ -87,10 +88,11 @@ class SavesScreen(AppScreen):
     def _fill(self, row: int) -> None:
         table = self._table
         table.clear(columns=True)
-        others = sum(width + 2 for width in COLUMNS.values())
+        columns = NARROW_COLUMNS if self.app.shape.is_narrow else COLUMNS
+        others = sum(width + 2 for width in columns.values())
         table.add_column("Name", width=max(10, min(70, self.size.width - others - 4)))
-        for heading, width in COLUMNS.items():
-            table.add_column(heading, width=width)
+        for heading, width in columns.items():
+            table.add_column(heading, width=width, key=heading)
         self._add_rows(row + PAGE)
         table.move_cursor(row=row)
         self._describe()
@@ -108,7 +110,9 @@ class SavesScreen(AppScreen):
                 if entry.origin_name:
                     name.append(printable(f" ↳ {entry.origin_name} @{entry.origin_tick}"), "dim")
             saved = f"{entry.updated.astimezone():%d %b %H:%M}"
-            self._table.add_row(name, *map(_cell, about), _cell(saved))
+            cells = zip(COLUMNS, (*about, saved), strict=True)
+            shown = (_cell(cell) for heading, cell in cells if heading in self._table.columns)
+            self._table.add_row(name, *shown, height=self.app.shape.target_rows)
 
     def _campaign_of(self, save: SaveInfo) -> str | None:
         return self._campaign_names.get(save.attempt.campaign_id) if save.attempt else None

@@ -97,6 +97,8 @@ class SettingsScreen(AppScreen):
         self.app.theme_changed_signal.subscribe(self, lambda _: self._show_choices())
         self._show_choices()
         self._list_keys()
+        if self.app.shape.by_touch:  # the name's field would raise the keyboard
+            self.set_focus(self._fields["theme"].entry)
 
     def _show_choices(self) -> None:
         """Show the current settings, which the command palette can change too."""
@@ -123,8 +125,9 @@ class SettingsScreen(AppScreen):
     def _key_line(self, binding_id: str) -> Content:
         changed = " (changed)" if binding_id in self.app.keymap else ""
         keys = "  ".join(map(spell, keys_of(binding_id)))
+        width = 20 if self.app.shape.is_narrow else 32
         return Content.assemble(
-            f"  {description_of(binding_id):<32} ", (keys, "bold"), (changed, "dim")
+            f"  {description_of(binding_id):<{width}} ", (keys, "bold"), (changed, "dim")
         )
 
     def _show_problems(self) -> None:

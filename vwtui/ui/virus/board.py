@@ -12,12 +12,14 @@ from textual.geometry import Offset
 from vwtui import checks
 from vwtui.game import Json
 from vwtui.games.virus.analysis.hints import ACTIONS, Action, Situation, choose_hint
+from vwtui.games.virus.analysis.words import turned
 from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.stats import Event
 from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.ui.keys import bindings, with_keys
+from vwtui.ui.shape import shape
 from vwtui.ui.virus import scores
 from vwtui.ui.virus.controls import Amount, Controls, Reply
 from vwtui.ui.virus.drawn_orders import DrawnOrder
@@ -33,10 +35,11 @@ from vwtui.ui.virus.panels import (
     notable_events,
 )
 from vwtui.ui.virus.rivals import names_of, styled_rivals
-from vwtui.ui.virus.toolbar import Toolbar, tools_for
+from vwtui.ui.virus.tools import tools_for
 from vwtui.ui.widgets.board import Board, next_in
 from vwtui.ui.widgets.map_view import MapView
 from vwtui.ui.widgets.readout import Panel, Readout
+from vwtui.ui.widgets.toolbar import Toolbar
 
 ACTION_TICKS = 6
 """How long a mission's hints remember the player's last action."""
@@ -124,6 +127,7 @@ class VirusBoard(Board[Battle]):
     }
     """
     BINDINGS = bindings("virus")
+    FITS_NARROW = True
 
     def __init__(self, game: Battle, setup: Setup, player: Player | None) -> None:
         super().__init__(game, setup, player)
@@ -173,10 +177,18 @@ class VirusBoard(Board[Battle]):
         if not field.folded:
             self.inspector.inspect(controls, self.palette)
             self.moods.offer(controls)
-            has_room = field.size.height >= EVENTS_FROM_ROWS or self.seat is None
+            is_narrow = shape().is_narrow
+            has_room = self.seat is None or (
+                field.size.height >= EVENTS_FROM_ROWS and not is_narrow
+            )
             listed = notable_events(self.game) if has_room else []
             self.card.display = (seat := self._introduced) is not None
             self.moods.display, self.events.display = seat is None, seat is None and bool(listed)
+            self.set_class(
+                seat is not None,
+                "-introducing",
+                update=self.has_class("-introducing") != (seat is not None),
+            )
             if seat is not None:
                 colour = colour_of(self.game.seats[seat], self.palette)
                 self.card.show(*self._rivals[seat].introduction(colour))
@@ -184,7 +196,7 @@ class VirusBoard(Board[Battle]):
         panel = {"folded": field.folded, "cramped": field.is_cramped}
         can_undo = self.player is not None and self.player.can_take_back
         tools = tools_for(controls, can_undo=can_undo, has_rival=bool(self._rivals), **panel)
-        self.toolbar.offer(tools, self.palette, self.app.size.width)
+        self.toolbar.offer(tools)
         self.advise(*advice(controls, **panel))
 
     def on_resize(self) -> None:
@@ -205,6 +217,10 @@ class VirusBoard(Board[Battle]):
 
     def summary(self) -> Content:
         return scores.summary(self.game, self._names, self.seat or 0, self.palette)
+
+    def as_shown(self, words: str) -> str:
+        """Words about places on the map, such as "on the left", for the way it is turned."""
+        return turned(words) if self.field.is_turned else words
 
     def pose(self) -> None:
         super().pose()
@@ -359,12 +375,12 @@ class VirusBoard(Board[Battle]):
     def action_point(self, across: int, up: int) -> None:
         controls, camera = self.controls, self.field.camera
         if controls.mode == "move":
-            x, y = controls.aim
-            controls.aim = x + 2 * across / camera.scale_across, y + 2 * up / camera.scale_down
+            x, y = camera.step_of(2 * across, -up)
+            controls.aim = controls.aim[0] + x, controls.aim[1] + y
             camera.reveal(*controls.aim)
             self._answer(Reply())
         else:
-            controls.point_toward(across, up)
+            controls.point_toward(*camera.along_world(across, up))
             self._follow_cursor(Reply())
 
     def action_next_target(self, step: int) -> None:

@@ -365,7 +365,8 @@ class Controls:
         laid = [line for line, refusal in zip(lines, refusals, strict=True) if refusal is None]
         if not laid:
             return refused(str(refusals[0]), None if self.reaches(target) else "out-of-range")
-        words = f"{counted(len(laid), 'supply line')} laid. Right-click a sender to stop it."
+        stop = with_keys("Right-click a sender to stop it.", "To stop it, tap a sender and Cut.")
+        words = f"{counted(len(laid), 'supply line')} laid. {stop}"
         return self._give(words, *laid, action="supply")
 
     def cut_lines(self) -> Reply:
@@ -392,7 +393,7 @@ class Controls:
         self.amount = "all"
         return Reply(words, tone, orders, action)
 
-    def point_toward(self, across: int, up: int) -> None:
+    def point_toward(self, across: float, up: float) -> None:
         if self.pointed is None:
             self.pointed = (self.selected or self.mine or [0])[0]
             if not self.selected:

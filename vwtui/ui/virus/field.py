@@ -9,6 +9,7 @@ from textual.timer import Timer
 from vwtui.games.virus.rules.stats import Event
 from vwtui.games.virus.rules.view import CellView
 from vwtui.live.clock import Pace
+from vwtui.ui.shape import shape
 from vwtui.ui.virus.battle_painter import BattlePainter
 from vwtui.ui.virus.controls import Controls
 from vwtui.ui.virus.motion_painter import BURST_TICKS, MotionPainter, Sends
@@ -26,6 +27,8 @@ FLIGHT_SECONDS = 0.4
 NARROW, NARROW_FRAMES, WIDE_FRAMES = 100, 20, 30
 # Where sends land at once, a crowded map is redrawn once a tick only, to leave time for clicks.
 MOST_CELLS_ANIMATED = 80
+FINGER = (0, 0), (-1, 0), (1, 0), (0, 1), (0, -1), (-2, 0), (2, 0)
+"""The characters that a fingertip covers, from its middle outward."""
 
 
 def bounds_of(cells: Sequence[CellView], margin: float = 1.0) -> Bounds:
@@ -40,6 +43,8 @@ class Field(CameraMap):
         super().__init__()
         self.controls = controls
         self.camera = Camera(self.extent(), MAX_SCALE, stretch_to=ROOMY_SCALE)
+        self._is_wide = self.camera.bounds.is_wide
+        """Settled at the start, or a cell that walks could turn the map."""
         self.clock: Pace | None = None
         self.folded = False
         """Whether the side panel is folded."""
@@ -53,11 +58,16 @@ class Field(CameraMap):
         return self._still.drawn if self._still else {}
 
     @property
+    def is_turned(self) -> bool:
+        return self._is_wide and shape().is_tall
+
+    @property
     def is_cramped(self) -> bool:
         """Whether folding the side panel would spread out cells that are now too close."""
         camera = self.camera
         close = camera.scale_across * camera.scale_down < CRAMPED_SCALE**2
-        return close and not self.folded and camera.zoom == 1 and camera.is_short_of_width
+        would_gain = camera.is_short_of_width and not (self.folded or shape().is_narrow)
+        return close and would_gain and camera.zoom == 1
 
     def paint(self, canvas: Canvas) -> None:
         if not (self._still and self._still_holds):
@@ -71,6 +81,7 @@ class Field(CameraMap):
 
     def _paint_still(self, canvas: Canvas) -> BattlePainter:
         self.camera.width, self.camera.height = canvas.width, canvas.height
+        self.camera.turned = self.is_turned
         self._keep_cells_in_bounds()
         painter = BattlePainter(canvas, self.camera, self.controls, self._still)
         painter.paint()
@@ -131,8 +142,13 @@ class Field(CameraMap):
             canvas.line(corners[side - 1], corners[side], canvas.palette.accent)
 
     def cell_at(self, at: Offset) -> int | None:
-        """The cell that is drawn there, or whose sign is."""
-        return self._still.cell_at(at) if self._still else None
+        """The cell that is drawn there, or whose sign is. A finger need only come close."""
+        if self._still is None:
+            return None
+        near = (
+            self._still.cell_at(at + step) for step in (FINGER if shape().by_touch else FINGER[:1])
+        )
+        return next((cell for cell in near if cell is not None), None)
 
     def pointed_at(self, at: Offset) -> int | None:
         """The cell there, or else the one to which the stream there is going."""

@@ -27,6 +27,8 @@ from vwtui.text import counted, quoted, shortened
 from vwtui.ui.keys import bindings
 from vwtui.ui.new_game.pictures import Gallery, MapPicture
 from vwtui.ui.new_game.recent import keep_recent, recent
+from vwtui.ui.shape import shape
+from vwtui.ui.swipe import Swiped
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.field import MAX_SCALE, bounds_of
 from vwtui.ui.virus.looks import colour_of, letter_of
@@ -34,6 +36,7 @@ from vwtui.ui.virus.painter import Painter
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas
 
+TALL_PICTURE = 15
 MOST_CELLS_SKETCHED = 40
 """More would be a smudge, and slow to deal."""
 
@@ -41,6 +44,7 @@ MOST_CELLS_SKETCHED = 40
 class BattlePicture(MapPicture):
     def paint_game(self, canvas: Canvas, game: Battle) -> None:
         camera = Camera(bounds_of(game.cells), MAX_SCALE, canvas.width, canvas.height, stretch_to=2)
+        camera.turned = camera.bounds.is_wide and shape().is_tall and canvas.height > TALL_PICTURE
         Painter(canvas, camera, game.cells).paint()
 
     def describe(self, setup: Setup, game: Battle) -> str:
@@ -159,6 +163,12 @@ class MapGallery(Gallery):
 
     def on_mouse_scroll_up(self) -> None:
         self.action_turn(-1)
+
+    def on_swiped(self, event: Swiped) -> None:
+        if tiles := event.steps(self._pitch, 0):
+            self._first = max(0, min(self._first + tiles, len(self.tiles) - self._room))
+            self.redraw()
+            self._sketch()
 
     def on_resize(self) -> None:
         self._scroll_to_chosen()

@@ -97,7 +97,7 @@ class Painter:
         """While the view stays the same, cells keep their form and places in the `last` picture."""
         self.canvas, self.camera, self.cells = canvas, camera, cells
         self.palette, self._scale = canvas.palette, camera.scale
-        self._view: object = camera.width, camera.height, camera.zoom
+        self._view: object = camera.width, camera.height, camera.zoom, camera.turned
         self.form: Form
         self._layout: Layout
         self.form, self._layout = self._lay_out(last if last and last._view == self._view else None)

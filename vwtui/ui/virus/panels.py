@@ -18,6 +18,7 @@ from vwtui.games.virus.rules.stats import Event
 from vwtui.games.virus.rules.view import CellView, is_full
 from vwtui.text import counted
 from vwtui.ui.keys import key_of, with_keys
+from vwtui.ui.shape import shape
 from vwtui.ui.themes import MUTED, Palette
 from vwtui.ui.virus.controls import Controls, send_in_words
 from vwtui.ui.virus.looks import (
@@ -105,7 +106,7 @@ class Inspector(Panel):
             keys = (
                 Content.assemble(f"{mark:<7}", (words, MUTED)) for mark, words in legend.items()
             )
-            self.show(Content.styled("Point at a cell for more.", MUTED), *keys)
+            self.show(Content.styled(with_keys("Point at a cell for more."), MUTED), *keys)
             return
         cell = battle.cells[subject]
         send = controls.preview(subject)
@@ -174,6 +175,8 @@ class MoodButton(Readout):
         self.set_class(ready, "-ready", update=self.has_class("-ready") != ready)
         key = f" {key_of(f'virus.{self.mood.lower()}')} ", "bold reverse"
         title = Content.assemble(key, (f" {self.mood:<6}", "bold"), state)
+        if shape().by_touch:
+            title = Content.assemble((f" {self.mood:<6}", "bold reverse"), f" {state}")
         growth, job = MOODS[self.mood].growth, rule_set.describe_mood(self.mood)
         self.show(title, f"{FACES[self.mood]} +{growth}/t {job}")
 
@@ -205,24 +208,30 @@ class EventLog(LogPanel):
         clicked: bool = False
 
     def __init__(self) -> None:
-        super().__init__(with_keys("Events · {virus.event} shows where"))
+        super().__init__(with_keys("Events · {virus.event} shows where", "Events · tap for where"))
         self._listed: list[Event] = []
 
     def show_events(
         self, listed: list[Event], controls: Controls, marked: Event | None, palette: Palette
     ) -> None:
         self._listed, lines = listed[::-1], []
-        first = self._listed.index(marked) + 1 - self.size.height if marked in self._listed else 0
+        rows = shape().target_rows
+        first = (
+            self._listed.index(marked) + 1 - self.size.height // rows
+            if marked in self._listed
+            else 0
+        )
         del self._listed[: max(0, first)]
         for event in self._listed:
             who, what = describe(event, controls)
             team = who, text_style(event.colour, palette)
             line = Content.assemble((f"{event.tick:>3} ", MUTED), team, what)
             lines.append(line.stylize("reverse") if event == marked else line)
+            lines += [Content()] * (rows - 1)
         self.show(*lines)
 
     def _event_at(self, mouse: events.MouseEvent) -> Event | None:
-        row = self.row_of(mouse)
+        row = self.row_of(mouse) // shape().target_rows
         return self._listed[row] if 0 <= row < len(self._listed) else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
@@ -255,11 +264,12 @@ def advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, Ton
 def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, Tone]:
     if controls.colour is None:
         usual = "Point at a cell, or use {virus.arrows:the arrow keys}, to inspect it."
+        usual = with_keys(usual, "Tap a cell to inspect it.")
         return (folded and _about_pointed(controls)) or usual, "plain"
     if controls.battle.outcome:
-        return (
-            "The game is over. {game.pause} shows the result, {play.rewind} rewinds, "
-            "{play.leave} leaves."
+        over = "The game is over. {game.pause} shows the result"
+        return with_keys(
+            f"{over}, {{play.rewind}} rewinds, {{play.leave}} leaves.", f"{over}."
         ), "plain"
     if controls.mode == "move":
         words = "{virus.arrows:Arrows} aim, {virus.send} moves there, {virus.cancel} cancels."
@@ -291,21 +301,25 @@ def _next_step(controls: Controls, *, folded: bool, cramped: bool) -> str:
     if controls.selected and controls.amount != "all":
         again = "{virus.half}" if controls.amount == "half" else "{virus.enough}"
         part = controls.amount.title()
-        return f"{part} will go: click a lit cell, or {_AIM}. {again} sends all again."
+        aim = "" if shape().by_touch else f", or {_AIM}"
+        return f"{part} will go: click a lit cell{aim}. {again} sends all again."
     if controls.stranded:
         return "Nothing in reach. Select a cell and click the ground to walk, or turn Angry."
     if controls.selected:
-        return (
+        return with_keys(
             "Click a target or the ground · {virus.arrows:arrows}+{virus.send} send · "
-            "{virus.move} move · {virus.supply} line · {virus.cancel}"
+            "{virus.move} move · {virus.supply} line · {virus.cancel}",
+            "Tap a target to send, or the ground to walk. Hold a target to see what would happen.",
         )
     if folded and (about := _about_pointed(controls)):
         return about
     if controls.battle.tick == 0:
-        then = "; {virus.fold} folds the panel." if cramped else " and pauses."
+        folds = cramped and not shape().by_touch
+        then = "; {virus.fold} folds the panel." if folds else " and pauses."
         first = f"You are {controls.colour}. Click your cell or press {{virus.next_cell}}."
         return f"{first} {{game.pause}} starts{then}"
     ways = "click it, {virus.next_cell}, drag a box, or {virus.select_all} for all"
+    ways = with_keys(ways, "tap it, or drag a box round several")
     return f"Select a {controls.colour} cell: {ways}."
 
 

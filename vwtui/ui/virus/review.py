@@ -24,6 +24,7 @@ from vwtui.ui.resume import take_over
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.play import PlayScreen
 from vwtui.ui.screens.replay import ReplayScreen, Timeline
+from vwtui.ui.shape import shape
 from vwtui.ui.themes import MUTED, Palette, blend, text_on
 from vwtui.ui.virus.board import VirusBoard
 from vwtui.ui.virus.drawn_orders import DrawnOrder
@@ -52,8 +53,8 @@ class ChanceGraph(Timeline):
         return marks
 
     def tick_at(self, column: int) -> int:
-        marks = self._marks()
-        near = (marks[each][1] for each in (column, column - 1, column + 1) if each in marks)
+        marks, asides = self._marks(), (0, -1, 1, -2, 2) if shape().by_touch else (0, -1, 1)
+        near = (marks[each][1] for each in (column + aside for aside in asides) if each in marks)
         return next(near, super().tick_at(column))
 
     def render(self) -> Content:
@@ -84,7 +85,7 @@ def _bar_style(colour: str, palette: Palette, *, is_here: bool) -> str:
 class ReviewScreen(ReplayScreen):
     CSS = """
     ReviewScreen {
-        #rope, Toolbar {
+        #rope, Board Toolbar {
             display: none;
         }
 
@@ -133,7 +134,7 @@ class ReviewScreen(ReplayScreen):
         yield self._lesson
 
     def on_mount(self) -> None:
-        self.board.fold(self.app.size.width < 120)
+        self.board.fold(self.app.size.width < 120 or self.app.shape.by_touch)
         self._study(self._seat)
 
     @work(thread=True, exclusive=True, group="review")
@@ -194,8 +195,9 @@ class ReviewScreen(ReplayScreen):
         )
         if moment.played and not {o.cell for o in moment.played} & {o.cell for o in moment.better}:
             better = f"hold back, and {better}" if moment.better else "hold back"
+        why, played, better = map(self.board.as_shown, (moment.reason.text, played, better))
         return Content.assemble(
-            (f"{self._moments.index(moment) + 1}. {self._as_whom}{moment.reason.text}\n", "bold"),
+            (f"{self._moments.index(moment) + 1}. {self._as_whom}{why}\n", "bold"),
             (f"Played: {played if moment.played else 'no command'}.\n", palette.teams[3]),
             (f"Better (chance +{moment.cost:.0%}): {better}.", f"bold {palette.accent}"),
         )
@@ -218,7 +220,7 @@ class ReviewScreen(ReplayScreen):
             if review.slide
             else f"The graph is {review.colour}'s chance of winning."
         )
-        return Content.assemble((f"{self._as_whom}{found}.\n", "bold"), slide)
+        return Content.assemble((f"{self._as_whom}{found}.\n", "bold"), self.board.as_shown(slide))
 
     @property
     def _as_whom(self) -> str:
@@ -236,8 +238,10 @@ class ReviewScreen(ReplayScreen):
         moving = "Drag the graph, or step with {replay.step_back} and {game.step}"
         if not super().check_action("take_over", ()):
             return "To try again, leave your friends and open this in Saved games."
+        moving = with_keys(moving, "Drag the graph")
         if self.check_action("take_over", ()):
-            return f"{moving} · {{replay.take_over}} plays on from here, as practice."
+            again = with_keys("{replay.take_over}", "[Try again]")
+            return f"{moving} · {again} plays on from here, as practice."
         return f"{moving} · {{review.side}} goes on to your own side."
 
     def action_mistake(self) -> None:
@@ -290,7 +294,9 @@ class SecondTryScreen(PlayScreen):
         orders, now, then = [], chance_of(battle, review.seat), review.chance_at(battle.tick)
         if moment and battle.tick == moment.tick and battle.dump() == self._start:
             orders = moment.kept + moment.better
-            words = f"Try this: {command_in_words(battle, orders, review.colour)}."
+            words = self.board.as_shown(
+                f"Try this: {command_in_words(battle, orders, review.colour)}."
+            )
         elif battle.tick > review.last_tick:
             words = f"Your chance is {now:.0%}. The first try ended at tick {review.last_tick}."
         else:

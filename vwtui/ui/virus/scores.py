@@ -15,6 +15,7 @@ from vwtui.games.virus.rules.objective import PLAYER
 from vwtui.games.virus.rules.standing import points_gained
 from vwtui.text import BARS, counted, printable
 from vwtui.ui.keys import with_keys
+from vwtui.ui.shape import shape
 from vwtui.ui.themes import MUTED, Palette, blend
 from vwtui.ui.virus.looks import MARKS, colour_of, stars_of
 from vwtui.ui.virus.rivals import Rival
@@ -73,17 +74,24 @@ def balance_chart(
 
 def summary(battle: Battle, names: Sequence[Rival | str], seat: int, palette: Palette) -> Content:
     stats, measure = battle.stats, "Points" if has_tug_of_war(battle) else "Viruses"
-    lines = [Content.styled(f"{'':22}{'Cells':>7}{'Taken':>9}{'Lost':>8}{measure:>10}", "bold")]
+    width, (named, *columns) = (
+        (44, (18, 6, 6, 5, 9)) if shape().may_be_narrow else (56, (22, 7, 9, 8, 10))
+    )
+
+    def row(who: Content, *figures: object) -> Content:
+        cut = who.truncate(named, ellipsis=True, pad=True)
+        return cut + "".join(map(str.rjust, map(str, figures), columns))
+
+    lines = [row(Content(), "Cells", "Taken", "Lost", measure).stylize("bold")]
     for team, name, (cells, viruses) in zip(battle.seats, names, battle.holdings, strict=True):
         called = name if isinstance(name, str) else name.title
         who = Content.styled(f"{team} ({called})" if called else team, colour_of(team, palette))
         score = battle.points[team] if has_tug_of_war(battle) else viruses
-        figures = f"{cells:>7}{stats.captures[team]:>9}{stats.losses[team]:>8}{score:>10,}"
-        lines.append(who.truncate(22, ellipsis=True, pad=True) + figures)
+        lines.append(row(who, cells, stats.captures[team], stats.losses[team], f"{score:,}"))
     if has_tug_of_war(battle):
-        lines.append(tug_of_war(battle, seat, palette, 56))
+        lines.append(tug_of_war(battle, seat, palette, width))
     caption = f"\n{battle.seats[seat]}'s share of the teams' cells over {battle.tick} ticks"
-    chart = balance_chart(battle, seat, palette, 56, rows=min(3, 8 - len(lines)))
+    chart = balance_chart(battle, seat, palette, width, rows=min(3, 8 - len(lines)))
     lines += [Content.styled(caption, MUTED), chart]
     return Content("\n").join(lines)
 

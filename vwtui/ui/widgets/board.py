@@ -38,6 +38,7 @@ class Board(Widget, Generic[GameT]):
 
     REPLY_SECONDS: ClassVar[float] = 4
     """For how much game time the answer to an order stays up before the advice returns."""
+    FITS_NARROW: ClassVar[bool] = False
 
     @dataclass
     class Said(Message):
@@ -98,7 +99,7 @@ class Board(Widget, Generic[GameT]):
         raise NotImplementedError
 
     def summary(self) -> Content:
-        """Up to 10 lines of 56 columns, for when the game ends."""
+        """Up to 10 lines of 56 columns, or of 44 in a narrow window, for when the game ends."""
         raise NotImplementedError
 
     def pose(self) -> None:
@@ -119,7 +120,7 @@ def board_for(game: AnyGame, setup: Setup, player: Player | None) -> Board[Any]:
 
 
 def next_toward(
-    places: Mapping[Thing, tuple[float, float]], origin: Thing, across: int, up: int
+    places: Mapping[Thing, tuple[float, float]], origin: Thing, across: float, up: float
 ) -> Thing:
     """Where an arrow key leads: to the nearest thing that way, favouring those straight ahead."""
     x, y = places[origin]

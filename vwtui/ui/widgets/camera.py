@@ -18,6 +18,10 @@ class Bounds(NamedTuple):
     right: float
     top: float
 
+    @property
+    def is_wide(self) -> bool:
+        return self.right - self.left > self.top - self.bottom
+
 
 @dataclass
 class Camera:
@@ -33,6 +37,26 @@ class Camera:
     """The point in the middle of the screen; None for the middle of `bounds`."""
     stretch_to: float = 0
     """Below this scale the world spreads into spare columns or rows, by at most `MAX_STRETCH`."""
+    turned: bool = False
+    """Whether the world is shown a quarter turn round, with its left end at the bottom."""
+
+    def _along_screen(self, x: float, y: float) -> tuple[float, float]:
+        """A step in the world, as one to the right and upward on screen."""
+        return (-y, x) if self.turned else (x, y)
+
+    def along_world(self, across: float, up: float) -> tuple[float, float]:
+        """A step to the right and upward on screen, as one in the world."""
+        return (up, -across) if self.turned else (across, up)
+
+    def step_of(self, columns: float, rows: float) -> tuple[float, float]:
+        """The step in the world that is so many columns to the right, and rows down."""
+        return self.along_world(columns / self.scale_across, -rows * 2 / self.scale_down)
+
+    @property
+    def _span(self) -> tuple[float, float]:
+        """The units of `bounds` across the screen, and down it."""
+        left, bottom, right, top = self.bounds
+        return (top - bottom, right - left) if self.turned else (right - left, top - bottom)
 
     @property
     def scale(self) -> float:
@@ -57,9 +81,9 @@ class Camera:
 
     def room(self, margin: int) -> float:
         """The characters that the world covers, in view or not, with `margin` columns round it."""
-        left, bottom, right, top = self.bounds
-        across = min(self.width * self.zoom, (right - left) * self.scale_across + 2 * margin)
-        return across * min(self.height * self.zoom, (top - bottom) * self.scale_down / 2 + margin)
+        wide, high = self._span
+        across = min(self.width * self.zoom, wide * self.scale_across + 2 * margin)
+        return across * min(self.height * self.zoom, high * self.scale_down / 2 + margin)
 
     @property
     def is_short_of_width(self) -> bool:
@@ -68,11 +92,11 @@ class Camera:
 
     @property
     def _fitting_across(self) -> float:
-        return self.width / (self.bounds.right - self.bounds.left)
+        return self.width / self._span[0]
 
     @property
     def _fitting_down(self) -> float:
-        return 2 * self.height / (self.bounds.top - self.bounds.bottom)
+        return 2 * self.height / self._span[1]
 
     @property
     def _fitting_scale(self) -> float:
@@ -95,32 +119,26 @@ class Camera:
         """Far quicker than calling `to_screen` for each point."""
         (centre_x, centre_y), across, down = self.centre, self.scale_across, self.scale_down
         column, row = self.width / 2, self.height / 2
-        return [
-            (column + (x - centre_x) * across, row - (y - centre_y) * down / 2) for x, y in points
-        ]
+        steps = (self._along_screen(x - centre_x, y - centre_y) for x, y in points)
+        return [(column + right * across, row - up * down / 2) for right, up in steps]
 
     def to_world(self, column: float, row: float) -> tuple[float, float]:
         """The point in the middle of a character."""
-        centre_x, centre_y = self.centre
-        return (
-            centre_x + (column + 0.5 - self.width / 2) / self.scale_across,
-            centre_y - (row + 0.5 - self.height / 2) * 2 / self.scale_down,
-        )
+        x, y = self.step_of(column + 0.5 - self.width / 2, row + 0.5 - self.height / 2)
+        return self.centre[0] + x, self.centre[1] + y
 
     def zoom_by(self, factor: float, anchor: tuple[float, float] | None = None) -> None:
         """`anchor`, a point in the world, stays where it is on screen."""
-        across, up, (centre_x, centre_y) = self.scale_across, self.scale_down, self.centre
+        column, row = self.to_screen(*anchor or self.centre)
         closest = min(MAX_ZOOM, max(1.0, self.max_scale / self._fitting_scale))
         self.zoom = max(0.5, min(self.zoom * factor, closest))
         if anchor:
-            self.look_at(
-                centre_x + (anchor[0] - centre_x) * (1 - across / self.scale_across),
-                centre_y + (anchor[1] - centre_y) * (1 - up / self.scale_down),
-            )
+            x, y = self.step_of(column - self.width / 2, row - self.height / 2)
+            self.look_at(anchor[0] - x, anchor[1] - y)
 
     def pan(self, columns: float, rows: float) -> None:
-        x, y = self.centre
-        self.look_at(x + columns / self.scale_across, y - rows * 2 / self.scale_down)
+        x, y = self.step_of(columns, rows)
+        self.look_at(self.centre[0] + x, self.centre[1] + y)
 
     def look_at(self, x: float, y: float) -> None:
         left, bottom, right, top = self.bounds

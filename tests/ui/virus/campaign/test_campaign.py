@@ -28,11 +28,11 @@ from vwtui.store import campaigns
 from vwtui.store.catalogue import Catalogue
 from vwtui.store.database import Database
 from vwtui.store.saves import list_saves
-from vwtui.ui.app import LEAST_HEIGHT, LEAST_WIDTH
 from vwtui.ui.keys import with_keys
 from vwtui.ui.resume import resume
 from vwtui.ui.screens.menu import MenuScreen
 from vwtui.ui.screens.play import start_game
+from vwtui.ui.shape import LEAST_NARROW, LEAST_WIDE
 from vwtui.ui.virus.campaign.play import MissionScreen
 from vwtui.ui.virus.campaign.screen import show_missions
 
@@ -342,8 +342,8 @@ async def test_every_mission_has_readable_cells_at_80_by_24():
         pilot.app.live.close()
 
 
-async def test_every_hint_fits_the_least_window_whole():
-    size = (LEAST_WIDTH, LEAST_HEIGHT)
+@pytest.mark.parametrize("size", [LEAST_WIDE, LEAST_NARROW])
+async def test_every_hint_fits_the_least_window_whole(size):
     async with playing(Setup.for_mission("virus", DOCUMENTS["bait"]), size) as (pilot, board):
         coach = board.query_one("#coach")
         for hint in (hint for document in DOCUMENTS.values() for hint in document["hints"]):

@@ -1,5 +1,6 @@
 """Cells and commands in a player's words. A player sees no ids, only colours, numbers and sizes."""
 
+import re
 from collections.abc import Sequence
 
 from vwtui.games.virus.core import NEUTRAL, Cell
@@ -14,6 +15,18 @@ _REGIONS = (
     ("on the left", "in the middle", "on the right"),
     ("at the top left", "at the top", "at the top right"),
 )
+_TURNED = {_REGIONS[y][x]: _REGIONS[x][2 - y] for y in range(3) for x in range(3)} | {
+    "leftmost": "bottom",
+    "bottom": "rightmost",
+    "rightmost": "top",
+    "top": "leftmost",
+}
+
+
+def turned(words: str) -> str:
+    """Rewords this module's phrases for a map that is shown with its left end at the bottom."""
+    longest_first = "|".join(sorted(_TURNED, key=len, reverse=True))
+    return re.sub(rf"\b(?:{longest_first})\b", lambda place: _TURNED[place[0]], words)
 
 
 def cell_in_words(battle: Battle, cell: int, you: str) -> str:

@@ -12,12 +12,14 @@ from textual.message import Message
 
 from vwtui.text import printable
 from vwtui.ui.keys import bindings
+from vwtui.ui.shape import shape
+from vwtui.ui.swipe import Swiped
 from vwtui.ui.themes import text_on
 from vwtui.ui.virus.looks import FACES, stars_of
 from vwtui.ui.widgets.canvas import Canvas, CanvasView
 from vwtui.ui.widgets.discs import disc, draw_disc
 
-FEWEST_IN_A_ROW, MOST_IN_A_ROW = 5, 6
+IN_A_NARROW_ROW, FEWEST_IN_A_ROW, MOST_IN_A_ROW = 3, 5, 6
 ROWS_IN_LEAST_WINDOW = 3
 LOWEST_ROW, TALLEST_ROW = 5, 10
 WIDEST_STOP = 30
@@ -94,8 +96,16 @@ class CampaignPath(CanvasView, can_focus=True):
     def on_mouse_scroll_up(self) -> None:
         self.action_shift(0, -1)
 
+    def on_swiped(self, event: Swiped) -> None:
+        """The path scrolls with its choice, so the choice goes to the row that comes into view."""
+        if rows := event.steps(self._spacing[1], 1):
+            edge = self._top_row + (self._rows_in_view - 1) * (rows > 0)
+            self.choose(max(0, edge + rows) * self._per_row)
+
     @property
     def _per_row(self) -> int:
+        if shape().is_narrow:
+            return IN_A_NARROW_ROW
         fits = len(self.stops) <= FEWEST_IN_A_ROW * ROWS_IN_LEAST_WINDOW
         return FEWEST_IN_A_ROW if fits else MOST_IN_A_ROW
 

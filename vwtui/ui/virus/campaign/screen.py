@@ -20,7 +20,7 @@ from vwtui.store.saves import SaveInfo
 from vwtui.store.transfer import copy_campaign
 from vwtui.text import printable, quoted
 from vwtui.ui.app import VwtuiApp
-from vwtui.ui.keys import bindings, key_of
+from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.resume import resume
 from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import Report, ask_for_name
@@ -96,14 +96,14 @@ class CampaignScreen(AppScreen):
         except UserError as error:
             self._detail.show(Content.styled(f"It cannot be played: {error}", "$text-error"))
             return
-        play = key_of("campaign.play")
+        play = with_keys("{campaign.play}")
         if under_way := self.campaign.info.try_at(stored.key):
             state = f"Under way at tick {under_way.tick:,}. {play} goes on."
         elif stored.stars:
             best = "" if mission.objective.kind == "survive" else f" at tick {stored.best_ticks}"
             state = f"Won{best}. {play} plays it again."
         else:
-            state = f"Press {play}, or click it, for the briefing."
+            state = with_keys(f"Press {play}, or click it, for the briefing.")
         lines = words.goal_line(mission), words.par_line(mission)
         self._detail.show(*lines, Content.styled(state, "$text-accent"))
 

@@ -55,7 +55,8 @@ class ProblemsPanel(Panel):
 class EditorScreen(AppScreen):
     CSS_PATH: ClassVar[CSSPathType] = [FORMS_CSS, "editor.tcss"]
     AUTO_FOCUS = "Sheet"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    DEFAULT_CLASSES = "-wide-only -crowded"
+    HORIZONTAL_BREAKPOINTS = [(0, "-usual"), (120, "-wide")]  # noqa: RUF012
     BINDINGS = bindings("editor") + bindings("app.quit", action="quit", show=False)
 
     def __init__(self, work: Work) -> None:

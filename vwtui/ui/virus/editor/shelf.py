@@ -62,6 +62,7 @@ class Shelf(AppScreen):
     """Subclasses write `listing`. It is listed anew whenever the screen comes back on top."""
 
     CSS_PATH = Path(__file__).with_name("editor.tcss")
+    DEFAULT_CLASSES = "-wide-only -crowded"
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,5 +1,6 @@
 """A try at a puzzle. It is no saved game: only the tries, the help and the solves are kept."""
 
+import re
 from time import monotonic
 from typing import Literal
 
@@ -36,8 +37,8 @@ from vwtui.ui.virus.drawn_orders import DrawnOrder
 from vwtui.ui.virus.looks import MARKS
 from vwtui.ui.virus.puzzle.answer import next_step
 from vwtui.ui.virus.puzzle.progress import Progress
-from vwtui.ui.virus.toolbar import Tool, Toolbar
 from vwtui.ui.widgets.board import Tone
+from vwtui.ui.widgets.toolbar import Tool, Toolbar
 
 Help = Literal["hint", "answer"] | None
 HOW_TO_PLAY = (
@@ -98,7 +99,7 @@ class PuzzleScreen(PlayScreen):
 
     def compose(self) -> ComposeResult:
         status, *others = super().compose()
-        top = HorizontalGroup(Static(self._goal, id="task"), self._buttons)
+        top = HorizontalGroup(Static(self._goal, id="task"), self._buttons, id="top")
         yield from (status, top, self._advice, *others)
 
     def standing(self, width: int) -> Content:
@@ -120,7 +121,7 @@ class PuzzleScreen(PlayScreen):
             return
         battle = self.board.game
         words, answer = self._advise()
-        self._advice.update(Content(with_keys(words)), layout=False)
+        self._advice.update(Content(self.board.as_shown(with_keys(words))), layout=False)
         self._advice.set_class(self._has_failed, "-failed")
         self.board.drawn_orders = answer + [
             DrawnOrder(order, "played", f"at {tick}")
@@ -134,7 +135,7 @@ class PuzzleScreen(PlayScreen):
             Tool("puzzle.hint", "Answer" if self._shown else "Hint", "hint"),
         ]
         tools = tools[2:] if battle.outcome else tools
-        self._buttons.offer(tools, self.board.palette, self.app.size.width - 2 - len(self._goal))
+        self._buttons.offer(tools)
         super().show()
 
     def _advise(self) -> tuple[str, list[DrawnOrder]]:
@@ -143,11 +144,16 @@ class PuzzleScreen(PlayScreen):
             return f"Not solved. {why_failed(battle)}" if self._has_failed else "Solved!", []
         if self._shown == "answer":
             return next_step(self.puzzle, battle)
-        return f"Hint: {self.puzzle.hint}" if self._shown else HOW_TO_PLAY, []
+        if self._shown:
+            return f"Hint: {self.puzzle.hint}", []
+        return with_keys(HOW_TO_PLAY, re.sub(r" \(.*?\)", "", HOW_TO_PLAY)), []
 
     def say(self, text: str, tone: Tone = "plain") -> None:
         if self.board.game.outcome:  # the board's own words are about rewinding
-            text, tone = with_keys("{play.rewind} tries again, and {play.leave} leaves."), "plain"
+            text, tone = (
+                with_keys("{play.rewind} tries again, and {play.leave} leaves.", " "),
+                "plain",
+            )
         super().say(text, tone)
 
     def _note(self, kind: str) -> None:

@@ -1,0 +1,48 @@
+"""The buttons under the map. They stay when the side panel is folded."""
+
+from vwtui.games.virus.core import CHOOSABLE_MOODS
+from vwtui.ui.shape import shape
+from vwtui.ui.virus.controls import Controls
+from vwtui.ui.widgets.toolbar import Tool
+
+
+def tools_for(
+    controls: Controls, *, can_undo: bool, has_rival: bool, folded: bool, cramped: bool
+) -> list[Tool]:
+    """From left to right. Those that come and go are first, so that they move no other."""
+    fold = Tool("virus.fold", "Panel" if folded else "Fold", "fold", cramped)
+    battle, colour, window = controls.battle, controls.colour, shape()
+    if colour is None or battle.outcome or battle.is_out(battle.seats.index(colour)):
+        return [fold]
+    is_urgent = controls.falling and not controls.in_puzzle
+    tools = [Tool("virus.defend", "Defend", "defend", urgent=True)] if is_urgent else []
+    if can_undo:
+        tools.append(Tool("virus.undo", "Undo", "undo"))
+    if window.by_touch:
+        tools += _for_lack_of_a_mouse(controls)
+    for mood in CHOOSABLE_MOODS if folded else ():
+        tools.append(Tool(f"virus.{mood.lower()}", mood, f"mood('{mood}')"))
+    if has_rival and not folded and not window.by_touch:
+        tools.append(Tool("virus.rival", "Rival", "introduce"))
+    tools.append(
+        Tool("virus.select_all", "All" if window.may_be_narrow else "Select all", "select_all")
+    )
+    for amount in ("half", "enough") if battle.rule_set.splits_sends else ():
+        is_chosen = controls.amount == amount
+        tools.append(Tool(f"virus.{amount}", amount.title(), f"amount('{amount}')", is_chosen))
+    if window.by_touch:  # More has the rest
+        return tools
+    resign = [] if controls.in_puzzle else [Tool("play.resign", "Resign", "screen.resign")]
+    return [*tools, fold, *resign]
+
+
+def _for_lack_of_a_mouse(controls: Controls) -> list[Tool]:
+    """What a right click or a Ctrl+click would do, while there is something for it to do."""
+    tools, pointed, lines = [], controls.pointed, controls.battle.supply_lines
+    if controls.selected and controls.owns(pointed) and pointed not in controls.selected:
+        tools.append(Tool("virus.add", "Add", "toggle_selected"))
+    if any(cell in lines for cell in controls.selected):
+        tools.append(Tool("virus.cut_lines", "Cut", "cut_lines"))
+    if controls.selected:
+        tools.append(Tool("virus.cancel", "Cancel", "cancel"))
+    return tools
