@@ -10,7 +10,7 @@ from textual.scrollbar import ScrollBar
 from textual.widget import Widget
 from textual.widgets import Input
 
-_LEFT_BUTTON = 1
+_LEFT_BUTTON, _MIDDLE_BUTTON = 1, 2
 
 
 @dataclass
@@ -39,6 +39,8 @@ class Swipes:
             self._start, self._gone, self._has_moved = event.screen_offset, Offset(), False
             self._swiped = _scrollable_at(screen, self._start)
             return False
+        if isinstance(event, events.MouseUp) and event.button == _MIDDLE_BUTTON:
+            return screen.app.mouse_captured is None  # a pinch, which only a map has a use for
         if (swiped := self._swiped) is None or event.button != _LEFT_BUTTON:
             return False
         gone = event.screen_offset - self._start

@@ -80,7 +80,7 @@ def with_keys(text: str, by_touch: str | None = None) -> str:
     text = _PLACEHOLDER.sub(
         lambda key: f"[{BUTTONS[key[1]]}]" if key[1] in BUTTONS else key[0], text
     )
-    return with_marked_keys(text.replace("([", "[").replace("])", "]"), str)
+    return with_marked_keys(text, str)
 
 
 def with_marked_keys(text: str, mark: Callable[[str], str]) -> str:
