@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 from aiohttp import web
+from sqlmodel import update
 
 from tests.ui.driver import LARGE, choose, make_app, screen_text, until
 from tests.ui.headless import speed_up
@@ -19,6 +20,9 @@ from vwtui.net.friends.client import visit
 from vwtui.net.friends.guest import Guest
 from vwtui.net.invitation import Invitation
 from vwtui.net.listening import listen
+from vwtui.store.database import StoreError
+from vwtui.store.hosting import key_for, last_invitation, remember_invitation
+from vwtui.store.tables import IdentityRow
 from vwtui.tournament.background import BackgroundTournament
 from vwtui.tournament.plan import Plan
 from vwtui.ui.app import VwtuiApp
@@ -64,6 +68,15 @@ def test_their_own_files_and_the_built_in_ones_need_no_grant(own):
     assert read_missions(AIRBORNE).missions
     with pytest.raises(Denied):
         grants.require_path(AIRBORNE / "new.toml", writing=True)
+
+
+def test_a_database_grows_no_further_than_is_granted(database):
+    key_for(database, "secret")
+    grants.hold(Grants(database_bytes=database.path.stat().st_size + 100_000))
+    remember_invitation(database, fits := "a" * 50_000)
+    with pytest.raises(StoreError, match="full"), database.writing() as session:
+        session.exec(update(IdentityRow).values(last_invitation="b" * 150_000))
+    assert last_invitation(database) == fits
 
 
 def test_the_servers_current_folder_gives_pokemon_no_maps(own, monkeypatch):

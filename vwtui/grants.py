@@ -27,6 +27,8 @@ class Grants(NamedTuple):
     """Where this player's saves, settings and maps are. Its files need no `PATHS`."""
     own_host: tuple[str, int] | None = None
     """The address and port of the game that this player came to. It needs no `NETWORK`."""
+    database_bytes: int | None = None
+    """How large this player's database may grow, if there is a limit."""
 
 
 NOTHING, EVERYTHING = Grants(), Grants(frozenset(Grant))
@@ -68,6 +70,10 @@ def shown_path(path: Path) -> Path:
 
 def may_reach(host: str, port: int) -> bool:
     return allows(Grant.NETWORK) or (host, port) == _held.own_host
+
+
+def database_bytes() -> int | None:
+    return _held.database_bytes
 
 
 def lies_in(path: str | Path, folder: str | Path) -> bool:

@@ -10,6 +10,7 @@ import pytest
 from tests.match.children import PATIENT_FLAGS, until
 from tests.program import VWTUI, call, call_json, refusal
 from tests.terminal import Terminal
+from vwtui.net.web import fence
 
 INVITATION = re.compile(r"vwtui join (\S+)")
 FAULTY_BOT = """
@@ -159,11 +160,24 @@ def test_a_join_that_fails_in_a_terminal_says_why_and_exits(start):
         ("join HOST/abc --bot easy --as " + "x" * 21, "1 to 20 characters"),
         ("host virus --headless --people 3 --teams 2", "no room for 3 people"),
         ("host virus --headless --resume old --cells 9", "--cells is for a new game"),
+        ("join HOST/abc --bot easy", "Is the game still being hosted"),
+        ("host virus --headless --public-url example.org", "must begin with https://"),
         ("host zombies", "zombies cannot be hosted"),
     ],
 )
 def test_a_mistake_is_named(arguments, cause, deaf_address):
     assert cause in refusal(*arguments.replace("HOST", deaf_address).split())
+
+
+@pytest.mark.parametrize("command", ["web", "host virus --headless --web"])
+def test_where_visitors_cannot_be_fenced_a_server_needs_a_yes_or_trust(command, monkeypatch):
+    monkeypatch.setattr(fence, "UNFENCED", True)
+    words = *command.split(), "--listen", ""  # the first mistake that is found after the question
+    said = refusal(*words)
+    assert "cannot fence visitors" in said and "add --trust" in said
+    assert "is empty" in refusal(*words, "--trust")
+    monkeypatch.setattr("vwtui.cli.web.confirmed", lambda problem, question: True)
+    assert "is empty" in refusal(*words)
 
 
 @pytest.mark.slow

@@ -1,10 +1,12 @@
 import asyncio
 import socket
+from dataclasses import replace
 
 import aiohttp
 import pytest
 from aiohttp import web
 
+from tests.program import refusal
 from vwtui.errors import UserError
 from vwtui.net import listening
 from vwtui.net.invitation import Invitation, fresh_secret, same_secret
@@ -51,8 +53,54 @@ def test_an_invitation_is_found_in_whatever_it_was_pasted_with(typed):
     assert Invitation.parse(typed).url == f"http://{WORD}"
 
 
+@pytest.mark.parametrize("site", ["example.org", "example.org:8443/Play/v1.0", "[::1]/~Ann"])
 @pytest.mark.parametrize(
-    "typed", ["", "a.b", "a.b:1", "a.b:0/a", "a.b:99999/a", "a@b:1/c", "at 10:30/11"]
+    "chat",
+    [
+        "see https://wiki.example/rules/all, then (https://{site}/{secret}/).",
+        "<https://{site}/{secret}|{site}/{secret}>",
+        "and/or _HTTPS://{site}/{secret}/ws_",
+        "https://safe.example/v3/__https://{site}/{secret}__;!!",
+        "vwtui join https://{site}/{secret:.20}\nopqrst now",
+    ],
+)
+def test_a_public_link_is_found_in_a_chat_with_its_path_in_the_same_capitals(site, chat):
+    found = Invitation.parse(chat.format(site=site, secret=SECRET))
+    assert found == Invitation.at(f"https://{site}/", SECRET)
+    assert str(found) == f"https://{site}/{SECRET}"
+
+
+@pytest.mark.parametrize(
+    ("url", "origin", "word"),
+    [
+        ("HTTPS://Example.org:443/A", "https://example.org", "https://example.org/A"),
+        ("https://example.org:80", "https://example.org:80", "https://example.org:80"),
+        ("http://example.org/A", "http://example.org", "example.org:80/A"),
+    ],
+)
+def test_a_public_url_gives_a_browsers_origin_and_a_word_that_joins(url, origin, word):
+    invitation = replace(Invitation.at(url, SECRET), is_link=False)
+    assert (invitation.origin, str(invitation)) == (origin, f"{word}/{SECRET}")
+    assert Invitation.parse(str(invitation)) == invitation
+
+
+@pytest.mark.parametrize(
+    ("cause", "urls"),
+    [
+        ("must begin with https", ["", "example.org", "example.org:443", "wss://example.org"]),
+        ("port from 1 to 65535", ["https://a.b:0", "https://a.b:65536/c"]),
+        ("only a host", ["https://", "https://me@a.b", "https://a.b/?c", "https://a.b/c#d"]),
+        ("only a host", ["https://a.b/c d", "https://a.b/../c", "https://ü.b", "https://a.b//c"]),
+    ],
+)
+def test_a_bad_public_url_is_named(cause, urls):
+    for url in urls:
+        assert cause in refusal("web", "--public-url", url)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["", "a.b", "a.b:1", "a.b:0/a", "a.b:99999/a", "a@b:1/c", "at 10:30/11", "https://a.b/rules"],
 )
 def test_what_is_no_invitation_is_named(typed):
     with pytest.raises(UserError, match="HOST:PORT/SECRET"):
@@ -85,6 +133,57 @@ async def test_only_the_secret_and_our_own_origin_get_in():
             assert status == 403 and "another site" in text
 
 
+async def test_each_kind_of_refusal_is_told_once_and_quotes_no_stranger():
+    warnings = []
+    async with listen(greeter(), port=0, public_url="https://a.test/B", warn=warnings.append) as at:
+        assert await fetch(f"{at.origin}/B/{at.secret}", Origin="https://a.test") == (
+            200,
+            "come in",
+        )
+        for junk in "junk", "more-junk":
+            assert (await fetch(f"{at.origin}/{junk}"))[0] == 403
+            assert (await fetch(f"{at.origin}/{junk}/{at.secret}"))[0] == 403
+            assert (await fetch(at.url, Origin=junk))[0] == 403
+    for warning, words in zip(warnings, ["secret", "this path", "another site"], strict=True):
+        assert words in warning and "junk" not in warning and at.secret not in warning
+
+
+async def test_behind_a_proxy_no_other_port_is_taken_unasked(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr(listening, "USUAL_PORT", taken.getsockname()[1])
+        with pytest.raises(UserError, match="is in use"):
+            async with listen(greeter(), public_url="https://a.test"):
+                pass
+
+
+async def test_a_caller_who_resets_before_being_accepted_shuts_nobody_out(monkeypatch):
+    loop = asyncio.get_running_loop()
+    accept, failures = loop.sock_accept, [OSError(22, "The network name is no longer available")]
+
+    async def accept_as_windows_does(listener):
+        if failures:
+            raise failures.pop()
+        return await accept(listener)
+
+    monkeypatch.setattr(loop, "sock_accept", accept_as_windows_does)
+    async with listen(greeter(), port=0) as invitation:
+        assert await fetch(invitation.url) == (200, "come in")
+    assert not failures
+
+
+def test_the_networks_address_is_that_of_the_route_and_nothing_is_sent(monkeypatch):
+    monkeypatch.setattr(listening, "THIS_MACHINE", "no route")
+    with socket.socket(type=socket.SOCK_DGRAM) as elsewhere:
+        elsewhere.bind(("127.0.0.1", 0))
+        elsewhere.settimeout(0.02)
+        monkeypatch.setattr(listening, "_ELSEWHERE", elsewhere.getsockname())
+        assert listening.network_address() == "127.0.0.1"
+        with pytest.raises(TimeoutError):
+            elsewhere.recv(1)
+    monkeypatch.setattr(listening, "_ELSEWHERE", ("::1", 9))  # IPv4 has no route there
+    assert listening.network_address() == "no route"
+
+
 async def test_silent_strangers_and_garbage_keep_nobody_out(monkeypatch, caplog):
     monkeypatch.setattr(listening, "MOST_STRANGERS", 3)
     async with listen(greeter(), port=0) as invitation:
@@ -110,6 +209,7 @@ async def test_a_port_in_use_and_a_bad_address_are_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         named = {"127.0.0.1": f"port {port} is in use", "": "is empty", "127.0.0.1:80": "apart"}
+        named["192.0.2.1"] = "not an address of this machine"
         for address, words in named.items():
             with pytest.raises(UserError, match=words):
                 async with listen(greeter(), address, port):

@@ -24,6 +24,7 @@ from vwtui.cli.match import Console, print_match_result
 from vwtui.cli.outputs import check_outputs, may_replace
 from vwtui.cli.signals import run_until_told_to_end
 from vwtui.cli.terminal import run_app
+from vwtui.cli.web import public_url_option, require_consent, trust_option
 from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import AnyRules, Entrant, Json
@@ -70,8 +71,10 @@ def _host_command(rules: AnyRules) -> click.Command:
         "--listen", metavar="ADDRESS", help="0.0.0.0 lets your network in. Default: this machine."
     )
     @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="0 picks a free one.")
+    @public_url_option
     @click.option("--headless", is_flag=True, help="Only host: take no seat, and show no screen.")
     @click.option("--web", is_flag=True, help="Let friends join with only a browser.")
+    @trust_option
     @_as_option
     @click.option("--name", metavar="NAME", help="The name of the save.")
     @click.option("--resume", metavar="NAME", help="Host this save again, for the same people.")
@@ -83,8 +86,10 @@ def _host_command(rules: AnyRules) -> click.Command:
     def command(
         listen: str | None,
         port: int | None,
+        public_url: str | None,
         headless: bool,
         web: bool,
+        trust: bool,
         player: str | None,
         resume: str | None,
         paused: bool,
@@ -97,7 +102,10 @@ def _host_command(rules: AnyRules) -> click.Command:
             require_extra()
         plan = _new(rules, choices) if resume is None else _resumed(resume, choices, headless)
         check_outputs(plan.setup, choices)
-        given: dict[str, Any] = {"address": listen, "port": port, "serves_pages": web or None}
+        if web or plan.hosting.serves_pages:
+            require_consent(trust)
+        given: dict[str, Any] = {"address": listen, "port": port, "public_url": public_url}
+        given["serves_pages"] = web or None
         plan = replace(
             plan,
             hosting=replace(plan.hosting, **{k: v for k, v in given.items() if v is not None}),
@@ -112,7 +120,7 @@ def _host_command(rules: AnyRules) -> click.Command:
             return
         from vwtui.ui.friends.flows import host_game
 
-        _run_or_fail(lambda app: host_game(app, game, player), as_json)
+        _run_or_fail(lambda app: host_game(app, game, player, trusts_visitors=True), as_json)
         if as_json:
             print_match_result(game.result, as_json)
 
@@ -165,10 +173,12 @@ async def _host_unseen(game: Host, as_json: bool) -> None:
 
     game.report = report
     try:
-        async with serve_game(game, database_file(database_path())) as invitation:
+        async with serve_game(game, database_file(database_path()), tell) as invitation:
             tell(f"Send this line to your friends:\n  vwtui join {invitation}")
             if invitation.is_link:
                 tell("Or they open that link in a browser.")
+            if game.hosting.public_url:
+                tell(f"The proxy must forward to port {game.hosting.port}.")
             while True:
                 await game.changes.until(lambda: game.result)
                 print_match_result(game.result, as_json)

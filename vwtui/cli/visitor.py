@@ -2,22 +2,24 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.net.invitation import Invitation
-from vwtui.net.web import INVITATION_VARIABLE, SAYS_WHY
+from vwtui.net.web import INVITATION_VARIABLE, PUBLIC_VARIABLE, SAYS_WHY
 from vwtui.net.web.fence import raise_fence
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.running import run_safely
 
+DATABASE_BYTES = 200_000_000
+
 
 def visit(invitation: Invitation | None) -> int:
     """Show the menu, or else only the hosted game. Returns the exit code."""
-    few = grants.Grants(
-        own_folder=Path.cwd(), own_host=(invitation.host, invitation.port) if invitation else None
-    )
+    own_host = (invitation.host, invitation.port) if invitation else None
+    few = grants.Grants(own_folder=Path.cwd(), own_host=own_host, database_bytes=DATABASE_BYTES)
     grants.hold(few)
     raise_fence(Path.cwd())
     failures: list[UserError] = []
@@ -26,8 +28,10 @@ def visit(invitation: Invitation | None) -> int:
         from vwtui.ui.friends.flows import join_game
 
         assert invitation
+        public = os.environ.get(PUBLIC_VARIABLE)
+        shown = replace(Invitation.parse(public), is_link=True) if public else None
         try:
-            await join_game(app, invitation, asks_name=True)
+            await join_game(app, invitation, asks_name=True, shown=shown)
         except UserError as error:
             failures.append(error)
         app.exit()

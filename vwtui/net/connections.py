@@ -1,6 +1,7 @@
-"""What friends' and browsers' connections share: a heartbeat, a rate limit, and ways to wait."""
+"""What the servers' connections share: accepting, a heartbeat, a rate limit, and ways to wait."""
 
 import asyncio
+import socket
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from time import monotonic
@@ -24,6 +25,18 @@ async def in_background(job: Coroutine[Any, Any, object]) -> AsyncIterator[None]
     except ExceptionGroup as failures:
         failure = failures.exceptions[0]
         raise failure from failure.__cause__
+
+
+async def accept_all(listener: socket.socket, new_protocol: Callable[[], asyncio.Protocol]) -> None:
+    """Unlike asyncio's server on Windows, this outlasts a caller's reset (CPython issue 93821)."""
+    loop = asyncio.get_running_loop()
+    listener.setblocking(False)
+    while True:
+        try:
+            connection, _ = await loop.sock_accept(listener)
+            await loop.connect_accepted_socket(new_protocol, connection)
+        except OSError:
+            await asyncio.sleep(0.01)  # if the process is out of files, it would spin
 
 
 class Changes:

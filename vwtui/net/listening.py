@@ -4,29 +4,32 @@ import asyncio
 import errno
 import ipaddress
 import logging
-import os
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-import psutil
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
-from aiohttp.typedefs import Handler
 
 from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.grants import Grant
-from vwtui.net.connections import HEARTBEAT_SECONDS
+from vwtui.net.connections import HEARTBEAT_SECONDS, accept_all, in_background
 from vwtui.net.invitation import THIS_MACHINE, Invitation, fresh_secret, same_secret
-from vwtui.text import quoted
+from vwtui.text import quoted, sentence
 
 USUAL_PORT = 7457
 MOST_CONNECTIONS = 256
 MOST_STRANGERS = 64
 """The most connections that have not shown the secret. One more ends the oldest of them."""
 STRANGER_SECONDS = 10
-_VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox")
+REFUSAL = "Vwtui-Refusal"
+"""The header that holds our reason. By it, a guest tells our refusals from a proxy's."""
+PUBLIC: web.AppKey[Invitation | None] = web.AppKey("public")
+"""Where an application finds its invitation at the public URL, if it has one."""
+_ELSEWHERE = "192.0.2.1", 9  # an address that is kept for examples, so no network has it
+
+Warn = Callable[[str], object]
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -44,25 +47,34 @@ async def listen(
     address: str = THIS_MACHINE,
     port: int | None = None,
     secret: str | None = None,
+    public_url: str | None = None,
+    warn: Warn = lambda _: None,
 ) -> AsyncIterator[Invitation]:
-    """Serve `application` under `/SECRET`. With no `port`, take the usual one or a free one."""
+    """Serve `application` under `/SECRET`, and yield the invitation that needs no proxy.
+
+    With no `port`, take the usual one or a free one. `warn` hears once of each kind of refusal.
+    """
     grants.require(Grant.NETWORK)
-    door = _Door(secret or fresh_secret())
-    root = web.Application(middlewares=[door.guard])
-    root.add_subapp(f"/{door.secret}", application)
+    secret = secret or fresh_secret()
+    public = application[PUBLIC] = Invitation.at(public_url, secret) if public_url else None
+    if public and port is None:  # a proxy would not follow to another port
+        port = USUAL_PORT
+    root = web.Application()
+    root.add_subapp(f"/{secret}", application)
     with _bind(address, port) as bound:
         runner = web.AppRunner(
             root, access_log=None, logger=_log, shutdown_timeout=1, keepalive_timeout=30
         )
         await runner.setup()
-        door.server = runner.server
-        server = await asyncio.get_running_loop().create_server(door.accept, sock=bound)
+        assert runner.server
+        door = _Door(runner.server, secret, public, warn)
         try:
             host, port = bound.getsockname()[:2]
             everywhere = ipaddress.ip_address(host).is_unspecified
-            yield Invitation(network_address() if everywhere else host, port, door.secret)
+            async with in_background(accept_all(bound, door.accept)):
+                yield Invitation(network_address() if everywhere else host, port, secret)
         finally:
-            server.close()
+            bound.close()
             await runner.cleanup()
 
 
@@ -80,53 +92,57 @@ def _bind(address: str, port: int | None) -> socket.socket:
         raise UserError(f"cannot listen on {quoted(address)}: give the port apart, with --port")
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     both = address == "::" and socket.has_dualstack_ipv6()
+
+    def bind(port: int) -> socket.socket:
+        return socket.create_server((address, port), family=family, dualstack_ipv6=both)
+
     try:
-        if port is None:
-            # These lie below the ports that the system hands out, so a resumed game finds its own.
-            for usual in range(USUAL_PORT, USUAL_PORT + 20):
-                with suppress(OSError):
-                    return socket.create_server(
-                        (address, usual), family=family, dualstack_ipv6=both
-                    )
-        return socket.create_server((address, port or 0), family=family, dualstack_ipv6=both)
-    except (OSError, ValueError, TypeError) as error:
-        number = getattr(error, "errno", None) or -1
-        if number == errno.EADDRINUSE:
-            raise UserError(f"port {port} is in use; --port picks another") from None
-        known = number > 0 and number != errno.EADDRNOTAVAIL
-        why = os.strerror(number).lower() if known else "it is not an address of this machine"
+        bind(0).close()  # tells a bad address from a bad port, as error numbers differ by system
+    except (OSError, ValueError, TypeError):
+        why = "it is not an address of this machine"
         raise UserError(f"cannot listen on {quoted(address)}: {why}") from None
+    if port is None:
+        # These lie below the ports that the system hands out, so a resumed game finds its own.
+        for usual in range(USUAL_PORT, USUAL_PORT + 20):
+            with suppress(OSError):
+                return bind(usual)
+    try:
+        return bind(port or 0)
+    except OSError as error:
+        why = "in use" if error.errno == errno.EADDRINUSE else "reserved by the system"
+        raise UserError(f"port {port} is {why}; --port picks another") from None
 
 
 def network_address() -> str:
-    """The address by which others on the local network most likely reach this machine."""
-    working = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        (
-            name.startswith(_VIRTUAL_INTERFACES),
-            not entry.address.startswith("192.168."),
-            entry.address,
-        )
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in working
-        and entry.family == socket.AF_INET
-        and not entry.address.startswith(("127.", "169.254."))
-    ]
-    return min(found)[-1] if found else THIS_MACHINE
+    """This machine's address on its default route, or with no such route its own loopback."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(_ELSEWHERE)  # for UDP this only looks up the route, and sends nothing
+        return str(probe.getsockname()[0])
+    return THIS_MACHINE
+
+
+def refusal(status: int, why: str) -> web.Response:
+    return web.Response(status=status, text=sentence(why), headers={REFUSAL: why})
 
 
 class _Door:
-    """Checks each request's secret and origin, and limits the connections."""
+    """Checks each request's secret and origin, and limits the connections.
 
-    def __init__(self, secret: str) -> None:
-        self.secret = secret
-        self.server: web.Server | None = None
+    A proxy sends many people's requests over one connection, so no connection vouches for one.
+    """
+
+    def __init__(
+        self, server: web.Server, secret: str, public: Invitation | None, warn: Warn
+    ) -> None:
+        self._server, self._secret, self._public, self._warn = server, secret, public, warn
+        # It stands before the router, which must not see the path that a proxy may leave on.
+        self._route, server.request_handler = server.request_handler, self._guard
         self._strangers: list[web.RequestHandler] = []
+        self._admitted: set[web.RequestHandler] = set()
+        self._warned_of: set[str] = set()
 
     def accept(self) -> web.RequestHandler:
-        assert self.server
-        connection = self.server()
+        connection = self._server()
         self._strangers.append(connection)
         asyncio.get_running_loop().call_later(STRANGER_SECONDS, self._turn_away, connection)
         if len(self._strangers) > MOST_STRANGERS:
@@ -136,25 +152,44 @@ class _Door:
     def _turn_away(self, connection: web.RequestHandler) -> None:
         if connection in self._strangers:
             self._strangers.remove(connection)
-            # Later, since a connection that came in the same burst is not set up yet.
-            asyncio.get_running_loop().call_later(0.05, connection.force_close)
+            connection.force_close()
 
-    @web.middleware
-    async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        assert self.server
-        if not same_secret(request.path[1:].partition("/")[0], self.secret):
-            return _refusal(403, "The secret in this invitation is wrong, or no longer holds.")
-        origin = request.headers.get("Origin")
-        if origin is not None and origin.partition("://")[2] != request.host:
-            return _refusal(403, "A page from another site may not connect.")
-        if len(self.server.connections) - len(self._strangers) >= MOST_CONNECTIONS:
-            return _refusal(503, f"The server has its limit of {MOST_CONNECTIONS} connections.")
+    async def _guard(self, request: web.BaseRequest) -> web.StreamResponse:
+        if why := self._objection_to(request):
+            return self._refuse(403, why)
+        if "Sec-WebSocket-Key" in request.headers and not web_socket(0).can_prepare(request):
+            return self._refuse(400, "the proxy must pass on the headers Upgrade and Connection")
+        self._admitted.intersection_update(self._server.connections)
+        if len(self._admitted - {request.protocol}) >= MOST_CONNECTIONS:
+            return self._refuse(503, f"the server has its limit of {MOST_CONNECTIONS} connections")
+        self._admitted.add(request.protocol)
         if request.protocol in self._strangers:
             self._strangers.remove(request.protocol)
-        return await handler(request)
+        _, start, rest = request.raw_path.partition(f"/{self._secret}")
+        return await self._route(request.clone(rel_url=start + rest))
 
+    def _objection_to(self, request: web.BaseRequest) -> str | None:
+        public, origin = self._public, request.headers.get("Origin")
+        steps = [step for step in request.rel_url.raw_path.split("/") if step]
+        places = [n for n, step in enumerate(steps) if same_secret(step, self._secret)]
+        if not places:
+            return "the secret in this invitation is wrong, or no longer holds"
+        if places[0] and steps[: places[0]] != (public.path if public else "").split("/")[1:]:
+            return "the server does not know this path. Behind a proxy, --public-url must name it"
+        if origin is None:
+            return None
+        elsewhere = "a page from another site may not connect"
+        if public and origin != public.origin:
+            return f"{elsewhere}. The server's --public-url is at {public.origin}"
+        if not public and origin.partition("://")[2] != request.host:
+            return f"{elsewhere}. Behind a proxy, the server needs --public-url"
+        return None
 
-def _refusal(status: int, why: str) -> web.Response:
-    response = web.Response(status=status, text=why)
-    response.force_close()
-    return response
+    def _refuse(self, status: int, why: str) -> web.Response:
+        """`why` must quote nothing of the request, so that no stranger writes to the host."""
+        if why not in self._warned_of:
+            self._warned_of.add(why)
+            self._warn(f"A connection was refused: {why}.")
+        response = refusal(status, why)
+        response.force_close()
+        return response

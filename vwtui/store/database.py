@@ -20,7 +20,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, create_engine
 
 from vwtui.errors import UserError
-from vwtui.grants import shown_path
+from vwtui.grants import database_bytes, shown_path
 from vwtui.settings import database_file
 from vwtui.store.tables import GameRow
 from vwtui.text import printable
@@ -202,6 +202,8 @@ def _connect(file: Path) -> sqlite3.Connection:
     # Python's own BEGIN comes too late for DDL and for the lock, so it is switched off.
     connection = sqlite3.connect(file, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
     connection.text_factory = lambda data: data.decode(errors="replace")
+    if most := database_bytes():
+        connection.execute(f"PRAGMA max_page_count={most // 4096}")  # SQLite's size of a page
     return connection
 
 

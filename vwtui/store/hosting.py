@@ -36,6 +36,7 @@ class Hosting:
     serves_pages: bool = False
     round: str = ""
     claims: dict[int, Claim] = field(default_factory=dict)
+    public_url: str = ""
 
     def pack(self) -> bytes:
         return pack_json(asdict(self))

@@ -26,7 +26,7 @@ async def program(*arguments, **options):
     )
     try:
         said = ""
-        while not (found := re.search(r"http://\S+\w", said)):
+        while not (found := re.search(r"https?://\S+\w", said)):
             line = await asyncio.wait_for(process.stderr.readline(), 60)
             assert line, said
             said += line.decode()

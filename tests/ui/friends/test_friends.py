@@ -1,5 +1,7 @@
 """The screens for friends, against a real host or real guests on loopback."""
 
+from dataclasses import replace
+
 import pytest
 from textual.events import Paste
 
@@ -7,10 +9,12 @@ from tests.net.friends.relay import relay_to
 from tests.net.friends.table import Table, hosted, own_cell, plan_for
 from tests.net.friends.table import until as eventually
 from tests.ui.driver import LARGE, SMALL, choose, drawing_done, make_app, screen_text, until
+from vwtui.errors import UserError
 from vwtui.games.virus.rules.orders import Resign
 from vwtui.net.friends.host import Host
 from vwtui.net.friends.messages import Ready
 from vwtui.net.invitation import Invitation
+from vwtui.net.web import fence
 from vwtui.store.database import Database
 from vwtui.store.hosting import key_for, last_invitation, remember_invitation
 from vwtui.store.saves import list_saves
@@ -18,6 +22,7 @@ from vwtui.store.transfer import export_save, import_file
 from vwtui.ui.friends.flows import host_game, join_game
 from vwtui.ui.friends.lobby import invitation_in_words
 from vwtui.ui.resume import resume
+from vwtui.ui.screens.guard import GuardedScreen
 
 both_sizes = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
 
@@ -45,6 +50,22 @@ async def begin(pilot, *guests):
 
 def offered(pilot):
     return {each.binding.action for each in pilot.app.screen.active_bindings.values()}
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+async def test_where_visitors_cannot_be_fenced_browsers_need_a_yes(answer, tmp_path, monkeypatch):
+    monkeypatch.setattr(fence, "UNFENCED", True)
+    monkeypatch.setattr(GuardedScreen, "REST_SECONDS", 0)
+    plan = plan_for()
+    app = hosting(replace(plan, hosting=replace(plan.hosting, serves_pages=True)))
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "cannot fence visitors")
+        await pilot.click(f"#{answer}")
+        table = await table_at(pilot, tmp_path)
+        assert table.invitation.is_link == (answer == "yes")
+        with pytest.raises(UserError):
+            await table.join("Eve", through=replace(table.invitation, secret="wrong"))
+        await until(pilot, lambda: any("was refused" in n.message for n in app._notifications))
 
 
 async def test_the_menu_hosts_a_game_and_continue_hosts_it_again(tmp_path):

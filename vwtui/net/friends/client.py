@@ -1,7 +1,6 @@
 """Connects a guest to a host, and connects it again whenever the line is lost."""
 
 import asyncio
-import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -23,11 +22,13 @@ from vwtui.net.friends.host import Host
 from vwtui.net.friends.messages import FromHost, Goodbye, Ready, Record, Refusal, State
 from vwtui.net.friends.seating import GameIsFull, Visitor
 from vwtui.net.invitation import Invitation
+from vwtui.net.listening import REFUSAL
 from vwtui.rng import fresh_seed
 from vwtui.settings import player_name
 from vwtui.store.database import Database
 from vwtui.store.hosting import keep_record, key_for, remember_invitation
 from vwtui.store.transfer import MAX_EXPORT_BYTES
+from vwtui.text import printable, shortened
 
 CONNECT_SECONDS = 8
 RETRY_SECONDS = 0.5
@@ -35,6 +36,10 @@ _LOST = (OSError, aiohttp.ClientError)
 
 PATIENCE_SECONDS = 300
 """How long a bot waits for a host that is gone."""
+
+
+class _NotNow(aiohttp.ClientError):
+    """A refusal that may pass, so a guest who has arrived before tries again."""
 
 
 async def new_guest(
@@ -87,15 +92,19 @@ async def _accept_only_a_socket(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
     """Refuse any reply but a WebSocket's. With a redirect a host could send a guest anywhere."""
-    response = await send(request)
-    if response.status == 101:
+    try:
+        response = await send(request)
+    except aiohttp.ClientConnectorCertificateError as error:
+        flaw = getattr(error.certificate_error, "verify_message", "it is not valid")
+        raise UserError(f"the certificate of {error.host} cannot be trusted: {flaw}") from None
+    if (status := response.status) == 101:
         return response
     response.close()
-    if response.status == 503:
-        raise ConnectionError("the host has its limit of connections")
-    if response.status == 403:
-        raise UserError("the secret in this invitation is wrong, or no longer holds")
-    raise UserError("no game is hosted at this invitation")
+    why = shortened(printable(response.headers.get(REFUSAL, "")), 200)
+    if status >= 500 or status == 429:
+        raise _NotNow(why or f"its proxy answers {status}. Is the game still being hosted?")
+    answer = "a redirect, which is never followed" if 300 <= status < 400 else status
+    raise UserError(why or f"no game is hosted at this invitation: the answer is {answer}")
 
 
 async def _stay_connected(
@@ -118,9 +127,11 @@ def _cause(error: Exception) -> str:
         return "it does not answer. Is the host on your network?"
     if isinstance(error, aiohttp.ClientConnectorDNSError):
         return "no machine has that name"
-    if isinstance(error, OSError) and error.errno and error.errno > 0:
-        return f"{os.strerror(error.errno).lower()}. Is the game still being hosted?"
-    return str(error) if type(error) is ConnectionError else "it does not answer as a host does"
+    if isinstance(error, aiohttp.ClientSSLError):
+        return "it does not speak https"
+    if isinstance(error, aiohttp.ClientConnectorError):
+        return "no connection opens. Is the game still being hosted, on a network that you reach?"
+    return str(error) if isinstance(error, _NotNow) else "it does not answer as a host does"
 
 
 async def _converse(

@@ -16,7 +16,7 @@ from vwtui.net.friends.host import Host
 from vwtui.net.friends.messages import Goodbye, Refusal
 from vwtui.net.friends.seating import GameIsFull, Visitor
 from vwtui.net.invitation import Invitation
-from vwtui.net.listening import listen, web_socket
+from vwtui.net.listening import PUBLIC, Warn, listen, web_socket
 
 HELLO_SECONDS = 10
 LARGEST_MESSAGE = 128_000
@@ -24,7 +24,9 @@ MESSAGES_A_SECOND = 100
 
 
 @asynccontextmanager
-async def serve(host: Host, pages: web.Application | None = None) -> AsyncIterator[Invitation]:
+async def serve(
+    host: Host, pages: web.Application | None = None, warn: Warn = lambda _: None
+) -> AsyncIterator[Invitation]:
     """Run the host and let guests reach it. Its `live` game is still to be closed afterwards."""
     connections: WeakSet[asyncio.Task[Any]] = WeakSet()
 
@@ -34,14 +36,22 @@ async def serve(host: Host, pages: web.Application | None = None) -> AsyncIterat
 
     application, hosting = web.Application() if pages is None else pages, host.hosting
     application.router.add_get("/game", connect)
-    async with listen(application, hosting.address, hosting.port, hosting.secret) as invitation:
-        host.hosting = replace(hosting, port=invitation.port, secret=invitation.secret)
+    if pages is None:  # an https invitation looks like a link all the same
+        application.router.add_get("", _explain_to_a_browser)
+    async with listen(
+        application, hosting.address, hosting.port, hosting.secret, hosting.public_url, warn
+    ) as direct:
+        host.hosting = replace(hosting, port=direct.port, secret=direct.secret)
         try:
             async with in_background(host.run()):
-                yield invitation
+                yield replace(application[PUBLIC] or direct, is_link=pages is not None)
         finally:
             if connections:  # time for the goodbyes to get out
                 await asyncio.wait(connections, timeout=1)
+
+
+async def _explain_to_a_browser(_: web.Request) -> web.Response:
+    return web.Response(text="Give this link to `vwtui join`, or ask the host to add --web.")
 
 
 async def _connect(host: Host, request: web.Request) -> web.WebSocketResponse:

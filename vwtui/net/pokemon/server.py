@@ -21,6 +21,7 @@ from vwtui.live.autosave import MakeWriter
 from vwtui.live.game import LiveGame
 from vwtui.match.records import Moment
 from vwtui.match.setup import Setup
+from vwtui.net.connections import accept_all, in_background
 from vwtui.net.pokemon import protocol
 from vwtui.net.pokemon.lenient_json import parse_lenient, whole_number
 from vwtui.net.pokemon.protocol import Closed, Lines, WallClock, address
@@ -286,14 +287,18 @@ async def _first_to_speak(listener: socket.socket) -> Lines:
         callers.pop(caller).cancel()
         caller.close()
 
-    with closing(await asyncio.start_server(admit, sock=listener)):
-        try:
+    def new_protocol() -> asyncio.Protocol:
+        return asyncio.StreamReaderProtocol(asyncio.StreamReader(), admit)
+
+    try:
+        async with in_background(accept_all(listener, new_protocol)):
             return await speakers.get()
-        finally:
-            for caller in list(callers):
-                hang_up(caller)
-            while not speakers.empty():
-                speakers.get_nowait().close()
+    finally:
+        listener.close()
+        for caller in list(callers):
+            hang_up(caller)
+        while not speakers.empty():
+            speakers.get_nowait().close()
 
 
 async def _answer_lines(client: Lines, game: ServedGame) -> None:

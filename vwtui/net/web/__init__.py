@@ -8,6 +8,8 @@ SAYS_WHY = 3
 """The exit code of an app that has ended its standard error with a line for its visitor."""
 INVITATION_VARIABLE = "VWTUI_INVITATION"
 """Names the game that a visitor joins. On a command line, other users could read its secret."""
+PUBLIC_VARIABLE = "VWTUI_PUBLIC_INVITATION"
+"""Names the same game at its public URL, for the visitor to pass on."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from aiohttp.web import Application
 
 from vwtui.errors import UserError
 from vwtui.net.invitation import Invitation
+from vwtui.net.listening import Warn
 
 if TYPE_CHECKING:
     from vwtui.net.friends.host import Host
@@ -37,11 +37,13 @@ def application_with_pages(database: Path, *, joins: bool = False) -> Applicatio
 
 
 @asynccontextmanager
-async def serve_game(host: "Host", database: Path) -> AsyncIterator[Invitation]:
+async def serve_game(
+    host: "Host", database: Path, warn: Warn = lambda _: None
+) -> AsyncIterator[Invitation]:
     """Serve a host to terminals, and to browsers if it asks and the `web` extra is installed."""
     from vwtui.net.friends.server import serve
 
     is_link = host.hosting.serves_pages and has_extra()
     application = application_with_pages(database, joins=True) if is_link else None
-    async with serve(host, application) as invitation:
-        yield replace(invitation, is_link=is_link)
+    async with serve(host, application, warn) as invitation:
+        yield invitation

@@ -16,7 +16,8 @@ from vwtui import grants
 from vwtui.bots.process import python_module
 from vwtui.grants import lies_in
 
-FILE_BYTES = 200_000_000
+UNFENCED = sys.platform == "win32"  # there asyncio binds sockets, and connects without a report
+RISK = "this system cannot fence visitors, so a flaw in vwtui could open all your files to them"
 
 _PROJECT = Path(__file__).parents[3]
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
@@ -33,14 +34,9 @@ _BUILT_IN_BOT = python_module("vwtui.bots.python.bot_main").command[1:]
 
 def raise_fence(own_folder: Path) -> None:
     """Fence this process for the rest of its life. What is stopped raises `PermissionError`."""
-    if sys.platform == "win32":  # there asyncio itself binds and connects a pair of sockets
+    if UNFENCED:
         return
-    import resource
-
     mimetypes.knownfiles.clear()  # the system's lists, which aiohttp and Textual would read
-    hard = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
-    if hard == resource.RLIM_INFINITY or hard > FILE_BYTES:
-        resource.setrlimit(resource.RLIMIT_FSIZE, (FILE_BYTES, FILE_BYTES))
     # A clone is on the path as a whole, and may hold the owner's files beside the program.
     libraries = [Path(entry) for entry in sys.path if not Path(entry, "pyproject.toml").exists()]
     program = [*libraries, _PROJECT / "vwtui", _PROJECT / "migrations"]

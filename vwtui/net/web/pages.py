@@ -10,7 +10,8 @@ from aiohttp import web
 from vwtui.errors import UserError
 from vwtui.net.connections import in_background
 from vwtui.net.invitation import Invitation
-from vwtui.net.web import INVITATION_VARIABLE, UPLOAD_NAME, Limits
+from vwtui.net.listening import PUBLIC, refusal
+from vwtui.net.web import INVITATION_VARIABLE, PUBLIC_VARIABLE, UPLOAD_NAME, Limits
 from vwtui.net.web.tab import Tab
 from vwtui.net.web.visitors import Visitors, recognise
 from vwtui.writing import write_whole
@@ -40,6 +41,7 @@ def add_pages(
             web.get("", pages.page),
             web.get("/", pages.page),
             web.get("/ws", pages.socket),
+            web.post("/knock", _answer_knock),
             web.post("/upload", pages.upload),
             web.static("/static", Path(textual_serve.__file__).with_name("static")),
             web.static("/page", _OURS),
@@ -52,6 +54,11 @@ def _secret_of(request: web.Request) -> str:
     return request.path.split("/")[1]
 
 
+async def _answer_knock(_: web.Request) -> web.Response:
+    """A page cannot see why its socket was refused. A POST has an origin too, and it is told."""
+    return web.Response()
+
+
 class _Pages:
     def __init__(self, visitors: Visitors, limits: Limits, joins: bool) -> None:
         self.visitors = visitors
@@ -61,7 +68,8 @@ class _Pages:
         self._template = jinja2.Template(source, autoescape=True, keep_trailing_newline=True)
 
     async def page(self, request: web.Request) -> web.Response:
-        html = self._template.render(secret=_secret_of(request))
+        # The base is relative, so it holds under whatever path a proxy shows the page.
+        html = self._template.render(base="." if request.path[-1] == "/" else _secret_of(request))
         response = web.Response(text=html, content_type="text/html", headers=_HEADERS)
         recognise(request, response)
         return response
@@ -74,6 +82,8 @@ class _Pages:
             host, port = request.get_extra_info("sockname", ("", 0))[:2]
             host = host.removeprefix("::ffff:")
             variables[INVITATION_VARIABLE] = Invitation(host, port, _secret_of(request)).url
+            if public := request.app[PUBLIC]:
+                variables[PUBLIC_VARIABLE] = public.url
         await tab.socket.prepare(request)
         try:
             async with in_background(tab.keep_beating()):
@@ -86,18 +96,18 @@ class _Pages:
     async def upload(self, request: web.Request) -> web.Response:
         visit, most = self.visitors.visits.get(recognise(request)), self._limits.upload_bytes
         if visit is None:
-            raise web.HTTPConflict(text="open the game before you upload a file")
+            return refusal(409, "open the game before you upload a file")
         data = bytearray()
         try:
             async with asyncio.timeout(UPLOAD_SECONDS):
                 while chunk := await request.content.readany():
                     data += chunk
                     if len(data) > most:
-                        return web.Response(status=413, text=f"a file may have {most:,} bytes")
+                        return refusal(413, f"a file may have {most:,} bytes")
             await asyncio.to_thread(write_whole, visit.folder / UPLOAD_NAME, bytes(data))
         except TimeoutError:
-            return web.Response(status=408, text=f"an upload may take {UPLOAD_SECONDS} seconds")
+            return refusal(408, f"an upload may take {UPLOAD_SECONDS} seconds")
         except UserError:  # its message would show a path on the server
-            return web.Response(status=507, text="the server could not store the file")
+            return refusal(507, "the server could not store the file")
         await visit.tell("uploaded")
         return web.Response()

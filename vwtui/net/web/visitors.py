@@ -20,6 +20,7 @@ from textual_serve.download_manager import DownloadManager
 from vwtui.bots.process import python_module
 from vwtui.errors import UserError
 from vwtui.net.invitation import fresh_secret
+from vwtui.net.listening import PUBLIC
 from vwtui.net.web import SAYS_WHY, Limits
 from vwtui.net.web.tab import STOPPED, Size, Tab
 from vwtui.text import printable
@@ -206,8 +207,17 @@ def recognise(request: web.Request, response: web.StreamResponse | None = None) 
     if not (cookie.isascii() and cookie.isalnum() and 26 <= len(cookie) <= 64):
         cookie = fresh_secret()
     if response is not None:
-        # It is for every path, since the secret changes, and Lax, since links come from chats.
-        response.set_cookie(COOKIE, cookie, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
+        public = request.app[PUBLIC]
+        response.set_cookie(
+            COOKIE,
+            cookie,
+            max_age=_COOKIE_SECONDS,
+            # It outlasts the secret, and does not go to other applications on the same site.
+            path=f"{public.path}/" if public else "/",
+            secure=bool(public and public.is_https),
+            httponly=True,
+            samesite="Lax",  # links come from chats
+        )
     return hashlib.sha256(cookie.encode()).hexdigest()[:32]
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from vwtui.errors import UserError
@@ -13,6 +14,7 @@ from vwtui.net.friends.guest import Guest
 from vwtui.net.friends.host import Host, Plan
 from vwtui.net.friends.seating import GameIsFull
 from vwtui.net.invitation import Invitation
+from vwtui.net.web import fence
 from vwtui.net.web.extra import serve_game
 from vwtui.settings import player_name
 from vwtui.store.hosting import Hosting, last_invitation
@@ -50,7 +52,13 @@ async def host_again(
     await host_game(app, Host(Plan(setup, hosting, opened, limits=limits), app.database))
 
 
-async def host_game(app: VwtuiApp, host: Host, name: str | None = None) -> None:
+async def host_game(
+    app: VwtuiApp, host: Host, name: str | None = None, *, trusts_visitors: bool = False
+) -> None:
+    if host.hosting.serves_pages and fence.UNFENCED and not trusts_visitors:
+        question = Confirm("Let browsers in?", sentence(fence.RISK), "Let them in", "Only vwtui")
+        if not await app.push_screen_wait(question):
+            host.hosting = replace(host.hosting, serves_pages=False)
     host.report = partial(_report, app)
 
     def follow_game(_: object) -> None:
@@ -59,7 +67,7 @@ async def host_game(app: VwtuiApp, host: Host, name: str | None = None) -> None:
 
     try:
         async with (
-            serve_game(host, app.database_path) as invitation,
+            serve_game(host, app.database_path, app.complain) as invitation,
             sit_at_host(host, name or player_name()) as guest,
         ):
             guest.listeners.append(follow_game)
@@ -87,7 +95,9 @@ async def join_game(
     *,
     watch: bool = False,
     asks_name: bool = False,
+    shown: Invitation | None = None,
 ) -> None:
+    """`shown` is the invitation to pass on, if others come by another way than this guest."""
     guest = await new_guest(app.database, invitation, name, watch=watch)
     told = None
 
@@ -100,7 +110,7 @@ async def join_game(
     try:
         async with visit(guest, invitation, app.database):
             try:
-                await _attend(app, Party(guest, invitation), asks_name=asks_name)
+                await _attend(app, Party(guest, shown or invitation), asks_name=asks_name)
             finally:
                 guest.means_to_leave = not app.return_code  # after a signal or crash, keep the seat
                 _tell_the_way_back(app, guest, invitation)
@@ -108,7 +118,7 @@ async def join_game(
         question = Confirm("No seat", f"{printable(sentence(full))} Watch it?", "Watch")
         if watch or not await app.push_screen_wait(question):
             raise
-        await join_game(app, invitation, name, watch=True)
+        await join_game(app, invitation, name, watch=True, shown=shown)
 
 
 def _tell_the_way_back(app: VwtuiApp, guest: Guest, invitation: Invitation) -> None:

@@ -38,7 +38,7 @@ _FROM = Option(
     "this machine",
     tuple(_ADDRESSES),
     meanings={
-        "this machine": "Friends join from another terminal here, or through an SSH tunnel.",
+        "this machine": "Only here. For the internet, see `vwtui host` and its --public-url.",
         "my network": "Anyone on your network who has the invitation. It is not encrypted.",
     },
 )

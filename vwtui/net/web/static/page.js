@@ -4,6 +4,8 @@
 const LEAST_COLUMNS = 80, LEAST_ROWS = 24, LARGEST_FONT = 16;
 const RETRY_MILLISECONDS = 1000, SILENT_MILLISECONDS = 5000, TOO_LONG = 1009, STOPPED = 1012;
 const LOST = "the connection is lost. Trying again…";
+const NO_SOCKET = "the server answers, but no WebSocket gets through to it. " +
+  "A proxy must pass on the headers Upgrade and Connection";
 
 const terminal = document.querySelector("#terminal");
 const goodbye = document.querySelector("#goodbye");
@@ -27,12 +29,19 @@ function download(name, packed) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+// An answer without our header is a proxy's, whose own page is not fit to show.
+function reasonOf({ headers, status }) {
+  const meaning = status === 413 ? "takes no file this large" :
+    status >= 500 ? "cannot reach it" : "refuses this";
+  return headers.get("Vwtui-Refusal") || `the server's proxy ${meaning} (${status})`;
+}
+
 async function sendFile() {
   const body = picker.files[0];
   const answer = body && (await fetch("upload", { method: "POST", body }).catch(() => null));
   picker.value = "";
   if (answer?.ok) upload.close();
-  else if (body) say(upload, answer ? await answer.text() : "the file did not reach the server");
+  else if (body) say(upload, answer ? reasonOf(answer) : "the file did not reach the server");
 }
 
 async function copy(text) {
@@ -52,33 +61,39 @@ async function copy(text) {
 }
 
 // It reloads only once the server has answered: the browser's error page would never try again.
-async function comeBack(why = LOST) {
+async function comeBack(why = LOST, neverOpened = false) {
   reopen.hidden = true;
   say(goodbye, why);
   const signal = AbortSignal.timeout(SILENT_MILLISECONDS);
-  const answer = await fetch(location.href, { signal }).catch(() => null);
-  if (answer?.ok) location.reload();
-  else if (answer?.status === 403) say(goodbye, "this link no longer holds: ask for the new one");
-  else setTimeout(comeBack, RETRY_MILLISECONDS, why);
+  const answer = await fetch("knock", { method: "POST", signal }).catch(() => null);
+  if (answer?.ok && !neverOpened) location.reload();
+  else if (answer?.ok || answer?.status === 403) {
+    reopen.hidden = false;
+    say(goodbye, answer.ok ? NO_SOCKET : reasonOf(answer));
+  } else {
+    if (answer) say(goodbye, (why = `${reasonOf(answer)}. Trying again…`));
+    setTimeout(comeBack, RETRY_MILLISECONDS, why);
+  }
 }
 
 // The terminal keeps its socket to itself, so this is the only way to listen in.
 window.WebSocket = class extends WebSocket {
   constructor(url) {
     super(url);
-    let silence, why, hasEnded = false;
+    let silence, why, hasEnded = false, neverOpened = true;
     const end = (code) => {
       if (hasEnded) return;
       hasEnded = true;
       this.close();
       if (code === TOO_LONG) say(goodbye, "that paste is too long");
-      else if (code === STOPPED || !why) comeBack(why);
+      else if (code === STOPPED || !why) comeBack(why, neverOpened);
     };
     const listen = () => {
       clearTimeout(silence);
       silence = setTimeout(end, SILENT_MILLISECONDS);
     };
     listen();
+    this.addEventListener("open", () => (neverOpened = false));
     this.addEventListener("message", ({ data }) => {
       listen();
       const [kind, content] = typeof data === "string" ? JSON.parse(data) : [];
