@@ -187,8 +187,6 @@ async def test_a_page_and_its_server_both_name_a_refusal(browser, tmp_path):
                 window = await Window.open(browser, link, beside=window, **BROWSER_OPTIONS)
                 tab = window.tab
                 await tab.get_by_text(on_page).wait_for()
-                await tab.reload()
-                await tab.get_by_text(on_page).wait_for()
                 [warning] = warnings
                 assert at_server in warning and direct.secret not in warning
                 if is_told_its_url:

@@ -112,8 +112,8 @@ class Invitation:
         return f"{self.origin}{self.path}/{self.secret}"
 
     def __str__(self) -> str:
-        needs_scheme = self.is_link or self.is_https
-        return self.url if needs_scheme else f"{self.address}{self.path}/{self.secret}"
+        bare = f"{self.address}{self.path}/{self.secret}"
+        return self.url if self.is_link or self.is_https else bare
 
 
 def _has_a_real_port(match: re.Match[str]) -> bool:

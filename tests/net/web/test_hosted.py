@@ -68,7 +68,7 @@ async def hosted_with_pages(folder):
     plan = plan_for()
     plan = replace(plan, hosting=replace(plan.hosting, serves_pages=True))
     table = Table(Host(plan, Database(folder / "host.db")), None, folder)
-    async with serve_game(table.host, folder / "host.db") as table.invitation:
+    async with serve_game(table.host, folder / "host.db", print) as table.invitation:
         yield table
         await table.leave_all()
 

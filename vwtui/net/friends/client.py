@@ -33,6 +33,7 @@ from vwtui.text import printable, shortened
 CONNECT_SECONDS = 8
 RETRY_SECONDS = 0.5
 _LOST = (OSError, aiohttp.ClientError)
+_STILL_HOSTED = "Is the game still being hosted?"
 
 PATIENCE_SECONDS = 300
 """How long a bot waits for a host that is gone."""
@@ -102,7 +103,7 @@ async def _accept_only_a_socket(
     response.close()
     why = shortened(printable(response.headers.get(REFUSAL, "")), 200)
     if status >= 500 or status == 429:
-        raise _NotNow(why or f"its proxy answers {status}. Is the game still being hosted?")
+        raise _NotNow(why or f"its proxy answers {status}. {_STILL_HOSTED}")
     answer = "a redirect, which is never followed" if 300 <= status < 400 else status
     raise UserError(why or f"no game is hosted at this invitation: the answer is {answer}")
 
@@ -130,7 +131,8 @@ def _cause(error: Exception) -> str:
     if isinstance(error, aiohttp.ClientSSLError):
         return "it does not speak https"
     if isinstance(error, aiohttp.ClientConnectorError):
-        return "no connection opens. Is the game still being hosted, on a network that you reach?"
+        is_refused = isinstance(error.os_error, ConnectionRefusedError)
+        return f"connection {'refused' if is_refused else 'failed'}. {_STILL_HOSTED}"
     return str(error) if isinstance(error, _NotNow) else "it does not answer as a host does"
 
 

@@ -37,9 +37,7 @@ def application_with_pages(database: Path, *, joins: bool = False) -> Applicatio
 
 
 @asynccontextmanager
-async def serve_game(
-    host: "Host", database: Path, warn: Warn = lambda _: None
-) -> AsyncIterator[Invitation]:
+async def serve_game(host: "Host", database: Path, warn: Warn) -> AsyncIterator[Invitation]:
     """Serve a host to terminals, and to browsers if it asks and the `web` extra is installed."""
     from vwtui.net.friends.server import serve
 

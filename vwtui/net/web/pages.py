@@ -41,7 +41,8 @@ def add_pages(
             web.get("", pages.page),
             web.get("/", pages.page),
             web.get("/ws", pages.socket),
-            web.post("/knock", _answer_knock),
+            # A page cannot see why its socket was refused. A POST has an origin too, and is told.
+            web.post("/", pages.page),
             web.post("/upload", pages.upload),
             web.static("/static", Path(textual_serve.__file__).with_name("static")),
             web.static("/page", _OURS),
@@ -52,11 +53,6 @@ def add_pages(
 
 def _secret_of(request: web.Request) -> str:
     return request.path.split("/")[1]
-
-
-async def _answer_knock(_: web.Request) -> web.Response:
-    """A page cannot see why its socket was refused. A POST has an origin too, and it is told."""
-    return web.Response()
 
 
 class _Pages:

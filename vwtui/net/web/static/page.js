@@ -65,13 +65,13 @@ async function comeBack(why = LOST, neverOpened = false) {
   reopen.hidden = true;
   say(goodbye, why);
   const signal = AbortSignal.timeout(SILENT_MILLISECONDS);
-  const answer = await fetch("knock", { method: "POST", signal }).catch(() => null);
+  const answer = await fetch("./", { method: "POST", signal }).catch(() => null);
   if (answer?.ok && !neverOpened) location.reload();
   else if (answer?.ok || answer?.status === 403) {
     reopen.hidden = false;
     say(goodbye, answer.ok ? NO_SOCKET : reasonOf(answer));
   } else {
-    if (answer) say(goodbye, (why = `${reasonOf(answer)}. Trying again…`));
+    if (answer && why === LOST) say(goodbye, (why = `${reasonOf(answer)}. Trying again…`));
     setTimeout(comeBack, RETRY_MILLISECONDS, why);
   }
 }
