@@ -110,7 +110,7 @@ def _targets(screen):
 
 @asynccontextmanager
 async def holding(app, shape):
-    async with app.run_test(size=shape.size) as pilot:
+    async with app.run_test(size=shape.size, notifications=True) as pilot:
         app.shape = shape
         yield Hand(pilot)
     if app.live:

@@ -39,6 +39,8 @@ async def test_the_menu_leads_to_a_mission_and_back(shape):
         await hand.command("Back")
         await hand.tap("Saved games")
         await hand.look("saves", "Result", "Rename")
+        hand.app.notify("A notice")
+        await hand.look("saves and notice", "A notice", "Rename", "Back")
 
 
 @every_shape
@@ -48,6 +50,8 @@ async def test_a_game_its_end_its_review_and_a_second_try(shape, monkeypatch):
         await settled(hand.pilot)
         await hand.tap_cells(0)
         await hand.look("selected", "Inspector", "Stoic", "Enough")
+        hand.app.notify("A notice")
+        await hand.look("notice", "A notice", "Enough", "Go/pause")
         await hand.tap_cells(4)
         await step(hand.pilot, 4)
         await hand.command("Resign")
@@ -219,9 +223,7 @@ async def test_zombies_waits_for_the_phone_to_be_turned():
 def test_no_text_of_a_mission_names_a_key_that_a_finger_lacks(monkeypatch):
     monkeypatch.setattr(keys, "shape", lambda: SHAPES["upright"])
     monkeypatch.setattr(keys, "key_of", lambda binding_id: f"KEY {binding_id}")
-    documents = [
-        each for name in (AIRBORNE, OUTBREAK) for each in built_in(name).missions.values()
-    ]
+    documents = [each for name in (AIRBORNE, OUTBREAK) for each in built_in(name).missions.values()]
     texts = [hint["text"] for each in documents for hint in each["hints"]]
     texts += [each["briefing"] for each in documents]
     assert [text for text in map(keys.with_keys, texts) if re.search("KEY|[Cc]lick", text)] == []

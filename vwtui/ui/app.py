@@ -299,6 +299,10 @@ class VwtuiApp(App[None]):
     def on_resize(self, event: events.Resize) -> None:
         self.shape = self.shape._replace(size=event.size)
 
+    def action_use_pointer(self, pointer: str) -> None:
+        self.shape = self.shape._replace(by_touch=pointer == "finger")
+        self.on_descendant_focus()
+
     def watch_shape(self, old: Shape, new: Shape) -> None:
         if (old.is_narrow, old.by_touch) != (new.is_narrow, new.by_touch):
             self.stylesheet.read(Path(__file__).with_name("phone.tcss"))  # few windows need it

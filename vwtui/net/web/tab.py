@@ -17,6 +17,8 @@ from vwtui.net.web import Limits
 BEAT_SECONDS = 1
 """How often the page hears from the server. A script cannot see a socket's own pings."""
 STOPPED = "the server has stopped"
+_NEWS = {"finger": "finger", "mouse": "mouse", "hidden": "tab_closed", "shown": "tab_opened"}
+"""What our own script says of the device, and what the app is told for it."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,8 @@ class Size:
         return Size(max(1, min(self.columns, limits.columns)), max(1, min(self.rows, limits.rows)))
 
 
-def read_message(text: str) -> bytes | Size | None:
-    """Returns what was typed, or the window's size, or None if the app need not hear of it.
+def read_message(text: str) -> bytes | Size | str | None:
+    """Returns what was typed, the window's size, other news, or None if the app need not hear.
 
     A message is a JSON list, as textual-serve's script sends it.
     """
@@ -39,6 +41,8 @@ def read_message(text: str) -> bytes | Size | None:
                 return typed.encode(errors="replace")
             case ["resize", {"width": width, "height": height}]:
                 return Size(checks.integer(width, "width"), checks.integer(height, "height"))
+            case [str(news)] if news in _NEWS:
+                return _NEWS[news]
             case ["ping", _] | ["focus"] | ["blur"]:
                 return None
         raise UserError("it is of no known kind")
@@ -57,7 +61,7 @@ class Tab:
             return Size(int(query["width"]), int(query["height"])).within(self._limits)
         return Size(80, 24)
 
-    async def messages(self) -> AsyncIterator[bytes | Size]:
+    async def messages(self) -> AsyncIterator[bytes | Size | str]:
         """Yields messages until the socket closes. Raises `UserError` if one breaks a limit."""
         limits, allowance = self._limits, Allowance(self._limits.messages_a_second)
         async for frame in self.socket:

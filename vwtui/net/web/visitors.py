@@ -187,12 +187,14 @@ class Visit:
         if not self.ending:
             await self._service.send_meta({"type": news})
 
-    async def _take(self, message: bytes | Size) -> None:
+    async def _take(self, message: bytes | Size | str) -> None:
         self._last_seen = monotonic()
         if self.ending:
             return
         if isinstance(message, Size):
             await self._service.set_terminal_size(message.columns, message.rows)
+        elif isinstance(message, str):
+            await self.tell(message)
         else:
             await self._service.send_bytes(message)
 

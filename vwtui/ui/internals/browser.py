@@ -68,6 +68,8 @@ class BrowserDriver(WebDriver):
                 app.call_later(self._draw_anew)
             case "tab_closed":
                 app.call_later(setattr, app, "is_unseen", True)
+            case "finger" | "mouse":
+                app.call_later(app.run_action, f"use_pointer({packet_type!r})")
             case "uploaded":
                 app.screen.post_message(Uploaded())
             case _:

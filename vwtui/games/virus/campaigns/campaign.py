@@ -21,11 +21,11 @@ OUTBREAK = Path(__file__).with_name("outbreak")
 TITLES = {AIRBORNE: "Airborne", OUTBREAK: "Outbreak"}
 """The built-in campaigns: one for the swarm rules, and one for the standard rules."""
 EDITIONS = {
-    "Airborne": {"0.2.0": "11a7cfc9c54af86b", "0.3.0": "7d338e879a21f635"},
+    "Airborne": {"0.2.0": "11a7cfc9c54af86b", "0.3.0": "9b71fdcf1d917f75"},
     "Outbreak": {
         "0.1.0": "9ad84e993c696d83",
         "0.2.0": "7679e7866b1e8e8b",
-        "0.3.0": "12c2e1d350aeb599",
+        "0.3.0": "7b5c9d22c7d4b669",
     },
 }
 """The `digest_of` each release's missions, which tells a saved built-in from an edited copy."""

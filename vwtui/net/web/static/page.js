@@ -1,7 +1,7 @@
 // What the game adds to textual-serve's terminal: its mouse, files, and a way back in.
 "use strict";
 
-const LEAST_COLUMNS = 80, LEAST_ROWS = 24, LARGEST_FONT = 16;
+const LEAST_COLUMNS = 80, LEAST_ROWS = 24, LEAST_FONT = 12, LARGEST_FONT = 16;
 const RETRY_MILLISECONDS = 1000, SILENT_MILLISECONDS = 5000, TOO_LONG = 1009, STOPPED = 1012;
 const LOST = "the connection is lost. Trying again…";
 const NO_SOCKET = "the server answers, but no WebSocket gets through to it. " +
@@ -93,7 +93,10 @@ window.WebSocket = class extends WebSocket {
       silence = setTimeout(end, SILENT_MILLISECONDS);
     };
     listen();
-    this.addEventListener("open", () => (neverOpened = false));
+    this.addEventListener("open", () => {
+      neverOpened = false;
+      introduceDevice((news) => this.send(JSON.stringify([news])));
+    });
     this.addEventListener("message", ({ data }) => {
       listen();
       const [kind, content] = typeof data === "string" ? JSON.parse(data) : [];
@@ -101,6 +104,7 @@ window.WebSocket = class extends WebSocket {
       else if (kind === "page" && content.download) download(content.download, content.data);
       else if (kind === "page" && content.upload) say(upload, content.upload);
       else if (kind === "page" && content.copy) copy(content.copy);
+      else if (kind === "page" && "typing" in content) offerKeyboard(content.typing);
     });
     this.addEventListener("close", ({ code }) => end(code));
   }
@@ -131,9 +135,12 @@ const openTerminal = window.onload;
 window.onload = async () => {
   history.replaceState(null, "", location.pathname); // it would obey ?ping= and ?delay=
   await document.fonts.load("1em 'Roboto Mono'").catch(() => null);
-  const fitting = Math.min(innerWidth / (LEAST_COLUMNS * 0.65), innerHeight / (LEAST_ROWS * 1.4));
-  terminal.dataset.fontSize = Math.max(6, Math.min(LARGEST_FONT, Math.floor(fitting)));
+  const width = BY_TOUCH ? Math.min(innerWidth, innerHeight) : innerWidth; // it may be turned
+  const fitting = Math.min(width / (LEAST_COLUMNS * 0.65), innerHeight / (LEAST_ROWS * 1.4));
+  terminal.dataset.fontSize = Math.max(LEAST_FONT, Math.min(LARGEST_FONT, Math.floor(fitting)));
   terminal.dataset.sessionWebsocketUrl = new URL("ws", document.baseURI).href.replace("http", "ws");
   openTerminal();
+  followFingers(terminal.querySelector(".xterm-screen"));
+  offerKeyboard(false);
   terminal.querySelector("textarea").focus();
 };

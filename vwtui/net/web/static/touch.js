@@ -1,13 +1,22 @@
 // Fingers, as the mouse that the terminal knows. It turns no touch into a drag by itself.
 "use strict";
 
+const BY_TOUCH = matchMedia("(pointer: coarse)").matches;
 const SLIP_PIXELS = 10, HOLD_MILLISECONDS = 400, PINCH_STEP = 1.4;
 const BUTTONS = { left: { button: 0, buttons: 1 }, middle: { button: 1, buttons: 4 } };
+
+// A phone keeps a page connected for a while behind another app, so the game is told of that too.
+function introduceDevice(tell) {
+  tell(BY_TOUCH ? "finger" : "mouse");
+  if (!BY_TOUCH) return;
+  document.onvisibilitychange = () => tell(document.hidden ? "hidden" : "shown");
+  if (document.hidden) tell("hidden");
+}
 
 // Where a phone types. It raises its keyboard only while the game says that a text is wanted.
 function offerKeyboard(isWanted) {
   const field = document.querySelector("#terminal textarea");
-  field.inputMode = isWanted ? "text" : "none";
+  field.inputMode = isWanted || !BY_TOUCH ? "text" : "none";
   if (isWanted) field.focus();
 }
 
