@@ -31,6 +31,8 @@ async def check_sizes(phone):
     column, row = box["width"] / phone.screen.columns, box["height"] / phone.screen.lines
     assert int(await phone.tab.locator("#terminal").get_attribute("data-font-size")) >= 12
     assert column >= 7 and min(column * LEAST_TARGET.width, row * LEAST_TARGET.height) >= 24
+    drawn = await phone.tab.locator(".xterm-text-layer").get_attribute("width")
+    assert int(drawn) / 3 == pytest.approx(box["width"], abs=1)
     assert 0 <= window["width"] - box["x"] - box["width"] < column + 1
     assert 0 <= window["height"] - box["y"] - box["height"] < row + 1
 

@@ -177,10 +177,8 @@ class VirusBoard(Board[Battle]):
         if not field.folded:
             self.inspector.inspect(controls, self.palette)
             self.moods.offer(controls)
-            is_narrow = shape().is_narrow
-            has_room = self.seat is None or (
-                field.size.height >= EVENTS_FROM_ROWS and not is_narrow
-            )
+            rows, is_narrow = field.size.height + 1 - shape().target_rows, shape().is_narrow
+            has_room = self.seat is None or (rows >= EVENTS_FROM_ROWS and not is_narrow)
             listed = notable_events(self.game) if has_room else []
             self.card.display = (seat := self._introduced) is not None
             self.moods.display, self.events.display = seat is None, seat is None and bool(listed)

@@ -5,6 +5,16 @@ const BY_TOUCH = matchMedia("(pointer: coarse)").matches;
 const SLIP_PIXELS = 10, HOLD_MILLISECONDS = 400, PINCH_STEP = 1.4;
 const BUTTONS = { left: { button: 0, buttons: 1 }, middle: { button: 1, buttons: 4 } };
 
+// The terminal would size its canvas by this measure. Where a browser's tools imitate a phone it
+// is in the computer's pixels, and only a corner of the game would show.
+if (BY_TOUCH) {
+  window.ResizeObserver = class extends ResizeObserver {
+    observe(target, options) {
+      if (`${options?.box}` !== "device-pixel-content-box") super.observe(target, options);
+    }
+  };
+}
+
 // A phone keeps a page connected for a while behind another app, so the game is told of that too.
 function introduceDevice(tell) {
   tell(BY_TOUCH ? "finger" : "mouse");
