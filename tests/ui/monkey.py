@@ -30,7 +30,7 @@ KEYS = [
     *["space", "comma", "plus", "minus", "question_mark", "left_square_bracket", "backspace"],
     *["home", "end", "pageup", "pagedown", "delete", "shift+tab", "shift+left", "less_than_sign"],
 ]
-SIZES = [SMALL, SMALL, SMALL, (72, 22), (120, 40), (30, 8), (1, 1)]
+SIZES = [SMALL, SMALL, SMALL, (72, 22), (120, 40), (48, 30), (55, 60), (30, 8), (1, 1)]
 MENU_ENTRIES = ["campaign", "arena", "editor", "records", "settings", "daily", "new:virus"]
 STARTS = [*TITLES, "menu", *MENU_ENTRIES, "hosting", "puzzle", "review"]
 
@@ -69,6 +69,7 @@ async def act(pilot, rng):
         mouse(app, kind, start)
     if roll >= (0.7 if app.too_small else 0.97):
         await pilot.resize_terminal(*rng.choice(SIZES))
+        await app.run_action(f"use_pointer({rng.choice(['mouse', 'mouse', 'finger'])!r})")
     await asyncio.sleep(rng.choice([0, 0.005, 0.04]))
 
 

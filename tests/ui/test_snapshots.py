@@ -171,5 +171,16 @@ def test_replay(snap_compare, size, saves_in_utc):
     assert snap_compare(app, terminal_size=size, run_before=waiting_for("Tick 15"))
 
 
+@pytest.mark.parametrize("pointer", ["mouse", "finger"])
+def test_a_tall_window(snap_compare, pointer):
+    async def prepare(pilot):
+        await pilot.app.run_action(f"use_pointer({pointer!r})")
+        await settled(pilot)
+        await pilot.press("tab", "n")
+
+    app = game_app(map_setup(*SIEGE, rules="swarm"), "siege")
+    assert snap_compare(app, terminal_size=(50, 48), run_before=prepare)
+
+
 def test_a_window_that_is_too_small(snap_compare):
     assert snap_compare(make_app(), terminal_size=(40, 12), run_before=waiting_for("too small"))

@@ -65,6 +65,7 @@ class GameScreen(AppScreen):
     def on_mount(self) -> None:
         self.watch(self.app, "too_small", self._hold_if_hidden)
         self.watch(self.app, "is_unseen", self.follow_tab)
+        self.watch(self.app, "shape", lambda: self.show(), init=False)
         self.app.theme_changed_signal.subscribe(self, lambda _: self.show())
 
     def on_screen_resume(self) -> None:

@@ -88,7 +88,7 @@ def _is_on(tool: Tool) -> bool:
 
 def _face(tool: Tool, form: str) -> str:
     """A tick stands in the key's place while it is lit, for a screen without colour."""
-    key, tick = key_of(tool.binding_id), "✓" * _is_on(tool)
+    key, tick = tool.binding_id and key_of(tool.binding_id), "✓" * _is_on(tool)
     return form.format(key=tick.ljust(len(key)) if tick else key, tick=tick, label=tool.label)
 
 
