@@ -1,6 +1,7 @@
 import asyncio
 import socket
 from dataclasses import replace
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
@@ -181,7 +182,10 @@ def test_the_networks_address_is_that_of_the_route_and_nothing_is_sent(monkeypat
         with pytest.raises(TimeoutError):
             elsewhere.recv(1)
     monkeypatch.setattr(listening, "_ELSEWHERE", ("::1", 9))  # IPv4 has no route there
-    assert listening.network_address() == "no route"
+    for addresses, named in (["127.0.0.1"], "no route"), (["127.0.0.1", "10.1.1.7"], "10.1.1.7"):
+        entries = [SimpleNamespace(family=socket.AF_INET, address=each) for each in addresses]
+        monkeypatch.setattr(listening.psutil, "net_if_addrs", {"any": entries}.copy)
+        assert listening.network_address() == named
 
 
 async def test_silent_strangers_and_garbage_keep_nobody_out(monkeypatch, caplog):

@@ -7,7 +7,9 @@ import logging
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from itertools import chain
 
+import psutil
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
@@ -114,11 +116,13 @@ def _bind(address: str, port: int | None) -> socket.socket:
 
 
 def network_address() -> str:
-    """This machine's address on its default route, or with no such route its own loopback."""
+    """This machine's address on its default route, or on a network cut off from others, any."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.connect(_ELSEWHERE)  # for UDP this only looks up the route, and sends nothing
         return str(probe.getsockname()[0])
-    return THIS_MACHINE
+    entries = chain.from_iterable(psutil.net_if_addrs().values())
+    own = (entry.address for entry in entries if entry.family == socket.AF_INET)
+    return next((each for each in own if not each.startswith(("127.", "169.254."))), THIS_MACHINE)
 
 
 def refusal(status: int, why: str) -> web.Response:
