@@ -5,13 +5,10 @@ from contextlib import asynccontextmanager
 
 from textual import events
 from textual.geometry import Offset, Size
-from textual.widgets import Button, Input, OptionList, Tab
+from textual.widgets import OptionList
 
 from tests.ui.driver import screen_text, until
-from vwtui.ui.screens.replay import Timeline
 from vwtui.ui.shape import LEAST_NARROW, Shape
-from vwtui.ui.virus.panels import MoodButton
-from vwtui.ui.widgets.fields import Chooser
 from vwtui.ui.widgets.toolbar import Toolbar
 
 SHAPES = {
@@ -32,15 +29,15 @@ class Hand:
     def words(self):
         return " ".join(screen_text(self.app).split())
 
-    def _send(self, kind, at):
+    def _send(self, kind, at, button):
         """Through the app, as a driver does. A pilot goes straight to the screen."""
-        self.app.post_message(kind(None, *at, 0, 0, 1, False, False, False, *at))
+        self.app.post_message(kind(None, *at, 0, 0, button, False, False, False, *at))
 
-    async def drag(self, *places):
-        self._send(events.MouseDown, places[0])
+    async def drag(self, *places, button=1):
+        self._send(events.MouseDown, places[0], button)
         for place in places[1:]:
-            self._send(events.MouseMove, place)
-        self._send(events.MouseUp, places[-1])
+            self._send(events.MouseMove, place, button)
+        self._send(events.MouseUp, places[-1], button)
         await self.pilot.pause()
 
     def _find(self, words):
@@ -94,7 +91,9 @@ class Hand:
 
 def _targets(screen):
     """Yields each with the size of what can be seen of it, unless it can be scrolled into view."""
-    for widget in screen.query("*"):
+    for widget in screen.query(
+        "Toolbar, OptionList, Button, Input, Chooser, MoodButton, Tab, Timeline"
+    ):
         if not all(each.display for each in widget.ancestors_with_self):
             continue
         scrolls = any(each.allow_vertical_scroll for each in widget.ancestors[:-2])
@@ -104,7 +103,7 @@ def _targets(screen):
                 yield action, (min(columns.stop, seen.width) - columns.start, seen.height)
         elif isinstance(widget, OptionList):
             yield from ((each, (seen.width, rows)) for each, rows in widget._heights.items())
-        elif isinstance(widget, Button | Input | Chooser | MoodButton | Tab | Timeline):
+        else:
             yield widget, seen.size
 
 

@@ -9,7 +9,7 @@ from tests.games.virus.fields import FRONT, battle_of, spot
 from tests.net.friends.table import hosted
 from tests.ui.driver import drawing_done, game_app, make_app, person_setup, settled, step, until
 from tests.ui.phone import SHAPES, holding
-from tests.ui.virus.hands import SKIRMISH, map_setup
+from tests.ui.virus.hands import SIEGE, SKIRMISH, blue_sends, map_setup
 from vwtui.games.virus.analysis import review
 from vwtui.games.virus.analysis.words import cell_in_words, turned
 from vwtui.games.virus.campaigns.campaign import AIRBORNE, OUTBREAK, built_in
@@ -38,9 +38,9 @@ async def test_the_menu_leads_to_a_mission_and_back(shape):
         await hand.look("under way", "Under way")
         await hand.command("Back")
         await hand.tap("Saved games")
-        await hand.look("saves", "Result", "Rename")
+        await hand.look("saves", "Result", "Load")
         hand.app.notify("A notice")
-        await hand.look("saves and notice", "A notice", "Rename", "Back")
+        await hand.look("saves and notice", "A notice", "Load", "Back")
 
 
 @every_shape
@@ -79,7 +79,7 @@ async def test_the_forms_the_help_and_a_puzzle(shape):
         await hand.look("records", "Rating", "Streaks")
         await hand.command("Back")
         await hand.command("Help")
-        await hand.look("help", "Virus Wars")
+        await hand.look("help", "Pinch" if shape.by_touch else "tug of war")
         await hand.command("Close")
         await hand.tap("Back", "Daily map")
         await hand.look("daily", "Daily puzzle")
@@ -176,12 +176,14 @@ async def test_the_smallest_cell_is_wide_and_high_enough_for_a_finger():
 
 async def test_a_swipe_scrolls_and_picks_nothing():
     async with holding(make_app(), SHAPES["small"]) as hand:
+        await hand.look("menu", "Campaign")
+        await hand.drag(hand.app.screen.query_one("OptionList").region.offset, button=2)  # a pinch
         await hand.tap("Help")
+        await hand.look("touch", "Pinch")
+        await hand.tap("Virus Wars")
         await hand.look("help", "Win the tug of war")
         await hand.drag(Offset(20, 30), Offset(20, 25), Offset(21, 18))
         assert hand.app.screen.query_one("VerticalScroll").scroll_y == 12
-        await hand.tap("Touch")
-        await hand.look("touch", "Pinch")
         await hand.tap("Close", "Campaign")
         await hand.look("path", "First Flight")
         assert "Patient Zero" not in hand.words
@@ -227,3 +229,26 @@ def test_no_text_of_a_mission_names_a_key_that_a_finger_lacks(monkeypatch):
     texts = [hint["text"] for each in documents for hint in each["hints"]]
     texts += [each["briefing"] for each in documents]
     assert [text for text in map(keys.with_keys, texts) if re.search("KEY|[Cc]lick", text)] == []
+
+
+async def test_defend_keeps_its_place_and_says_what_to_tap():
+    async with holding(game_app(map_setup(*SIEGE, rules="swarm")), SHAPES["small"]) as hand:
+        await settled(hand.pilot)
+        board = hand.app.screen.board
+        await blue_sends(hand.pilot, board, (5, 1))
+        place = board.toolbar.columns["defend"]
+        await hand.tap("Defend")
+        await hand.look("defend", "Tap it to send")
+        assert board.toolbar.columns["defend"] == place
+
+
+async def test_a_low_window_scrolls_its_form_and_a_lower_one_asks_to_be_turned():
+    async with holding(make_app(), Shape(Size(120, 22), by_touch=True)) as hand:
+        await hand.tap("New game")
+        await hand.look("low form", "Teams")
+        cells = hand.app.screen.fields["cells"].entry
+        await hand.drag(*(cells.region.offset - (0, up) for up in (0, 3, 6)))
+        await hand.look("scrolled", "Seed")
+        assert not cells.has_focus
+        await hand.pilot.resize_terminal(111, 20)
+        await until(hand.pilot, "Turn the phone upright")

@@ -270,7 +270,9 @@ class VwtuiApp(App[None]):
                 event = self._keyboard.understand(event)
             if self._is_stray(event):
                 return
-            if isinstance(event, events.MouseEvent) and self._swipes.takes(event, self.screen):
+            if isinstance(event, events.MouseEvent) and not event.is_forwarded:
+                for each in self._swipes.sift(event, self.screen):
+                    await super().on_event(each)
                 return
         elif isinstance(event, events.Paste) and isinstance(self.focused, Input):
             event.text = " ".join(filter(None, event.text.splitlines()))  # it takes only one line

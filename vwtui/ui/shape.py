@@ -9,6 +9,8 @@ from vwtui.ui.internals import running_app
 LEAST_WIDE, LEAST_NARROW = Size(72, 22), Size(48, 30)
 LEAST_BY_TOUCH = Size(72, 44)
 """For a crowded screen, such as the editor's: under a finger each of its rows is twice as high."""
+BROWSER_ROWS = 7
+"""What a browser's own bars take of a phone's height."""
 
 
 class Shape(NamedTuple):
@@ -47,7 +49,8 @@ class Shape(NamedTuple):
             sizes = ", or ".join(f"{least.width}x{least.height}" for least in fitting)
             return f"The window is too small.\nMake it at least {sizes}."
         # A row is as high as two columns are wide.
-        if any(2 * height >= least.width and width >= 2 * least.height for least in fitting):
+        turned = Size(2 * (height + BROWSER_ROWS), width // 2)
+        if any(turned.width >= least.width and turned.height >= least.height for least in fitting):
             return f"Turn the phone {'on its side' if self.is_narrow else 'upright'} for this."
         return "This needs a larger screen,\nsuch as a tablet's or a computer's."
 

@@ -10,6 +10,8 @@ from textual.scrollbar import ScrollBar
 from textual.widget import Widget
 from textual.widgets import Input
 
+from vwtui.ui.shape import shape
+
 _LEFT_BUTTON, _MIDDLE_BUTTON = 1, 2
 
 
@@ -27,39 +29,51 @@ class Swiped(Message, bubble=False):
 
 class Swipes:
     def __init__(self) -> None:
-        self._swiped: Widget | None = None
-        self._start = self._gone = Offset()
-        self._has_moved = False
+        self._press: tuple[events.MouseDown, Widget] | None = None
+        """A press on something that scrolls. It is held back, in case a swipe comes of it."""
+        self._gone: Offset | None = None
+        self._is_panning = False
 
-    def takes(self, event: events.MouseEvent, screen: Screen[object]) -> bool:
-        """Whether the event is a part of a swipe, and so must click nothing."""
-        if event.is_forwarded:
-            return False
+    def sift(self, event: events.MouseEvent, screen: Screen[object]) -> list[events.MouseEvent]:
+        """Returns the events to deliver now. A swipe has none, so it clicks and focuses nothing."""
+        if (
+            event.button == _MIDDLE_BUTTON
+        ):  # a pinch. It pans a map or ends a drag, and clicks nothing.
+            if isinstance(event, events.MouseDown):
+                under = (widget for widget, _ in screen.get_widgets_at(*event.screen_offset))
+                self._press = None
+                self._is_panning = bool(screen.app.mouse_captured) or hasattr(
+                    next(under, None), "pan"
+                )
+            return [event] if self._is_panning else []
         if isinstance(event, events.MouseDown):
-            self._start, self._gone, self._has_moved = event.screen_offset, Offset(), False
-            self._swiped = _scrollable_at(screen, self._start)
-            return False
-        if isinstance(event, events.MouseUp) and event.button == _MIDDLE_BUTTON:
-            return screen.app.mouse_captured is None  # a pinch, which only a map has a use for
-        if (swiped := self._swiped) is None or event.button != _LEFT_BUTTON:
-            return False
-        gone = event.screen_offset - self._start
-        self._has_moved |= abs(gone.x) > 2 or abs(gone.y) > 1
+            swiped = (
+                _scrollable_at(screen, event.screen_offset)
+                if event.button == _LEFT_BUTTON
+                else None
+            )
+            self._press, self._gone = None if swiped is None else (event, swiped), None
+            return [] if self._press else [event]
+        if self._press is None or event.button != _LEFT_BUTTON:
+            return [event]
+        press, swiped = self._press
         if isinstance(event, events.MouseUp):
-            self._swiped = None
-        elif self._has_moved:
-            if hasattr(swiped, "on_swiped"):
-                swiped.post_message(Swiped(self._gone, gone))
-            else:
-                swiped.scroll_relative(*self._gone - gone, animate=False, immediate=True)
+            self._press = None
+            return [press, event] if self._gone is None else []
+        before, gone = self._gone or Offset(), event.screen_offset - press.screen_offset
+        if self._gone is not None or abs(gone.x) > 2 or abs(gone.y) > 1:
             self._gone = gone
-        return self._has_moved
+            if hasattr(swiped, "on_swiped"):
+                swiped.post_message(Swiped(before, gone))
+            else:
+                swiped.scroll_relative(*before - gone, animate=False, immediate=True)
+        return []
 
 
 def _scrollable_at(screen: Screen[object], at: Offset) -> Widget | None:
     for widget, _ in screen.get_widgets_at(*at):
-        if isinstance(widget, ScrollBar | Input):  # these have their own use for a drag
-            return None
+        if isinstance(widget, ScrollBar) or (isinstance(widget, Input) and not shape().by_touch):
+            return None  # it has its own use for a drag
         if hasattr(widget, "on_swiped") or (widget.allow_vertical_scroll and widget.max_scroll_y):
             return widget
     return None

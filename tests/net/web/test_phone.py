@@ -45,7 +45,7 @@ async def test_a_finger_swipes_holds_pinches_and_types_only_in_a_field(browser, 
         await phone.turn(UPRIGHT)
         await check_sizes(phone)
         await phone.until(lambda: phone.find("Help +Theme"))
-        await phone.tap("Help")
+        await phone.tap("Help", "Virus Wars")
         await phone.shows("Win the tug of war")
         await phone.drag((25, 45), (25, 5))
         await phone.until(lambda: "Moods" in phone.text and "Win the tug" not in phone.text)
@@ -53,11 +53,11 @@ async def test_a_finger_swipes_holds_pinches_and_types_only_in_a_field(browser, 
         await phone.shows("Cells in reach light up. Tap the grey one")
 
         await phone.touch("Start", await phone.pixel_of("21"))
-        await phone.shows("Tap sends 50")
+        await phone.shows("Tap it to send 50")
         await asyncio.sleep(0.6)
         await phone.touch("End")
         await phone.tap("Cancel")
-        await phone.until(lambda: "Cancel" not in phone.text)
+        await phone.shows("Tap your cell, under the arrows")
         assert "R50" in phone.text
 
         (x, y), cells = await phone.pixel_of("R50"), phone.text.count("^_^")
@@ -127,7 +127,7 @@ async def test_a_terminal_and_a_phone_behind_nginx_finish_a_game(browser, tmp_pa
 
         await phone.until(lambda: phone.find("Go/pause"))
         await phone.tap("All")
-        await phone.until(lambda: phone.find("Cancel"))
+        await phone.shows("Tap a target to send")
         await phone.tap(r"R\d+")
         await phone.shows("Sent 160 from 2 cells")
         host.type("+++ ")

@@ -5,6 +5,7 @@ from vwtui.games.pokemon.graph import Point
 from vwtui.games.pokemon.orders import Place, Route
 from vwtui.games.pokemon.view import Agent, Pokemon, View
 from vwtui.ui.keys import key_of, with_keys
+from vwtui.ui.shape import shape
 from vwtui.ui.widgets.board import Reply, next_in
 
 Target = Pokemon | int
@@ -110,8 +111,13 @@ class Controls:
             return self._describe(self.pointed)
         if not self.in_command:
             whose = f"On the map: {self.chase.seats[self.shown]}."
-            others = with_keys(" Press {pokemon.next_world} for the next player.")
+            others = with_keys(
+                " Press {pokemon.next_world} for the next player.", " More has the others."
+            )
             return whose + others if len(self.chase.seats) > 1 else whose
+        if shape().by_touch:
+            start = "" if self.view.started else " Drag an agent to start it elsewhere."
+            return f"Tap a Pokémon, and agent {self.agent.id} runs there.{start}"
         if not self.view.started:
             return "Click a Pokémon or press its letter. Drag an agent to start it elsewhere."
         if self.agent.idle and not self.agent.route:

@@ -7,6 +7,8 @@ from textual import events
 from textual.screen import ModalScreen
 from textual.timer import Timer
 
+from vwtui.ui.keys import with_keys
+
 Answer = TypeVar("Answer")
 
 
@@ -39,7 +41,7 @@ class GuardedScreen(ModalScreen[Answer]):
         if self._note_timer:
             self._note_timer.stop()
         self._note_timer = self.set_timer(self.REST_SECONDS, lambda: self._note(""))
-        self._note("Let go of the keys first")
+        self._note(with_keys("Let go of the keys first", "Wait a moment first"))
         return True
 
     def _note(self, text: str) -> None:

@@ -68,6 +68,7 @@ class HelpScreen(AppScreen):
         super().__init__()
         keys = "Keys" if shape().is_narrow else "Keys in every game"
         pages = {**(extra or {}), **TITLES, _SHARED: "Touch" if shape().by_touch else keys}
+        game = _SHARED if shape().by_touch else game  # the games' pages speak of mice and keys
         self._tabs = PageTabs(*(Tab(title, id=page) for page, title in pages.items()), active=game)
 
     def compose(self) -> ComposeResult:

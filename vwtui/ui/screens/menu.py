@@ -42,7 +42,7 @@ class Banner(CanvasView):
     """The picture over the menu."""
 
     def paint(self, canvas: Canvas) -> None:
-        palette, middle, level = canvas.palette, canvas.width // 2, canvas.height // 2
+        palette, middle, level = canvas.palette, canvas.width // 2, max(2, canvas.height // 2)
         places: Sequence[tuple[int, int, float, str]] = CELLS
         if shape().is_narrow:
             places = TALL_CELLS if level > 12 else TALL_CELLS[:2] * (level > 8)

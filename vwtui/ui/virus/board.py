@@ -411,6 +411,10 @@ class VirusBoard(Board[Battle]):
     def action_mood(self, mood: str) -> None:
         self._answer(self.controls.set_mood(mood))
 
+    def action_deselect(self) -> None:
+        self.controls.amount = "all"
+        self._answer(self.controls.select([]))
+
     def action_cancel(self) -> None:
         reply = self.controls.cancel()
         if reply is None:

@@ -280,7 +280,8 @@ def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, To
         if not preview.orders:
             why = controls.with_remedy(preview.words, controls.pointed)
             return f"Cannot send there: {why}.", "plain"
-        words = send_in_words(preview, with_keys("Click or {virus.send} sends"), "Would send")
+        openings = with_keys("Click or {virus.send} sends"), "Would send"
+        words = send_in_words(preview, *(["Tap it to send"] * 2 if shape().by_touch else openings))
         return words, "good" if preview.good else "plain"
     if controls.in_puzzle and not controls.selected:
         plan = (

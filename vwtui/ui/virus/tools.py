@@ -18,8 +18,12 @@ def tools_for(
     tools = [Tool("virus.defend", "Defend", "defend", urgent=True)] if is_urgent else []
     if can_undo:
         tools.append(Tool("virus.undo", "Undo", "undo"))
-    if window.by_touch:
-        tools += _for_lack_of_a_mouse(controls)
+    if window.by_touch:  # Defend selects, and must not move for the buttons that this brings
+        tools = [
+            *_for_a_selection(controls),
+            *tools[::-1],
+            Tool("virus.cancel", "Cancel", "deselect"),
+        ]
     for mood in CHOOSABLE_MOODS if folded else ():
         tools.append(Tool(f"virus.{mood.lower()}", mood, f"mood('{mood}')"))
     if has_rival and not folded and not window.by_touch:
@@ -36,13 +40,11 @@ def tools_for(
     return [*tools, fold, *resign]
 
 
-def _for_lack_of_a_mouse(controls: Controls) -> list[Tool]:
+def _for_a_selection(controls: Controls) -> list[Tool]:
     """What a right click or a Ctrl+click would do, while there is something for it to do."""
     tools, pointed, lines = [], controls.pointed, controls.battle.supply_lines
     if controls.selected and controls.owns(pointed) and pointed not in controls.selected:
         tools.append(Tool("virus.add", "Add", "toggle_selected"))
     if any(cell in lines for cell in controls.selected):
         tools.append(Tool("virus.cut_lines", "Cut", "cut_lines"))
-    if controls.selected:
-        tools.append(Tool("virus.cancel", "Cancel", "cancel"))
     return tools

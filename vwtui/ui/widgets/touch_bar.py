@@ -1,7 +1,9 @@
 """What stands in for the bar of keys under a finger: buttons, and the rest behind More."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from textual import events
 from textual.content import Content
 from textual.dom import DOMNode
 
@@ -11,6 +13,7 @@ from vwtui.ui.widgets.toolbar import Tool, Toolbar
 
 _MORE = Tool("", "More", "more")
 _SPEEDS = ("game.slower", "game.faster")
+_WAYS_OUT = ("back", "leave")
 
 
 class Command(NamedTuple):
@@ -20,41 +23,50 @@ class Command(NamedTuple):
     is_shown: bool
 
 
-class TouchBar(Toolbar):
-    _commands: dict[str, Command]
+class More(Report):
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:  # outside the box
+            self.answer(None)
 
-    def on_resize(self) -> None:
-        active = {each.binding.id: each for each in self.screen.active_bindings.values()}
-        self._commands = {}
+
+class TouchBar(Toolbar):
+    def _commands(self) -> Iterator[Command]:
+        active = {each.binding.id or "": each for each in self.screen.active_bindings.values()}
+        active.pop("app.quit", None)  # a tab is simply closed
         for name, (node, binding, enabled, _) in active.items():
             if name == _SPEEDS[1] and binding.show:  # the keys for speed share one entry
                 for each in filter(active.get, _SPEEDS):
-                    tool = Tool(each, BUTTONS[each], active[each].binding.action)
-                    self._commands[tool.action] = Command(tool, node, True)
+                    yield Command(
+                        Tool(each, BUTTONS[each], active[each].binding.action), node, True
+                    )
             # An entry for several other keys, such as the arrows, is for what a finger just taps.
             elif name in BEHIND_MORE or (binding.show and enabled and not binding.key_display):
-                tool = Tool(name or "", binding.description, binding.action)
-                self._commands[tool.action] = Command(tool, node, binding.show)
-        first = [each.tool for each in self._commands.values() if each.is_shown]
-        if len(first) < len(self._commands) or not self._fits(first):
-            first = [tool for tool in first if tool.binding_id not in BEHIND_MORE] + [_MORE]
-        while len(first) > 1 and not self._fits(first):
-            del first[-2]
-        self.offer(first)
+                yield Command(Tool(name, binding.description, binding.action), node, binding.show)
 
-    def _fits(self, tools: list[Tool]) -> bool:
-        return sum(len(tool.label) + 2 for tool in tools) <= self.size.width + 1
+    def on_resize(self) -> None:
+        commands = list(self._commands())
+        tools = [each.tool for each in commands if each.is_shown]
+        more = [_MORE] if len(tools) < len(commands) else []
+        # The last go first, but those that the table puts behind More go before any other.
+        spare = sorted(
+            tools, key=lambda tool: (tool.action not in _WAYS_OUT, tool.binding_id in BEHIND_MORE)
+        )
+        while spare and sum(len(tool.label) + 3 for tool in tools + more) > self.size.width + 1:
+            tools.remove(spare.pop())
+            more = [_MORE]
+        self.offer(tools + more)
 
     async def on_toolbar_pressed(self, event: Toolbar.Pressed) -> None:
         event.stop()
+        commands = {each.tool.action: each for each in self._commands()}
         if event.action != _MORE.action:
-            await self._run(self._commands.get(event.action))
+            await self._run(commands.get(event.action))
         elif self.screen.is_active:  # a double tap asks twice
-            rest = [each for each in self._commands.values() if each.tool not in self.tools]
+            rest = [each for each in commands.values() if each.tool not in self.tools]
             rest.sort(key=lambda each: each.node is not self.screen)  # the map's own come last
             by_id = {f"command{number}": each for number, each in enumerate(rest)}
             labels = {name: each.tool.label for name, each in by_id.items()}
-            more = Report("More", Content(), "more", **labels, cancel="Cancel")
+            more = More("More", Content(), "plain", **labels, dismiss="Never mind")
             self.app.push_screen(more, lambda name: self._run(by_id.get(name or "")))
 
     async def _run(self, command: Command | None) -> None:

@@ -8,6 +8,7 @@ from textual.geometry import Offset, Region
 
 from vwtui.games.zombies.pieces import VISION_WIDTH
 from vwtui.games.zombies.torus import Ints
+from vwtui.ui.shape import shape
 
 TILE_SCALES = (2, 4)
 """The scales at which a piece has characters of its own. Below them, a half-row is a pixel."""
@@ -34,7 +35,8 @@ class GridCamera:
         whole = max((scale for scale in TILE_SCALES if scale <= fitting), default=fitting)
         if self.zoom == CLOSE:
             small, large = TILE_SCALES
-            return large if min(self.width, 2 * self.height) >= large * VISION_WIDTH else small
+            has_room = min(self.width, 2 * self.height) >= large * VISION_WIDTH
+            return large if has_room or shape().by_touch else small  # a finger needs the large
         return max(whole, self.zoom)
 
     @property

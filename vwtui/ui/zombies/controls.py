@@ -207,22 +207,31 @@ class Controls:
 
     def advice(self) -> Reply:
         if not self.plays:
-            return Reply(with_keys(_WATCHING))
+            return Reply(
+                with_keys(_WATCHING, "Tap a player to follow it. Pinch to zoom, and drag to pan.")
+            )
         if not self.steers:
             return Reply(
                 with_keys(
-                    "Your bot is playing. Take over with {zombies.arrows:an arrow key} or a click."
+                    "Your bot is playing. Take over with {zombies.arrows:an arrow key} or a click.",
+                    "Your bot is playing. Take over with a tap.",
                 )
             )
         board, aim = self.game.board, self.aim()
         if self.square is None or aim is None:
-            return Reply(with_keys(_WALKING))
+            return Reply(
+                with_keys(
+                    _WALKING,
+                    "Tap a square to walk there, or yourself to wait. Bodies hold bullets.",
+                )
+            )
         if not board.bullets[self.square]:
             return Reply("No bullets. Keep your distance, and loot a fresh body.", "bad")
         is_close = board.torus.distance(self.square, aim) <= 2 and not self._is_harmless(aim)
         if is_close and self.kinds[aim] == ZOMBIE:
             return Reply(
-                with_keys("A zombie is about to bite! {zombies.shoot} shoots it, or step away."),
+                "A zombie is about to bite! "
+                + with_keys("{zombies.shoot} shoots it, or step away.", "Tap it to shoot."),
                 "bad",
             )
-        return Reply(with_keys(_SHOOTING))
+        return Reply(with_keys(_SHOOTING, "Tap a target to shoot it, or a square to walk there."))

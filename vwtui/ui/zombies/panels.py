@@ -52,7 +52,9 @@ class Inspector(Panel):
             square = controls.aim() if controls.target else controls.square
         if square is None:
             self.retitle("Inspector")
-            how = with_keys("Point at a piece, or\npress {zombies.next_player} to follow one.")
+            how = with_keys(
+                "Point at a piece, or\npress {zombies.next_player} to follow one.", "Tap a piece."
+            )
             self.show(Content.styled(how, MUTED))
             return
         board, kind = controls.game.board, controls.kinds.item(square)
