@@ -1,5 +1,7 @@
 """What tells an author why a bot lost: refusals, prints, the debugger and the replay's page."""
 
+import base64
+import gzip
 import json
 import re
 
@@ -147,3 +149,16 @@ def test_a_released_save_of_each_other_game_becomes_a_page(released_database, tm
 def test_the_page_is_not_written_over_the_database(released_database, db_path):
     name = next(row["name"] for row in call_json("saves", "list") if row["kind"] == "game")
     assert "database" in refusal("replay", name, "--html", db_path)
+
+
+def test_both_pictures_of_the_page_list_events_that_come_after_its_first_tick(tmp_path):
+    call("match", "virus", "level3", "idle", "--seed", 1, "--cells", 6, "--save", "rout")
+    call("replay", "rout", "--html", tmp_path / "rout.html", "--every", 1000)
+    packed = re.search(r'id="film">([^<]*)', (tmp_path / "rout.html").read_text(encoding="utf-8"))
+    films = json.loads(gzip.decompress(base64.b64decode(packed[1])))["films"]
+    for film in films["large"], films["small"]:
+        first, last = (
+            "".join(text for row in frame for text in film["rows"][row][1::2])
+            for frame in film["frames"]
+        )
+        assert "Red took" in last and "Red took" not in first

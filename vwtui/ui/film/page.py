@@ -31,14 +31,16 @@ from vwtui.ui.screens.game import GameScreen
 from vwtui.ui.widgets.board import Board, board_for
 from vwtui.ui.widgets.readout import Readout
 
-COLUMNS, ROWS = 120, 36
+SIZES = {"large": (120, 36), "small": (80, 24)}
+"""In 12 px letters, the small picture fits a phone on its side, and its map fits one upright."""
 MOST_STEPS = 1_500
 
 
 class Film:
     """Each row and each ink is kept once, and is known by its place in a list."""
 
-    def __init__(self) -> None:
+    def __init__(self, columns: int) -> None:
+        self._columns = columns
         self._inks: dict[tuple[str, str, bool], int] = defaultdict(count().__next__)
         self._rows: dict[tuple[int | str, ...], int] = defaultdict(count().__next__)
         self._ink_of: dict[Style | None, int] = {}
@@ -70,7 +72,7 @@ class Film:
 
     def dump(self) -> Json:
         pictures = {"inks": list(self._inks), "rows": list(self._rows), "frames": self._frames}
-        return {"columns": COLUMNS, "seconds": self._seconds, **pictures}
+        return {"columns": self._columns, "seconds": self._seconds, **pictures}
 
 
 class FilmScreen(AppScreen):
@@ -89,17 +91,23 @@ class FilmScreen(AppScreen):
 
     def picture(self) -> list[Strip]:
         self.board.show()
-        self._standing.show(Content(" ") + self.board.standing(COLUMNS - 2))
+        self._standing.show(Content(" ") + self.board.standing(self.size.width - 2))
         return rows_of(self)
 
 
-def film_of(replay: Replay, ticks: Sequence[int], on_frame: Callable[[int], None]) -> Film:
+def film_of(
+    replay: Replay, ticks: Sequence[int], size: tuple[int, int], on_frame: Callable[[], None]
+) -> Film:
     """Raises `Damaged`."""
-    return asyncio.run(_shoot(replay, ticks, on_frame))
+    return asyncio.run(_shoot(replay, ticks, size, on_frame))
 
 
-async def _shoot(replay: Replay, ticks: Sequence[int], on_frame: Callable[[int], None]) -> Film:
-    film, screen = Film(), FilmScreen(board_for(replay.game, replay.setup, None))
+async def _shoot(
+    replay: Replay, ticks: Sequence[int], size: tuple[int, int], on_frame: Callable[[], None]
+) -> Film:
+    # The screen is laid out only once, and some panels are hidden until they have news.
+    replay.seek(ticks[-1])
+    film, screen = Film(size[0]), FilmScreen(board_for(replay.game, replay.setup, None))
 
     async def opening(app: VwtuiApp) -> None:
         await app.push_screen(screen)
@@ -108,17 +116,17 @@ async def _shoot(replay: Replay, ticks: Sequence[int], on_frame: Callable[[int],
     shown = asyncio.Event()
     app = VwtuiApp(None, opening, EVERYTHING)
     app.animation_level = "none"
-    async with run_offscreen(app, (COLUMNS, ROWS)) as pilot:
+    async with run_offscreen(app, size) as pilot:
         await shown.wait()
         screen.board.numbered = bool(replay.setup.outside_bots)
         screen.board.pose()
         await pilot.pause()
         with app.batch_update():  # or each frame would be drawn a second time, for no terminal
-            for done, tick in enumerate(ticks, 1):
+            for tick in ticks:
                 replay.seek(tick)
                 screen.board.game = replay.game
                 film.add(screen.picture(), replay.game.elapsed)
-                on_frame(done)
+                on_frame()
                 await asyncio.sleep(0)
     return film
 
@@ -138,8 +146,13 @@ def replay_page(
     spans = [range(*ends) for ends in pairwise([*ticks, ticks[-1] + 1])]
     remarks = [[(tick, each) for tick in span for each in commentary.at(tick)] for span in spans]
     labels = seat_labels(replay.game.seats, setup.names)
+    frames = count(1)
+    films = {
+        kind: film_of(replay, ticks, size, lambda: on_frame(next(frames) // len(SIZES))).dump()
+        for kind, size in SIZES.items()
+    }
     data = {
-        **film_of(replay, ticks, on_frame).dump(),
+        "films": films,
         "ticks": ticks,
         "labels": labels,
         "remarks": remarks,

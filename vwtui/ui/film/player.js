@@ -2,13 +2,12 @@
 const byId = (id) => document.getElementById(id);
 const packed = Uint8Array.from(atob(byId("film").textContent), (char) => char.charCodeAt(0));
 const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-const film = await new Response(unpacked).json();
-const last = film.frames.length - 1;
+const { films, ticks, labels, remarks, troubles } = await new Response(unpacked).json();
+const last = ticks.length - 1;
+let film = films.large;
 
-const WIDTH = 16, HEIGHT = 32;
+const WIDTH = 16, HEIGHT = 32, LETTER = 27, LEAST_LETTER = 12;
 const screen = byId("screen"), pen = screen.getContext("2d");
-screen.width = film.columns * WIDTH;
-screen.height = film.frames[0].length * HEIGHT;
 
 // Blocks and Braille are drawn as boxes, in eighths of a character: a font would leave seams.
 const shapes = new Map([["▀", [[0, 0, 8, 4]]], ["▐", [[4, 0, 4, 8]]]]);
@@ -43,16 +42,16 @@ function drawRow(runs, top) {
       }
     } else if (char > " ") {
       const room = cells[column + 1]?.[0] === "\0" ? 2 * WIDTH : WIDTH;
-      pen.font = `${bold ? "bold " : ""}27px "DejaVu Sans Mono", Menlo, Consolas, monospace`;
+      pen.font = `${bold ? "bold " : ""}${LETTER}px "DejaVu Sans Mono", Menlo, Consolas, monospace`;
       pen.fillText(char, left, top + 25, room + 1);
     }
   });
   pen.restore();
 }
 
-function remarkRow([tick, [seat, kind, text]], n, remarks) {
-  const [tickBefore, [seatBefore]] = remarks[n - 1] ?? [null, []];
-  const label = film.labels[seat] + (tick === film.ticks[frame] ? "" : `, tick ${tick}`);
+function remarkRow([tick, [seat, kind, text]], n, all) {
+  const [tickBefore, [seatBefore]] = all[n - 1] ?? [null, []];
+  const label = labels[seat] + (tick === ticks[frame] ? "" : `, tick ${tick}`);
   const row = document.createElement("tr");
   row.className = kind;
   row.appendChild(document.createElement("th")).textContent =
@@ -69,8 +68,21 @@ function show(wanted) {
   film.frames[frame].forEach((row, n) => row === drawn[n] || drawRow(film.rows[row], n * HEIGHT));
   drawn = film.frames[frame];
   byId("scrubber").value = frame;
-  byId("tick").textContent = `Tick ${film.ticks[frame]} of ${film.ticks[last]}`;
-  byId("remarks").firstChild.replaceChildren(...film.remarks[frame].map(remarkRow));
+  byId("tick").textContent = `Tick ${ticks[frame]} of ${ticks[last]}`;
+  byId("remarks").firstChild.replaceChildren(...remarks[frame].map(remarkRow));
+}
+
+const cramped = matchMedia("(max-width: 899px), (max-height: 559px)");
+
+// The picture shrinks with the window until its letters are the least, and then scrolls in its box.
+function fit() {
+  film = cramped.matches ? films.small : films.large;
+  screen.width = film.columns * WIDTH;
+  screen.height = film.frames[0].length * HEIGHT;
+  screen.style.width = `min(100%, ${(68 * screen.width) / screen.height}vh, ${screen.width}px)`;
+  screen.style.minWidth = `${Math.ceil((screen.width * LEAST_LETTER) / LETTER)}px`;
+  drawn = [];
+  show(frame);
 }
 
 function pause() {
@@ -101,7 +113,7 @@ function goTo(wanted) {
   show(wanted);
 }
 
-const framesWith = (kind) => film.troubles.flatMap((kinds, n) => (kinds.includes(kind) ? [n] : []));
+const framesWith = (kind) => troubles.flatMap((kinds, n) => (kinds.includes(kind) ? [n] : []));
 
 // From the last one it goes round to the first.
 function jump(kind, direction) {
@@ -142,4 +154,5 @@ const picturesASecond = last / (film.seconds[last] - film.seconds[0]) || 4;
 const speeds = [0.5, 1, 2, 4, 8, 16, 32, 64];
 byId("speed").append(...speeds.map((speed) => new Option(`${speed}×`, speed)));
 byId("speed").value = speeds.find((speed) => speed >= 1 && speed * picturesASecond >= 4) ?? 64;
-show(0);
+cramped.onchange = fit;
+fit();
