@@ -1,26 +1,46 @@
 """Runs the real program: `run` in a process of its own, `call` in this one, a second sooner."""
 
 import json
+import os
+import shlex
 import subprocess
 import sys
 from contextlib import chdir
+from itertools import pairwise
 
 from click.testing import CliRunner
 
+from tests.windows import WINDOWS
+from vwtui.bots.entrants import split_command
 from vwtui.cli import run_command
 
 VWTUI = [sys.executable, "-m", "vwtui"]
+TRUSTING = WINDOWS
+"""Windows confines no bot and fences no visitor, so there the commands that ask get --trust."""
+_ASKING = {"tournament", "web", "--web"}
+
+
+def words_of(arguments):
+    words = list(map(str, arguments))
+    if TRUSTING and (_ASKING.intersection(words) or ("bots", "check") in pairwise(words)):
+        words.insert(words.index("--") if "--" in words else len(words), "--trust")
+    return words
+
+
+def words_in(command):
+    """The words of a command that the program has printed for this system's shell."""
+    return split_command(command) if WINDOWS else shlex.split(command)
 
 
 def run(*arguments, **options):
     options.setdefault("timeout", 120)
-    if "input" not in options:
-        options.setdefault("stdin", subprocess.DEVNULL)
-    return subprocess.run([*VWTUI, *map(str, arguments)], capture_output=True, text=True, **options)
+    if "stdin" not in options:
+        options.setdefault("input", "")  # the null device of Windows passes for a terminal
+    return subprocess.run([*VWTUI, *words_of(arguments)], capture_output=True, text=True, **options)
 
 
 def call(*arguments, cwd=".", input=None):
-    words = list(map(str, arguments))
+    words = words_of(arguments)
     with chdir(cwd), CliRunner().isolation(input) as (out, said, _):
         try:
             code = run_command(words) or 0
@@ -28,7 +48,7 @@ def call(*arguments, cwd=".", input=None):
             code = ending.code
         sys.stdout.flush()
         sys.stderr.flush()
-        texts = out.getvalue().decode(), said.getvalue().decode()
+        texts = [each.getvalue().decode().replace(os.linesep, "\n") for each in (out, said)]
     return subprocess.CompletedProcess(words, code, *texts)
 
 

@@ -3,19 +3,19 @@
 import os
 import select
 import signal
+import struct
 import subprocess
 import time
 
-import pytest
+import pyte
 
 from tests.program import VWTUI
+from tests.windows import NO_PTY, WINDOWS, skip_on_windows
 
-pty = pytest.importorskip("pty", reason="needs a POSIX terminal")
-import fcntl  # noqa: E402
-import struct  # noqa: E402
-import termios  # noqa: E402
-
-import pyte  # noqa: E402
+if not WINDOWS:
+    import fcntl
+    import pty
+    import termios
 
 GAME = "play", "virus", "--rules", "standard", "--seed", "1", "--opponent", "idle", "--name", "mine"
 
@@ -32,6 +32,7 @@ def _take_the_terminal():
 
 class Terminal:
     def __init__(self, *arguments, size=(80, 24), env=None, command=VWTUI):
+        skip_on_windows(NO_PTY)
         self.master, self.slave = pty.openpty()
         self.screen = Screen(*size)
         self.output = b""

@@ -11,6 +11,7 @@ from sqlmodel import update
 
 from tests.ui.driver import LARGE, choose, make_app, screen_text, until
 from tests.ui.headless import speed_up
+from tests.windows import NO_LINKS, WINDOWS, skip_on_windows
 from vwtui import files, grants, writing
 from vwtui.games.virus.campaigns.campaign import AIRBORNE, read_missions
 from vwtui.grants import NOTHING, Denied, Grant, Grants
@@ -33,7 +34,8 @@ def own(tmp_path):
     """The folder of a player who has no grants. Beside it lies the owner's `private.py`."""
     (tmp_path / "private.py").write_text("open(__file__ + '.ran', 'w')")
     (own := tmp_path / "own").mkdir()
-    (own / "link").symlink_to(tmp_path)
+    if not WINDOWS:
+        (own / "link").symlink_to(tmp_path)
     grants.hold(Grants(own_folder=own))
     return own
 
@@ -58,6 +60,7 @@ def test_an_app_has_no_grants_unless_it_is_given_them():
 )
 @pytest.mark.parametrize("name", ["../private.py", "link/private.py", "../absent.py", "../own2"])
 def test_a_path_is_denied_whether_or_not_it_exists(own, attempt, name):
+    skip_on_windows(NO_LINKS, when=name.startswith("link"))
     with pytest.raises(Denied):
         attempt(own / name)
 

@@ -116,7 +116,7 @@ def test_whatever_the_file_holds_it_is_read_and_a_setting_can_be_changed(documen
 def test_a_config_folder_that_is_a_file_is_named_as_the_cause(monkeypatch, tmp_path):
     (file := tmp_path / "settings.toml").touch()
     monkeypatch.setenv("VWTUI_CONFIG", str(file))
-    with pytest.raises(UserError, match="Not a directory"):
+    with pytest.raises(UserError, match="its folder is a file"):
         write_settings({"name": "Ann"}, {}, {})
 
 

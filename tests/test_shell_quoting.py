@@ -1,10 +1,12 @@
 import subprocess
 
+from tests.windows import NO_SHELL, skip_on_windows
 from vwtui import text
 from vwtui.bots import entrants
 
 
 def test_a_posix_shell_reads_the_words_back():
+    skip_on_windows(NO_SHELL)
     words = ["plain", "it's", 'a "b" $HOME', "a&b;*", ""]
     command = text.shell_command("printf", "%s\\n", *words)
     assert subprocess.check_output(command, shell=True, text=True).splitlines() == words

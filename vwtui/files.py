@@ -50,11 +50,11 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     grants.require_path(path)
+    if os.path.isdir(path):  # Windows would say "Permission denied"
+        raise UserError("it is a folder, not a file")
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
-    except IsADirectoryError:
-        raise UserError("it is a folder, not a file") from None
     except (OSError, ValueError) as error:
         raise UserError(f"cannot read it: {getattr(error, 'strerror', None) or error}") from None
     if len(data) > max_bytes:

@@ -36,8 +36,9 @@ def write_settings(
         values = {**unset, **values}
         wanted = _changed(document, values, keys)
         text = _edit(old, wanted, values, keys)
-        with suppress(FileExistsError):  # the write then says that the folder is a file
-            path.parent.mkdir(parents=True, exist_ok=True)
+        if path.parent.is_file():
+            raise UserError("cannot write it: its folder is a file")
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, text.encode())
 
 

@@ -102,6 +102,8 @@ def _own_descriptor(path: Path) -> int | None:
 
 
 def _open_stream(path: Path) -> BinaryIO:
+    if path.is_dir():  # Windows would say "Permission denied"
+        raise IsADirectoryError
     # Opening /dev/stdout anew would start again at the top of a file that it is redirected to.
     descriptor = _own_descriptor(path)
     return open(descriptor or path, "wb", closefd=not descriptor)

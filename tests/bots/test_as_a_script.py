@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.match.children import play, python_bot
+from tests.windows import NO_FORK, NO_LINKS, skip_on_windows
 
 API = "from vwtui.games.virus.api import *\n"
 
@@ -21,6 +22,7 @@ def numbers(bot, **options):
     ("name", "method"), [("bot", "fork"), ("my bot.v2", "spawn"), ("json", "forkserver")]
 )
 def test_a_process_pool_runs_the_bots_own_code(tmp_path, name, method):
+    skip_on_windows(NO_FORK, when=method != "spawn")
     python_bot(tmp_path, "STEP = 7", "sibling")
     source = f"""{API}
 import dataclasses, multiprocessing, sibling
@@ -77,6 +79,7 @@ if __name__ == "__main__":
 
 
 def test_it_sees_what_a_script_sees_even_through_a_link(tmp_path):
+    skip_on_windows(NO_LINKS)
     (tmp_path / "real").mkdir()
     link = tmp_path / "link.py"
     source = f"""

@@ -28,7 +28,7 @@ def turn(view):
     print('{{"orders": []}}')
     os.write(1, b"raw\\n")
     print("original", file=sys.__stdout__, flush=True)
-    subprocess.run(["echo", "grandchild"])
+    subprocess.run("echo grandchild", shell=True)
     assert sys.stdin.read() == ""
     yield SetMood(view.tick, "Busy")
 """

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.junk import mostly
 from tests.reach import must_reach, reached
+from tests.windows import NO_MODES, skip_on_windows
 from vwtui.bots.entrants import as_typed, resolve_entrants, split_command
 from vwtui.errors import UserError
 from vwtui.game import Entrant
@@ -26,7 +27,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_each_bot_gets_a_name_that_spells_it_again():
     entrants = resolve(
-        "Easy", "easy", "easy-3=idle", "easy", "mine.py", "a=b.py", "exec:sh x.sh a=1"
+        "Easy", "easy", "easy-3=idle", "easy", "mine.py", "a=b.py", "exec:./program x.sh a=1"
     )
     names = ["easy", "easy-2", "easy-3", "easy-4", "mine", "a=b", "x"]
     assert [entrant.name for entrant in entrants] == names
@@ -34,7 +35,8 @@ def test_each_bot_gets_a_name_that_spells_it_again():
 
 
 def test_a_command_is_split_as_a_shell_would_and_no_more(monkeypatch):
-    monkeypatch.setenv("HOME", "/home/me")
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, "/home/me")
     words = split_command("exec:~/bot 'a b' $X; c")
     assert words == ["/home/me/bot", "a b", "$X;", "c"]
 
@@ -55,6 +57,7 @@ def test_a_command_is_split_as_a_shell_would_and_no_more(monkeypatch):
     ],
 )
 def test_a_mistake_is_named(bots, cause):
+    skip_on_windows(NO_MODES, when=cause == "not executable")
     with pytest.raises(UserError, match=re.escape(cause)):
         resolve(*bots)
 

@@ -4,13 +4,16 @@ import os
 import re
 import sys
 import venv
+from pathlib import Path
 
 import pytest
 
 from tests.match.children import play, python_bot
+from tests.windows import NO_MODES, WINDOWS, skip_on_windows
 from vwtui.bots.python import interpreter
 from vwtui.errors import UserError
 
+PYTHON = Path("Scripts/python.exe" if WINDOWS else "bin/python")
 BOT = """\
 from vwtui.games.virus.api import SetMood
 import own_library
@@ -27,8 +30,8 @@ def nothing_chosen(monkeypatch):
 
 def environment(folder, number=0, version=None):
     """Its library's number tells which one ran. `version` is what it claims to be."""
-    venv.create(folder, symlinks=True)
-    python_bot(next(folder.glob("lib/*/site-packages")), f"NUMBER = {number}", "own_library")
+    venv.create(folder, symlinks=not WINDOWS)
+    python_bot(next(folder.glob("**/site-packages")), f"NUMBER = {number}", "own_library")
     if version:
         settings = folder / "pyvenv.cfg"
         settings.write_text(re.sub("version = .*", f"version = {version}", settings.read_text()))
@@ -55,7 +58,7 @@ def test_each_way_of_choosing_outranks_the_one_before(tmp_path, monkeypatch):
     assert first_turn(bot) == [4]
     environment(tmp_path / "named", 5)
     monkeypatch.chdir(tmp_path)
-    for spelling in "named", "named/bin/python":
+    for spelling in "named", f"named/{PYTHON}":
         monkeypatch.setenv("VWTUI_PYTHON", spelling)
         assert first_turn(bot) == [5]
 
@@ -86,11 +89,12 @@ def test_an_environment_that_cannot_serve_is_passed_over_and_named(tmp_path):
     folder = environment(tmp_path / ".venv", version="3.9.2")
     bot = python_bot(tmp_path, BOT)
     assert f"vwtui's own; {folder} has Python 3.9, which is too old" in play(bot).told
-    (folder / "bin" / "python").unlink()
+    (folder / PYTHON).unlink()
     assert f"vwtui's own; {folder} has no working Python" in play(bot).told
 
 
 def test_a_strangers_environment_is_not_run(tmp_path):
+    skip_on_windows(NO_MODES)
     if os.getuid():
         pytest.skip("only root can give a folder away")
     os.chown(environment(tmp_path / ".venv"), 12_345, -1)
@@ -103,7 +107,7 @@ def test_a_failed_import_names_the_python_and_how_to_choose_another(tmp_path, so
     folder = environment(tmp_path / ".venv")
     told = play(python_bot(tmp_path, source)).told
     assert "No module named 'absent'" in told
-    assert f"run by {folder}/bin/python (Python 3." in told
+    assert f"run by {folder / PYTHON} (Python 3." in told
     assert "VWTUI_PYTHON" in told
 
 

@@ -10,7 +10,7 @@ IN_A_CHILD = f"subprocess.run([sys.executable, '-c', {'import time; ' + HOARD!r}
 MODEST = """
     import mmap
     reserved, shared = mmap.mmap(-1, 2 * 10**9), b"x" * 50_000_000
-    for _ in range(3):
+    for _ in range(3 * hasattr(os, "fork")):
         if not os.fork():
             time.sleep(600)
     for tick in ticks():

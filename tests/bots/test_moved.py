@@ -4,6 +4,7 @@ import shlex
 import shutil
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -117,4 +118,4 @@ ODD = st.lists(st.sampled_from(["exec:", "/", ".py", "\0", "'", " ", "x" * 300, 
 )
 def test_whatever_a_save_holds_gets_a_whole_folder(bot, folder):
     reached("command" if bot.startswith("exec:") else "file")
-    assert relocate(Entrant("name", bot, folder=folder))[0].folder.startswith("/")
+    assert Path(relocate(Entrant("name", bot, folder=folder))[0].folder).is_absolute()

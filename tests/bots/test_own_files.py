@@ -1,5 +1,6 @@
 """The files of a bot that is named by itself, and not by its class's folder."""
 
+import os
 import sys
 
 import pytest
@@ -39,14 +40,14 @@ def files_of(typed):
         ("exec:{python} -S -m me", IMPORTED),
         ("exec:{python} {home}/me.py", IMPORTED),
         ("exec:{python} me.py notes.txt other", [*IMPORTED, "notes.txt"]),
-        ("exec:sh -cp out:missing Main", ["out/Main.class"]),
-        ("exec:sh -c 'cat notes.txt'", []),
+        ("exec:{python} -cp out{pathsep}missing Main", ["out/Main.class"]),
+        ("exec:{python} -c 'cat notes.txt'", []),
         ("exec:cd {home} && {python} me.py", IMPORTED | OTHERS),
         ("me=cd {home} && me.py", IMPORTED | OTHERS),
     ],
 )
 def test_they_are_its_folder_with_cd_and_else_what_it_names(home, monkeypatch, bot, own):
-    typed = bot.format(python=sys.executable, home=home)
+    typed = bot.format(python=sys.executable, home=home, pathsep=os.pathsep)
     files = files_of(typed)
     assert set(files.files) == set(own) and str(home) not in files.command
     [entrant] = bot_entrants(VIRUS, {}, [typed])

@@ -9,6 +9,7 @@ import pytest
 
 from tests.match.children import alive, breeder, family, play, until, virus_match
 from tests.program import VWTUI
+from tests.windows import NO_CONFINEMENT, NO_SIGNALS, WINDOWS, skip_on_windows
 
 HANG = "time.sleep(600)"
 
@@ -22,13 +23,14 @@ def test_whether_the_bot_plays_dies_or_hangs(tmp_path, turn):
 
 def test_a_match_left_halfway_keeps_no_process_and_no_pipe(tmp_path):
     me = psutil.Process()
-    children, descriptors = me.children(), me.num_fds()
+    open_files = me.num_handles if WINDOWS else me.num_fds
+    children, descriptors = me.children(), open_files()
     with virus_match(breeder(tmp_path), "idle") as match:
         match.play_turn()
         assert alive(family(tmp_path)) == family(tmp_path)
     assert alive(family(tmp_path)) == []
     assert set(me.children()) <= set(children)
-    until(lambda: me.num_fds() <= descriptors)
+    until(lambda: open_files() <= descriptors)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +43,8 @@ def test_a_match_left_halfway_keeps_no_process_and_no_pipe(tmp_path):
 )
 @pytest.mark.slow
 def test_however_the_program_is_ended(tmp_path, ending, command, bots):
+    skip_on_windows(NO_SIGNALS, when=ending != "SIGKILL")
+    skip_on_windows(NO_CONFINEMENT, when=command != ["match"])
     words = [command[0], "virus", breeder(tmp_path, HANG), "idle", *command[1:]]
     words += ["--bot-log", tmp_path / "pids"] if command != ["match"] else []
     (scratch := tmp_path / "scratch").mkdir()
@@ -50,13 +54,15 @@ def test_however_the_program_is_ended(tmp_path, ending, command, bots):
         stderr=subprocess.PIPE,
         env=os.environ | {"TMPDIR": str(scratch)},
         start_new_session=True,
-        preexec_fn=lambda: [signal.signal(s, signal.SIG_DFL) for s in (1, 2)],
+        preexec_fn=None if WINDOWS else lambda: [signal.signal(s, signal.SIG_DFL) for s in (1, 2)],
     )
     try:
         pids = family(tmp_path, bots)
         everyone = [child.pid for child in psutil.Process(program.pid).children(recursive=True)]
-        # A terminal sends Ctrl+C to the whole group.
-        (os.killpg if ending == "SIGINT" else os.kill)(program.pid, getattr(signal, ending))
+        if ending == "SIGKILL":
+            program.kill()
+        else:  # a terminal sends Ctrl+C to the whole group
+            (os.killpg if ending == "SIGINT" else os.kill)(program.pid, getattr(signal, ending))
         said = program.communicate(timeout=60)[1].decode()
     finally:
         program.kill()

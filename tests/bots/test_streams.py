@@ -4,11 +4,13 @@ import pytest
 
 from tests.match.children import exec_bot
 from tests.program import VWTUI
+from tests.windows import NO_SHELL, skip_on_windows
 
 
 @pytest.mark.parametrize("closed", ["<&-", "<&- >&- 2>&-"])
 def test_a_bot_plays_with_standard_streams_closed(tmp_path, closed):
     """joblib 1.4 closes descriptor 0 in its workers."""
+    skip_on_windows(NO_SHELL)
     bot = exec_bot(tmp_path, "for tick in ticks(): print(1, file=sys.stderr); answer(tick)")
     script = f"""
 import pathlib

@@ -1,5 +1,6 @@
 """Who handed in what, and which of a student's files plays."""
 
+import os
 import shutil
 import zipfile
 
@@ -9,8 +10,11 @@ from hypothesis import strategies as st
 
 from tests.reach import must_reach, reached
 from tests.tournament.classes import GOOD, IDLE, hand_in
+from tests.windows import NO_LINKS, WINDOWS, skip_on_windows
 from vwtui.bots import files as bot_files
-from vwtui.bots.entrants import as_typed, bot_entrants
+from vwtui.bots import java
+from vwtui.bots.entrants import Rights, as_typed, bot_entrants
+from vwtui.bots.files import File
 from vwtui.bots.students import read_class
 from vwtui.errors import UserError
 from vwtui.games import rules_of
@@ -207,6 +211,7 @@ def test_only_what_would_be_copied_counts_towards_the_size_of_a_zip(tmp_path, mo
 
 
 def test_a_link_brings_nothing_from_outside_its_students_folder(tmp_path):
+    skip_on_windows(NO_LINKS)
     folder = hand_in(tmp_path / "class", {"ann/bot.py": IDLE, "bo/bot.py": GOOD})
     links = {"theirs.py": "../bo/bot.py", "all": "..", "own.py": "bot.py", "odd": "x" * 300}
     for name, target in links.items():
@@ -275,3 +280,15 @@ def test_a_large_students_files_are_not_held_in_memory(tmp_path, monkeypatch):
     intake = take_in(VIRUS, [str(tmp_path)])
     assert [student.name for student in intake.unpack(Limits()).files] == ["ann"]
     assert [student.name for student in intake.entrants] == ["ann", "bob"]
+
+
+def test_a_javac_that_only_asks_for_a_jdk_is_not_blamed_on_the_entry(tmp_path, monkeypatch):
+    """macOS has such a `javac` and `java` from the start."""
+    for name in "javac", "java":
+        stub = tmp_path / (f"{name}.cmd" if WINDOWS else name)
+        stub.write_text("@exit 1\n" if WINDOWS else "#!/bin/sh\nexit 1\n")
+        stub.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    files, starter = {"Ann.java": File(b"class Ann {}")}, rules_of("zombies").java_starter
+    with pytest.raises(UserError, match="needs a JDK: the javac on the PATH does not work"):
+        java.compiled(starter, "Ann.java", ["Ann.java"], files, Rights(confined=False))

@@ -2,6 +2,7 @@ import pytest
 
 from tests.match.children import PATIENT_FLAGS
 from tests.program import call, call_json, refusal
+from tests.windows import WINDOWS
 from vwtui.errors import UserError
 from vwtui.games import TITLES, rules_of
 from vwtui.games.virus.bots.levels.styles import STYLES
@@ -48,7 +49,7 @@ def test_a_wrong_style_is_answered_with_the_styles_and_never_with_every_bot(tmp_
 
 
 def test_the_starter_plays_and_is_never_overwritten(tmp_path):
-    file = tmp_path / "new folder" / 'my """ böt.py'
+    file = tmp_path / "new folder" / ("my ''' böt.py" if WINDOWS else 'my """ böt.py')
     assert "vwtui match virus" in call("bots", "new", "virus", file).stdout
     result = call_json("match", "virus", f"me={file}", "idle", "--ticks", 20, *PATIENT_FLAGS)
     assert (result["ticks"], result["errors"]["me"]) == (20, 0)

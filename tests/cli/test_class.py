@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from tests.match.children import PATIENT_FLAGS, exec_bot
 from tests.program import call, call_json, refusal
 from tests.tournament.classes import GOOD, IDLE, QUICK, hand_in
+from tests.windows import WINDOWS
 from vwtui.cli.standings import print_standings
 from vwtui.games import TITLES, rules_of
 from vwtui.match.seats import Limits
@@ -124,7 +125,8 @@ def test_a_named_bot_that_never_loads_stays_in_the_table_and_earns_no_draws(tmp_
 
 def test_an_endless_loop_is_waited_out_once(tmp_path):
     bot = exec_bot(tmp_path, "for tick in ticks(): time.sleep(600)")
-    plan = Plan.make("virus", [bot, "idle"], 3, 1, {"ticks": 9}, Limits(60, 0.05, hang_seconds=0.2))
+    limits = Limits(60, 0.05, hang_seconds=0.2, confine=not WINDOWS)
+    plan = Plan.make("virus", [bot, "idle"], 3, 1, {"ticks": 9}, limits)
     records = list(play_locally(plan, 1))
     waits = ["--hang-limit" in record.faults[-1].message for record in records]
     assert waits == [True, False, False]
@@ -133,7 +135,8 @@ def test_an_endless_loop_is_waited_out_once(tmp_path):
 
 def test_a_bot_that_twice_never_gets_ready_is_not_started_again(tmp_path):
     bot = exec_bot(tmp_path, "time.sleep(600)")
-    plan = Plan.make("virus", [bot, "idle"], 4, 1, {"ticks": 3}, Limits(start_seconds=0.1))
+    limits = Limits(start_seconds=0.1, confine=not WINDOWS)
+    plan = Plan.make("virus", [bot, "idle"], 4, 1, {"ticks": 3}, limits)
     waits = ["--start-limit" in record.faults[0].message for record in play_locally(plan, 1)]
     assert waits == [True, True, False, False]
 

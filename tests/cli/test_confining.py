@@ -10,7 +10,7 @@ import click
 import pytest
 
 from tests.match.children import PATIENT_FLAGS, exec_bot, python_bot
-from tests.program import call, call_json, refusal, run
+from tests.program import call, call_json, refusal, run, words_in
 from tests.tournament.classes import (
     GOOD,
     IDLE,
@@ -21,6 +21,7 @@ from tests.tournament.classes import (
     honest_class,
     honest_games,
 )
+from tests.windows import NO_CONFINEMENT, WINDOWS, skip_on_windows
 from vwtui.bots import confinement, own_files
 from vwtui.match.runner import Match
 from vwtui.store.saves import open_save
@@ -39,6 +40,7 @@ def marker(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_troublemakers_change_nothing_for_the_rest_of_a_class(tmp_path, monkeypatch):
+    skip_on_windows(NO_CONFINEMENT)
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
     folder, log = honest_class(tmp_path / "class", 2), tmp_path / "log"
@@ -79,6 +81,7 @@ def test_troublemakers_change_nothing_for_the_rest_of_a_class(tmp_path, monkeypa
     ],
 )
 def test_what_is_confined(marker, command, confined):
+    skip_on_windows(NO_CONFINEMENT, when=confined or command == "match virus class mine.py")
     done = call(*command.split(), *SHORT)
     assert marker.exists() != confined
     assert "It was confined" in done.stdout + done.stderr or not confined
@@ -86,6 +89,7 @@ def test_what_is_confined(marker, command, confined):
 
 @pytest.mark.parametrize("flags", [[], ["--keep", "kept"], ["--trust"]])
 def test_a_listed_command_plays_the_game_again_as_confined_as_it_was(marker, monkeypatch, flags):
+    skip_on_windows(NO_CONFINEMENT, when=flags != ["--trust"])
     monkeypatch.setattr(tempfile, "tempdir", str(marker.parent / "scratch"))
     hand_in(marker.parent, {"scratch": None})
     exec_bot(marker.parent, "for tick in ticks(): open('mine.py'); answer(tick)", "program")
@@ -93,13 +97,14 @@ def test_a_listed_command_plays_the_game_again_as_confined_as_it_was(marker, mon
     listed = call_json("tournament", "virus", *bots, "--games", 1, *QUICK, *flags)
     assert not list((marker.parent / "scratch").iterdir())
     for game in listed["results"][:2]:  # each of the three bots plays in one of them
-        again = call_json(*shlex.split(game["command"])[1:], cwd="/")
+        again = call_json(*words_in(game["command"])[1:], cwd="/")
         assert (again["scores"], again["errors"]) == (game["scores"], game["errors"])
         assert all(again["errors"].values()) == listed["confined"] == (flags != ["--trust"])
 
 
 @pytest.mark.parametrize("command", ["match virus", "tournament virus --games 2 --jobs 1"])
 def test_a_students_files_are_read_once_for_all_its_games(marker, monkeypatch, command):
+    skip_on_windows(NO_CONFINEMENT)
     unzipped, read = own_files._unzipped, []
     monkeypatch.setattr(own_files, "_unzipped", lambda *zip: read.append(zip) or unzipped(*zip))
     said = call(*command.split(), "class", "idle", *SHORT).stderr
@@ -107,6 +112,7 @@ def test_a_students_files_are_read_once_for_all_its_games(marker, monkeypatch, c
 
 
 def test_a_students_bot_is_confined_when_its_save_goes_on(marker, database):
+    skip_on_windows(NO_CONFINEMENT)
     call_json("match", "virus", "class", "idle", *SHORT, "--save", "kept")
     with Match(open_save(database, "kept").setup) as match:
         match.play()
@@ -119,6 +125,7 @@ def test_a_students_bot_is_confined_when_its_save_goes_on(marker, database):
 )
 def test_where_it_cannot_confine_it_asks_or_refuses(marker, monkeypatch, command):
     monkeypatch.setattr(confinement, "obstacle", lambda: "that needs Linux")
+    monkeypatch.setattr("tests.program.TRUSTING", False)
     words = *command.split(), *SHORT
     assert "cannot confine bots (that needs Linux)" in (said := refusal(*words))
     assert "--trust" in said and not marker.exists()
@@ -131,6 +138,7 @@ def test_where_it_cannot_confine_it_asks_or_refuses(marker, monkeypatch, command
 
 
 def test_allow_read_shares_a_file_under_its_own_name_and_its_whole_path(tmp_path):
+    skip_on_windows(NO_CONFINEMENT)
     data = hand_in(tmp_path / "data", {"weights": "7"})
     source = f"import util\nopen('data/weights'), open({str(data / 'weights')!r})\n{IDLE}"
     folder = hand_in(tmp_path / "class", {"ann.py": source, "util.py": ""})
@@ -155,12 +163,15 @@ def test_a_second_bot_among_a_students_files_is_named(tmp_path):
     files = {"ann/bot.py": "from lib import turn", "ann/lib.py": IDLE, "ann/fixed.py": IDLE}
     folder = hand_in(tmp_path / "class", files | {"ann/v2.zip": {"bot.py": IDLE}, "bo.py": IDLE})
     for command in ["bots", "check"], ["match"], ["tournament"]:
-        said = call(*command, "virus", folder, *SHORT, *["--games=1"] * ("tournament" in command))
+        flags = ["--games=1"] * ("tournament" in command) + ["--trust"] * WINDOWS
+        said = call(*command, "virus", folder, *SHORT, *flags)
         assert said.stderr.count("ann plays bot.py, and not fixed.py, v2.zip.") == 1
-    assert f"write student:{folder}/ann/v2.zip" in refusal("match", "virus", folder / "ann/v2.zip")
+    archive = folder / "ann/v2.zip"
+    assert f"write student:{archive}" in refusal("match", "virus", archive)
 
 
 def test_a_kept_bot_that_has_lost_what_it_read_is_tried_again(tmp_path):
+    skip_on_windows(NO_CONFINEMENT)
     hand_in(tmp_path, {"class/ann.py": f"import util\n{IDLE}", "util.py": ""})
     words = "tournament", "virus", "class", "idle", "easy", "--games", 1, *QUICK, "--keep", "kept"
     assert not call_json(*words, "--allow-read", "util.py", cwd=tmp_path)["set_aside"]

@@ -10,6 +10,7 @@ import pytest
 from tests.match.children import PATIENT_FLAGS, until
 from tests.program import VWTUI, call, call_json, refusal
 from tests.terminal import Terminal
+from tests.windows import NO_SIGNALS, skip_on_windows
 from vwtui.net.web import fence
 
 INVITATION = re.compile(r"vwtui join (\S+)")
@@ -89,6 +90,7 @@ def test_after_a_kill_resume_brings_the_same_people_back_by_the_same_invitation(
 
 @pytest.mark.slow
 def test_a_host_that_is_told_to_end_saves_and_says_how_to_go_on(start):
+    skip_on_windows(NO_SIGNALS)
     server, invitation = host(start, "--port", 0, "--people", 1, "--name", "my game")
     start("join", invitation, "--bot", "idle")
     await_line(server, "begins")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.match.children import PATIENT_FLAGS, exec_bot, python_bot
-from tests.program import call, call_json, refusal
+from tests.program import VWTUI, call, call_json, refusal
 from tests.terminal import Terminal
 from tests.tournament.classes import GOOD, STANDARD
 
@@ -61,7 +61,7 @@ def test_a_database_that_cannot_be_written_is_named_and_left_alone(db_path):
         (["--watch"], "needs a terminal"),
         (["--save", " "], "cannot be empty"),
         (["--turn-limit", "nan"], "NaN"),
-        (["--bot-log", "."], "cannot write"),
+        (["--bot-log", "."], "cannot write it: it is a folder"),
     ],
 )
 def test_a_mistake_is_named(words, cause):
@@ -101,3 +101,14 @@ def test_the_manuals_bots_play(tmp_path, example, runner):
     result = call_json("match", "virus", bot, "idle", *STANDARD, "--seed", 1, *PATIENT_FLAGS)
     assert result["errors"]["bot"] == 0
     assert (result["winner"], result["scores"]["idle"]) == ("bot", 0)
+
+
+@pytest.mark.slow
+def test_watching_fills_the_window_while_json_goes_to_a_file(tmp_path):
+    into_file = ["sh", "-c", 'exec "$@" >"$0"', tmp_path / "result.json", *VWTUI]
+    words = "match", "virus", "idle", "idle", *STANDARD, "--ticks", 1, "--watch", "--json"
+    with Terminal(*words, command=into_file, size=(100, 40)) as terminal:
+        terminal.until(lambda: "Rematch" in terminal.text and terminal.screen.display[-1].strip())
+        terminal.type("q")
+        assert terminal.exit_code() == 0
+    assert json.loads((tmp_path / "result.json").read_text())["ticks"] == 1

@@ -3,14 +3,14 @@
 import json
 import os
 import stat
+import sys
 
 import pytest
 
 from tests.program import call_json, refusal, run
 from tests.tournament.classes import QUICK
+from tests.windows import NO_FILE_LIMIT, NO_LINKS, WINDOWS, skip_on_windows
 from vwtui.games.pokemon import own_maps
-
-resource = pytest.importorskip("resource")
 
 DUEL = ["tournament", "virus", "idle", "normal", "--games", 2, *QUICK]
 FIELD = ["tournament", "zombies", "Zoë=stand-still", "move-randomly", "--games", 1, "--seed", 1]
@@ -18,6 +18,9 @@ OLD_LOG = "#Run at 03-Aug-2014 14:45:35#\nZoë: 1200\nmove-randomly: 15"
 
 
 def files_up_to(size):
+    skip_on_windows(NO_FILE_LIMIT)
+    import resource
+
     return {
         "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
         # Python would leave its compiled modules cut short, for every later test to trip on.
@@ -29,8 +32,9 @@ def files_up_to(size):
 def test_no_output_goes_to_a_database(flag, db_path, tmp_path):
     call_json("match", "virus", "idle", "idle", "--ticks", 1, "--save", "kept")
     before = db_path.read_bytes()
-    (tmp_path / "link").symlink_to(db_path)
-    assert "the database of saves" in refusal(*FIELD, flag, tmp_path / "link")
+    link = tmp_path / "link"
+    (link.hardlink_to if WINDOWS else link.symlink_to)(db_path)
+    assert "the database of saves" in refusal(*FIELD, flag, link)
     assert "is a database" in refusal("--db", tmp_path / "other.db", *FIELD, flag, db_path)
     assert db_path.read_bytes() == before
 
@@ -39,11 +43,15 @@ def test_no_output_goes_to_an_input_or_to_another_output(tmp_path):
     bot, chart = tmp_path / "bot.py", tmp_path / "map.toml"
     bot.write_text("def turn(view): pass\n")
     chart.write_text('cells = [{x=0, y=0, colour="Red"}, {x=2, y=0, colour="Blue"}]\n')
+    command = f"exec:'{sys.executable}' bot.py"
     for words, cause in (
         ([*DUEL, "--csv", "one.csv", "--games-csv", "./one.csv"], "also the file for --csv"),
         ([*DUEL, "--csv", "one.csv", "--bot-log", "one.csv"], "also the file for --bot-log"),
         ([*DUEL, "bot.py", "--csv", "bot.py"], "a bot's own file"),
-        (["match", "virus", "idle", "exec:cat bot.py", "--bot-log", bot], "a bot's own file"),
+        (
+            ["match", "virus", "idle", command, "--bot-log", bot],
+            "a bot's own file",
+        ),
         ([*DUEL, "--map", chart, "--games-csv", chart], "read by --map"),
     ):
         assert cause in refusal(*words, cwd=tmp_path)
@@ -52,7 +60,8 @@ def test_no_output_goes_to_an_input_or_to_another_output(tmp_path):
 
 
 def test_an_input_that_is_named_from_the_home_folder_is_kept_too(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
     graph = tmp_path / "maps" / "A0"
     graph.parent.mkdir()
     graph.write_text(text := json.dumps(own_maps.build(own_maps.DESIGNS["A0"]).dump()))
@@ -96,6 +105,7 @@ def test_a_failed_write_keeps_the_old_file_and_the_standings_are_printed(tmp_pat
 
 
 def test_a_file_that_is_written_again_keeps_its_link_and_its_permissions(tmp_path):
+    skip_on_windows(NO_LINKS)
     real, link = tmp_path / "real.csv", tmp_path / "link.csv"
     real.touch(0o600)
     link.symlink_to(real)
@@ -106,6 +116,7 @@ def test_a_file_that_is_written_again_keeps_its_link_and_its_permissions(tmp_pat
 
 
 def test_an_output_may_be_a_stream():
+    skip_on_windows("Windows has no /dev/stdout")
     done = run(*DUEL, "--csv", "/dev/stdout", "--games-csv", os.devnull)
     assert (done.returncode, done.stdout[:5]) == (0, "rank,")
 

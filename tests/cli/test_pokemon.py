@@ -8,6 +8,7 @@ from tests.match.children import until
 from tests.net.pokemon.peers import Served, Student, hurried, relay, started_server
 from tests.program import call, call_json, refusal
 from tests.terminal import Terminal
+from tests.windows import NO_SIGNALS, skip_on_windows
 from vwtui.match.replay import Replay
 from vwtui.net.pokemon.protocol import HOST
 from vwtui.net.pokemon.server import listen
@@ -92,6 +93,7 @@ def test_a_game_that_never_starts_leaves_no_save_and_what_was_refused_is_not_in_
 
 @pytest.mark.slow
 def test_a_server_that_is_told_to_end_saves_first():
+    skip_on_windows(NO_SIGNALS)
     with started_server(0) as (server, port), Student(port) as student:
         student.say("startGame")
         student.say("move")

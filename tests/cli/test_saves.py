@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import sys
 from datetime import UTC, datetime, timedelta
 
@@ -16,6 +15,7 @@ from tests.store.saving import (
     sql,
     strongest_beside_a_person,
 )
+from tests.windows import NO_PTY, skip_on_windows
 from vwtui.cli import run_command
 from vwtui.games import TITLES
 from vwtui.match.setup import Setup
@@ -37,7 +37,8 @@ def names(database):
 @pytest.fixture
 def answering(monkeypatch):
     """Runs a command at a terminal on which the answer has been typed, and returns its code."""
-    keyboard, terminal = pty.openpty()
+    skip_on_windows(NO_PTY)
+    keyboard, terminal = os.openpty()
 
     def command(answer, *arguments):
         os.write(keyboard, answer.encode())

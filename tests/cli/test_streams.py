@@ -9,10 +9,13 @@ from pathlib import Path
 import pytest
 
 from tests.program import VWTUI, call_json
+from tests.windows import WINDOWS, skip_on_windows
 from vwtui.cli import main
 
 MATCH = ["match", "virus", "idle", "idle", "--ticks", "3"]
-needs_dev_full = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+needs_dev_full = pytest.mark.skipif(
+    WINDOWS or not Path("/dev/full").exists(), reason="needs /dev/full"
+)
 
 
 def redirected(redirection, *arguments):
@@ -97,6 +100,7 @@ def test_other_encodings_get_question_marks_and_exact_json(writing_to, encoding,
 def test_a_file_in_a_current_folder_that_was_deleted_is_named(
     writing_to, tmp_path, monkeypatch, command
 ):
+    skip_on_windows("Windows lets nobody delete a current folder")
     (gone := tmp_path / "gone").mkdir()
     monkeypatch.chdir(gone)
     gone.rmdir()

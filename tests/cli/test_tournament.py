@@ -1,15 +1,15 @@
 import csv
 import json
 import os
-import shlex
 import signal
 import subprocess
 
 import pytest
 
 from tests.match.children import PATIENT_FLAGS, python_bot, until
-from tests.program import VWTUI, call, call_json, refusal
+from tests.program import VWTUI, call, call_json, refusal, words_in, words_of
 from tests.tournament.classes import GOOD, STANDARD
+from tests.windows import NO_SIGNALS, skip_on_windows
 from vwtui.games import TITLES, rules_of
 
 SMALL = (*STANDARD, "--games", 3, "--seed", 5, "--cells", 8, "--ticks", 150)
@@ -21,7 +21,7 @@ def test_the_same_seed_gives_the_same_results_on_any_number_of_cores(tmp_path):
     words = ["tournament", "virus", "idle", "normal", "queue.py", *SMALL, *PATIENT_FLAGS]
     words += ["--games", 2, "--ticks", 80]
     safe = [VWTUI[0], "-P", *VWTUI[1:]]
-    two = subprocess.check_output([*safe, *map(str, words), "--json", "--jobs=2"], cwd=tmp_path)
+    two = subprocess.check_output([*safe, *words_of(words), "--json", "--jobs=2"], cwd=tmp_path)
     document = json.loads(two)
     assert document == call_json(*words, "--jobs", 1, cwd=tmp_path)
     assert (document["game"], document["games"], len(document["results"])) == ("virus", 6, 6)
@@ -38,7 +38,7 @@ def test_a_games_command_plays_it_again(game):
     options = ["--cells", 8, "--ticks", 30] if game == "virus" else []
     words = [game, "--games", 2, "--jobs", 1, *options, "--json", "--", bot, f"-it's me={bot}"]
     listed = json.loads(call("tournament", *words).stdout)["results"][1]
-    command = shlex.split(listed["command"])
+    command = words_in(listed["command"])
     again = json.loads(call(*command[1:3], "--json", *command[3:]).stdout)
     for key in "seed", "ticks", "winner", "scores":
         assert again[key] == listed[key]
@@ -82,6 +82,7 @@ def test_only_a_game_with_a_log_format_has_the_flag():
 @pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.slow
 def test_ctrl_c_prints_the_standings_so_far(tmp_path, jobs):
+    skip_on_windows(NO_SIGNALS)
     log = tmp_path / "results.log"
     log.write_text("earlier\n")
     words = ["zombies", "gunner", "stand-still", "--games", "100000", "--jobs", jobs]

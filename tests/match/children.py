@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 
 import psutil
 
+from tests.windows import WINDOWS
 from vwtui.match.runner import Match
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 
-PATIENT = Limits(start_seconds=60, turn_seconds=60)
+PATIENT = Limits(start_seconds=60, turn_seconds=60, confine=False if WINDOWS else None)
 PATIENT_FLAGS = ("--start-limit", 60, "--turn-limit", 60)
 
 PRELUDE = """\
@@ -44,11 +45,11 @@ def wait_for(path):
 # Leaves behind a child, a child in a session of its own, and a daemon whose parent has gone.
 BREEDER = """\
 import os, subprocess, sys, time
-NAP = ["sleep", "600"]
+PYTHON = [sys.executable, "-S", "-c"]
+NAP = [*PYTHON, "import time; time.sleep(600)"]
+DAEMON = f"from subprocess import *; print(Popen({NAP}, stdout=DEVNULL, stderr=DEVNULL).pid)"
 family = [os.getpid(), subprocess.Popen(NAP).pid, subprocess.Popen(NAP, start_new_session=True).pid]
-family.append(int(subprocess.check_output(
-    ["sh", "-c", "sleep 600 >/dev/null 2>&1 & echo $!"], start_new_session=True
-)))
+family.append(int(subprocess.check_output([*PYTHON, DAEMON], start_new_session=True)))
 print(*family, file=open(os.path.join(os.path.dirname(__file__), "pids"), "a"), flush=True)
 print(*family)  # a confined bot's file is in its scratch folder, so a test reads its log
 """

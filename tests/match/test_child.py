@@ -2,12 +2,15 @@
 
 import gc
 import json
+import os
+import sys
 import threading
 import tracemalloc
 
 import pytest
 
-from tests.match.children import exec_bot, play, take_turn, until, virus_match
+from tests.match.children import PRELUDE, exec_bot, play, python_bot, take_turn, until, virus_match
+from tests.windows import NO_SIGNALS, WINDOWS, skip_on_windows
 from vwtui.bots import bot_log
 
 EVERY_TURN = [[0], [1], [2], [3], [4]]
@@ -159,6 +162,7 @@ def test_a_second_reply_to_one_turn_is_dropped(tmp_path):
     ],
 )
 def test_a_hopeless_bot_is_given_up_on(tmp_path, source, cause):
+    skip_on_windows(NO_SIGNALS, when="SIGKILL" in source)
     faults, limits = [], {"turn_seconds": 0.3, "hang_seconds": 0.1}
     with virus_match(exec_bot(tmp_path, source), "idle", on_fault=faults.append, **limits) as match:
         match.play()
@@ -264,3 +268,12 @@ def test_closing_cuts_a_wait_short(tmp_path):
     match.close()
     assert not waiter.is_alive()
     assert (match.answers(), faults) == ([[], []], [])
+
+
+def test_a_script_on_the_path_plays_by_its_bare_name(tmp_path, monkeypatch):
+    bot = python_bot(tmp_path, f"{PRELUDE}for tick in ticks(): answer(tick)")
+    script = tmp_path / ("wrapped.cmd" if WINDOWS else "wrapped")
+    script.write_text(("@" if WINDOWS else "#!/bin/sh\n") + f'"{sys.executable}" -S "{bot}"\n')
+    script.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    assert play("exec:wrapped", ticks=2).orders == [[0], [1]]

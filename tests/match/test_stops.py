@@ -1,7 +1,6 @@
 """Time in which vwtui was stopped is not held against a bot."""
 
 import json
-import signal
 import subprocess
 import time
 from functools import partial
@@ -38,12 +37,12 @@ def test_neither_while_it_starts_nor_in_a_turn_in_a_match_or_a_worker(tmp_path):
                 until(partial(glob, f"{tmp_path}/{name}{command[0]}.py*.waits"))
                 root = psutil.Process(program.pid)
                 for process in [root, *root.children(recursive=True)]:
-                    process.send_signal(signal.SIGSTOP)
+                    process.suspend()
                     stopped.append(process)
         time.sleep(LIMIT + 0.2)
     finally:
         for process in stopped:
-            process.send_signal(signal.SIGCONT)
+            process.resume()
         go.touch()
     for program in programs:
         out, said = program.communicate(timeout=60)

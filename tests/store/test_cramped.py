@@ -4,7 +4,6 @@ Each scenario runs in a child process, in Linux namespaces of its own where it n
 """
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -15,6 +14,7 @@ import pytest
 
 from tests.program import refusal
 from tests.store.saving import Sitting, at_old_schema, delete_save, replayed, saved
+from tests.windows import NO_FILE_LIMIT, NO_MODES, skip_on_windows
 from vwtui.errors import UserError
 from vwtui.store.database import Database, StoreError
 from vwtui.store.saves import check_save, list_saves, open_save
@@ -83,10 +83,13 @@ def fill_the_disk(folder):
 
 
 def test_a_full_disk(tmp_path):
+    skip_on_windows("it needs Linux namespaces")
     in_child(fill_the_disk, tmp_path, "unshare", "-rm", "sh", "-c", SMALL_DISK, tmp_path)
 
 
 def meet_a_quota(folder):
+    import resource
+
     @contextmanager
     def quota():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -100,6 +103,7 @@ def meet_a_quota(folder):
 
 
 def test_a_limit_on_the_size_of_files(tmp_path):
+    skip_on_windows(NO_FILE_LIMIT)
     in_child(meet_a_quota, tmp_path)
 
 
@@ -127,5 +131,6 @@ def lose_the_right_to_write(folder):
 
 
 def test_a_read_only_folder(tmp_path):
+    skip_on_windows(NO_MODES)
     # In a user namespace that maps nobody, root is bound by permissions like anyone else.
     in_child(lose_the_right_to_write, tmp_path, *(("unshare", "-U") if os.geteuid() == 0 else ()))

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 import pytest
 
 from tests.store.saving import Sitting, begun_campaign, delete_save, saved, sql
+from tests.windows import NO_MODES, NO_SUCH_NAME, WINDOWS, skip_on_windows
 from vwtui.errors import UserError
 from vwtui.settings import database_file
 from vwtui.store import database as database_module
@@ -28,6 +29,8 @@ def test_the_flag_beats_the_variable_which_beats_the_data_folder(tmp_path, db_pa
 
 @pytest.mark.parametrize("folder", ["my saves", "zapisy gry ż 游戏", "100%?mode=ro#", "\udcff"])
 def test_any_path_will_do(tmp_path, folder):
+    skip_on_windows("Wine cannot keep half of a surrogate pair in a name", when=folder == "\udcff")
+    skip_on_windows(NO_SUCH_NAME, when="?" in folder)
     database = Database(tmp_path / folder / "deeper" / "a b.db")
     saved(database, "game")
     assert database.path.is_file()
@@ -46,6 +49,7 @@ def open_to_others(*paths):
 
 
 def test_a_new_database_is_its_owners_alone_from_the_start(tmp_path, lax_umask, monkeypatch):
+    skip_on_windows(NO_MODES)
     monkeypatch.setattr(Database, "_make_private", lambda self: None)
     database = Database(tmp_path / "data" / "saves.db")
     with database.writing() as session:
@@ -57,6 +61,7 @@ def test_a_new_database_is_its_owners_alone_from_the_start(tmp_path, lax_umask, 
 def test_an_old_database_and_its_backups_are_closed_to_others_but_a_foreign_file_is_left(
     released_database, db_path, lax_umask
 ):
+    skip_on_windows(NO_MODES)
     (earlier := db_path.with_name(f"{db_path.name}.0001.bak")).touch(0o644)
     db_path.chmod(0o666)
     list_saves(Database(db_path))
@@ -91,7 +96,7 @@ def _foreign(path):
     ("spoil", "cause"),
     [
         (lambda path: path.write_text("my shopping list\n" * 99), "not a database"),
-        (lambda path: path.write_text("\n"), "not a vwtui database"),
+        (lambda path: path.write_bytes(b"\n"), "not a vwtui database"),
         (_foreign, "not a vwtui database"),
         (lambda path: sql(path, "UPDATE alembic_version SET version_num = '9999'"), "newer"),
         (lambda path: sql(path, "UPDATE alembic_version SET version_num = 'x\x1b'"), "damaged"),
@@ -120,9 +125,12 @@ def test_a_newer_version_that_migrates_during_a_game_is_not_written_over(databas
 
 
 def test_what_is_not_a_file_is_refused(tmp_path):
-    os.mkfifo(tmp_path / "pipe")
     (tmp_path / "file").touch()
-    for name, cause in (("", "a folder"), ("pipe", "not a file"), ("file/x.db", "in the way")):
+    causes = {"": "a folder", "file/x.db": "in the way"}
+    if not WINDOWS:
+        os.mkfifo(tmp_path / "pipe")
+        causes["pipe"] = "not a file"
+    for name, cause in causes.items():
         with pytest.raises(StoreError, match=cause):
             saved(Database(tmp_path / name), "game", 1)
 

@@ -34,6 +34,7 @@ from tests.store.saving import (
     tries,
     try_mission,
 )
+from tests.windows import NO_LINKS, WINDOWS, skip_on_windows
 from vwtui.errors import UserError
 from vwtui.games import TITLES
 from vwtui.games.pokemon import own_maps
@@ -198,9 +199,10 @@ def test_an_export_writes_over_a_file_only_with_leave(database, file):
 
 def test_an_export_never_writes_over_the_database(database, tmp_path):
     saved(database, "game")
-    (tmp_path / "soft").symlink_to(database.path)
+    if not WINDOWS:
+        (tmp_path / "soft").symlink_to(database.path)
     (tmp_path / "hard").hardlink_to(database.path)
-    for name in ("saves.db", "soft", "hard", "saves.db-journal"):
+    for name in ("saves.db", "hard", "saves.db-journal", *["soft"] * (not WINDOWS)):
         with pytest.raises(UserError, match="the database of saves itself"):
             export_save(database, "game", tmp_path / name, overwrite=True)
     check_save(database, "game")
@@ -208,11 +210,18 @@ def test_an_export_never_writes_over_the_database(database, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("", "a folder"), ("no/such.json", "No such file"), ("x" * 300, "long"), ("loop", "link")],
+    [
+        ("", "a folder"),
+        ("no/such.json", "No such file"),
+        ("x" * 300, "cannot write it" if WINDOWS else "long"),
+        ("loop", "link"),
+    ],
 )
 def test_a_bad_place_for_an_export_is_named(database, tmp_path, name, cause):
     saved(database, "game", 1)
-    (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    if name == "loop":
+        skip_on_windows(NO_LINKS)
+        (tmp_path / "loop").symlink_to(tmp_path / "loop")
     with pytest.raises(UserError, match=cause):
         export_save(database, "game", tmp_path / name)
 

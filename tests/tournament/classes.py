@@ -4,6 +4,7 @@ import textwrap
 import zipfile
 
 from tests.match.children import PATIENT_FLAGS
+from tests.windows import NO_SUCH_NAME, skip_on_windows
 from vwtui.bots.confinement import PROCESSES
 
 GOOD = """\
@@ -23,6 +24,7 @@ QUICK = (*STANDARD, "--cells", 6, "--ticks", 12, "--jobs", 1, *PATIENT_FLAGS)
 def hand_in(folder, files):
     """A dict as a file's contents makes a zip archive, and None an empty folder."""
     for name, contents in files.items():
+        skip_on_windows(NO_SUCH_NAME, when=not set(name).isdisjoint('<>:"|?*'))
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         if contents is None:
@@ -34,7 +36,7 @@ def hand_in(folder, files):
         elif isinstance(contents, bytes):
             path.write_bytes(contents)
         else:
-            path.write_text(textwrap.dedent(contents), encoding="utf-8")
+            path.write_text(textwrap.dedent(contents), encoding="utf-8", newline="")
     return folder
 
 

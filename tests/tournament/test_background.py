@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 
 from tests.match.children import PATIENT, alive, breeder, family, python_bot, until
-from tests.program import VWTUI
+from tests.program import VWTUI, words_of
 from vwtui.errors import UserError
 from vwtui.tournament.background import Background, BackgroundTournament
 from vwtui.tournament.plan import Plan
@@ -86,7 +86,7 @@ def test_workers_leave_with_a_killed_tournament_where_getppid_never_changes(tmp_
     words = ["tournament", "virus", breeder(tmp_path, "time.sleep(600)"), "idle", "--jobs=2"]
     command = [
         *VWTUI,
-        *words,
+        *words_of(words),
         "--turn-limit=600",
         "--start-limit=600",
         "--bot-log",

@@ -14,6 +14,7 @@ import pytest
 from tests.match.children import PATIENT, PATIENT_FLAGS, alive, exec_bot, python_bot, until
 from tests.program import VWTUI, call_json, refusal, run
 from tests.tournament.classes import GOOD, IDLE, QUICK, STANDARD, hand_in
+from tests.windows import NO_DASK, skip_on_windows
 from vwtui.errors import UserError
 from vwtui.tournament import cluster
 from vwtui.tournament.plan import Plan
@@ -48,6 +49,7 @@ def claiming(folder, **versions):
 
 @contextmanager
 def scheduler(folder, workers, *flags):
+    skip_on_windows(NO_DASK)
     note = folder / "scheduler.json"
     with ExitStack() as stack:
         process = stack.enter_context(

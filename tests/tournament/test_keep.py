@@ -1,7 +1,6 @@
 import hashlib
 import json
 import re
-import shlex
 import shutil
 import subprocess
 from collections import Counter
@@ -14,7 +13,7 @@ from hypothesis import strategies as st
 
 from tests.junk import spoilt
 from tests.match.children import PATIENT_FLAGS, PRELUDE, exec_bot, python_bot, until
-from tests.program import VWTUI, call, call_json, refusal
+from tests.program import VWTUI, call, call_json, refusal, words_in
 from tests.reach import must_reach, reached
 from tests.tournament.classes import GOOD, IDLE, QUICK, STANDARD, hand_in, signing
 from vwtui.bots.files import KEPT_MARK
@@ -53,7 +52,7 @@ def test_a_late_or_changed_bot_plays_only_its_own_games_and_old_games_play_again
     old, new = (
         next(g for g in d["results"] if g["seats"] == ["ann", "bo"]) for d in (first, changed)
     )
-    again = call_json(*shlex.split(old["command"])[1:], cwd="/")
+    again = call_json(*words_in(old["command"])[1:], cwd="/")
     assert again["scores"] == old["scores"] != new["scores"]
 
 
@@ -107,7 +106,7 @@ def test_the_settings_and_the_map_are_kept_and_others_are_refused(tmp_path):
         assert "virus --seed 3 --ticks 9 --map" in refusal(*words, *other)
     assert call_json(*words) == first
     [game] = first["results"]
-    assert call_json(*shlex.split(game["command"])[1:])["scores"] == game["scores"]
+    assert call_json(*words_in(game["command"])[1:])["scores"] == game["scores"]
     assert "for --keep" in refusal(*words, "--csv", tmp_path / "kept" / "games.jsonl")
     assert "holds other files" in refusal(*words, "--keep", tmp_path)
 

@@ -12,6 +12,7 @@ from textual._context import active_app
 from textual.dom import DOMNode
 
 import vwtui.ui
+from tests.windows import WINDOWS
 from vwtui.games import TITLES
 from vwtui.games.virus.campaigns.campaign import AIRBORNE, built_in
 from vwtui.games.virus.campaigns.mission import Mission
@@ -41,7 +42,8 @@ def rebind():
 
 def test_every_binding_has_an_id_that_the_settings_know():
     for module in pkgutil.walk_packages(vwtui.ui.__path__, "vwtui.ui."):
-        importlib.import_module(module.name)
+        if not (WINDOWS and module.name == "vwtui.ui.internals.terminal"):
+            importlib.import_module(module.name)
     classes, bound = [DOMNode], set()
     for node in classes:
         classes += node.__subclasses__()

@@ -3,6 +3,7 @@
 import os
 import select
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ MAX_LOG_BYTES = 10_000_000
 MAX_TURN_BYTES = 2_000
 _LONGEST_LINE = 10_000
 _CHUNK_BYTES = 65_536
+_PEEK_SECONDS = 0.005
 
 
 class TurnPrints:
@@ -87,29 +89,39 @@ class LogReader(Thread):
         self._pipe = pipe
         self._on_log = on_log
         self._reading = Lock()
-        if sys.platform != "win32":
-            os.set_blocking(pipe.fileno(), False)
 
     def run(self) -> None:
         try:
-            while self._read():
-                if sys.platform != "win32":
-                    waiting = select.poll()
-                    waiting.register(self._pipe, select.POLLIN)
-                    waiting.poll()
+            while self.catch_up():
+                _is_readable(self._pipe, wait=True)
         finally:
             with self._reading:
                 self._pipe.close()
 
-    def catch_up(self) -> None:
-        """Hand over what the child has written by now. Windows cannot look without waiting."""
-        if sys.platform != "win32":
-            self._read()
-
-    def _read(self) -> bool:
-        """Returns whether more may come."""
-        with self._reading, suppress(BlockingIOError):
-            if self._pipe.closed or not (chunk := os.read(self._pipe.fileno(), _CHUNK_BYTES)):
+    def catch_up(self) -> bool:
+        """Hand over what the child has written by now. Returns whether more may come."""
+        with self._reading:
+            if self._pipe.closed:
                 return False
-            self._on_log(chunk)
+            if _is_readable(self._pipe, wait=False):
+                if not (chunk := os.read(self._pipe.fileno(), _CHUNK_BYTES)):
+                    return False
+                self._on_log(chunk)
         return True
+
+
+def _is_readable(pipe: IO[bytes], *, wait: bool) -> bool:
+    """Whether a read would return at once, with data or because the pipe has ended."""
+    if sys.platform != "win32":
+        waiting = select.poll()
+        waiting.register(pipe, select.POLLIN)
+        return bool(waiting.poll(None if wait else 0))
+    import _winapi
+    import msvcrt
+
+    with suppress(BrokenPipeError):  # Windows can only look at a pipe, and not wait for it
+        while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe.fileno()))[0]:
+            if not wait:
+                return False
+            time.sleep(_PEEK_SECONDS)
+    return True

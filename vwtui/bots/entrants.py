@@ -173,10 +173,17 @@ def _check_folder(folder: str) -> str:
     return str(Path(folder).resolve())
 
 
+def find_program(program: str, folder: str) -> str | None:
+    """The file that a command's first word means: a name is on the PATH, and a path in `folder`."""
+    wanted = program if Path(program).name == program else str(Path(folder, program))
+    found = None if "\0" in program else shutil.which(wanted)
+    return found and str(Path(found).absolute())
+
+
 def _check_program(program: str, folder: str) -> None:
-    file = str(Path(folder, program))
-    if "\0" not in program and shutil.which(program if Path(program).name == program else file):
+    if find_program(program, folder):
         return
+    file = str(Path(folder, program))
     if not _is_file(file):
         problem = "there is no such program"
     elif os.access(file, os.X_OK):

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -70,6 +71,13 @@ def compiled(
     return replace(bot, built=_compile(bot, sorted(code), class_path, rights))
 
 
+def _require_working_javac() -> None:
+    """macOS has a `javac` even without a JDK, which only says that there is none."""
+    javac = [shutil.which("javac") or "javac", "-version"]
+    if subprocess.run(javac, stdin=subprocess.DEVNULL, capture_output=True).returncode:
+        raise UserError("it is in Java, and needs a JDK: the javac on the PATH does not work")
+
+
 def _code(file: File) -> str:
     """Returns the source without comments and strings, where a rival's name is no use of it."""
     return _NOT_CODE.sub(" ", file.data.decode(errors="replace"))
@@ -110,6 +118,7 @@ def _compile(bot: BotFiles, sources: list[str], class_path: str, rights: Rights)
         finally:
             process.close()
         if status != 0:
+            _require_working_javac()
             raise UserError(f"it does not compile: {complaint.decode(errors='replace').rstrip()}")
         made = paths_in(out.parent)
         return read_files({name: made[name] for name in named_like(made, ".class")})

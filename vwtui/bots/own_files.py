@@ -74,7 +74,8 @@ def _named_by_command(words: list[str], home: Path) -> tuple[list[str], dict[str
         path, is_program = home / word, place == 0
         if is_program and Path(word).name == word:
             continue
-        if is_program and (os.path.islink(path) or path.parent.name in ("bin", "Scripts")):
+        is_installed = path.parent.name in ("bin", "Scripts") or path.name.lower() == "python.exe"
+        if is_program and (os.path.islink(path) or is_installed):
             words[0] = str(path)  # an interpreter, which works only where it is installed
         elif not Path(word).is_absolute() and ".." not in Path(word).parts:
             module = word.partition(".")[0] if words[place - 1] == "-m" else ""

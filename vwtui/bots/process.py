@@ -2,8 +2,8 @@
 
 import math
 import os
-import shutil
 import signal
+import struct
 import subprocess
 import sys
 import time
@@ -18,6 +18,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from vwtui.bots import reaper
 from vwtui.bots.bot_log import LogReader
+from vwtui.bots.entrants import find_program
 from vwtui.bots.streams import TERMINAL_VARIABLE, fill_closed_streams, lent_terminal
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ class ChildProcess:
     ) -> None:
         fill_closed_streams()
         with lent_terminal() if lend_terminal else nullcontext(()) as terminal:
-            self._popen, self._lifeline = _start(launch, terminal)
+            self._popen, self._kill = _start(launch, terminal)
         self._confinement = launch.confinement
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._inbox: deque[Line] = deque()
@@ -123,14 +124,15 @@ class ChildProcess:
             for member in family:
                 with suppress(psutil.Error):
                     size = member.memory_info().rss
-                    with suppress(psutil.AccessDenied, AttributeError):  # only Linux has `pss`
-                        size = member.memory_full_info().pss if exactly else size
+                    if exactly and sys.platform == "linux":  # no other system has `pss`
+                        with suppress(psutil.AccessDenied):
+                            size = member.memory_full_info().pss
                     total += size
             return total
 
         with suppress(psutil.Error):
             root, census_due = psutil.Process(self._popen.pid), 0.0
-            is_reaper = self._lifeline is not None
+            is_reaper = sys.platform != "win32"
             while not (self._silent or self._killed_because):
                 if time.monotonic() >= census_due:  # finding its processes is the slow part
                     family = root.children(recursive=True) + ([] if is_reaper else [root])
@@ -211,13 +213,6 @@ class ChildProcess:
             with suppress(subprocess.TimeoutExpired):
                 self._popen.wait(_EXIT_SECONDS)
 
-    def _kill(self) -> None:
-        if self._lifeline is not None:
-            self._lifeline.close()
-        elif self._popen.poll() is None:
-            reaper.kill_descendants(self._popen.pid)
-            self._popen.kill()
-
     def _write(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
             while (data := self._outbox.get()) is not None:
@@ -255,8 +250,8 @@ def _lines(pipe: IO[bytes], limit: int) -> Iterator[Line]:
             data = pipe.readline(_CHUNK_BYTES)
 
 
-def _start(launch: Launch, terminal: Sequence[int]) -> tuple[Popen[bytes], IO[bytes] | None]:
-    """Returns the process and, except on Windows, a pipe whose closing makes the reaper kill it."""
+def _start(launch: Launch, terminal: Sequence[int]) -> tuple[Popen[bytes], Callable[[], None]]:
+    """Returns the process, and a function that kills it with all that it has started."""
     command, folder, _, confinement = launch
     variables = confinement.environment() if confinement else os.environ
     # With a fixed hash seed, a Python bot that walks a set plays the same game again.
@@ -267,10 +262,9 @@ def _start(launch: Launch, terminal: Sequence[int]) -> tuple[Popen[bytes], IO[by
         env[TERMINAL_VARIABLE] = " ".join(map(str, terminal))
     options: Any = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "cwd": folder, "env": env}
     if sys.platform == "win32":
-        # Windows looks for the program before it changes folder.
-        program = shutil.which(Path(folder or "", command[0]).absolute()) or command[0]
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        return Popen([program, *command[1:]], creationflags=flags, **options), None
+        # By itself, Windows finds only an .exe, and looks before it changes folder.
+        program = find_program(command[0], folder or "") or command[0]
+        return _start_in_job([program, *command[1:]], options)
     reader, writer = os.pipe()
     lifeline, inherited = os.fdopen(writer, "wb"), [reader, *terminal]
     with ExitStack() as stack:
@@ -283,4 +277,27 @@ def _start(launch: Launch, terminal: Sequence[int]) -> tuple[Popen[bytes], IO[by
             options["cwd"] = "/"  # the warden is not confined, so it must load nothing of the bot's
         else:
             words = [sys.executable, "-P", reaper.__file__, str(reader), *command]
-        return Popen(words, pass_fds=inherited, start_new_session=True, **options), lifeline
+        return Popen(words, pass_fds=inherited, start_new_session=True, **options), lifeline.close
+
+
+if sys.platform == "win32":
+    _SUSPENDED, _EXTENDED_LIMITS, _KILL_ON_CLOSE = 0x4, 9, 0x2000
+
+    def _start_in_job(words: list[str], options: Any) -> tuple[Popen[bytes], Callable[[], None]]:
+        """Windows kills a job's processes once its handle closes, as it does if we are killed."""
+        import ctypes
+
+        import psutil
+
+        kernel = ctypes.windll.kernel32
+        job = subprocess.Handle(kernel.CreateJobObjectW(None, None))  # type: ignore[attr-defined]
+        limits = struct.pack("2qI2NI N2I 6Q 4N", 0, 0, _KILL_ON_CLOSE, *[0] * 16)
+        kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, len(limits))
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | _SUSPENDED  # or its child could slip out
+        try:
+            popen = Popen(words, creationflags=flags, **options)
+        except OSError as error:  # Windows' own message does not name the program
+            raise OSError(error.errno, f"{words[0]}: {error.strerror}") from None
+        kernel.AssignProcessToJobObject(job, popen._handle)  # type: ignore[attr-defined]
+        psutil.Process(popen.pid).resume()
+        return popen, job.Close

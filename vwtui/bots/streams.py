@@ -19,11 +19,20 @@ def fill_closed_streams(mode: int = os.O_RDWR) -> None:
     os.close(descriptor)
 
 
+def take_input() -> int:
+    """Moves standard input to a private descriptor, and leaves the null device in its place.
+
+    On Windows, loading a library such as numpy hangs while a thread waits on standard input itself.
+    """
+    private = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return private
+
+
 def take_pipes() -> tuple[TextIO, TextIO]:
     """Make the pipes from and to the parent private: no `print`, library or child reaches them."""
-    incoming = os.fdopen(os.dup(0), encoding="utf-8")
+    incoming = os.fdopen(take_input(), encoding="utf-8")
     outgoing = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr = os.fdopen(
         2, "w", encoding="utf-8", errors="backslashreplace", buffering=1, closefd=False

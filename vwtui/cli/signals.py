@@ -2,26 +2,18 @@
 
 import asyncio
 import signal
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Coroutine
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
+
+from vwtui.endings import ENDINGS, handling
 
 Result = TypeVar("Result")
 
-_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
-
-@contextmanager
-def signals_as_ctrl_c() -> Iterator[None]:
+def signals_as_ctrl_c() -> AbstractContextManager[None]:
     """SIGTERM and SIGHUP act as Ctrl+C does, unless they are being ignored, as under nohup."""
-    heeded = _heeded()
-    for number in heeded:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in heeded:
-            signal.signal(number, signal.SIG_DFL)
+    return handling(_heeded(), lambda number: signal.default_int_handler(number, None))
 
 
 def run_until_told_to_end(job: Coroutine[Any, Any, Result]) -> Result:
@@ -29,10 +21,8 @@ def run_until_told_to_end(job: Coroutine[Any, Any, Result]) -> Result:
 
     async def run() -> Result:
         task = asyncio.ensure_future(job)
-        for number in _heeded():
-            with suppress(NotImplementedError):  # Windows
-                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-        return await task
+        with handling(_heeded(), lambda _: task.get_loop().call_soon_threadsafe(task.cancel)):
+            return await task
 
     try:
         return asyncio.run(run())
@@ -41,4 +31,4 @@ def run_until_told_to_end(job: Coroutine[Any, Any, Result]) -> Result:
 
 
 def _heeded() -> list[int]:
-    return [number for number in _ENDINGS if signal.getsignal(number) == signal.SIG_DFL]
+    return [number for number in ENDINGS if signal.getsignal(number) == signal.SIG_DFL]

@@ -36,6 +36,8 @@ def run_app(opening: "Flow | None" = None, as_json: bool = False) -> None:
     from vwtui.ui.app import VwtuiApp
     from vwtui.ui.running import run_safely
 
+    # Textual measures this stream, and on Windows draws on it, though --json may fill a file.
+    sys.__stdout__ = sys.__stderr__  # type: ignore[misc]
     app = VwtuiApp(database_path(), opening, EVERYTHING)
     code = run_safely(app)
     if code:

@@ -106,7 +106,8 @@ def main() -> None:
     if polite and sys.platform != "win32":
         os.nice(_NICENESS)
     with suppress(KeyboardInterrupt), out, closing(job()) as results:
-        Thread(target=_interrupt_at_end_of_input, args=[incoming.fileno()], daemon=True).start()
+        watched = os.dup(incoming.fileno())  # Windows could not close `incoming` during a read
+        Thread(target=_interrupt_at_end_of_input, args=[watched], daemon=True).start()
         try:
             for result in results:
                 print(_pack(result), file=out)

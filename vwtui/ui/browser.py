@@ -28,7 +28,7 @@ def copy(app: App[Any], text: str) -> None:
         page.write_meta({"type": "page", "copy": text})
         return
     app.copy_to_clipboard(text)
-    advice = "If nothing pastes, hold Shift and drag over it."
+    advice = "If nothing pastes, drag over it. Most terminals need Shift held."
     app.notify(f"{text}\n{advice}", title="Asked the terminal to copy", markup=False, timeout=10)
 
 

@@ -6,6 +6,7 @@ import signal
 import threading
 from contextlib import suppress
 
+from vwtui.endings import ENDINGS, handling
 from vwtui.errors import UserError
 from vwtui.ui.app import VwtuiApp
 
@@ -35,19 +36,15 @@ def run_safely(app: VwtuiApp) -> int:
         last_resort.start()
         app.exit(return_code=code)
 
+    def stop_soon(code: int) -> None:
+        with suppress(RuntimeError):  # the loop has just closed
+            loop.call_soon_threadsafe(stop, code)
+
+    def stop_on_crash(crash: threading.ExceptHookArgs) -> None:
+        crashes.append(crash)
+        stop_soon(CRASHED)
+
     async def run() -> None:
-        loop = asyncio.get_running_loop()
-
-        def stop_on_crash(crash: threading.ExceptHookArgs) -> None:
-            crashes.append(crash)
-            with suppress(RuntimeError):  # the loop has just closed
-                loop.call_soon_threadsafe(stop, CRASHED)
-
-        threading.excepthook = stop_on_crash
-        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
-            with suppress(AttributeError, NotImplementedError):  # Windows
-                number = getattr(signal, name)
-                loop.add_signal_handler(number, stop, 128 + number)
         try:
             await app.run_async()
         finally:
@@ -55,9 +52,12 @@ def run_safely(app: VwtuiApp) -> int:
             if app.party:
                 await asyncio.wait([app.party], timeout=GRACE_SECONDS - 1)
 
-    report_crash = threading.excepthook
+    runner = asyncio.Runner()
+    loop = runner.get_loop()
+    report_crash, threading.excepthook = threading.excepthook, stop_on_crash
     try:
-        asyncio.run(run())
+        with handling([*ENDINGS, signal.SIGINT], lambda number: stop_soon(128 + number)), runner:
+            runner.run(run())
     finally:
         threading.excepthook = report_crash
     if crashes:

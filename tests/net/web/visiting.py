@@ -11,7 +11,7 @@ import aiohttp
 import pyte
 from aiohttp import web
 
-from tests.program import VWTUI
+from tests.program import VWTUI, words_of
 from tests.terminal import Screen
 from vwtui.net.listening import listen
 from vwtui.net.web import Limits
@@ -22,7 +22,7 @@ from vwtui.net.web.pages import add_pages
 async def program(*arguments, **options):
     """Yields the running program, with the `link` that it printed."""
     process = await asyncio.create_subprocess_exec(
-        *VWTUI, *map(str, arguments), stdout=PIPE, stderr=PIPE, **options
+        *VWTUI, *words_of(arguments), stdout=PIPE, stderr=PIPE, **options
     )
     try:
         said = ""

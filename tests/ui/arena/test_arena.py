@@ -8,6 +8,7 @@ from textual.widgets import Input
 from tests.match import children
 from tests.match.children import PATIENT, alive, breeder, family, python_bot
 from tests.ui.driver import LARGE, SMALL, choose, make_app, screen_text, submit, until
+from tests.windows import NO_CONFINEMENT, WINDOWS, skip_on_windows
 from vwtui.bots import confinement
 from vwtui.tournament.plan import Plan
 from vwtui.tournament.report import Table
@@ -101,6 +102,9 @@ async def test_your_own_bot_plays_a_tournament_whose_games_can_be_watched(tmp_pa
         await until(pilot, r"[/b]\x07")
         fill_in(app, games=2, ticks=3, seed=1)
         await pilot.click("#tournament")
+        if WINDOWS:
+            await until(pilot, "cannot confine bots")
+            await pilot.press("y")
         await until(pilot, "Finished: 2 of 2 games", 90)
         await until(pilot, r"idle v [/b]\x07")
         assert "ZeroDivisionError" in app.faults[0].message
@@ -140,6 +144,7 @@ async def enter_a_bot_that_writes(pilot, marker):
 
 
 async def test_its_bots_are_confined_in_the_tournament_and_when_a_game_is_played_again(tmp_path):
+    skip_on_windows(NO_CONFINEMENT)
     marker = tmp_path / "marker"
     async with (app := app_on(ArenaScreen)).run_test(size=LARGE) as pilot:
         await enter_a_bot_that_writes(pilot, marker)

@@ -1,8 +1,12 @@
 """Textual's web driver, for tabs that come and go, and for files that pass through the page."""
 
 import base64
+import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, Queue
+from threading import Thread
 from time import monotonic
 from typing import Any, BinaryIO, Self, TextIO
 
@@ -12,8 +16,11 @@ from textual.drivers._byte_stream import ByteStream
 from textual.drivers.web_driver import WebDriver
 from textual.message import Message
 
+from vwtui.bots.streams import take_input
 from vwtui.net.web import UPLOAD_NAME
 from vwtui.ui.internals.reader import Reader
+
+_QUIET_SECONDS = 0.1
 
 
 class Uploaded(Message, bubble=False):
@@ -38,7 +45,7 @@ class BrowserDriver(WebDriver):
         """Unlike Textual's, this survives any input, and ends the app when the server has gone."""
         packets, heard = ByteStream(), monotonic()
         self._reader = Reader()
-        for data in self._input_reader:
+        for data in self._arrivals():
             for kind, payload in packets.feed(data) if data else ():
                 if kind == "M":
                     self._on_meta(kind, payload)
@@ -51,12 +58,31 @@ class BrowserDriver(WebDriver):
                     self.process_message(message)
         self._app.call_later(self._app.exit)
 
+    def _arrivals(self) -> Iterator[bytes]:
+        """Yields input, or b"" after a quiet moment. Textual's reader would block on Windows."""
+        pipe, chunks = take_input(), Queue[bytes | None](maxsize=1)
+
+        def read() -> None:
+            while data := os.read(pipe, 1024):
+                chunks.put(data)
+            chunks.put(None)
+
+        Thread(target=read, daemon=True).start()
+        while not self.exit_event.is_set():
+            try:
+                data = chunks.get(timeout=_QUIET_SECONDS)
+            except Empty:
+                data = b""
+            if data is None:
+                return
+            yield data
+
     def write(self, data: str) -> None:
-        with suppress(BrokenPipeError):  # the server has gone, and the game is still to be saved
+        with suppress(OSError):  # the server has gone, and the game is still to be saved
             super().write(data)
 
     def write_meta(self, data: dict[str, object]) -> None:
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             super().write_meta(data)
 
     def on_meta(self, packet_type: str, payload: dict[str, object]) -> None:

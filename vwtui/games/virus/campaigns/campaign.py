@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -91,10 +92,10 @@ def map_files(folder: Path) -> tuple[list[Path], str | None]:
     """Returns a folder's maps, those in `order.txt` first, and a warning of any that it skips."""
     with naming(folder):
         grants.require_path(folder)
+        if os.path.isfile(folder):
+            raise UserError("it is not a folder; play one file with `play virus --map`")
         try:
             found = sorted(folder.iterdir(), key=_natural_order)
-        except NotADirectoryError:
-            raise UserError("it is not a folder; play one file with `play virus --map`") from None
         except OSError as error:
             raise UserError(f"cannot read it: {error.strerror}") from None
     files = [p for p in found if p.suffix.lower() == ".toml" and not p.name.startswith(".")]
