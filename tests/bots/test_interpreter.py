@@ -93,6 +93,14 @@ def test_an_environment_that_cannot_serve_is_passed_over_and_named(tmp_path):
     assert f"vwtui's own; {folder} has no working Python" in play(bot).told
 
 
+def test_another_systems_environment_is_passed_over(tmp_path):
+    folder = environment(tmp_path / ".venv")
+    foreign = folder / ("bin/python" if WINDOWS else "Scripts/python.exe")
+    foreign.parent.mkdir()
+    (folder / PYTHON).rename(foreign)
+    assert f"{folder} has no working Python" in play(python_bot(tmp_path, BOT)).told
+
+
 def test_a_strangers_environment_is_not_run(tmp_path):
     skip_on_windows(NO_MODES)
     if os.getuid():

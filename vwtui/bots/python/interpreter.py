@@ -118,7 +118,8 @@ def _version_of(venv: Path) -> tuple[int, int] | None:
 
 
 def _python_in(folder: Path) -> str | None:
-    places = ("bin/python", "Scripts/python.exe", "python.exe")
+    # WSL and Windows share folders, and neither can use the other's environment.
+    places = ["Scripts/python.exe", "python.exe"] if sys.platform == "win32" else ["bin/python"]
     return next(filter(None, (shutil.which(folder.absolute() / place) for place in places)), None)
 
 
