@@ -31,9 +31,9 @@ def plain_write_errors() -> Iterator[None]:
         yield
     except FileExistsError:
         raise FileInTheWay("the file already exists") from None
-    except IsADirectoryError:
-        raise UserError("cannot write it: it is a folder, not a file") from None
     except (OSError, ValueError) as error:
+        if os.path.isdir(getattr(error, "filename", None) or ""):  # Windows says "denied"
+            raise UserError("cannot write it: it is a folder, not a file") from None
         raise UserError(f"cannot write it: {getattr(error, 'strerror', None) or error}") from None
 
 
@@ -102,8 +102,6 @@ def _own_descriptor(path: Path) -> int | None:
 
 
 def _open_stream(path: Path) -> BinaryIO:
-    if path.is_dir():  # Windows would say "Permission denied"
-        raise IsADirectoryError
     # Opening /dev/stdout anew would start again at the top of a file that it is redirected to.
     descriptor = _own_descriptor(path)
     return open(descriptor or path, "wb", closefd=not descriptor)

@@ -174,6 +174,7 @@ def test_a_mistake_is_named(arguments, cause, deaf_address):
 @pytest.mark.parametrize("command", ["web", "host virus --headless --web"])
 def test_where_visitors_cannot_be_fenced_a_server_needs_a_yes_or_trust(command, monkeypatch):
     monkeypatch.setattr(fence, "UNFENCED", True)
+    monkeypatch.setattr("tests.program.TRUSTING", False)
     words = *command.split(), "--listen", ""  # the first mistake that is found after the question
     said = refusal(*words)
     assert "cannot fence visitors" in said and "add --trust" in said

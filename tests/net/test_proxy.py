@@ -57,7 +57,7 @@ async def ask(url, **headers):
         (KEEPS_HOST, "/Play/vw"),
         (KEEPS_HOST, ""),
         (STRIPS_PATH, "/Play/vw"),
-        (STRIPS_PATH | {"location /games/": "location /games"}, "/~ann"),
+        (STRIPS_PATH | {"/games/ {": "/games {"}, "/~ann"),
         (SHARES_CONNECTIONS | {"$http_connection": "upgrade"}, "/Play/vw"),
     ],
     ids=["own host", "no path", "stripped", "stripped to two slashes", "kept alive"],

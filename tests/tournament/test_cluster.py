@@ -171,6 +171,7 @@ def test_a_scheduler_with_no_workers_is_said_so(tmp_path, monkeypatch):
 
 
 def test_nobody_listening_is_said_so(monkeypatch, deaf_address):
+    skip_on_windows(NO_DASK)
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with pytest.raises(UserError, match="no Dask scheduler answers"):
         next(cluster.play_on_cluster(Plan.make("virus", ["idle", "idle"]), deaf_address))

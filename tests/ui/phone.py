@@ -8,7 +8,7 @@ from textual.geometry import Offset, Size
 from textual.widgets import OptionList
 
 from tests.ui.driver import screen_text, until
-from vwtui.ui.shape import LEAST_NARROW, Shape
+from vwtui.ui.shape import LEAST_NARROW, LEAST_SIDEWAYS, Shape
 from vwtui.ui.widgets.toolbar import Toolbar
 
 SHAPES = {
@@ -16,6 +16,7 @@ SHAPES = {
     "sideways": Shape(Size(120, 27), by_touch=True),
     # What a small phone has left, under the browser's own bars.
     "small": Shape(Size(50, 40), by_touch=True),
+    "low": Shape(LEAST_SIDEWAYS, by_touch=True),
     "split": Shape(LEAST_NARROW),
 }
 LEAST_TARGET = Size(4, 2)
@@ -29,18 +30,18 @@ class Hand:
     def words(self):
         return " ".join(screen_text(self.app).split())
 
-    def _send(self, kind, at, button):
+    def send(self, kind, at, button):
         """Through the app, as a driver does. A pilot goes straight to the screen."""
         self.app.post_message(kind(None, *at, 0, 0, button, False, False, False, *at))
 
     async def drag(self, *places, button=1):
-        self._send(events.MouseDown, places[0], button)
+        self.send(events.MouseDown, places[0], button)
         for place in places[1:]:
-            self._send(events.MouseMove, place, button)
-        self._send(events.MouseUp, places[-1], button)
+            self.send(events.MouseMove, place, button)
+        self.send(events.MouseUp, places[-1], button)
         await self.pilot.pause()
 
-    def _find(self, words):
+    def find(self, words):
         """The lowest, since buttons are under the texts that name them."""
         box = next((each.region for each in self.app.screen.query(".box")), self.app.screen.region)
         rows = reversed([*enumerate(screen_text(self.app).split("\n"))][box.y : box.bottom])
@@ -54,8 +55,8 @@ class Hand:
     async def tap(self, *labels):
         for label in labels:
             await self._at_rest()
-            await until(self.pilot, lambda label=label: self._find(label))
-            await self.drag(self._find(label))
+            await until(self.pilot, lambda label=label: self.find(label))
+            await self.drag(self.find(label))
 
     def place_of(self, cell):
         field = self.app.screen.board.field

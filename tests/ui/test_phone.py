@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from textual import events
 from textual.geometry import Offset, Region, Size
 
 from tests.games.virus.fields import FRONT, battle_of, spot
@@ -83,6 +84,7 @@ async def test_the_forms_the_help_and_a_puzzle(shape):
         await hand.command("Close")
         await hand.tap("Back", "Daily map")
         await hand.look("daily", "Daily puzzle")
+        await hand.drag(hand.find("Daily puzzle"), hand.find("Streak") - (0, 5))  # if it is low
         await hand.tap("More puzzles")
         await hand.look("puzzle", "Puzzle 1 of", "plays it out.")
         await hand.tap("Hint")
@@ -156,6 +158,8 @@ async def test_a_finger_has_buttons_for_what_a_right_click_and_ctrl_do():
         await hand.pilot.hover(offset=hand.place_of(1))
         await hand.tap("Add")
         assert board.controls.selected == [0, 1]
+        await hand.tap("All")
+        await hand.look("all", "Tap a target to send")
         await hand.tap("Cancel")
         assert not board.controls.selected
         await hand.tap("Faster", "Faster", "Slower")
@@ -250,5 +254,50 @@ async def test_a_low_window_scrolls_its_form_and_a_lower_one_asks_to_be_turned()
         await hand.drag(*(cells.region.offset - (0, up) for up in (0, 3, 6)))
         await hand.look("scrolled", "Seed")
         assert not cells.has_focus
-        await hand.pilot.resize_terminal(111, 20)
+        await hand.pilot.resize_terminal(111, 19)
         await until(hand.pilot, "Turn the phone upright")
+
+
+async def test_friends_wait_while_a_notice_covers_the_game_and_the_buttons_stay(tmp_path):
+    async with hosted(tmp_path) as table:
+        bob = await table.join("Bob")
+        app = make_app(lambda app: join_game(app, table.invitation, "Ann"))
+        async with holding(app, SHAPES["upright"]) as hand:
+            await hand.look("lobby", "Ann (you)")
+            await hand.tap("Ready")
+            bob.ask(Ready(ready=True))
+            await hand.look("friends", "Tick", "Go/pause")
+            await hand.pilot.resize_terminal(111, 19)
+            await until(hand.pilot, lambda: [*bob.state.waiting_for] == ["Ann"])
+            await hand.pilot.resize_terminal(*SHAPES["upright"].size)
+            await until(hand.pilot, lambda: not bob.state.waiting_for)
+            bob.set_away(True)
+            await hand.look("waiting", "Waiting for Bob", "Bot")
+            await hand.tap("Go/pause")
+            await hand.look("refused", "Refused: the game is waiting for Bob")
+
+
+async def test_a_gesture_that_is_broken_off_does_nothing_and_leaves_nothing():
+    async with holding(game_app(map_setup(*FRONT, rules="swarm")), SHAPES["upright"]) as hand:
+        await settled(hand.pilot)
+        screen = hand.app.screen
+        await hand.look("game", "Go/pause", "Menu")
+        await hand.drag(hand.find("Go/pause"), hand.find("Menu"))
+        await hand.drag(hand.place_of(0), button=3)  # a slow press
+        assert screen.is_active and screen.clock.paused and not screen.board.controls.selected
+
+        for interrupt in lambda: hand.send(events.MouseDown, Offset(9, 9), 2), screen.action_help:
+            hand.send(events.MouseDown, hand.place_of(0), 1)
+            hand.send(events.MouseMove, hand.place_of(4), 1)
+            await until(hand.pilot, lambda: screen.board.field.drag)
+            interrupt()
+            await until(hand.pilot, lambda: not screen.board.field.drag)
+
+
+async def test_a_rewind_keeps_take_over_in_view():
+    async with holding(game_app(map_setup(*FRONT, rules="swarm")), SHAPES["small"]) as hand:
+        await step(hand.pilot, 2)
+        await hand.command("Rewind")
+        await hand.look("rewind", "[Take over] plays on", "Take over Close More")
+        await hand.tap("More")
+        await hand.look("more", "Step back")

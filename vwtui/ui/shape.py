@@ -7,6 +7,8 @@ from textual.geometry import Size
 from vwtui.ui.internals import running_app
 
 LEAST_WIDE, LEAST_NARROW = Size(72, 22), Size(48, 30)
+LEAST_SIDEWAYS = Size(100, 20)
+"""What a small phone on its side has left. Under a finger, a dialog that does not fit scrolls."""
 LEAST_BY_TOUCH = Size(72, 44)
 """For a crowded screen, such as the editor's: under a finger each of its rows is twice as high."""
 BROWSER_ROWS = 7
@@ -40,8 +42,8 @@ class Shape(NamedTuple):
     def objection(self, *, wide_only: bool, crowded: bool) -> str | None:
         """Says why such a screen does not fit, and what to do."""
         fitting = [LEAST_WIDE] if wide_only else [LEAST_WIDE, LEAST_NARROW]
-        if crowded and self.by_touch:
-            fitting = [LEAST_BY_TOUCH]
+        if self.by_touch:
+            fitting = [LEAST_BY_TOUCH] if crowded else [*fitting, LEAST_SIDEWAYS]
         width, height = self.size
         if any(width >= least.width and height >= least.height for least in fitting):
             return None

@@ -309,7 +309,7 @@ async def test_a_guest_who_left_with_a_promise_of_the_seat_has_it_after_the_end(
 async def test_guests_learn_nothing_of_a_hosted_bots_command_prints_or_crash(host, tmp_path):
     (tmp_path / "private").mkdir()
     (bot := tmp_path / "private/rival.py").write_text("print('private'); raise OSError(__file__)")
-    command = f"exec:env KEY=private.key {sys.executable} {bot} --token=private.token"
+    command = f"exec:{sys.executable} -X KEY=private.key {bot} --token=private.token"
     async with host(teams=3, opponent=command) as table:
         ann, bob = await table.join("Ann"), await table.join("Bob")
         heard = []

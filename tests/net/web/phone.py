@@ -71,6 +71,11 @@ class Phone(Window):
         """As another app does. A headless browser never hides a page, so this one is imitated."""
         await self.tab.evaluate(_HIDE, hidden)
 
+    async def begin_word(self, letters):
+        """As a keyboard does that suggests words: it hands them over when they are ended."""
+        caret = {"selectionStart": len(letters), "selectionEnd": len(letters)}
+        await self._fingers.send("Input.imeSetComposition", {"text": letters, **caret})
+
     async def has_keyboard(self):
         return await self.tab.evaluate("document.activeElement.inputMode === 'text'")
 

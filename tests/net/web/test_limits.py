@@ -3,6 +3,7 @@
 import json
 import os
 import random
+from pathlib import Path
 
 import aiohttp
 import psutil
@@ -111,7 +112,7 @@ async def test_an_app_whose_tab_has_gone_makes_room_and_in_time_ends(folder):
         async with calling(link, "../") as first:  # and a cookie spells no path
             await first.until(MENU)
             [earlier] = apps()
-            assert earlier.cwd().rpartition("/")[0] == str(folder)
+            assert Path(earlier.cwd()).parent == folder
         async with calling(link, "b") as second:
             await second.until(MENU)
             assert not earlier.is_running()
@@ -156,7 +157,7 @@ async def test_no_typing_or_resizing_ends_the_app_or_stops_its_input(folder):
         await caller.until(MENU)
         for _ in range(200):
             await caller.type("".join(rng.choices(pieces, k=6)))
-        for width, height in (0, 0), (5, 3), (2, 10**9), (60, 30):
+        for width, height in (0, 0), (5, 3), (2, 10**9), (60, 20):
             await caller.send("resize", {"width": width, "height": height})
         await caller.until("too small")
         async with calling(link) as again:

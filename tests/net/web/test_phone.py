@@ -45,7 +45,9 @@ async def test_a_finger_swipes_holds_pinches_and_types_only_in_a_field(browser, 
         await phone.turn(UPRIGHT)
         await check_sizes(phone)
         await phone.until(lambda: phone.find("Help +Theme"))
-        await phone.tap("Help", "Virus Wars")
+        await phone.tap("Help")
+        await phone.shows("The other tabs")
+        await phone.tap("Virus Wars")
         await phone.shows("Win the tug of war")
         await phone.drag((25, 45), (25, 5))
         await phone.until(lambda: "Moods" in phone.text and "Win the tug" not in phone.text)
@@ -56,7 +58,9 @@ async def test_a_finger_swipes_holds_pinches_and_types_only_in_a_field(browser, 
         await phone.shows("Tap it to send 50")
         await asyncio.sleep(0.6)
         await phone.touch("End")
-        await phone.tap("Cancel")
+        await phone.touch("Start", await phone.pixel_of("Cancel"))
+        await asyncio.sleep(0.6)  # a slow press is a press
+        await phone.touch("End")
         await phone.shows("Tap your cell, under the arrows")
         assert "R50" in phone.text
 
@@ -68,13 +72,21 @@ async def test_a_finger_swipes_holds_pinches_and_types_only_in_a_field(browser, 
         await phone.until(lambda: phone.text.count("^_^") < cells - 2)
 
         assert not await phone.has_keyboard()
+        await phone.turn(SIDEWAYS)
+        await phone.until(lambda: (phone.find("More") or [0])[0] > 80)
         await phone.tap("More", "Save as")
         await phone.wait_for_keyboard(True)
-        await phone.tab.keyboard.insert_text("Zoë")
-        await phone.shows("Zoë")
-        await phone.tap("OK")
-        await phone.shows("Saved as 'Zoë'")
+        await phone.tab.keyboard.insert_text("Saturday on the train to London with ")
+        await phone.shows("London with")
+        await phone.begin_word("Zoë")
+        await phone.touch("Start", await phone.pixel_of("OK"))
+        await phone.shows("with Zoë")
+        await phone.touch("End")
+        await phone.shows("Saved as 'Saturday on the train to London with Zoë'")
         await phone.wait_for_keyboard(False)
+        await phone.turn(UPRIGHT)
+        await phone.until(lambda: (phone.find("More") or [99])[0] < 60)
+        assert await phone.tab.evaluate("visualViewport.scale") == 1
 
         await phone.tap("Go/pause")
         await phone.until(lambda: "PAUSED" not in phone.text)

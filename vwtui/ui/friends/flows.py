@@ -151,7 +151,8 @@ async def _follow(app: VwtuiApp, party: Party, screen: LobbyScreen | FriendsScre
     guest.listeners.append(screen.hear)
     app.screen_change_signal.subscribe(screen, lambda _: guest.changes.note(), immediate=True)
     # Textual drops a callback that equals an earlier screen's, so each screen needs its own.
-    screen.watch(app, "is_unseen", lambda: guest.set_away(app.is_unseen))
+    for cause in "is_unseen", "too_small":
+        screen.watch(app, cause, lambda: guest.set_away(app.is_unseen or app.too_small))
     try:
         screen.hear(None)
         await guest.changes.until(lambda: screen.is_done or screen not in app.screen_stack)

@@ -156,7 +156,9 @@ class FriendsScreen(PlayerScreen):
             return self.party.offers(action)
         if state.phase == "over":
             return action == "toggle_pause"  # which shows the result
-        return self.party.can_act and (action in ("speed", "resign") or not state.waiting_for)
+        # Under a finger the buttons stay, or another would slide under it. The host says why not.
+        is_held = state.waiting_for and not self.app.shape.by_touch
+        return self.party.can_act and (action in ("speed", "resign") or not is_held)
 
     def action_hand_over(self) -> None:
         self.guest.ask(messages.HandOver())

@@ -42,6 +42,8 @@ class Banner(CanvasView):
     """The picture over the menu."""
 
     def paint(self, canvas: Canvas) -> None:
+        if canvas.height < len(TITLE):
+            return
         palette, middle, level = canvas.palette, canvas.width // 2, max(2, canvas.height // 2)
         places: Sequence[tuple[int, int, float, str]] = CELLS
         if shape().is_narrow:

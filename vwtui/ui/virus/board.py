@@ -394,6 +394,8 @@ class VirusBoard(Board[Battle]):
             self._answer(controls.pick(controls.pointed, controls.aim))
 
     def action_select_all(self) -> None:
+        if shape().by_touch:  # the finger has left the last cell, so nothing is being aimed at
+            self.controls.pointed = None
         self._answer(self.controls.select(self.controls.mine))
 
     def action_toggle_selected(self) -> None:

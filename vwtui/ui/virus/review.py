@@ -10,11 +10,13 @@ from textual.message import Message
 from textual.widgets import Static
 from textual.worker import get_current_worker
 
+from vwtui import grants
 from vwtui.errors import UserError
 from vwtui.games.virus.analysis.chance import chance_of
 from vwtui.games.virus.analysis.review import Mistake, Review
 from vwtui.games.virus.analysis.words import command_in_words
 from vwtui.games.virus.rules.battle import Battle
+from vwtui.grants import Grant
 from vwtui.live.game import LiveGame
 from vwtui.match.replay import Replay
 from vwtui.store.saves import SaveInfo
@@ -236,9 +238,11 @@ class ReviewScreen(ReplayScreen):
 
     def welcome(self) -> str:
         moving = "Drag the graph, or step with {replay.step_back} and {game.step}"
-        if not super().check_action("take_over", ()):
-            return "To try again, leave your friends and open this in Saved games."
         moving = with_keys(moving, "Drag the graph")
+        if not super().check_action("take_over", ()):
+            if not grants.allows(Grant.NETWORK):  # a guest who came by a link has no menu
+                return f"{moving}."
+            return "To try again, leave your friends and open this in Saved games."
         if self.check_action("take_over", ()):
             again = with_keys("{replay.take_over}", "[Try again]")
             return f"{moving} · {again} plays on from here, as practice."

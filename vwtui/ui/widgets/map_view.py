@@ -7,6 +7,7 @@ from textual.geometry import Offset
 from textual.message import Message
 
 from vwtui.ui.keys import bindings
+from vwtui.ui.shape import shape
 from vwtui.ui.widgets.camera import Bounds, Camera
 from vwtui.ui.widgets.canvas import CanvasView
 
@@ -77,8 +78,19 @@ class MapView(CanvasView, can_focus=True):
         self.action_zoom(-1, self._place(event))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._press, self._panned_to, self.drag = (event.button, self._place(event)), None, None
+        self._drop_drag()
+        self._press, self._panned_to = (event.button, self._place(event)), None
         self.capture_mouse()
+
+    def on_mouse_release(self) -> None:
+        if self.app.mouse_captured is not self:  # a dialog may have opened during a drag
+            self._drop_drag()
+
+    def _drop_drag(self) -> None:
+        self._press = None
+        if self.drag:
+            self.drag = None
+            self.redraw()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         at = self._place(event)
@@ -104,7 +116,7 @@ class MapView(CanvasView, can_focus=True):
             self.post_message(self.Dragged(start, end))
         elif button == LEFT_BUTTON:
             self.post_message(self.Clicked(start, event.shift or event.ctrl or event.meta))
-        elif button == RIGHT_BUTTON and self._panned_to is None:
+        elif button == RIGHT_BUTTON and self._panned_to is None and not shape().by_touch:
             self.post_message(self.RightClicked(start))
 
     def on_leave(self) -> None:

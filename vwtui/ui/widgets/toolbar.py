@@ -35,6 +35,7 @@ class Toolbar(Widget):
     def __init__(self) -> None:
         super().__init__()
         self.tools: list[Tool] = []
+        self._pressed_at = 0
 
     def offer(self, tools: list[Tool]) -> None:
         if tools != self.tools:
@@ -76,9 +77,12 @@ class Toolbar(Widget):
         left = self.size.width - len(" ".join(faces))
         return Content("\n").join(Content(" ").join(line).pad_left(max(0, left)) for line in lines)
 
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pressed_at = event.x
+
     def on_click(self, event: events.Click) -> None:
         for action, columns in self.columns.items():
-            if event.x in columns:
+            if event.x in columns and self._pressed_at in columns:
                 self.post_message(self.Pressed(action))
 
 

@@ -13,7 +13,7 @@ from vwtui.ui.widgets.toolbar import Tool, Toolbar
 
 _MORE = Tool("", "More", "more")
 _SPEEDS = ("game.slower", "game.faster")
-_WAYS_OUT = ("back", "leave")
+_WAYS_OUT = ("back", "leave", "take_over")
 
 
 class Command(NamedTuple):
@@ -25,7 +25,7 @@ class Command(NamedTuple):
 
 class More(Report):
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self:  # outside the box
+        if event.widget is self and event.chain == 1:  # outside the box, and not More tapped twice
             self.answer(None)
 
 
@@ -41,7 +41,8 @@ class TouchBar(Toolbar):
                     )
             # An entry for several other keys, such as the arrows, is for what a finger just taps.
             elif name in BEHIND_MORE or (binding.show and enabled and not binding.key_display):
-                yield Command(Tool(name, binding.description, binding.action), node, binding.show)
+                label = BUTTONS.get(name, binding.description)
+                yield Command(Tool(name, label, binding.action), node, binding.show)
 
     def on_resize(self) -> None:
         commands = list(self._commands())
@@ -52,8 +53,9 @@ class TouchBar(Toolbar):
             tools, key=lambda tool: (tool.action not in _WAYS_OUT, tool.binding_id in BEHIND_MORE)
         )
         while spare and sum(len(tool.label) + 3 for tool in tools + more) > self.size.width + 1:
-            tools.remove(spare.pop())
-            more = [_MORE]
+            last = spare.pop().binding_id
+            leaving = _SPEEDS if last in _SPEEDS else [last]
+            tools, more = [tool for tool in tools if tool.binding_id not in leaving], [_MORE]
         self.offer(tools + more)
 
     async def on_toolbar_pressed(self, event: Toolbar.Pressed) -> None:

@@ -133,6 +133,7 @@ for (const kind of ["mousedown", "mouseup"]) {
 // The terminal measures its letters once, so the font has to be there first.
 const openTerminal = window.onload;
 window.onload = async () => {
+  document.querySelector("#unloaded").remove();
   history.replaceState(null, "", location.pathname); // it would obey ?ping= and ?delay=
   await document.fonts.load("1em 'Roboto Mono'").catch(() => null);
   const width = BY_TOUCH ? Math.min(innerWidth, innerHeight) : innerWidth; // it may be turned

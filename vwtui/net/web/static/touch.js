@@ -3,7 +3,11 @@
 
 const BY_TOUCH = matchMedia("(pointer: coarse)").matches;
 const SLIP_PIXELS = 10, HOLD_MILLISECONDS = 400, PINCH_STEP = 1.4;
-const BUTTONS = { left: { button: 0, buttons: 1 }, middle: { button: 1, buttons: 4 } };
+const BUTTONS = {
+  left: { button: 0, buttons: 1 },
+  middle: { button: 1, buttons: 4 },
+  right: { button: 2, buttons: 2 },
+};
 
 // The terminal would size its canvas by this measure. Where a browser's tools imitate a phone it
 // is in the computer's pixels, and only a corner of the game would show.
@@ -28,6 +32,14 @@ function offerKeyboard(isWanted) {
   const field = document.querySelector("#terminal textarea");
   field.inputMode = isWanted || !BY_TOUCH ? "text" : "none";
   if (isWanted) field.focus();
+}
+
+// Many keyboards hand a word over only when it is ended, and a tap on OK must end it.
+function endWord() {
+  if (!document.querySelector(".composition-view.active")) return;
+  const field = document.querySelector("#terminal textarea");
+  field.dispatchEvent(new KeyboardEvent("keydown")); // at any key, the terminal sends what it has
+  field.value = "";
 }
 
 function followFingers(screen) {
@@ -70,6 +82,7 @@ function followFingers(screen) {
       return;
     }
     gesture = "tap";
+    endWord();
     offerKeyboard(false);
     send("mousemove", start);
     holding = setTimeout(() => (gesture = "hold"), HOLD_MILLISECONDS);
@@ -94,7 +107,10 @@ function followFingers(screen) {
   });
 
   listen("touchend", () => {
-    if (gesture === "tap") for (const kind of ["mousedown", "mouseup"]) send(kind, start, "left");
+    // A slow press ends as a right click, which presses a button and which a phone's map ignores.
+    const isSlowPress = gesture === "hold" && BY_TOUCH && between(start, last) <= SLIP_PIXELS;
+    const button = gesture === "tap" ? "left" : isSlowPress && "right";
+    if (button) for (const kind of ["mousedown", "mouseup"]) send(kind, start, button);
     letGo();
   });
 
