@@ -16,6 +16,7 @@ from tests.match.children import PATIENT_FLAGS, PRELUDE, exec_bot, python_bot, u
 from tests.program import VWTUI, call, call_json, refusal, words_in
 from tests.reach import must_reach, reached
 from tests.tournament.classes import GOOD, IDLE, QUICK, STANDARD, hand_in, signing
+from tests.windows import NO_CONFINEMENT, skip_on_windows
 from vwtui.bots.files import KEPT_MARK
 from vwtui.errors import UserError
 from vwtui.games import rules_of
@@ -157,6 +158,7 @@ def test_a_raised_turn_limit_gives_a_slow_bot_its_games_back(tmp_path):
 
 
 def test_games_that_were_played_on_trust_do_not_pass_for_confined_ones(tmp_path):
+    skip_on_windows(NO_CONFINEMENT)
     (secret := tmp_path / "secret").touch()
     bot = python_bot(tmp_path, f"def turn(view): open({str(secret)!r})")
     words = "tournament", "virus", bot, "idle", "--games", 1, *QUICK, "--keep", tmp_path / "kept"
@@ -174,6 +176,7 @@ def test_games_that_were_played_on_trust_do_not_pass_for_confined_ones(tmp_path)
     ],
 )
 def test_a_bot_is_known_by_the_code_that_0_2_0_wrote_for_it(tmp_path, bot, code):
+    skip_on_windows("this Python has no command python3", when="python3" in bot)
     source = PRELUDE + "def turn(view): pass\nif __name__ == '__main__': [*map(answer, ticks())]"
     hand_in(tmp_path, {"class/ann/hw/bot.py": source})
     name = b"hw/bot.py" if bot == "class" else b"bot.py"

@@ -25,6 +25,7 @@ from tests.ui.driver import (
     until,
 )
 from tests.ui.virus.hands import click, keep, map_setup, playing
+from tests.windows import NO_LINKS, skip_on_windows
 from vwtui.games import TITLES
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
@@ -189,6 +190,7 @@ async def test_odd_names_are_shown_as_text(name):
 
 
 async def test_a_failed_save_is_reported_and_play_goes_on(db_path):
+    skip_on_windows(NO_LINKS)
     async with playing(notifications=True) as (pilot, board):
         await step(pilot)
         await until(pilot, lambda: ticks_saved() == {"virus-1": 1})

@@ -289,7 +289,7 @@ class VwtuiApp(App[None]):
         return isinstance(self.screen, GuardedScreen) and self.screen.stops(event)
 
     def on_descendant_focus(self) -> None:
-        if self.shape.by_touch:
+        if self.shape.by_touch and self.screen_stack:  # none is left as the app ends
             from vwtui.ui.browser import offer_keyboard
 
             offer_keyboard(self, isinstance(self.focused, Input))

@@ -130,8 +130,8 @@ async def test_a_visitor_who_is_away_at_the_end_has_the_result_the_replay_and_th
             await zoe.until("Victory")
             await asyncio.sleep(GuardedScreen.REST_SECONDS)
             await zoe.click("Review")
-            await zoe.until("To try again, leave your friends")
-            assert "b Try again" not in zoe.text
+            await zoe.until("Drag the graph")
+            assert "try again" not in zoe.text.lower()  # a link leads to no Saved games
             await zoe.type("\x1b[Hbm")
             await zoe.until("Zoë (you)")
             await zoe.type(" ")

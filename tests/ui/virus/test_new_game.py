@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.driver import SMALL, drawing_done, make_app, screen_text, settled, submit, until
+from tests.windows import NO_SUCH_NAME, skip_on_windows
 from vwtui.games import rules_of
 from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.grants import EVERYTHING, Grants
@@ -63,6 +64,7 @@ async def test_the_game_is_the_one_in_the_picture_and_the_choices_come_back():
 
 
 async def test_an_own_map_is_in_the_gallery_and_overrules_what_was_chosen_before():
+    skip_on_windows(NO_SUCH_NAME)
     own_map("[b]決\x1b.TOML")
     keep_choices("virus", {"teams": "3", "rules": "swarm"})
     async with form() as pilot:

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from tests.games.virus.editing.drafts import TABLES, duel
 from tests.junk import spoilt
 from tests.reach import must_reach, reached
+from tests.windows import skip_on_windows
 from vwtui.errors import UserError
 from vwtui.games.virus.campaigns.campaign import map_files, read_missions
 from vwtui.games.virus.editing import cells, folders
@@ -206,6 +207,7 @@ def test_every_name_gets_a_file_of_its_own_that_is_listed_and_legal_everywhere(c
 
 @pytest.mark.parametrize("name", [".secret.toml", "aux.toml", "a?.toml", "RAID.toml"])
 def test_a_new_file_is_refused_if_it_would_be_hidden_or_illegal_somewhere(path, name):
+    skip_on_windows("there it is the same file as raid.toml", when=name == "RAID.toml")
     for attempt in (work_on, Work(duel()).save):
         with pytest.raises(UserError, match=re.escape(name)):
             attempt(path.with_name(name))

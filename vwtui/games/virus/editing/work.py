@@ -124,9 +124,9 @@ class Work:
             data = encode_like(self.source, rewritten(text_of(self.source), draft))
             if len(data) > MAX_TOML_BYTES:
                 raise UserError(f"it would be too large: the limit is {MAX_TOML_BYTES:,} bytes")
-            if not os.path.lexists(path):
+            if not os.path.isfile(path):
                 check_new_name(path.parent, path.name)
-            elif os.path.isfile(path):
+            else:
                 text_of(on_disk := read_bytes(path, _MAX_KEPT_BYTES))  # only UTF-8 is written over
                 if path == self.path and not overwrite:
                     if on_disk != (self._on_disk or b""):
@@ -228,7 +228,7 @@ def generated_draft(kind: str, count: int, teams: int, seed: int) -> Draft:
 
 def work_on(path: Path) -> Work:
     """The map in a file, or an empty one that will be saved there."""
-    if os.path.lexists(path):
+    if os.path.isfile(path):  # on Windows "aux.toml" exists everywhere, as a device
         return Work.open(path)
     if not os.path.isdir(path.parent):
         raise UserError(f"{printable(str(path))}: there is no such folder to make it in")
