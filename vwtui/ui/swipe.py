@@ -36,22 +36,16 @@ class Swipes:
 
     def sift(self, event: events.MouseEvent, screen: Screen[object]) -> list[events.MouseEvent]:
         """Returns the events to deliver now. A swipe has none, so it clicks and focuses nothing."""
-        if (
-            event.button == _MIDDLE_BUTTON
-        ):  # a pinch. It pans a map or ends a drag, and clicks nothing.
+        at = event.screen_offset
+        # A pinch comes as the middle button. It pans a map or ends a drag, and clicks nothing.
+        if event.button == _MIDDLE_BUTTON:
             if isinstance(event, events.MouseDown):
-                under = (widget for widget, _ in screen.get_widgets_at(*event.screen_offset))
+                under = next((widget for widget, _ in screen.get_widgets_at(*at)), None)
                 self._press = None
-                self._is_panning = bool(screen.app.mouse_captured) or hasattr(
-                    next(under, None), "pan"
-                )
+                self._is_panning = bool(screen.app.mouse_captured) or hasattr(under, "pan")
             return [event] if self._is_panning else []
         if isinstance(event, events.MouseDown):
-            swiped = (
-                _scrollable_at(screen, event.screen_offset)
-                if event.button == _LEFT_BUTTON
-                else None
-            )
+            swiped = _scrollable_at(screen, at) if event.button == _LEFT_BUTTON else None
             self._press, self._gone = None if swiped is None else (event, swiped), None
             return [] if self._press else [event]
         if self._press is None or event.button != _LEFT_BUTTON:
@@ -60,7 +54,7 @@ class Swipes:
         if isinstance(event, events.MouseUp):
             self._press = None
             return [press, event] if self._gone is None else []
-        before, gone = self._gone or Offset(), event.screen_offset - press.screen_offset
+        before, gone = self._gone or Offset(), at - press.screen_offset
         if self._gone is not None or abs(gone.x) > 2 or abs(gone.y) > 1:
             self._gone = gone
             if hasattr(swiped, "on_swiped"):

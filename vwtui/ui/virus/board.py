@@ -182,11 +182,8 @@ class VirusBoard(Board[Battle]):
             listed = notable_events(self.game) if has_room else []
             self.card.display = (seat := self._introduced) is not None
             self.moods.display, self.events.display = seat is None, seat is None and bool(listed)
-            self.set_class(
-                seat is not None,
-                "-introducing",
-                update=self.has_class("-introducing") != (seat is not None),
-            )
+            if self.has_class("-introducing") != self.card.display:
+                self.toggle_class("-introducing")
             if seat is not None:
                 colour = colour_of(self.game.seats[seat], self.palette)
                 self.card.show(*self._rivals[seat].introduction(colour))

@@ -145,9 +145,8 @@ class Field(CameraMap):
         """The cell that is drawn there, or whose sign is. A finger need only come close."""
         if self._still is None:
             return None
-        near = (
-            self._still.cell_at(at + step) for step in (FINGER if shape().by_touch else FINGER[:1])
-        )
+        steps = FINGER if shape().by_touch else FINGER[:1]
+        near = (self._still.cell_at(at + step) for step in steps)
         return next((cell for cell in near if cell is not None), None)
 
     def pointed_at(self, at: Offset) -> int | None:

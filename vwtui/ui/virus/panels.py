@@ -216,11 +216,8 @@ class EventLog(LogPanel):
     ) -> None:
         self._listed, lines = listed[::-1], []
         rows = shape().target_rows
-        first = (
-            self._listed.index(marked) + 1 - self.size.height // rows
-            if marked in self._listed
-            else 0
-        )
+        room = self.size.height // rows
+        first = self._listed.index(marked) + 1 - room if marked in self._listed else 0
         del self._listed[: max(0, first)]
         for event in self._listed:
             who, what = describe(event, controls)

@@ -150,10 +150,8 @@ class PuzzleScreen(PlayScreen):
 
     def say(self, text: str, tone: Tone = "plain") -> None:
         if self.board.game.outcome:  # the board's own words are about rewinding
-            text, tone = (
-                with_keys("{play.rewind} tries again, and {play.leave} leaves.", " "),
-                "plain",
-            )
+            text = with_keys("{play.rewind} tries again, and {play.leave} leaves.", " ")
+            tone = "plain"
         super().say(text, tone)
 
     def _note(self, kind: str) -> None:
