@@ -96,7 +96,10 @@ def _foreign(path):
     ("spoil", "cause"),
     [
         (lambda path: path.write_text("my shopping list\n" * 99), "not a database"),
-        (lambda path: path.write_bytes(b"\n"), "not a (vwtui )?database"),
+        (
+            lambda path: path.write_bytes(b"\n"),
+            "not a (vwtui )?database" if WINDOWS else "not a vwtui database",
+        ),
         (_foreign, "not a vwtui database"),
         (lambda path: sql(path, "UPDATE alembic_version SET version_num = '9999'"), "newer"),
         (lambda path: sql(path, "UPDATE alembic_version SET version_num = 'x\x1b'"), "damaged"),
