@@ -221,9 +221,8 @@ def test_a_link_brings_nothing_from_outside_its_students_folder(tmp_path):
     assert list(bots["ann"].files) == ["bot.py", "own.py"] and "broken link" in skipped["cy.py"]
 
 
-NAMES = st.sampled_from(
-    ["ann", "bo", "cy", "bot", "data", "Di" if WINDOWS else "Ann"]
-)  # one file there
+# On Windows, "Ann" and "ann" would be one file.
+NAMES = st.sampled_from(["ann", "bo", "cy", "bot", "data", "Di" if WINDOWS else "Ann"])
 SOURCES = st.builds("import {}\nopen({!r})\n{}".format, NAMES, NAMES, st.just(IDLE))
 SHAPES = [
     ["{name}.py"],

@@ -20,11 +20,11 @@ _PR_SET_CHILD_SUBREAPER = 36
 _SWEEP_SECONDS = 2.0
 
 
-def kill_descendants(pid: int) -> None:
+def _kill_descendants() -> None:
     import psutil
 
     with suppress(psutil.Error):
-        for descendant in psutil.Process(pid).children(recursive=True):
+        for descendant in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 descendant.kill()
 
@@ -32,7 +32,7 @@ def kill_descendants(pid: int) -> None:
 def run_and_reap(lifeline: int, command: list[str]) -> int:
     os.set_inheritable(lifeline, False)
     _adopt_orphans()
-    signal.signal(signal.SIGTERM, lambda *_: kill_descendants(os.getpid()))
+    signal.signal(signal.SIGTERM, lambda *_: _kill_descendants())
     try:
         child = os.posix_spawnp(
             command[0],
@@ -68,7 +68,7 @@ def _adopt_orphans() -> None:
 
 def _watch(lifeline: int) -> None:
     os.read(lifeline, 1)
-    kill_descendants(os.getpid())
+    _kill_descendants()
 
 
 def _sweep(group: int) -> None:
@@ -78,7 +78,7 @@ def _sweep(group: int) -> None:
     with suppress(ChildProcessError):  # raised when no child is left
         while time.monotonic() < deadline:
             if os.waitpid(-1, os.WNOHANG)[0] == 0:
-                kill_descendants(os.getpid())
+                _kill_descendants()
                 time.sleep(0.002)
 
 

@@ -172,8 +172,8 @@ class ReplayScreen(GameScreen):
         self.run_worker(self.clock.run())
 
     def welcome(self) -> str:
-        take_over = with_keys(", {replay.take_over} plays on", ". [Take over] plays on")
-        take_over *= bool(self.check_action("take_over", ()))
+        offer = with_keys(", {replay.take_over} plays on", ". [Take over] plays on")
+        take_over = offer if self.check_action("take_over", ()) else ""
         return with_keys(
             "Replay: drag the timeline, or jump with {replay.jump_back} and {replay.jump_on}. "
             f"{{replay.remarks}} shows orders{take_over}.",

@@ -182,8 +182,7 @@ class VirusBoard(Board[Battle]):
             listed = notable_events(self.game) if has_room else []
             self.card.display = (seat := self._introduced) is not None
             self.moods.display, self.events.display = seat is None, seat is None and bool(listed)
-            if self.has_class("-introducing") != self.card.display:
-                self.toggle_class("-introducing")
+            self.set_class(seat is not None, "-introducing")
             if seat is not None:
                 colour = colour_of(self.game.seats[seat], self.palette)
                 self.card.show(*self._rivals[seat].introduction(colour))

@@ -172,7 +172,7 @@ class MoodButton(Readout):
         # The engine's "needs 20 viruses, has 5" is longer than the panel is wide.
         state = objection.partition(" viruses")[0] if objection else f"costs {MOOD_COST}"
         ready = objection is None
-        self.set_class(ready, "-ready", update=self.has_class("-ready") != ready)
+        self.set_class(ready, "-ready")
         key = f" {key_of(f'virus.{self.mood.lower()}')} ", "bold reverse"
         title = Content.assemble(key, (f" {self.mood:<6}", "bold"), state)
         if shape().by_touch:
