@@ -13,8 +13,7 @@ def test_a_posix_shell_reads_the_words_back():
 
 
 def test_windows_gets_double_quotes_and_keeps_its_backslashes(monkeypatch):
-    for module in text, entrants:
-        monkeypatch.setattr(module, "WINDOWS", True)
+    monkeypatch.setattr("sys.platform", "win32")
     words = [r"C:\bots\a.py", "it's", "a&b", 'exec:"my bot"', "C:\\my bots\\", ""]
     expected = r'''C:\bots\a.py "it's" "a&b" "exec:""my bot""" "C:\my bots\\" ""'''
     assert text.shell_command(*words) == expected

@@ -9,8 +9,6 @@ from itertools import count
 # Control codes, line separators, lone surrogates and the marks that reverse a line's direction.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
-WINDOWS = sys.platform == "win32"
-
 BARS = " ▁▂▃▄▅▆▇█"
 """By their height in eighths."""
 
@@ -62,7 +60,7 @@ def numbered_apart(name: str, taken: Container[str]) -> str:
 
 
 def shell_command(*words: object) -> str:
-    quote = _quote_for_windows if WINDOWS else shlex.quote
+    quote = _quote_for_windows if sys.platform == "win32" else shlex.quote
     return " ".join(quote(str(word)) for word in words)
 
 

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from vwtui.errors import UserError
 from vwtui.files import expand_home
 from vwtui.game import AnyBot, AnyRules, Entrant
 from vwtui.grants import Grant
-from vwtui.text import WINDOWS, numbered_apart, printable, quoted, shell_command
+from vwtui.text import numbered_apart, printable, quoted, shell_command
 
 EXEC = "exec:"
 STUDENT = "student:"
@@ -44,7 +45,7 @@ def is_student(entrant: Entrant) -> bool:
 def split_command(bot: str) -> list[str]:
     lexer = shlex.shlex(bot.removeprefix(EXEC), posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
-    if WINDOWS:  # on Windows a backslash is part of a path, and escapes nothing
+    if sys.platform == "win32":  # there a backslash is part of a path, and escapes nothing
         lexer.escape = ""
     try:
         words = list(lexer)
