@@ -29,6 +29,7 @@ from vwtui.store.results import list_results
 from vwtui.ui.screens import challenges
 from vwtui.ui.screens.challenges import DailyDialog
 from vwtui.ui.screens.records import RecordsScreen
+from vwtui.ui.shape import LEAST_WIDE
 
 
 def opponent(app):
@@ -47,7 +48,7 @@ async def test_quick_match_climbs_after_a_win_and_records_has_it_after_a_restart
         await choose(pilot, "quick")
         await win(pilot)
         assert opponent(pilot.app) == "level2"
-        await until(pilot, "Rating 1236 (+236). Your next match is level3.")
+        await until(pilot, "Rating 1236 (+236). Your next match is against level3.")
         await pilot.press("tab", "enter")
         await until(pilot, lambda: opponent(pilot.app) == "level3")
     async with make_app().run_test(size=SMALL) as pilot:
@@ -152,6 +153,19 @@ def test_picture_of_records(snap_compare, database, size):
 def test_picture_of_no_records(snap_compare):
     app = showing(lambda: RecordsScreen(Records([])))
     assert snap_compare(app, terminal_size=SMALL, run_before=lambda p: until(p, "No game"))
+
+
+@pytest.mark.parametrize("size", [LEAST_WIDE, (72, 25), (72, 26), (80, 22), SMALL])
+async def test_the_fullest_daily_dialog_needs_no_scrolling(bots_done, size):
+    bots_done.set()
+    day = date(2027, 1, 1)  # it has the longest descriptions
+    times = DailyTimes([daily(day, 183, targets=(160, 190, 235), shape="▄▃▃▄▅▆▇█")])
+    solves = (PuzzleEvent(137, day, kind) for kind in ("try", "hint", "try", "daily"))
+    app = showing(lambda: DailyDialog(times, PuzzleHistory(solves), day))
+    async with app.run_test(size=size) as pilot:
+        await until(pilot, "Win in")
+        assert "Copy its line" in screen_text(app)
+        assert not app.screen.query_one(".box").max_scroll_y
 
 
 def test_picture_of_the_daily_map(snap_compare, bots_done, monkeypatch):

@@ -34,13 +34,16 @@ class DailyDialog(Dialog[Setup | str]):
     """
 
     AUTO_FOCUS = "Button"
+    DEFAULT_CLASSES = "-broad"
     CSS = """
     DailyDialog {
         .box {
-            width: 80;
-            max-width: 100%;
             padding: 0 2;
             overflow-y: auto;
+        }
+
+        #about, #terms {
+            margin-bottom: 1;
         }
 
         #puzzle {
@@ -53,6 +56,10 @@ class DailyDialog(Dialog[Setup | str]):
         .day {
             width: 1fr;
             text-align: center;
+        }
+
+        &.-low #about, &.-low #puzzle, &.-low .buttons {
+            margin: 0;
         }
     }
     """
@@ -67,9 +74,9 @@ class DailyDialog(Dialog[Setup | str]):
 
     def compose_body(self) -> ComposeResult:
         times, day = self._times, self._day
-        yield Static(Content("\n".join(ladder_of(HEADLINE).daily(day)[1]) + "\n"))
+        yield Static(Content("\n".join(ladder_of(HEADLINE).daily(day)[1])), id="about")
         yield self._targets
-        yield Static("Try as often as you like, until midnight UTC. Pausing is free.\n")
+        yield Static("Try as often as you like, until midnight UTC. Pausing is free.", id="terms")
         with HorizontalGroup():
             for each in (day - back * DAY for back in reversed(range(WEEK))):
                 win = times.best.get(each)
@@ -95,6 +102,10 @@ class DailyDialog(Dialog[Setup | str]):
             yield Static(Content.styled(line, "bold"))
             choices["copy_puzzle"] = "Copy its line"
         yield buttons(**choices)
+
+    def on_resize(self) -> None:
+        rows_needed = 24 if self.size.width >= 80 else 26  # in fewer columns, more lines wrap
+        self.set_class(self.size.height < rows_needed, "-low")
 
     def on_mount(self) -> None:
         self._wait_for_targets()

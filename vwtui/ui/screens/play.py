@@ -91,7 +91,9 @@ async def how_it_counted(app: VwtuiApp, live: LiveGame) -> Counted:
         return Counted()
     if result.uid in records.moves:
         before, after = records.moves[result.uid]
-        note = f"Rating {after} ({after - before:+}). Your next match is {records.even_level}."
+        note = (
+            f"Rating {after} ({after - before:+}). Your next match is against {records.even_level}."
+        )
         return Counted(note, ("Next match", "screens.challenges:play_quick_match"))
     if result.kind == "daily":
         notes = [f"{result.medal.capitalize()} medal!"] if result.medal else []
