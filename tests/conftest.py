@@ -1,11 +1,9 @@
 import gc
 import os
-import pkgutil
 import shutil
 import socket
 import sys
 import tempfile
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -14,12 +12,10 @@ from sqlmodel import create_engine
 
 import vwtui
 from tests.browser import browser  # noqa: F401 - a fixture
-from tests.windows import WINDOWS
+from tests.windows import import_all
 from vwtui import grants
 from vwtui.store import database as store_database
 from vwtui.store.database import Database
-
-POSIX_MODULES = ("confinement.kernel", "confinement.warden", "internals.terminal")
 
 # Snapshots are recorded in colour, and Textual reads this when an app is made.
 os.environ.pop("NO_COLOR", None)
@@ -47,9 +43,7 @@ def pytest_collection_finish(session):
     # Hypothesis draws on the constants of every module of ours that is loaded. With all of them
     # loaded, a test's examples do not depend on which tests ran before it.
     if any(item.get_closest_marker("hypothesis") for item in session.items):
-        for module in pkgutil.walk_packages(vwtui.__path__, "vwtui."):
-            if not module.name.endswith(("__main__", *POSIX_MODULES * WINDOWS)):
-                import_module(module.name)
+        import_all(vwtui)
     gc.freeze()
 
 

@@ -1,10 +1,13 @@
 """The one way to leave a test out on Windows, and the reasons that many tests share."""
 
+import pkgutil
 import sys
+from importlib import import_module
 
 import pytest
 
 WINDOWS = sys.platform == "win32"
+POSIX_MODULES = ("confinement.kernel", "confinement.warden", "internals.terminal")
 
 NO_CONFINEMENT = "only Linux confines bots"
 NO_DASK = "under Wine, Dask waits for ever for the coarse clock of Windows"
@@ -23,3 +26,10 @@ def skip_on_windows(reason, when=True):
     __tracebackhide__ = True  # so that the report names the caller
     if WINDOWS and when:
         pytest.skip(reason, allow_module_level=True)
+
+
+def import_all(package):
+    """Imports every module under `package` that this system can import."""
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        if not module.name.endswith(("__main__", *POSIX_MODULES * WINDOWS)):
+            import_module(module.name)

@@ -1,7 +1,5 @@
 """Every key can be changed, a clash is named, and texts show the keys as they are bound."""
 
-import importlib
-import pkgutil
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -12,7 +10,7 @@ from textual._context import active_app
 from textual.dom import DOMNode
 
 import vwtui.ui
-from tests.windows import WINDOWS
+from tests.windows import import_all
 from vwtui.games import TITLES
 from vwtui.games.virus.campaigns.campaign import AIRBORNE, built_in
 from vwtui.games.virus.campaigns.mission import Mission
@@ -41,9 +39,7 @@ def rebind():
 
 
 def test_every_binding_has_an_id_that_the_settings_know():
-    for module in pkgutil.walk_packages(vwtui.ui.__path__, "vwtui.ui."):
-        if not (WINDOWS and module.name == "vwtui.ui.internals.terminal"):
-            importlib.import_module(module.name)
+    import_all(vwtui.ui)
     classes, bound = [DOMNode], set()
     for node in classes:
         classes += node.__subclasses__()
