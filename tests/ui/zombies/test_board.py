@@ -8,6 +8,8 @@ from textual.geometry import Offset
 
 from tests.games.zombies.scenes import SIZE, drawn, scene
 from tests.ui.driver import LARGE, SMALL, game_app, make_app, screen_text, settled, step, until
+from tests.ui.phone import SHAPES, holding
+from vwtui.errors import UserError
 from vwtui.live.autosave import new_save
 from vwtui.live.game import LiveGame
 from vwtui.match.records import Moment
@@ -138,6 +140,25 @@ async def test_an_onlooker_follows_players_by_keys_by_the_standings_and_by_the_o
         await until(pilot, "Player 2 at")
         await pilot.click(board.overview, offset=(16, 9))
         await until(pilot, lambda: where(board, 25, 25) is not None and where(board, 0) is None)
+
+
+@pytest.mark.parametrize("shape", ["sideways", "low"])
+async def test_under_a_finger_each_team_in_the_standings_has_two_rows(shape):
+    async with holding(scene_app("a.b.b c", person=False), SHAPES[shape]) as hand:
+        await settled(hand.pilot)
+        board = hand.app.screen.board
+        first, second, _ = board.game.ranking()
+        for row, seat in ((1, first), (2, second), (0, first), (3, second)):
+            await hand.drag(board.standings.content_region.offset + Offset(5, row))
+            await until(hand.pilot, lambda seat=seat: board.controls.team == seat)
+
+
+async def test_a_remembered_event_whose_shooter_is_no_seat_is_refused():
+    async with scene_app("a.b.c").run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        fall = {"tick": 0, "seat": 0, "number": 1, "cause": "shot", "shooter": ""}
+        with pytest.raises(UserError, match="a seat"):
+            pilot.app.screen.board.events.restore([fall])
 
 
 async def test_a_game_resumes_with_its_steering_its_view_and_its_bots_memories():

@@ -13,6 +13,7 @@ from vwtui.games.zombies.pieces import Move
 from vwtui.live.game import Player
 from vwtui.match.setup import Setup
 from vwtui.ui.keys import bindings
+from vwtui.ui.shape import shape
 from vwtui.ui.widgets.board import Board, Reply
 from vwtui.ui.widgets.map_view import MapView
 from vwtui.ui.zombies import panels
@@ -65,7 +66,6 @@ class ZombieBoard(Board[Contest]):
         self.map = GridMap(self.controls)
         self.overview, self.chart = Overview(self.map), panels.Chart(self.controls)
         self.inspector, self.standings = panels.Inspector("Inspector"), panels.Standings()
-        self.standings.styles.max_height = len(game.seats) + 1
         self.events = EventLog(self.controls)
         self._shown_tick = game.tick
 
@@ -80,6 +80,7 @@ class ZombieBoard(Board[Contest]):
 
     def on_resize(self) -> None:
         self.set_class(self.size.width >= ROOMY[0] and self.size.height >= ROOMY[1], "-roomy")
+        self.standings.styles.max_height = shape().target_rows * len(self.game.seats) + 1
         self.chart.display = self.size.height >= LEAST_ROWS_WITH_CHART
         self.call_after_refresh(self.show)
 

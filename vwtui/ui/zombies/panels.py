@@ -16,6 +16,7 @@ from vwtui.games.zombies.grid import BODY, FIRST_TEAM, ZOMBIE
 from vwtui.games.zombies.pieces import PLAYERS_PER_SPECIES, SHOOT_RANGE, VISION_RANGE
 from vwtui.text import BARS, counted
 from vwtui.ui.keys import with_keys
+from vwtui.ui.shape import shape
 from vwtui.ui.themes import MUTED, blend
 from vwtui.ui.widgets.canvas import Canvas, CanvasView
 from vwtui.ui.widgets.readout import LogPanel, Panel, labelled
@@ -94,19 +95,22 @@ class Standings(Panel):
     def __init__(self) -> None:
         super().__init__("Standings")
         self._seats: list[int] = []
+        """The seat on each row."""
 
     def rank(self, controls: Controls, looks: Looks) -> None:
         game, (width, height) = controls.game, self.size
-        places = leaders(game, height, controls.featured)
-        self._seats = [seat for _, seat in places]
-        lines = []
-        for place, seat in places:
+        rows_each = 1 if controls.plays else shape().target_rows  # only an onlooker picks a team
+        self._seats, lines = [], []
+        for place, seat in leaders(game, height // rows_each, controls.featured):
             alive = game.alive(seat)
             figure = f"{alive} left" if alive else f"†{game.score(seat):,}"
             style = "bold" if seat == controls.featured else "" if alive else MUTED
             number = Content.styled(f"{place:>2} ", MUTED)
             name = looks.label(seat, max(2, width - number.cell_length - len(figure) - 1), style)
-            lines.append(Content.assemble(number, name, " ", (figure, style)))
+            lines.append(
+                Content.assemble(number, name, " ", (figure, style), "\n" * (rows_each - 1))
+            )
+            self._seats += [seat] * rows_each
         self.show(*lines)
 
     def on_click(self, event: events.Click) -> None:
@@ -231,6 +235,6 @@ def _line(tick: int, *parts: Content | str | tuple[str, str]) -> Content:
 
 def _checked(fall: Fall, game: Contest) -> Fall:
     checks.integer(fall.tick, "a tick", high=game.tick)
-    for seat in (fall.seat, fall.shooter or 0):
+    for seat in (fall.seat, 0 if fall.shooter is None else fall.shooter):
         checks.integer(seat, "a seat", high=len(game.seats) - 1)
     return fall._replace(cause=checks.choice(fall.cause, "a cause", _DEEDS))
