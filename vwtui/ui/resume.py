@@ -1,8 +1,12 @@
 """Going on with what was saved: a game, a campaign, or a replay from one of its ticks."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
+from typing import cast
 
 from vwtui import grants
 from vwtui.bots.entrants import relocate_all
@@ -17,7 +21,8 @@ from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 from vwtui.store.campaigns import CampaignInfo
 from vwtui.store.hosting import hosting_of
-from vwtui.store.saves import OpenedSave, SaveInfo, open_save, to_resume
+from vwtui.store.rated import why_no_review
+from vwtui.store.saves import OpenedSave, SaveInfo, open_save, read_recording, to_resume
 from vwtui.store.sharing import WITHHELD
 from vwtui.store.writer import SaveWriter
 from vwtui.ui.app import VwtuiApp
@@ -53,7 +58,22 @@ async def resume_game(app: VwtuiApp, opened: OpenedSave, limits: Limits | None =
             f"This game was played with friends. Here {setup.rules.stand_in} plays for them."
         )
     make_writer = partial(SaveWriter.resuming, app.database, opened)
-    await _play_from(app, opened.info, setup, make_writer, opened.moment, limits)
+    screen = await _screen_for(app, opened)
+    await _play_from(app, opened.info, setup, make_writer, opened.moment, limits, screen)
+
+
+async def _screen_for(app: VwtuiApp, opened: OpenedSave) -> MakeScreen:
+    """A second try at a game that has a review is compared with the first."""
+    setup, origin = opened.setup, opened.info.origin_name
+    if origin is None or setup.person is None or opened.info.attempt:
+        return PlayScreen
+    with suppress(UserError):  # the first try may be gone, or damaged
+        save, first = await app.in_store(read_recording, origin)
+        is_same = (first.setup.seed, first.setup.settings) == (setup.seed, setup.settings)
+        if is_same and not await app.in_store(why_no_review, save, first):
+            compare = import_module(f"vwtui.ui.{setup.game}.review").screen_to_compare_with
+            return cast(MakeScreen, await asyncio.to_thread(compare, first, setup.person))
+    return PlayScreen
 
 
 async def _play_from(
@@ -62,8 +82,8 @@ async def _play_from(
     setup: Setup,
     make_writer: MakeWriter,
     moment: Moment,
-    limits: Limits | None = None,
-    screen: MakeScreen = PlayScreen,
+    limits: Limits | None,
+    screen: MakeScreen,
 ) -> None:
     if save.attempt and setup.rules.missions:
         await app.go(
@@ -103,7 +123,7 @@ async def take_over(
     app.clear_notifications()  # they are about the game that is being left
     make_writer = partial(SaveWriter.branching, app.database, setup, parent, moment.tick)
     allowed = await _with_consent(app, setup)
-    await _play_from(app, parent, allowed, make_writer, moment, screen=screen)
+    await _play_from(app, parent, allowed, make_writer, moment, None, screen)
 
 
 async def _with_consent(app: VwtuiApp, setup: Setup) -> Setup:

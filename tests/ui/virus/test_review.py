@@ -4,12 +4,13 @@ import pytest
 
 from tests.games.virus.fields import FRONT
 from tests.store.finishing import against, counted, resign
-from tests.store.saving import Sitting, saved
+from tests.store.saving import Sitting, delete_save, saved
 from tests.ui.driver import SMALL, at_rest, make_app, open_saves, screen_text, step, until
 from tests.ui.virus.hands import map_setup, playing
 from vwtui.game import Entrant
 from vwtui.games.virus.analysis import review
 from vwtui.games.virus.rules.orders import Attack, Resign
+from vwtui.ui.resume import resume
 from vwtui.ui.screens.replay import watch_replay
 from vwtui.ui.virus.review import ChanceGraph
 
@@ -63,6 +64,25 @@ async def test_a_loss_leads_to_its_mistake_and_a_second_try_that_does_better(dat
         app.live.order(1, [Resign()])
         await until(pilot, "Better than the first try, a loss at tick 4.")
     assert [kind for _, kind in counted(database)] == ["practice"] * 2
+
+
+async def test_a_second_try_that_is_resumed_is_compared_while_the_first_is_kept(database, wasteful):
+    async with (app := reviewing("wasteful")).run_test(size=SMALL) as pilot:
+        await until(pilot, "Mistakes, worst first")
+        await at_rest(pilot)
+        await pilot.press("b")
+        await until(pilot, " so far: ")
+        await at_rest(pilot)
+        await step(pilot, 2)
+        name = await app.live.save()
+        app.live.close()
+    for is_kept in (True, False):
+        async with (app := make_app(lambda app: resume(app, name))).run_test(size=SMALL) as pilot:
+            await until(pilot, "Tick")
+            assert (" so far: " in screen_text(app)) is is_kept
+            app.live.close()
+        if is_kept:
+            delete_save(database, "wasteful")
 
 
 async def test_a_click_on_a_number_shows_its_mistake_and_the_other_side_can_be_reviewed(wasteful):

@@ -18,11 +18,12 @@ from vwtui.games.virus.analysis.words import command_in_words
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.grants import Grant
 from vwtui.live.game import LiveGame
+from vwtui.match.records import Recording
 from vwtui.match.replay import Replay
 from vwtui.store.saves import SaveInfo
 from vwtui.text import BARS
 from vwtui.ui.keys import bindings, with_keys
-from vwtui.ui.resume import take_over
+from vwtui.ui.resume import MakeScreen, take_over
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.play import PlayScreen
 from vwtui.ui.screens.replay import ReplayScreen, Timeline
@@ -310,3 +311,8 @@ class SecondTryScreen(PlayScreen):
         self.board.drawn_orders = [DrawnOrder(order, "suggested") for order in orders]
         self._row.show(Content.styled(words, "bold"))
         super().show()
+
+
+def screen_to_compare_with(first: Recording, seat: int) -> MakeScreen:
+    """For a second try that is resumed from its save. It plays the first through, so it is slow."""
+    return partial(SecondTryScreen, Review(Replay(first).turns(), seat), None)
