@@ -13,6 +13,7 @@ class Relay:
         self.invitation = None
         self.bytes_to_guest = 0
         self.is_down = False
+        self.answer_while_down = b""
         self.flowing = asyncio.Event()
         self.flowing.set()
         self._target, self._delay, self._jitter = target, delay, jitter
@@ -33,6 +34,9 @@ class Relay:
                 await asyncio.gather(
                     self._pump(from_guest, to_host), self._pump(from_host, to_guest, True)
                 )
+            elif self.answer_while_down:
+                await from_guest.read(65_536)
+                to_guest.write(self.answer_while_down)
         to_guest.close()
 
     async def _pump(self, reader, writer, is_to_guest=False):

@@ -177,6 +177,8 @@ async def test_a_guest_is_told_of_a_lost_connection(tmp_path):
             assert not {"toggle_pause", "step", "speed(1)", "resign"} & offered(pilot)
             await pilot.press("tab", "1")
             await until(pilot, "no connection to the host")
+            line.answer_while_down = b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n"
+            await until(pilot, "The connection is lost: its proxy answers 502. Trying again")
             line.is_down = False
             await until(pilot, lambda: "is lost" not in screen_text(pilot.app))
             await until(pilot, lambda: "toggle_pause" in offered(pilot))

@@ -112,6 +112,7 @@ async def _stay_connected(
     guest: Guest, session: aiohttp.ClientSession, invitation: Invitation, database: Database
 ) -> None:
     while not guest.is_dismissed:
+        obstacle = ""
         try:
             await _converse(guest, session, invitation, database)
         except UserError as error:
@@ -119,7 +120,12 @@ async def _stay_connected(
         except _LOST as error:
             if not guest.has_arrived:
                 raise UserError(f"cannot reach {invitation.address}: {_cause(error)}") from None
+            if isinstance(error, _NotNow):
+                obstacle = str(error).removesuffix(f". {_STILL_HOSTED}")
+        is_new, guest.obstacle = obstacle != guest.obstacle, obstacle
         guest.connect(None)
+        if is_new:
+            guest.tell(None)
         await asyncio.sleep(RETRY_SECONDS)
 
 

@@ -86,6 +86,8 @@ class Guest(Player):
         """Whether closing the connection gives up a seat in the lobby."""
         self.clock = FollowedClock()
         self.goodbye: Goodbye | None = None
+        self.obstacle = ""
+        """Why the last call was turned away, if something answered it."""
         self.kept: Kept | None = None
         self.changes = Changes()
         self.listeners: list[Callable[[FromHost | None], None]] = []

@@ -48,7 +48,8 @@ class Party:
         if guest.goodbye:
             hope = "" if guest.is_dismissed else " Waiting for them…"
             return printable(sentence(guest.goodbye.why)) + hope
-        return None if guest.is_connected else "The connection is lost. Trying again…"
+        why = guest.obstacle and f": {guest.obstacle}"
+        return None if guest.is_connected else f"The connection is lost{why}. Trying again…"
 
     @property
     def can_hand_over(self) -> bool:
