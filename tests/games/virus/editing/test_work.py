@@ -18,6 +18,7 @@ from tests.windows import skip_on_windows
 from vwtui.errors import UserError
 from vwtui.games.virus.campaigns.campaign import map_files, read_missions
 from vwtui.games.virus.editing import cells, folders
+from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.work import ChangedMeanwhile, Work, unsaved_work, work_on
 from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.writing import FileInTheWay
@@ -127,6 +128,18 @@ def test_a_damaged_copy_hides_no_other(path, config_folder):
     (damaged := config_folder / "unsaved/cut.json").write_text('{"editor": [1')
     assert unsaved_work()[0][0].title == "Kept"
     assert unsaved_work()[1] == [damaged]
+
+
+@pytest.mark.parametrize("ids", [[], [[0]], [[0] * 3], [[float("inf"), 1, 2]]])
+def test_a_copy_without_an_id_for_each_cell_is_damaged(ids):
+    work = Work(Draft.of({"cells": [{"x": x, "y": 0} for x in (0, 2, 4)]}))
+    rename(work, "Kept")
+    work.keep()
+    state = json.loads(work.kept.read_text())
+    work.kept.write_text(json.dumps(state | {"ids": ids}))
+    assert unsaved_work() == ([], [work.kept])
+    work.kept.write_text(json.dumps(state | {"ids": state["ids"][:2]}))  # as 0.2.0 wrote it
+    assert unsaved_work()[0][0].draft == work.draft
 
 
 @must_reach(saved=0.12)

@@ -26,7 +26,7 @@ from vwtui.files import (
 from vwtui.game import Json
 from vwtui.games.virus.core import DEFAULT_RANGE, NEUTRAL
 from vwtui.games.virus.editing.cells import coordinates, own_mirror
-from vwtui.games.virus.editing.draft import Draft
+from vwtui.games.virus.editing.draft import Draft, Rows
 from vwtui.games.virus.editing.toml_text import rewritten
 from vwtui.games.virus.rules.rulesets import DEFAULT_RULES
 from vwtui.games.virus.rules.swarm import TRAITS
@@ -175,14 +175,20 @@ class Work:
             text_of(source)
         except UserError:  # the file is not UTF-8, so its comments cannot be kept
             source = b""
-        lists: Json = {  # an older copy has the ids of only the cells and the hints
-            name: dict(zip(map(int, ids), rows.values(), strict=True))
-            for ids, (name, rows) in zip(state["ids"], draft.lists.items(), strict=False)
+        lists: Json = {
+            name: _with_ids(rows, state["ids"][place])
+            for place, (name, rows) in enumerate(draft.lists.items())
+            if rows  # a copy from 0.2.0 has no place for the ids of swarms and orders
         }
         draft = replace(draft, mirror=checks.integer(state["mirror"], "mirror", 1, 4), **lists)
         work = cls(draft, source, Path(state["path"]) if state["path"] else None)
         work._on_disk, work._saved, work.kept = base64.b64decode(state["on_disk"]), None, kept
         return work
+
+
+def _with_ids(rows: Rows, ids: list[object]) -> Rows:
+    distinct = dict.fromkeys(checks.integer(each, "an id", -checks.LARGEST) for each in ids)
+    return dict(zip(distinct, rows.values(), strict=True))
 
 
 def unsaved_work() -> tuple[list[Work], list[Path]]:
