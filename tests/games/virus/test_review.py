@@ -177,13 +177,33 @@ def test_a_habit_is_named_only_if_the_rival_did_not_share_it():
         return habits_behind([Turn(*turn) for turn in scripted(**orders, ticks=20)], 0)
 
     assert told(red={0: [Attack(0, 4)]}, blue={0: [Attack(3, 1)]}) == (
-        "Meanwhile your cells went from 2 to 1, and Blue's from 2 to 3."
+        "Meanwhile your cells went from 2 to 1, and Blue's went from 2 to 3."
     )
     shuttle = {tick: [Attack(3, 2), Attack(2, 3)] for tick in range(20)}
     assert "full, and so not breeding, 33% of the time" in told(blue=shuttle)
     assert "still Happy, which breeds least, 100%" in told(blue={0: [SetMood(3, "Stoic")]})
     busy = {tick: [Move(2, 3.4, 0.5)] for tick in range(5)}
     assert told(blue=busy) == "Meanwhile you gave commands in 0 ticks, and Blue in 5."
+
+
+def test_with_no_habit_to_blame_it_names_a_count_in_which_the_seat_fell_back():
+    def told(change):
+        start, end = front(), front()
+        change(end)
+        end.apply(0, Move(0, 0, 0))  # makes the battle count afresh
+        return habits_behind([Turn(start, [[], []]), Turn(end, [[], []])], 0)
+
+    assert told(lambda end: None) == ""
+    assert told(lambda end: setattr(end.core.cells[4], "colour", "Blue")) == (
+        "Meanwhile your cells stayed at 2, and Blue's went from 2 to 3."
+    )
+    assert re.fullmatch(
+        r"Meanwhile your viruses went from \d+ to \d+, and Blue's stayed at \d+\.",
+        told(lambda end: setattr(end.core.cells[1], "viruses", 1)),
+    )
+    assert told(lambda end: end.points.update(Blue=9)) == (
+        "Meanwhile your points stayed at 0, and Blue's went from 0 to 9."
+    )
 
 
 def test_a_send_that_a_rival_got_ahead_of_says_so():

@@ -164,9 +164,24 @@ def habits_behind(turns: Sequence[Turn], seat: int) -> str:
     acted, answered = (sum(bool(turn.orders[n]) for turn in turns[:-1]) for n in (seat, rival))
     if 2 * acted + 3 < answered:
         habits.append(f"you gave commands in {counted(acted, 'tick')}, and {they} in {answered}")
-    ours, theirs = (f"{first.holdings[n].cells} to {last.holdings[n].cells}" for n in (seat, rival))
-    plainly = f"your cells went from {ours}, and {they}'s from {theirs}"
-    return f"Meanwhile {', and '.join(habits[:2]) or plainly}."
+    told = ", and ".join(habits[:2]) or _ground_lost(first, last, seat, rival)
+    return f"Meanwhile {told}." if told else ""
+
+
+def _ground_lost(first: Battle, last: Battle, seat: int, rival: int) -> str | None:
+    """Tells the first of cells, viruses and points in which the rival gained on the seat."""
+
+    def counts(battle: Battle, side: int) -> tuple[int, int, int]:
+        return battle.holdings[side].cells, battle.forces[side], battle.points[battle.seats[side]]
+
+    def change(before: int, now: int) -> str:
+        return f"stayed at {now}" if before == now else f"went from {before} to {now}"
+
+    own, other = (zip(counts(first, n), counts(last, n), strict=True) for n in (seat, rival))
+    for noun, ours, theirs in zip(("cells", "viruses", "points"), own, other, strict=True):
+        if ours[1] - ours[0] < theirs[1] - theirs[0]:
+            return f"your {noun} {change(*ours)}, and {last.seats[rival]}'s {change(*theirs)}"
+    return None
 
 
 def _can_expand(view: View) -> bool:

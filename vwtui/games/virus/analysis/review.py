@@ -125,7 +125,7 @@ class Review:
             f"to {chances[end]:.0%} at tick {self.first_tick + end}."
         )
         habits = habits_behind(self._turns[start : end + 1], self.seat)
-        return Slide(self.first_tick + start, f"{fall} {habits}")
+        return Slide(self.first_tick + start, f"{fall} {habits}".rstrip())
 
     def search(self) -> Iterator[float]:
         """Fills in `moments`. It yields its progress, from 0 to 1, many times a second."""
