@@ -132,6 +132,9 @@ def test_the_manuals_example_is_lost_by_waiting():
         ({"swarms": [SWARM | {"target": "tent"}]}, "cannot send to itself"),
         ({"swarms": [SWARM | {"color": "green"}]}, "must be a team that has a cell"),
         ({"orders": [BLOW] * 101}, "the limit is 100"),
+        ({"ticks": 3}, "^order 1: it would never be given: the mission ends at tick 3$"),
+        ({"orders": [BLOW | {"tick": 1000}]}, "the mission ends at tick 1,000"),
+        ({"ticks": "soon", "orders": [BLOW | {"tick": 1000}]}, "^ticks must be a whole number"),
         ({"orders": [BLOW | {"cell": "barn"}]}, "order 1: only a rival's cell"),
         ({"orders": [BLOW | {"share": 0}]}, "share must be at least 0.01"),
         ({"orders": [BLOW | {"mood": "Busy"}]}, "give either attack"),
@@ -195,6 +198,13 @@ def test_a_price_counts_the_orders_to_come(order):
     price = prices(raid(orders=[order]), [BARN], [CAMP])[CAMP].viruses
     assert price != prices(raid(orders=[]), [BARN], [CAMP])[CAMP].viruses
     assert owner_after(price) == "Red" != owner_after(price - 1)
+
+
+def test_a_price_that_would_take_seconds_to_find_is_left_out():
+    far = {"name": "far", "x": -9000, "y": 0, "colour": "Red", "viruses": 50}
+    battle = raid(cells=[*DOCUMENT["cells"], far], orders=[BLOW])
+    assert prices(battle, [4], [CAMP, TENT]).keys() == {TENT}
+    assert prices(battle, [BARN], [CAMP, TENT]).keys() == {CAMP, TENT}
 
 
 def test_the_editor_writes_them_and_touches_only_what_changed():

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from vwtui.games.virus.analysis.forecast import Forecast, Rehearsal
+from vwtui.games.virus.analysis.forecast import MOST_WORK, Forecast, Rehearsal
 from vwtui.games.virus.core import Cell
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Attack, Send
@@ -15,6 +15,8 @@ Landings = dict[int, list[Swarm]]
 """The swarms that land on one cell, by the ticks from now."""
 HOPELESS = 10**12
 """If this many do not keep a cell, its own supply line sends them on before the blow."""
+TRIES = 10
+"""About how many numbers are tried for one price, beside one for each sender."""
 
 
 class Price(NamedTuple):
@@ -37,6 +39,8 @@ def prices(
     flights = {target: _flights(battle, sources, target, share) for target in targets}
     longest = max((swarms[-1].arrives for swarms in flights.values() if swarms), default=0)
     landings = _landings(battle, sources, targets, longest - battle.tick)
+    for target in _too_slow(battle, sources, targets, longest):
+        landings.pop(target, None)
     found = {}
     for target, swarms in flights.items():
         is_known = swarms and target in landings
@@ -86,6 +90,17 @@ def _landings(
             if future.ticks < ticks and not future.game_ends:
                 del found[target]
     return found
+
+
+def _too_slow(battle: Battle, sources: Sequence[int], targets: list[int], end: int) -> set[int]:
+    """The targets that timed orders name, if playing whole ticks for them would slow a click."""
+    scripted = {cell for timed in battle.timed_orders for cell in timed.cells} & set(targets)
+    if not scripted:
+        return set()
+    ticks = max([end, *(swarm.arrives for swarm in battle.swarms)]) - battle.tick
+    work_of_a_try = ticks * Rehearsal(battle, sources).work_of_a_tick()
+    tries = len(scripted) * (TRIES + len(sources))
+    return scripted if tries * work_of_a_try > TRIES * MOST_WORK else set()
 
 
 def _first(swarms: Sequence[Swarm], viruses: int) -> list[Swarm]:

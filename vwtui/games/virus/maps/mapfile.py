@@ -19,7 +19,7 @@ from vwtui.games.virus.core import CHOOSABLE_MOODS, MOODS, NEUTRAL, TEAMS
 from vwtui.games.virus.maps.map import ENDS, Map, MapCell, Par
 from vwtui.games.virus.rules.objective import KINDS, MARKS, PLAYER, Objective
 from vwtui.games.virus.rules.orders import Attack, Send, SetMood, TimedOrder
-from vwtui.games.virus.rules.rulesets import SWARM, rule_set_named
+from vwtui.games.virus.rules.rulesets import DEFAULT_TICKS, SWARM, rule_set_named
 from vwtui.games.virus.rules.swarm import TRAITS, Swarm, flight_ticks
 from vwtui.text import quoted
 
@@ -273,6 +273,8 @@ class _MapReader:
         tick, cell = row["tick"], row["cell"]
         if (colour := self.cells[cell].get("colour", NEUTRAL)) in (PLAYER, NEUTRAL):
             raise UserError("only a rival's cell can be given a timed order")
+        if (limit := self.keys.get("ticks", DEFAULT_TICKS)) and tick >= limit:
+            raise UserError(f"it would never be given: the mission ends at tick {limit:,}")
         match sorted(row.keys() - {"tick", "cell"}):
             case ["attack"]:
                 return TimedOrder(tick, colour, Attack(cell, row["attack"]))
