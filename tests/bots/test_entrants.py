@@ -54,6 +54,7 @@ def test_a_command_is_split_as_a_shell_would_and_no_more(monkeypatch):
         (["exec:./script"], "not executable"),
         (["exec:program"], "write exec:./program"),
         (["x" * 81 + "=easy"], "longer than 80"),
+        (["exec:./program " + "x" * 10_000], "longer than 10,000"),
     ],
 )
 def test_a_mistake_is_named(bots, cause):

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.tournament.classes import hand_in
+from tests.windows import skip_on_windows
 from vwtui.bots import files as bot_files
 from vwtui.bots.entrants import Rights, as_typed, bot_entrants
 from vwtui.bots.own_files import own_files
@@ -60,3 +61,17 @@ def test_too_much_is_refused(monkeypatch):
     monkeypatch.setattr(bot_files, "MAX_BYTES", 80)
     with pytest.raises(UserError, match="it has over"):
         files_of("me.py")
+
+
+@pytest.mark.parametrize("bot", ["student:pipe", "student:pipe.zip", "exec:sh me.py pipe"])
+def test_a_pipe_is_refused_and_not_waited_for(bot):
+    skip_on_windows("Windows has no pipes among its files")
+    os.mkfifo("pipe")
+    os.mkfifo("pipe.zip")
+    with pytest.raises(UserError, match="no ordinary file"):
+        files_of(bot)
+
+
+def test_an_import_that_no_file_could_be_named_after_brings_nothing(home):
+    (home / "me.py").write_text("import " + "x" * 300)
+    assert set(files_of("me.py").files) == {"me.py"}

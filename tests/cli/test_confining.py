@@ -182,3 +182,11 @@ def test_a_flag_that_would_do_nothing_is_refused(tmp_path):
     assert "needs --confine" in refusal("match", "virus", "easy", "idle", "--allow-read", tmp_path)
     words = "match", "virus", python_bot(tmp_path, IDLE), "idle", "--confine", "--trust"
     assert "either --confine or --trust" in refusal(*words)
+
+
+def test_too_many_paths_to_read_are_refused(tmp_path):
+    hand_in(tmp_path, {str(number): "" for number in range(101)})
+    flags = [f"--allow-read={number}" for number in range(101)]
+    match = "match", "virus", "idle", "idle", *SHORT, "--confine"
+    assert "the limit is 100" in refusal(*match, *flags, cwd=tmp_path)
+    assert call(*match, *flags[1:], cwd=tmp_path).returncode == 0

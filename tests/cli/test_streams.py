@@ -106,3 +106,15 @@ def test_a_file_in_a_current_folder_that_was_deleted_is_named(
     gone.rmdir()
     code, _, said = writing_to(*command.split(), "lost.txt")
     assert code != 0 and "lost.txt: cannot read it" in said
+
+
+@pytest.mark.parametrize("words", [["--bot-log", "log"], ["--allow-read", "."], ["."]])
+def test_a_path_from_a_current_folder_that_was_deleted_is_refused(
+    writing_to, tmp_path, monkeypatch, words
+):
+    skip_on_windows("Windows lets nobody delete a current folder")
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    code, _, said = writing_to(*MATCH, *words)
+    assert code == 1 and "the current folder has been deleted" in said

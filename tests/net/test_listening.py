@@ -89,6 +89,7 @@ def test_a_public_url_gives_a_browsers_origin_and_a_word_that_joins(url, origin,
     ("cause", "urls"),
     [
         ("must begin with https", ["", "example.org", "example.org:443", "wss://example.org"]),
+        ("longer than 200", ["https://a.b/" + "c" * 189]),
         ("port from 1 to 65535", ["https://a.b:0", "https://a.b:65536/c"]),
         ("only a host", ["https://", "https://me@a.b", "https://a.b/?c", "https://a.b/c#d"]),
         ("only a host", ["https://a.b/c d", "https://a.b/../c", "https://ü.b", "https://a.b//c"]),

@@ -97,6 +97,15 @@ def test_a_spoilt_folder_is_refused_or_gives_every_output(tmp_path, one_kept_gam
     assert again.stderr if again.returncode else again.stdout
 
 
+@pytest.mark.parametrize("wrong", [{"bot": ["random"]}, {"message": 5}])
+def test_a_game_with_a_spoilt_fault_is_played_again(tmp_path, one_kept_game, wrong):
+    file = shutil.copytree(one_kept_game, tmp_path / "kept") / "games.jsonl"
+    fault = {"bot": "random", "tick": 0, "seed": 1, "message": "it failed"} | wrong
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"faults": [fault]}))
+    again = call(*ONE_GAME, "kept", "--html", "page", cwd=tmp_path)
+    assert again.returncode == 0 and "1 kept game that cannot be read" in again.stderr
+
+
 def test_the_settings_and_the_map_are_kept_and_others_are_refused(tmp_path):
     hand_in(tmp_path, {"duel.toml": DUEL % 40})
     words = ["tournament", "virus", "easy", "idle", "--games", 1, "--keep", tmp_path / "kept"]

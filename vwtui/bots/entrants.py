@@ -21,6 +21,7 @@ EXEC = "exec:"
 STUDENT = "student:"
 SCRIPTS = (".py", ".js", ".jar", ".java", ".sh", ".rb", ".pl", ".lua")
 LONGEST_NAME = 80
+LONGEST_COMMAND = 10_000
 # `cd FOLDER &&` also gives the bot all of that folder as its own files. `in FOLDER &&` does not.
 _IN_FOLDER = re.compile(
     rf"""(?P<exec>{EXEC})?\s*(?P<verb>cd|in)\s+(?P<folder>(?:'[^']*'|"[^"]*"|\\.|[^\s&])++)"""
@@ -129,11 +130,13 @@ def _resolve(rules: AnyRules, entrant: Entrant) -> Entrant:
         owns_folder = moved["verb"] == "cd"
         bot = EXEC + moved["rest"] if moved["exec"] else str(Path(folder, moved["rest"]))
     if bot.startswith(EXEC):
+        checks.string(bot, "a bot's command", LONGEST_COMMAND)
         _check_program(split_command(bot)[0], folder or "")
     elif bot.startswith(STUDENT):
         path = expand_home(bot.removeprefix(STUDENT))
-        if not os.path.exists(path):
-            raise UserError(f"there is no file or folder {quoted(path, 200)}")
+        if not (os.path.isfile(path) or os.path.isdir(path)):
+            kind = "ordinary file" if os.path.exists(path) else "file"
+            raise UserError(f"there is no {kind} or folder {quoted(path, 200)}")
         bot, folder = STUDENT + os.path.abspath(path), None  # noqa: PTH100 - a link keeps its name
         _check_python()
     elif bot.lower().endswith(".py"):

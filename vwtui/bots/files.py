@@ -118,6 +118,9 @@ def paths_in(folder: Path, *, any_link: bool = False) -> dict[str, Path]:
 def read_files(paths: Mapping[str, Path]) -> dict[str, File]:
     try:
         stats = {name: path.stat() for name, path in paths.items()}
+        for name, each in stats.items():
+            if not stat.S_ISREG(each.st_mode):  # a pipe or a device may never end
+                raise UserError(f"{paths[name]} is no ordinary file")
         check_size({name: each.st_size for name, each in stats.items()})
         return {
             name: File(path.read_bytes(), bool(stats[name].st_mode & stat.S_IXUSR))
@@ -169,8 +172,9 @@ def with_imports(main: Path) -> dict[str, File]:
         _check(sum(len(file.data) for file in files.values()), len(files), 0)
         source = files[name].data if name.lower().endswith(".py") else b""
         for module in set(imported_modules(source)) - {"vwtui"}:
-            siblings = [main.with_name(f"{module}.py"), *(main.parent / module).rglob("*.py")]
-            pending += filter(os.path.isfile, siblings)
+            package = main.parent / module
+            inside = package.rglob("*.py") if os.path.isdir(package) else ()
+            pending += filter(os.path.isfile, [main.with_name(f"{module}.py"), *inside])
     return files
 
 

@@ -99,6 +99,13 @@ def run_command(words: list[str] | None = None) -> int | None:
     except UserError as error:
         click.echo(f"vwtui: {printable_lines(str(error))}", err=True)
         return 1
+    except FileNotFoundError:  # any relative path may raise this as it is made absolute
+        from vwtui.bots.entrants import current_folder
+
+        if current_folder():
+            raise
+        click.echo("vwtui: the current folder has been deleted; change to another", err=True)
+        return 1
     except click.Abort:
         return INTERRUPTED
     return code

@@ -24,6 +24,7 @@ from vwtui.text import counted, printable, printable_lines, quoted, sentence, sh
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+MOST_READABLE = 100
 # Our own checks word the errors, so click is told not to look at the file.
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -125,6 +126,8 @@ def limit_options(command: Command) -> Command:
 
 
 def _allow(context: click.Context, _: click.Parameter, paths: Sequence[str]) -> None:
+    if len(paths) > MOST_READABLE:
+        raise click.BadParameter(f"the limit is {MOST_READABLE} paths; name a folder of them")
     readable = tuple(sorted(set(map(os.path.abspath, paths))))
     context.meta["limits"] = replace(bot_limits(), readable=readable)
 

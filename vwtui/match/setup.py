@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from vwtui import checks
-from vwtui.bots.entrants import bot_entrants, resolve_entrants
+from vwtui.bots.entrants import LONGEST_COMMAND, bot_entrants, resolve_entrants
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant, Friends, Json
 from vwtui.games import rules_of
@@ -147,7 +147,7 @@ def _load_entrant(data: Json) -> Entrant:
     name, bot, folder = data["name"], data["bot"], data.get("folder")
     return Entrant(
         checks.string(name, "a name"),
-        None if bot is None else checks.string(bot, "a bot", 10_000),
+        None if bot is None else checks.string(bot, "a bot", LONGEST_COMMAND),
         checks.flag(data["person"], "person"),
         None if folder is None else checks.string(folder, "a bot's folder", 10_000),
         checks.flag(data.get("remote", False), "remote"),

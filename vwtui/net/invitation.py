@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import unquote
 
+from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.text import quoted
 
 THIS_MACHINE, MY_NETWORK = "127.0.0.1", "0.0.0.0"
 
 _SECRET_LENGTH = 26
+_LONGEST_PUBLIC_URL = 200
 _LABEL = "[a-z0-9][a-z0-9_-]{0,62}"
 _PATH = r"(?:/(?!\.\.?/)[\w.~-]+)*"
 # A link needs no port. Its path ends before a whole secret, or else before its last step.
@@ -71,6 +73,7 @@ class Invitation:
     @classmethod
     def at(cls, public_url: str, secret: str) -> Self:
         """The invitation to a server that a proxy shows at `public_url`."""
+        checks.string(public_url, "the public URL", _LONGEST_PUBLIC_URL)
         match = _FORM.fullmatch(f"{public_url.strip().rstrip('/')}/{secret}")
         if not re.match(r"(?i)\s*https?://", public_url):
             why = "must begin with https:// or http://"

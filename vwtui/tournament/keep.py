@@ -314,6 +314,8 @@ def _load_game(line: Json) -> _Game:
     if not len(seats) == len(outcome.scores) == len(errors) == len(health):
         raise ValueError
     faults = tuple(Fault(**fault) for fault in line["faults"])
+    if not all(isinstance(fault.bot, str) and isinstance(fault.message, str) for fault in faults):
+        raise TypeError
     fixture = Fixture(0, 0, (), checks.integer(line["round"], "round"), _load_limits(line))
     outcome = replace(outcome, scores=tuple(outcome.scores))
     ticks = checks.integer(line["ticks"], "ticks")
