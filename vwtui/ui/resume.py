@@ -63,14 +63,14 @@ async def resume_game(app: VwtuiApp, opened: OpenedSave, limits: Limits | None =
 
 
 async def _screen_for(app: VwtuiApp, opened: OpenedSave) -> MakeScreen:
-    """A second try at a game that has a review is compared with the first."""
+    """A second try at a finished game that has a review is compared with the first."""
     setup, origin = opened.setup, opened.info.origin_name
-    if origin is None or setup.person is None or opened.info.attempt:
+    if origin is None or setup.person is None or opened.info.result:
         return PlayScreen
     with suppress(UserError):  # the first try may be gone, or damaged
         save, first = await app.in_store(read_recording, origin)
         is_same = (first.setup.seed, first.setup.settings) == (setup.seed, setup.settings)
-        if is_same and not await app.in_store(why_no_review, save, first):
+        if is_same and save.result and not await app.in_store(why_no_review, save, first):
             compare = import_module(f"vwtui.ui.{setup.game}.review").screen_to_compare_with
             return cast(MakeScreen, await asyncio.to_thread(compare, first, setup.person))
     return PlayScreen

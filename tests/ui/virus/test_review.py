@@ -5,7 +5,17 @@ import pytest
 from tests.games.virus.fields import FRONT
 from tests.store.finishing import against, counted, resign
 from tests.store.saving import Sitting, delete_save, saved
-from tests.ui.driver import SMALL, at_rest, make_app, open_saves, screen_text, step, until
+from tests.ui.driver import (
+    SMALL,
+    at_rest,
+    game_app,
+    make_app,
+    open_saves,
+    screen_text,
+    settled,
+    step,
+    until,
+)
 from tests.ui.virus.hands import map_setup, playing
 from vwtui.game import Entrant
 from vwtui.games.virus.analysis import review
@@ -83,6 +93,16 @@ async def test_a_second_try_that_is_resumed_is_compared_while_the_first_is_kept(
             app.live.close()
         if is_kept:
             delete_save(database, "wasteful")
+
+
+async def test_a_game_that_was_only_saved_under_another_name_is_no_second_try(database):
+    async with (app := game_app(SETUP, "first", ticks=3)).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        await app.live.save_as("copy")
+        app.live.close()
+    async with (app := make_app(lambda app: resume(app, "copy"))).run_test(size=SMALL) as pilot:
+        await settled(pilot)
+        assert " so far: " not in screen_text(app)
 
 
 async def test_a_click_on_a_number_shows_its_mistake_and_the_other_side_can_be_reviewed(wasteful):
