@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 
 from tests.net.pokemon.peers import bad_network, started_server
 from tests.program import run_json
-from vwtui.cli.common import print_table
 from vwtui.cli.pokemon import play_stage
+from vwtui.cli.printing import print_table
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
 

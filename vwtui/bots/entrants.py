@@ -106,6 +106,7 @@ def as_typed(entrant: Entrant) -> str:
 
 
 def _depends_on_folder(bot: str) -> bool:
+    """Whether a command could mean something else in another folder."""
     program, *arguments = split_command(bot)
     paths = [word for word in arguments if not re.fullmatch(r"--?[\w-]+", word)]
     if Path(program).name != program:

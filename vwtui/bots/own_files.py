@@ -28,6 +28,7 @@ from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant
 from vwtui.text import shell_command
 
+# A line like this shows that a Python file is a bot, and not one of its helpers.
 _PYTHON_BOT = re.compile(
     rb"def (do_)?turn\(|^from \S+ import .*\bturn\b|^turn *=|^class \w+\(.*(Bot|Player)\b",
     re.MULTILINE,

@@ -9,19 +9,18 @@ from typing import Any
 import click
 
 from vwtui.bots.entrants import bot_summary
-from vwtui.cli.common import (
+from vwtui.cli.options import (
     FILE,
     PerGame,
     allow_read_option,
     bot_limits,
     game_options,
     json_option,
-    print_json,
     trust_option,
 )
 from vwtui.cli.outputs import check_outputs
+from vwtui.cli.printing import print_folded, print_json, short_name
 from vwtui.cli.signals import signals_as_ctrl_c
-from vwtui.cli.standings import print_folded, short_name
 from vwtui.cli.submissions import open_folders, tell_remarks, tried, with_consent
 from vwtui.errors import UserError
 from vwtui.files import naming

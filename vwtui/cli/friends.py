@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vwtui.bots.entrants import relocate_all, resolve_entrants
-from vwtui.cli.common import (
+from vwtui.cli.database import database_path, open_database
+from vwtui.cli.match import Console, print_match_result
+from vwtui.cli.options import (
     PerGame,
     bot_limits,
     game_options,
     json_option,
     limit_options,
     seed_option,
-    tell,
 )
-from vwtui.cli.database import database_path
-from vwtui.cli.match import Console, print_match_result
 from vwtui.cli.outputs import check_outputs, may_replace
+from vwtui.cli.printing import tell
 from vwtui.cli.signals import run_until_told_to_end
 from vwtui.cli.terminal import run_app
-from vwtui.cli.web import public_url_option, require_consent, trust_option
+from vwtui.cli.web import public_url_option, require_consent, trust_visitors_option
 from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import AnyRules, Entrant, Json
@@ -37,8 +37,7 @@ from vwtui.net.friends.host import MOST_PEOPLE, Host, Plan
 from vwtui.net.friends.messages import check_player_name
 from vwtui.net.invitation import THIS_MACHINE, Invitation
 from vwtui.net.web.extra import require_extra, serve_game
-from vwtui.settings import LONGEST_NAME, SPEEDS, database_file
-from vwtui.store.database import Database
+from vwtui.settings import LONGEST_NAME, SPEEDS
 from vwtui.store.hosting import Hosting, hosting_of
 from vwtui.store.saves import open_save
 from vwtui.text import printable, quoted, shell_command
@@ -74,7 +73,7 @@ def _host_command(rules: AnyRules) -> click.Command:
     @public_url_option
     @click.option("--headless", is_flag=True, help="Only host: take no seat, and show no screen.")
     @click.option("--web", is_flag=True, help="Let friends join with only a browser.")
-    @trust_option
+    @trust_visitors_option
     @_as_option
     @click.option("--name", metavar="NAME", help="The name of the save.")
     @click.option("--resume", metavar="NAME", help="Host this save again, for the same people.")
@@ -114,7 +113,7 @@ def _host_command(rules: AnyRules) -> click.Command:
             speed=float(speed) if speed else None,
             limits=bot_limits(),
         )
-        game = Host(plan, Database(database_path()))
+        game = Host(plan, open_database())
         if headless:
             run_until_told_to_end(_host_unseen(game, as_json))
             return
@@ -142,7 +141,7 @@ def _new(rules: AnyRules, choices: dict[str, Any]) -> Plan:
 def _resumed(name: str, choices: dict[str, Any], headless: bool) -> Plan:
     if given := [flag for flag, value in choices.items() if value not in (None, name)]:
         raise UserError(f"--{given[0]} is for a new game, and --resume goes on with a saved one")
-    database = Database(database_path())
+    database = open_database()
     opened = open_save(database, name)
     with naming(f"save {quoted(name)}"):
         if (hosting := hosting_of(database, opened.info)) is None:
@@ -173,7 +172,7 @@ async def _host_unseen(game: Host, as_json: bool) -> None:
 
     game.report = report
     try:
-        async with serve_game(game, database_file(database_path()), tell) as invitation:
+        async with serve_game(game, database_path(), tell) as invitation:
             tell(f"Send this line to your friends:\n  vwtui join {invitation}")
             if invitation.is_link:
                 tell("Or they open that link in a browser.")
@@ -254,7 +253,7 @@ def join(
 
 async def _join_as_bot(invitation: Invitation, name: str | None, bot: str) -> Json:
     (entrant,) = resolve_entrants(rules_of(HEADLINE), [Entrant("", bot)])
-    database = Database(database_path())
+    database = open_database()
     name = name or printable(entrant.name)[:LONGEST_NAME]
     guest = await new_guest(database, invitation, name)
 

@@ -10,20 +10,18 @@ import click
 
 from vwtui.bots.entrants import as_typed
 from vwtui.bots.streams import terminal_restored
-from vwtui.cli.common import (
+from vwtui.cli.options import (
     PerGame,
     allow_read_option,
     bot_limits,
     game_options,
     json_option,
-    print_json,
-    print_table,
     seed_option,
-    tell,
     trust_option,
     watch_option,
 )
 from vwtui.cli.outputs import check_outputs, output_option, save_named
+from vwtui.cli.printing import print_json, print_table, tell
 from vwtui.cli.signals import signals_as_ctrl_c
 from vwtui.cli.submissions import open_folders, tell_set_aside, with_consent
 from vwtui.cli.terminal import require_terminal, show_game

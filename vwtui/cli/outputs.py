@@ -10,13 +10,13 @@ import click
 
 from vwtui.bots.entrants import EXEC, STUDENT, split_command
 from vwtui.bots.streams import TO_STDERR
-from vwtui.cli.common import FILE, bot_limits, confirmed
-from vwtui.cli.database import database_path
+from vwtui.cli.database import database_path, open_database
+from vwtui.cli.options import FILE, bot_limits
+from vwtui.cli.printing import confirmed
 from vwtui.errors import UserError
 from vwtui.files import expand_home, naming
 from vwtui.live.autosave import MakeWriter, new_save
 from vwtui.match.setup import Setup
-from vwtui.settings import database_file
 from vwtui.text import quoted
 from vwtui.writing import TextLog, is_stream, plain_write_errors, refuse_database, same_file
 
@@ -51,7 +51,7 @@ def check_outputs(
         if path is None:
             continue
         with naming(f"{flag} {path}"), plain_write_errors():
-            refuse_database(path, database_file(database_path()))
+            refuse_database(path, database_path())
             if is_stream(path) and not path.is_dir():
                 continue
             for purpose, other in in_use:
@@ -107,12 +107,12 @@ def save_named(setup: Setup, name: str | None) -> MakeWriter:
 
 
 def may_replace(name: str) -> bool:
-    from vwtui.store.database import Database, StoreError
+    from vwtui.store.database import StoreError
     from vwtui.store.rated import protect_name
     from vwtui.store.saves import is_taken
 
     try:
-        if not is_taken(database := Database(database_path()), name):
+        if not is_taken(database := open_database(), name):
             return False
         with database.reading() as session:
             protect_name(session, name)

@@ -5,19 +5,18 @@ from typing import Any
 
 import click
 
-from vwtui.cli.common import (
+from vwtui.cli.database import open_database
+from vwtui.cli.options import (
     PerGame,
     allow_read_option,
     bot_limits,
     campaign_option,
     game_options,
     limit_options,
-    progress_of,
     seed_option,
-    tell,
 )
-from vwtui.cli.database import database_path
 from vwtui.cli.outputs import check_outputs, output_option, save_named
+from vwtui.cli.printing import progress_of, tell
 from vwtui.cli.terminal import require_terminal, run_app, show_game
 from vwtui.files import naming
 from vwtui.game import AnyRules
@@ -55,11 +54,10 @@ play = PerGame("play", _play_command, help="Start a new game.")
 def resume(name: str | None, campaign: bool) -> None:
     """Go on with the game or the campaign NAME, or with the latest."""
     from vwtui.store.campaigns import CampaignInfo, open_campaign
-    from vwtui.store.database import Database
     from vwtui.store.saves import open_save, to_resume
     from vwtui.ui.resume import resume_campaign, resume_game
 
-    database = Database(database_path())
+    database = open_database()
     found = open_campaign(database, name).info if campaign and name else to_resume(database, name)
     if isinstance(found, CampaignInfo):
         run_app(lambda app: resume_campaign(app, found))
@@ -76,12 +74,11 @@ def resume(name: str | None, campaign: bool) -> None:
 @click.option("--prints", is_flag=True, help="Put the bots' prints and errors on it.")
 def replay(name: str, html: Path | None, every: int | None, prints: bool) -> None:
     """Watch the save NAME with each seat's orders, and take over at any tick."""
-    from vwtui.store.database import Database
     from vwtui.store.saves import read_recording
 
     if not html and (every or prints):
         raise click.UsageError(f"{'--every' if every else '--prints'} needs --html")
-    save, recording = read_recording(Database(database_path()), name)
+    save, recording = read_recording(open_database(), name)
     if html:
         shared = recording if prints else without_notes(recording)
         _write_page(save.name, Replay(shared), html, every)

@@ -10,18 +10,9 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 from vwtui.bots.entrants import resolve_entrants
-from vwtui.cli.common import (
-    bot_limits,
-    json_option,
-    limit_options,
-    print_json,
-    print_result,
-    print_table,
-    seed_option,
-    tell,
-    watch_option,
-)
+from vwtui.cli.options import bot_limits, json_option, limit_options, seed_option, watch_option
 from vwtui.cli.outputs import check_outputs, save_named
+from vwtui.cli.printing import print_json, print_result, print_table, tell
 from vwtui.cli.signals import run_until_told_to_end, signals_as_ctrl_c
 from vwtui.cli.terminal import require_terminal, run_app
 from vwtui.game import Entrant

@@ -1,17 +1,16 @@
 """`vwtui records`: the player's rating and results, without a screen."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import click
 
-from vwtui.cli.common import json_option, print_json, print_table
-from vwtui.cli.database import database_path
+from vwtui.cli.database import open_database
+from vwtui.cli.options import json_option
+from vwtui.cli.printing import print_json, print_table
 from vwtui.game import Json
+from vwtui.match.ladder import MEDALS, today
+from vwtui.store.records import Records, Tally
 from vwtui.text import counted
-
-if TYPE_CHECKING:
-    from vwtui.store.records import Records, Tally
 
 LATEST = 10
 
@@ -20,10 +19,7 @@ LATEST = 10
 @json_option
 def records(as_json: bool) -> None:
     """Show your rating and your results."""
-    from vwtui.store.database import Database
-    from vwtui.store.records import Records
-
-    found = Records.read(Database(database_path()))
+    found = Records.read(open_database())
     document = _document(found)
     if as_json:
         print_json(document)
@@ -51,9 +47,7 @@ def records(as_json: bool) -> None:
             print_table(headings, rows)
 
 
-def _document(found: "Records") -> Json:
-    from vwtui.match.ladder import MEDALS, today
-
+def _document(found: Records) -> Json:
     daily, day = found.daily, today()
     best = daily.best.get(day)
     games = [
@@ -95,7 +89,7 @@ def _document(found: "Records") -> Json:
     }
 
 
-def _tallies(tallies: Mapping[str, "Tally"]) -> list[Json]:
+def _tallies(tallies: Mapping[str, Tally]) -> list[Json]:
     return [
         {"opponent": name, "wins": tally["win"], "draws": tally["draw"], "losses": tally["loss"]}
         for name, tally in tallies.items()

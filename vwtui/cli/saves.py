@@ -1,7 +1,6 @@
 """`vwtui saves`: saved games and campaigns, without a screen."""
 
 import shlex
-import sys
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
@@ -10,20 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from vwtui.cli.common import (
-    FILE,
-    campaign_option,
-    confirmed,
-    json_option,
-    print_json,
-    print_result,
-    print_table,
-    tell,
-)
-from vwtui.cli.database import database_path
+from vwtui.cli.database import database_path, open_database
+from vwtui.cli.options import FILE, campaign_option, json_option
+from vwtui.cli.printing import confirmed, print_json, print_result, print_table, require_yes, tell
 from vwtui.errors import UserError
 from vwtui.game import Json
-from vwtui.settings import database_file
 from vwtui.store.names import NameInUse
 from vwtui.text import counted, printable, quoted, sentence
 from vwtui.writing import FileInTheWay
@@ -99,9 +89,9 @@ def delete(name: str, campaign: bool, yes: bool, as_json: bool) -> None:
     """Delete a game or a campaign, after asking. A campaign's saved games stay."""
     catalogue = _catalogue()
     kind = catalogue.kind_of(name, campaign=campaign)
-    resigned = kind == "game" and _resign_first(catalogue, name, "delete", yes)
+    resigned = _resign_first(catalogue, kind, name, "delete", yes)
     if not (yes or resigned):
-        _ask(f"Delete the {kind} {quoted(name, 120)}?")
+        require_yes(f"Delete the {kind} {quoted(name, 120)}?")
     catalogue.delete(kind, name)
     print_result(as_json, {"kind": kind, "name": name}, f"Deleted the {kind} {quoted(name, 120)}.")
 
@@ -129,8 +119,7 @@ def copy(name: str, new_name: str, campaign: bool, yes: bool, as_json: bool) -> 
     """Save a game or a campaign under a second name."""
     catalogue = _catalogue()
     kind = catalogue.kind_of(name, campaign=campaign)
-    if kind == "game":
-        _resign_first(catalogue, name, "copy")
+    _resign_first(catalogue, kind, name, "copy")
     new_name = _replace_on_a_yes(partial(catalogue.copy, kind, name, new_name), yes)
     done = f"Copied the {kind} to {quoted(new_name, 120)}."
     print_result(as_json, {"kind": kind, "name": new_name}, done)
@@ -153,8 +142,8 @@ def check(as_json: bool) -> None:
 @json_option
 def path(as_json: bool) -> None:
     """Print where the database is."""
-    file = database_file(database_path())
-    print_result(as_json, {"path": str(file)}, str(file))
+    file = str(database_path())
+    print_result(as_json, {"path": file}, file)
 
 
 @saves.command(params=[_yes_option("Write over FILE without asking.")])
@@ -169,12 +158,11 @@ def export(name: str, file: Path, campaign: bool, prints: bool, yes: bool, as_js
     """Write a game or a campaign to one JSON file."""
     catalogue = _catalogue()
     kind = catalogue.kind_of(name, campaign=campaign)
-    if kind == "game":
-        _resign_first(catalogue, name, "export")
+    _resign_first(catalogue, kind, name, "export")
     try:
         warning = catalogue.export(kind, name, file, overwrite=yes, prints=prints)
     except FileInTheWay:
-        _ask(f"{file} already exists. Write over it?")
+        require_yes(f"{file} already exists. Write over it?")
         warning = catalogue.export(kind, name, file, overwrite=True, prints=prints)
     if warning:
         tell(warning)
@@ -204,17 +192,18 @@ def import_(file: Path, name: str | None, as_json: bool) -> None:
 def _catalogue() -> "Catalogue":
     """The store is imported late, which keeps `--help` and `saves path` quick."""
     from vwtui.store.catalogue import Catalogue
-    from vwtui.store.database import Database
 
-    return Catalogue(Database(database_path()))
+    return Catalogue(open_database())
 
 
-def _resign_first(catalogue: "Catalogue", name: str, verb: str, yes: bool = False) -> bool:
+def _resign_first(
+    catalogue: "Catalogue", kind: str, name: str, verb: str, yes: bool = False
+) -> bool:
     """Returns whether the save was the rated game under way. Raises unless that is resigned."""
     from vwtui.store.rated import RatedUnderWay, rated_under_way
     from vwtui.store.writer import resign_save
 
-    if not rated_under_way(catalogue.database, name):
+    if kind != "game" or not rated_under_way(catalogue.database, name):
         return False
     problem = str(RatedUnderWay(name))
     if not (yes or confirmed(problem, f"Resign it, as a loss, and {verb} it?")):
@@ -230,15 +219,8 @@ def _replace_on_a_yes(save: Callable[..., str], yes: bool) -> str:
     try:
         return save(replace=yes)
     except NameInUse as error:
-        _ask(f"{sentence(error)} Replace it?")
+        require_yes(f"{sentence(error)} Replace it?")
         return save(replace=True)
-
-
-def _ask(question: str) -> None:
-    if not sys.stdin.isatty():
-        raise UserError(printable(f"{question} There is no terminal to ask in; add --yes for yes."))
-    if not click.confirm(printable(question), err=True):
-        raise UserError("nothing was changed")
 
 
 def _local_time(updated: str) -> str:

@@ -1,70 +1,26 @@
-"""Fits tables to the terminal: a tournament's standings, and lists with a column of prose."""
-
-import os
-import shutil
-import sys
-import textwrap
-from collections.abc import Iterator, Sequence
+"""Prints a tournament's games and standings, fitted to the terminal."""
 
 import click
 from rich.cells import cell_len, set_cell_size
 
-from vwtui.cli.common import column_widths, print_table
-from vwtui.text import shown
+from vwtui.cli.printing import (
+    ENOUGH_OF_A_NAME,
+    USUAL_WIDTH,
+    column_widths,
+    print_folded,
+    print_prose,
+    print_table,
+    room_for,
+    short_name,
+    terminal_width,
+)
 from vwtui.tournament import report
 from vwtui.tournament.report import Table
 from vwtui.tournament.standings import Results
 
-USUAL_WIDTH = 80
-ENOUGH_OF_A_NAME = 24
-_GAP = 2
-_NARROWEST_TEXT = 20
 _NAME = 1
 _SHORT_NAME = 12
 _LEAST_NEEDED_FIRST = ("mean", "median", "games", "drawn", "lost", "won", "errors", "95% interval")
-
-Rows = Sequence[Sequence[object]]
-
-
-def terminal_width() -> int | None:
-    """Returns None for a pipe or a file, unless $COLUMNS gives a width."""
-    if os.environ.get("COLUMNS") or (sys.stdout and sys.stdout.isatty()):
-        return shutil.get_terminal_size().columns
-    return None
-
-
-def _room_for(column: int, headings: Sequence[str], rows: Rows, width: int) -> int:
-    """The width that the other columns leave for this one."""
-    widths = column_widths(headings, rows)
-    return width - sum(widths) + widths[column] - _GAP * (len(widths) - 1)
-
-
-def short_name(name: object, width: int = ENOUGH_OF_A_NAME) -> str:
-    """Cut in the middle, since names often differ only at the end."""
-    text = shown(name)
-    if cell_len(text) <= width:
-        return text
-    end = set_cell_size(text[::-1], (width - 1) // 3)[::-1].lstrip()
-    return set_cell_size(text, width - 1 - cell_len(end)).rstrip() + "…" + end
-
-
-def print_folded(headings: Sequence[str], rows: Rows) -> None:
-    """A table whose last column is prose. For a pipe, each row stays on one line."""
-    if width := terminal_width():
-        room = _room_for(-1, headings, rows, width)
-        rows = [line for row in rows for line in _folded(row, max(room, _NARROWEST_TEXT))]
-    print_table(headings, rows)
-
-
-def _folded(row: Sequence[object], width: int) -> Iterator[Sequence[object]]:
-    *start, text = row
-    for line in textwrap.wrap(shown(text), width, break_on_hyphens=False) or [""]:
-        yield [*start, line]
-        start = [""] * len(start)
-
-
-def print_prose(text: str) -> None:
-    click.echo(textwrap.fill(text, terminal_width() or USUAL_WIDTH, break_on_hyphens=False))
 
 
 def print_games(results: Results) -> None:
@@ -107,16 +63,16 @@ def _narrowed(table: Table, width: int) -> Table:
     """Drop columns until the names have room. The figure that ranks, in the third, always stays."""
     wanted = min(column_widths(*table)[_NAME], ENOUGH_OF_A_NAME, width // 3)
     for heading in _LEAST_NEEDED_FIRST:
-        if _room_for(_NAME, *table, width) < wanted and heading in table.headings[3:]:
+        if room_for(_NAME, *table, width) < wanted and heading in table.headings[3:]:
             kept = [n for n, other in enumerate(table.headings) if other != heading]
             rows = [[row[n] for n in kept] for row in table.rows]
             table = Table([table.headings[n] for n in kept], rows)
-    return _with_names_cut(table, max(3, _room_for(_NAME, *table, width)))
+    return _with_names_cut(table, max(3, room_for(_NAME, *table, width)))
 
 
 def _print_head_to_head(results: Results, width: int) -> None:
     table = report.head_to_head_table(results)
-    room = _room_for(_NAME, *table, width)
+    room = room_for(_NAME, *table, width)
     if room >= min(column_widths(*table)[_NAME], _SHORT_NAME):
         print_prose(report.head_to_head_caption(results.plan))
         print_table(*_with_names_cut(table, room))

@@ -7,7 +7,7 @@ from textwrap import indent
 from typing import Any
 
 from vwtui.bots import confinement
-from vwtui.cli.common import confirmed, progress_of, tell
+from vwtui.cli.printing import confirmed, progress_of, tell
 from vwtui.errors import UserError
 from vwtui.game import AnyRules, Entrant
 from vwtui.match.seats import Limits

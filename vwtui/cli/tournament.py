@@ -11,27 +11,24 @@ import click
 
 from vwtui.bots.entrants import as_typed
 from vwtui.cli import INTERRUPTED
-from vwtui.cli.common import (
+from vwtui.cli.options import (
     FILE,
     PerGame,
     allow_read_option,
     bot_limits,
-    confirmed,
     game_options,
     json_option,
-    print_json,
-    progress_of,
-    tell,
     trust_option,
     typed_limits,
 )
 from vwtui.cli.outputs import check_outputs, output_option
+from vwtui.cli.printing import confirmed, print_json, print_prose, progress_of, tell
 from vwtui.cli.signals import signals_as_ctrl_c
-from vwtui.cli.standings import print_games, print_prose, print_standings
+from vwtui.cli.standings import print_games, print_standings
 from vwtui.cli.submissions import admit, open_folders, with_consent
 from vwtui.errors import UserError
 from vwtui.files import naming
-from vwtui.game import AnyRules
+from vwtui.game import AnyRules, Json
 from vwtui.match.setup import Setup
 from vwtui.text import counted
 from vwtui.tournament import report
@@ -43,6 +40,8 @@ from vwtui.writing import TextLog, write_whole
 
 MAX_JOBS = 1_024
 _NOT_KEPT = "A command runs a bot's file as it is by then. --keep DIR keeps the code that played."
+
+Recorder = Callable[[Record], None]
 
 
 def _command(rules: AnyRules) -> click.Command:
@@ -108,7 +107,8 @@ def _command(rules: AnyRules) -> click.Command:
         outputs = {"--csv": csv, "--games-csv": games_csv, "--html": html, "--log": log}
         with signals_as_ctrl_c(), ExitStack() as held:
             limits = bot_limits().confined_unless_trusted()
-            if keep := held.enter_context(closing(Keep(keep_in))) if keep_in else None:
+            keep = held.enter_context(closing(Keep(keep_in))) if keep_in else None
+            if keep:
                 seed, options = keep.settle(rules, seed, options)
                 limits = keep.limits_as_before(limits, typed_limits())
                 outputs = {"--keep": keep.games_file, **outputs}
@@ -121,9 +121,9 @@ def _command(rules: AnyRules) -> click.Command:
                 limits = admit(intake, options, limits, keep)
             playing, alone = list(map(as_typed, intake.entrants)), bool(keep) and rules.solo
             plan = Plan.make(rules.name, playing, games, seed, options, limits, alone)
-            recorders = [_logger(plan, log)]
-            if keep:
-                recorders.insert(0, partial(keep.add, plan))
+            recorders: list[Recorder] = [partial(keep.add, plan)] if keep else []
+            if log and rules.log_entry:
+                recorders.append(_logger(plan, log, rules.log_entry))
             if notice := rules.notice(plan.setup.settings):
                 tell(notice)
             results = Results(plan, intake.set_aside, intake.skipped)
@@ -189,11 +189,7 @@ def _play(
     return play_on_cluster(plan, scheduler, fixtures, jobs)
 
 
-def _logger(plan: Plan, path: Path | None) -> Callable[[Record], None]:
-    """Returns a function that logs a game."""
-    log_entry = plan.setup.rules.log_entry
-    if path is None or log_entry is None:
-        return lambda record: None
+def _logger(plan: Plan, path: Path, log_entry: Callable[[Json], str]) -> Recorder:
     with naming(path):
         log = TextLog(path)
 
@@ -205,10 +201,7 @@ def _logger(plan: Plan, path: Path | None) -> Callable[[Record], None]:
 
 
 def _collect(
-    results: Results,
-    records: Generator[Record, None, None],
-    recorders: list[Callable[[Record], None]],
-    kept: bool,
+    results: Results, records: Generator[Record, None, None], recorders: list[Recorder], kept: bool
 ) -> UserError | SystemExit | None:
     """Play the games. Returns what cut them short, to be raised once the standings are out."""
     plan, earlier = results.plan, len(results)

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from vwtui import checks
-from vwtui.cli.common import FILE, confirmed, json_option, print_json, print_result, tell
-from vwtui.cli.database import database_path
+from vwtui.cli.database import database_path, open_database
+from vwtui.cli.options import FILE, json_option
+from vwtui.cli.printing import print_json, print_result, require_yes, tell
 from vwtui.cli.terminal import run_app
 from vwtui.errors import UserError
 from vwtui.files import naming
@@ -19,7 +20,6 @@ from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.games.virus.rules.orders import encode_order
 from vwtui.games.virus.rules.rulesets import DEFAULT_RULES
 from vwtui.games.virus.setup import lineup, map_settings, new_battle
-from vwtui.settings import database_file
 from vwtui.text import counted, printable
 from vwtui.writing import FileInTheWay, refuse_database, write_whole
 
@@ -46,11 +46,10 @@ def review(name: str, seat: str | None, as_json: bool) -> None:
     """Find the mistakes in the saved swarm game NAME. With --json there is no screen."""
     from vwtui.games.virus.analysis.review import Review
     from vwtui.match.replay import Replay
-    from vwtui.store.database import Database
     from vwtui.store.rated import why_no_review
     from vwtui.store.saves import read_recording
 
-    save, recording = read_recording(database := Database(database_path()), name)
+    save, recording = read_recording(database := open_database(), name)
     if refusal := why_no_review(database, save, recording):
         raise UserError(f"{refusal}; `vwtui replay` shows it")
     replay = Replay(recording)
@@ -85,12 +84,11 @@ def puzzle(number: int | None, export: Path | None, yes: bool, as_json: bool) ->
         run_app(lambda app: play_puzzle(app, chosen))
         return
     with naming(export):
-        refuse_database(export, database_file(database_path()))
+        refuse_database(export, database_path())
         try:
             write_whole(export, chosen.toml().encode(), overwrite=yes)
         except FileInTheWay:
-            if not confirmed(f"{export} already exists", "Write over it?"):
-                raise UserError("the file already exists; --yes writes over it") from None
+            require_yes("the file already exists. Write over it?")
             write_whole(export, chosen.toml().encode())
     steps = [{"tick": t, "orders": [*map(encode_order, orders)]} for t, orders in chosen.solution]
     document = {"number": chosen.number, "of": len(puzzles.puzzles()), "solution": steps}

@@ -5,15 +5,14 @@ from contextlib import suppress
 
 import click
 
-from vwtui.cli.common import confirmed, tell
 from vwtui.cli.database import database_path
+from vwtui.cli.printing import confirmed, tell
 from vwtui.cli.signals import run_until_told_to_end
 from vwtui.errors import UserError
 from vwtui.net.invitation import THIS_MACHINE, Invitation, fresh_secret
 from vwtui.net.listening import PUBLIC, listen
 from vwtui.net.web import fence
 from vwtui.net.web.extra import application_with_pages, require_extra
-from vwtui.settings import database_file
 
 
 def _checked_url(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
@@ -28,7 +27,7 @@ public_url_option = click.option(
     help="Where a proxy or a tunnel shows this server, such as https://example.org/games.",
     callback=_checked_url,
 )
-trust_option = click.option(
+trust_visitors_option = click.option(
     "--trust", is_flag=True, help="Serve browsers where they cannot be fenced, with no question."
 )
 
@@ -50,7 +49,7 @@ def require_consent(trust: bool) -> None:
 )
 @click.option("--port", type=click.IntRange(0, 65_535), help="Default: 7457, or a free one.")
 @public_url_option
-@trust_option
+@trust_visitors_option
 def web(address: str, port: int | None, public_url: str | None, trust: bool) -> None:
     """Serve the app to browsers. Each visitor has saves of their own."""
     require_extra()
@@ -60,7 +59,7 @@ def web(address: str, port: int | None, public_url: str | None, trust: bool) -> 
 
 
 async def _serve(address: str, port: int | None, public_url: str | None) -> None:
-    application = application_with_pages(database_file(database_path()))
+    application = application_with_pages(database_path())
     async with listen(application, address, port, public_url=public_url, warn=tell) as direct:
         invitation = application[PUBLIC] or direct
         tell(f"Open this link in a browser:\n  {invitation.url}")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from vwtui.cli.common import FILE, json_option, print_json, print_table
+from vwtui.cli.options import FILE, json_option
+from vwtui.cli.printing import print_json, print_table
 from vwtui.games.zombies.results import read_standings
 
 

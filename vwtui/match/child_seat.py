@@ -205,7 +205,8 @@ class ChildSeat(Seat):
         self._rules = rules
         self._built_in = bot in rules.bots
         self._memory = None
-        if self._built_in:  # a snapshot may come before the first answer; a damaged memory raises
+        if self._built_in:
+            # A snapshot may need the memory before the child has answered. This also checks it.
             self._memory = BuiltInSeat(rules.bots[bot](), briefing, memory).memory()
         self._waiting = Lock()
         self._unanswered = False

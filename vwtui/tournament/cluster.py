@@ -98,7 +98,7 @@ def _connect(address: str) -> Any:
     for name in "distributed", "distributed.client":  # we report their failures ourselves
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
-        _check_scheduler(address, CONNECT_SECONDS)
+        _check_scheduler(address)
         with warnings.catch_warnings(action="ignore"):  # its table of versions that differ
             return _dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except UserError:
@@ -142,13 +142,13 @@ def _work(plan: Plan, fixture: Fixture) -> Record:
     return play_fixture(plan.with_files(files), fixture, leave_if_cancelled)
 
 
-def _check_scheduler(address: str, seconds: float) -> None:
+def _check_scheduler(address: str) -> None:
     """Ask directly, since a Dask `Client` fails obscurely on a scheduler of another version."""
 
     async def ask() -> Any:
         security = _dask.Security().get_connection_args("client")
-        async with _dask.rpc(address, timeout=seconds, connection_args=security) as scheduler:
-            return await asyncio.wait_for(scheduler.versions(), 3 * seconds)
+        async with _dask.rpc(address, timeout=CONNECT_SECONDS, connection_args=security) as rpc:
+            return await asyncio.wait_for(rpc.versions(), 3 * CONNECT_SECONDS)
 
     _compare(f"the scheduler at {address}", asyncio.run(ask()))
 

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import PureWindowsPath
 from typing import NamedTuple
@@ -156,31 +155,28 @@ def standings_csv(results: Results) -> str:
         row = {"rank": rank, **asdict(line)}
         row["low"], row["high"] = row.pop("interval")
         rows.append(row)
-    return _csv(list(rows[0]), (list(row.values()) for row in rows))
+    return _csv(rows)
 
 
 def games_csv(results: Results) -> str:
     """A row for each seat of each game."""
-    games = (game_entry(results.plan, record) for record in results.records)
-    return _csv(
-        ["number", "seed", "ticks", "seat", "bot", "won", "score", "errors", "command"],
-        (
-            [
-                *(game["number"], game["seed"], game["ticks"], seat, bot),
-                *(int(bot == game["winner"]), game["scores"][bot], game["errors"][bot]),
-                game["command"],
-            ]
-            for game in games
-            for seat, bot in enumerate(game["seats"], 1)
-        ),
-    )
+    rows = []
+    for game in (game_entry(results.plan, record) for record in results.records):
+        for seat, bot in enumerate(game["seats"], 1):
+            row = {key: game[key] for key in ("number", "seed", "ticks")}
+            row |= {"seat": seat, "bot": bot, "won": int(bot == game["winner"])}
+            row |= {"score": game["scores"][bot], "errors": game["errors"][bot]}
+            rows.append(row | {"command": game["command"]})
+    return _csv(rows)
 
 
-def _csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def _csv(rows: list[Json]) -> str:
+    """The first row's keys are the headings."""
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(headings)
-    writer.writerows([_as_text(v) if isinstance(v, str) else v for v in row] for row in rows)
+    writer.writerow(rows[0])
+    for row in rows:
+        writer.writerow(_as_text(v) if isinstance(v, str) else v for v in row.values())
     text = out.getvalue()
     # Without a byte-order mark, Excel guesses a code page.
     return text if text.isascii() else "\ufeff" + text

@@ -81,6 +81,7 @@ class Results:
         self._faulty: set[str] = set()
 
     def __len__(self) -> int:
+        """The fixtures played. Where bots play `alone`, that is more than `games`."""
         return len(self._records) + sum(map(len, self._parts.values()))
 
     @property

@@ -1,12 +1,9 @@
-"""Options and output that several commands share."""
+"""The flags that several commands share, and commands whose first word is a game."""
 
-import json
+import math
 import os
 import re
-import sys
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -14,13 +11,13 @@ from typing import Any, TypeVar, cast
 
 import click
 from click.core import ParameterSource
-from rich.cells import cell_len
 
 from vwtui.bots.streams import TO_STDERR
+from vwtui.cli.printing import tell
 from vwtui.game import AnyRules, Option
 from vwtui.games import TITLES, rules_of
 from vwtui.match.seats import LIMIT_FLAGS, LINE_BYTES_RANGE, SECONDS_RANGE, Limits
-from vwtui.text import counted, printable, printable_lines, quoted, sentence, shown
+from vwtui.text import quoted
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -125,15 +122,10 @@ def limit_options(command: Command) -> Command:
     return command
 
 
-def _allow(context: click.Context, _: click.Parameter, paths: Sequence[str]) -> None:
+def _allow(_: click.Context, __: click.Parameter, paths: Sequence[str]) -> None:
     if len(paths) > MOST_READABLE:
         raise click.BadParameter(f"the limit is {MOST_READABLE} paths; name a folder of them")
-    readable = tuple(sorted(set(map(os.path.abspath, paths))))
-    context.meta["limits"] = replace(bot_limits(), readable=readable)
-
-
-def _trust(context: click.Context, _: click.Parameter, given: bool) -> None:
-    context.meta["limits"] = replace(bot_limits(), confine=False if given else None)
+    _set_limits(readable=tuple(sorted(set(map(os.path.abspath, paths)))))
 
 
 # Read these two with `bot_limits`.
@@ -150,7 +142,7 @@ trust_option = click.option(
     is_flag=True,
     help="Run outside bots unconfined, with all your rights.",
     expose_value=False,
-    callback=_trust,
+    callback=lambda _, __, given: _set_limits(confine=False if given else None),
 )
 
 
@@ -162,12 +154,16 @@ def _megabytes(typed: str) -> int:
     return megabytes
 
 
-def _keep_limit(context: click.Context, parameter: click.Parameter, value: Any) -> None:
-    if value != value:
+def _keep_limit(_: click.Context, parameter: click.Parameter, value: Any) -> None:
+    if isinstance(value, float) and math.isnan(value):
         raise click.BadParameter("NaN is not a limit")
     if isinstance(value, str) and value != TO_STDERR:
         value = str(Path(value).absolute())
-    context.meta["limits"] = replace(bot_limits(), **{str(parameter.name): value})
+    _set_limits(**{str(parameter.name): value})
+
+
+def _set_limits(**fields: Any) -> None:
+    click.get_current_context().meta["limits"] = replace(bot_limits(), **fields)
 
 
 def bot_limits() -> Limits:
@@ -179,78 +175,3 @@ def typed_limits() -> set[str]:
     """The fields of `Limits` whose flags the user gave."""
     source_of = click.get_current_context().get_parameter_source
     return {field for field in LIMIT_FLAGS if source_of(field) is ParameterSource.COMMANDLINE}
-
-
-def tell(message: object) -> None:
-    """Print a message on standard error, apart from the command's result."""
-    click.echo(printable_lines(str(message)), sys.stderr)  # a progress bar may have replaced stderr
-
-
-def confirmed(problem: str, question: str) -> bool:
-    """Ask a yes-or-no question. With no terminal to ask on, the answer is no."""
-    asked = printable(f"{sentence(problem)} {question}")
-    return sys.stdin.isatty() and click.confirm(asked, err=True)
-
-
-def print_json(document: object) -> None:
-    click.echo(json.dumps(document, indent=2))
-
-
-def print_result(as_json: bool, document: object, *lines: str) -> None:
-    """Print the document if `--json` was given, and otherwise the lines."""
-    if as_json:
-        print_json(document)
-    else:
-        click.echo("\n".join(map(printable, lines)))
-
-
-def column_widths(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[int]:
-    columns = zip(headings, *rows, strict=True)
-    return [max(cell_len(shown(value)) for value in column) for column in columns]
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a plain table. No cell is cut short, and columns of numbers align right."""
-    rows = list(rows)
-    numeric = [any(isinstance(row[n], int | float) for row in rows) for n in range(len(headings))]
-    lines = [list(headings), *([shown(value) for value in row] for row in rows)]
-    widths = column_widths(headings, rows)
-    for line in lines:
-        pads = [" " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True)]
-        cells = zip(line, pads, numeric, strict=True)
-        click.echo("  ".join(p + text if right else text + p for text, p, right in cells).rstrip())
-
-
-_PLAIN_PROGRESS_SECONDS = 10
-
-
-@contextmanager
-def progress_of(total: int, noun: str, doing: str, did: str) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with the count. It draws a bar, or logs a line now and then."""
-    if not sys.stderr.isatty():
-        told = time.monotonic()
-
-        def tell_now_and_then(done: int) -> None:
-            nonlocal told
-            if done == total or time.monotonic() - told >= _PLAIN_PROGRESS_SECONDS:
-                told = time.monotonic()
-                tell(f"{did} {done:,} of {counted(total, noun)}")
-
-        yield tell_now_and_then
-        return
-
-    from rich import progress
-    from rich.console import Console
-
-    with progress.Progress(
-        doing,
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        console=Console(stderr=True, soft_wrap=True),
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=4,
-    ) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda done: bar.update(task, completed=done)
