@@ -77,10 +77,15 @@ async def test_a_socket_that_never_says_hello_is_closed(running, monkeypatch):
         assert "must say hello" in (await next_of(raw, "goodbye"))["why"]
 
 
-async def test_there_is_a_limit_to_onlookers(running):
+@pytest.mark.parametrize("away", [0, 1])
+async def test_there_is_a_limit_to_onlookers(running, away):
     async with AsyncExitStack() as sockets:
         for _ in range(host_module.MOST_ONLOOKERS):
-            await next_of(await sockets.enter_async_context(running.raw(watch=True)), "state")
+            await next_of(
+                last := await sockets.enter_async_context(running.raw(watch=True)), "state"
+            )
+        await last.send_json({"type": "presence", "is_away": bool(away)})
+        await until(lambda: sum(visitor.is_away for visitor in running.host.visitors) == away)
         with pytest.raises(UserError, match="limit of 32 onlookers"):
             await running.join("Late", watch=True)
 

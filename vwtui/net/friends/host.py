@@ -100,7 +100,7 @@ class Host:
         try:
             if not visitor.hello.watch:
                 self._seat(visitor)
-            elif self._onlookers >= MOST_ONLOOKERS:
+            elif sum(other.seat is None for other in self.visitors) >= MOST_ONLOOKERS:
                 raise UserError(f"the game has its limit of {MOST_ONLOOKERS} onlookers")
             self.visitors.append(visitor)
             self._note_change()
@@ -276,9 +276,6 @@ class Host:
             visitor.send("end" if self.phase == "over" else "state", state)
 
     def _state(self) -> str:
-        state = self._round.state(self._onlookers, self.plan.offers_rematch, self._last_game)
+        onlookers = sum(visitor.seat is None and not visitor.is_away for visitor in self.visitors)
+        state = self._round.state(onlookers, self.plan.offers_rematch, self._last_game)
         return state.model_dump_json()
-
-    @property
-    def _onlookers(self) -> int:
-        return sum(visitor.seat is None and not visitor.is_away for visitor in self.visitors)
