@@ -109,6 +109,13 @@ def test_what_is_no_invitation_is_named(typed):
         Invitation.parse(typed)
 
 
+def test_a_pasted_text_has_a_limit():
+    chat = WORD.ljust(20_000, "!")
+    assert str(Invitation.parse(chat)) == WORD
+    with pytest.raises(UserError, match="longer than 20,000 characters"):
+        Invitation.parse(chat + "!")
+
+
 def test_of_two_invitations_neither_is_guessed():
     with pytest.raises(UserError, match="2 invitations"):
         Invitation.parse(f"{WORD} no, wait: 10.0.0.2:7457/{SECRET[::-1]}")

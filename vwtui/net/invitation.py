@@ -14,7 +14,7 @@ from vwtui.text import quoted
 THIS_MACHINE, MY_NETWORK = "127.0.0.1", "0.0.0.0"
 
 _SECRET_LENGTH = 26
-_LONGEST_PUBLIC_URL = 200
+_LONGEST_PUBLIC_URL, _LONGEST_PASTE = 200, 20_000
 _LABEL = "[a-z0-9][a-z0-9_-]{0,62}"
 _PATH = r"(?:/(?!\.\.?/)[\w.~-]+)*"
 # A link needs no port. Its path ends before a whole secret, or else before its last step.
@@ -54,6 +54,7 @@ class Invitation:
     @classmethod
     def parse(cls, typed: str) -> Self:
         """Find the one invitation in any text, such as a piece of a chat."""
+        checks.string(typed, "the text with the invitation", _LONGEST_PASTE)
         matches = _FORM.finditer(_INVISIBLE.sub("", unquote(typed)))
         found = [(cls._of(match), match["port"]) for match in matches if _has_a_real_port(match)]
         whole = [each for each, _ in found if _WHOLE_SECRET.fullmatch(each.secret)]
