@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -202,6 +203,31 @@ def test_an_order_stands(why):
     before = live.game.dump()
     player.take_back()
     assert not player.can_take_back and live.game.dump() == before
+
+
+def test_no_copy_of_the_game_is_kept_for_a_lone_guest_who_can_never_take_an_order_back():
+    guest = Entrant("Ann", person=True, remote=True)
+    live = LiveGame(replace(ALONE, entrants=(guest, *ALONE.entrants[1:])))
+    assert live.order(0, [SetMood(0, "Stoic")]) == []
+    assert not live.can_take_back
+
+
+async def test_an_order_that_replaced_one_taken_back_is_kept_though_another_program_played_on():
+    first = LiveGame(ALONE, new_save(None, ALONE, "ours"))
+    player = Listener(first, 0).player
+    player.order([Attack(0, 3)])
+    await first.save()
+    opened = open_save(Database(), "ours")
+    second = LiveGame(opened.setup, partial(SaveWriter.resuming, Database(), opened), opened.moment)
+    second.match.play_turn()
+    second.close()
+    player.take_back()
+    player.order([SetMood(0, "Busy")])
+    first.close()
+    assert first.autosave.name == "ours-2"
+    for live in (first, second):
+        check_save(Database(), live.autosave.name)
+        assert open_save(Database(), live.autosave.name).moment.snapshot["game"] == live.game.dump()
 
 
 async def test_another_program_does_not_write_over_an_order_that_replaced_one_taken_back():

@@ -94,7 +94,7 @@ class LiveGame:
         self._endings_told: set[int | None] = set()
         self._has_own_speed = False
         self._undoable: list[Moment] = []
-        """The game before each of a lone person's paused orders."""
+        """The game before each paused order, if the only person plays at this machine."""
         self._restore(moment.snapshot.get("screen") if moment else None)
 
     @property
@@ -145,8 +145,8 @@ class LiveGame:
 
     def order(self, seat: int, orders: Sequence[Any]) -> list[Refused]:
         """Apply a person's orders now. Those that the rules refuse are skipped, and returned."""
-        is_forgiven = self.clock.paused and len(self.setup.people) == 1
-        before = is_forgiven and Moment(self._journal.seq, self.game.tick, self.game.dump())
+        is_undoable = self.clock.paused and self.setup.people == [self.setup.person]
+        before = is_undoable and Moment(self._journal.seq, self.game.tick, self.game.dump())
         refusals = []
         for order in orders:
             try:

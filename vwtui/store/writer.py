@@ -93,9 +93,10 @@ class SaveWriter:
         than make a second rated game, or a copy of the first.
         """
         moments = self._pack(progress)
+        is_unplayed = progress.present.seq == self._own_seq and progress.cuts == self._cuts
         with self.database.writing() as session:
             row = _find(session, self._save)
-            if row and row.seq > self._stored_seq == self._own_seq == progress.present.seq:
+            if row and is_unplayed and row.seq > self._stored_seq == self._own_seq:
                 self.name = row.name
                 return "not at all"
             if row is None or row.seq != self._stored_seq:
