@@ -17,7 +17,8 @@ from vwtui.games.virus.definition import LADDER
 from vwtui.match.ladder import quick_match
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database, StoreError
-from vwtui.store.results import list_results, record_guest_result
+from vwtui.store.hosting import keep_record, record_for_guests
+from vwtui.store.results import list_results
 from vwtui.store.saves import check_save, list_saves
 from vwtui.store.transfer import export_save, import_file
 
@@ -127,7 +128,7 @@ def test_someone_elses_game_never_moves_the_rating(database, other):
     sql(other.path, "UPDATE games SET begun = NULL WHERE name = 'nearly'")  # so that it exports
     for name in ("won", "nearly"):
         Sitting.resume(database, sent(other, name, database)).save()
-    record_guest_result(database, "won")
+    keep_record(database, "round", record_for_guests(other, "won"), 0)
     assert counted(database) == []
     resign(Sitting.resume(database, "nearly"), 1).save()
     assert counted(database) == [("level1", "win", "practice")]
@@ -165,13 +166,11 @@ def test_being_out_is_a_loss_at_once_and_only_once(database):
 
 def test_a_guest_counts_the_imported_game_from_their_own_seat(database, other):
     host, guest = (setup := with_friends("Zoë [b]")).entrants
-    finished(other, setup)
-    flipped = replace(host, name="Ann", remote=True), replace(guest, remote=False)
-    finished(copy := Database(other.path.with_name("copy.db")), replace(setup, entrants=flipped))
-    name = sent(copy, None, database)
+    finished(other, replace(setup, entrants=(replace(host, name="Ann"), guest)), name="party")
+    sent(other, "party", database)
     assert counted(database) == []
-    record_guest_result(database, name)
-    record_guest_result(database, name)
+    for _ in range(2):
+        keep_record(database, "round", record_for_guests(other, "party"), 1)
     assert counted(other) == [("Zoë [b]", "win", "friend")]
     assert counted(database) == [("Ann", "loss", "friend")]
 

@@ -12,7 +12,6 @@ from vwtui import checks
 from vwtui.errors import UserError
 from vwtui.files import naming
 from vwtui.game import MAX_MISSIONS, Json
-from vwtui.games import TITLES
 from vwtui.match.records import pack_json, reading, unpack_json
 from vwtui.store.database import Database
 from vwtui.store.names import LONGEST_NAME, check_name
@@ -131,11 +130,8 @@ def create_campaign(
 def add_campaign(
     session: Session, name: str, game: str, title: str, missions: Mapping[str, Json]
 ) -> CampaignRow:
-    row = CampaignRow(
-        name=CampaignRow.free_name(session, name),
-        game=checks.choice(game, "game", TITLES),
-        title=checks.string(title, "a campaign's title"),
-    )
+    name, title = CampaignRow.free_name(session, name), checks.string(title, "a campaign's title")
+    row = CampaignRow(name=name, game=game, title=title)
     _set_missions(session, row.insert(session).id, missions)
     return row
 

@@ -13,8 +13,8 @@ from vwtui.errors import UserError
 from vwtui.game import Json
 from vwtui.match.records import pack_json, reading, unpack_json
 from vwtui.store.database import Database
-from vwtui.store.results import record_guest_result
-from vwtui.store.saves import SaveInfo, info_of, recording_of
+from vwtui.store.results import add_result
+from vwtui.store.saves import SaveInfo, read_recording
 from vwtui.store.tables import GameRow, HostingRow, IdentityRow
 from vwtui.store.transfer import RecordCodec, add_loaded_game, dump_game, load_game
 
@@ -73,11 +73,9 @@ def last_invitation(database: Database) -> str:
 
 def record_for_guests(database: Database, name: str) -> Json:
     """Returns the save as an export holds it, without the host's outside bots."""
-    with database.reading() as session:
-        info = replace(info_of(session, name), origin_name=None)
-        recording = recording_of(session, info)
+    info, recording = read_recording(database, name)
     recording = recording._replace(setup=recording.setup.without_outside_bots())
-    return dump_game(info, recording, RecordCodec(), prints=False)[0]
+    return dump_game(replace(info, origin_name=None), recording, RecordCodec(), prints=False)[0]
 
 
 def keep_record(database: Database, round: str, record: Json, seat: int) -> str:
@@ -89,11 +87,13 @@ def keep_record(database: Database, round: str, record: Json, seat: int) -> str:
     entrants = (replace(e, remote=e.person and n != seat) for n, e in enumerate(setup.entrants))
     setup = replace(setup, entrants=tuple(entrants))
     game = replace(game, recording=game.recording._replace(setup=setup))
+    last_position = setup.rules.load(game.recording.moments[-1].unpack().snapshot["game"])
     uid = f"{round}/{seat}"
     with database.writing() as session:
         name = session.exec(select(GameRow.name).where(GameRow.uid == uid)).first()
         session.exec(delete(GameRow).where(col(GameRow.uid) == uid))
         row = add_loaded_game(session, game, name or game.name)
-        row.uid, name = uid, row.name
-    record_guest_result(database, name)
-    return name
+        row.uid = uid
+        if len(setup.people) > 1:  # so that a save which a host made up cannot move the rating
+            add_result(session, uid, setup, last_position, row.updated)
+    return row.name

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, select, update
 
 from vwtui.errors import UserError
 from vwtui.match.records import Recording, reading, unpack_json
@@ -66,6 +66,13 @@ def protect_name(session: Session, name: str) -> None:
 
 
 def rename_game(session: Session, row: GameRow, name: str, *, replace: bool) -> None:
-    if check_name(name) != row.name:
-        protect_name(session, name)
-        row.rename(session, name, replace=replace)
+    if check_name(name) == row.name:
+        return
+    protect_name(session, name)
+    name = GameRow.free_name(session, name, replace=replace)
+    # Only later saves are its branches; older ones came from another save that had this name.
+    branches = col(GameRow.origin_name) == row.name, col(GameRow.id) > row.id
+    session.exec(update(GameRow).where(*branches).values(origin_name=name))
+    if row.origin_name == name:  # it has taken the place of its original
+        row.origin_name = row.origin_tick = None
+    row.name = name

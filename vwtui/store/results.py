@@ -15,12 +15,11 @@ from vwtui.game import AnyGame
 from vwtui.match.ladder import MEDALS, is_daily_map, shape_of
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database
-from vwtui.store.saves import open_save
 from vwtui.store.tables import ResultRow
 
 Verdict = Literal["win", "draw", "loss"]
 Kind = Literal["rated", "daily", "friend", "practice"]
-_BROKEN = "it was rewound, copied or imported"
+_NOT_ORIGINAL = "it was rewound, copied or imported"
 
 
 @dataclass(frozen=True)
@@ -100,19 +99,6 @@ def add_result(
     session.add(row)
 
 
-def record_guest_result(database: Database, name: str) -> None:
-    """Count the imported save `name`, which `setup.person` has just played at a friend's.
-
-    An import counts for nothing by itself. A second call for the same save changes nothing.
-    """
-    opened = open_save(database, name)
-    setup = opened.setup
-    if len(setup.people) > 1:  # so that a save which a host made up cannot move the rating
-        game = setup.rules.load(opened.moment.snapshot["game"])
-        with database.writing() as session:
-            add_result(session, opened.info.uid, setup, game, opened.info.updated)
-
-
 def list_results(database: Database) -> list[Result]:
     """Lists the results, oldest first. A damaged row is left out."""
     with database.reading() as session:
@@ -128,12 +114,14 @@ def list_results(database: Database) -> list[Result]:
 def _standing(setup: Setup, begun: datetime | None) -> _Standing:
     others = [entrant for seat, entrant in enumerate(setup.entrants) if seat != setup.person]
     if friends := [entrant.name for entrant in others if entrant.person]:
-        return _Standing("friend", friends) if begun else _Standing("practice", friends, _BROKEN)
+        if begun is None:
+            return _Standing("practice", friends, _NOT_ORIGINAL)
+        return _Standing("friend", friends)
     names, ladder = [entrant.name for entrant in others], setup.rules.ladder
     if ladder is None:
         return _Standing("practice", names, "this game has no rating")
     if begun is None:
-        return _Standing("practice", names, _BROKEN)
+        return _Standing("practice", names, _NOT_ORIGINAL)
     level = ladder.levels.get(others[0].bot or "")
     if level and setup.rated:
         return _Standing("rated", [level], strength=ladder.ratings[level])

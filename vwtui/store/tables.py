@@ -165,16 +165,6 @@ class GameRow(ListedRow, table=True):
     def of(cls, setup: Setup, name: str) -> Self:
         return cls(name=name, game=setup.game, setup=pack_json(setup.dump()))
 
-    def rename(self, session: Session, name: str, *, replace: bool = False) -> None:
-        """Use it through `rename_game`, which spares the rated game under way."""
-        name = self.free_name(session, name, replace=replace)
-        # Only later saves are its branches; older ones came from another save that had this name.
-        branches = col(GameRow.origin_name) == self.name, col(GameRow.id) > self.id
-        session.exec(update(GameRow).where(*branches).values(origin_name=name))
-        if self.origin_name == name:  # it has taken the place of its original
-            self.origin_name = self.origin_tick = None
-        self.name = name
-
 
 class SnapshotRow(SQLModel, table=True):
     """A game has a snapshot for the start of each chapter, and its two latest ones as well."""

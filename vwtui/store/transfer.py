@@ -45,9 +45,9 @@ MAX_EXPORT_BYTES = 30_000_000
 # An editor may save an export again as UTF-16, with longer line ends.
 MAX_IMPORT_BYTES = 64_000_000
 MAX_CONTENT_BYTES = 256_000_000
+# Unpacked, the records may take this many bytes, plus `MAX_EXPANSION` times their packed size.
 FREE_CONTENT_BYTES = 16_000_000
 MAX_EXPANSION = 100
-
 MAX_SNAPSHOTS = 50_000
 
 
@@ -61,10 +61,9 @@ class RecordCodec:
         return base64.b64encode(self._counted(data)).decode()
 
     def decode(self, text: object) -> bytes:
+        text = checks.string(text, "a record", MAX_EXPORT_BYTES)
         try:
-            data = base64.b64decode(
-                checks.string(text, "a record", MAX_EXPORT_BYTES), validate=True
-            )
+            data = base64.b64decode(text, validate=True)
         except ValueError:
             raise UserError("a record is not base64") from None
         return self._counted(data)
@@ -83,9 +82,15 @@ def checksum(content: object) -> str:
     return "sha256:" + hashlib.sha256(canonical.encode()).hexdigest()
 
 
-def read_export(path: Path) -> Json:
+def _read_export(path: Path) -> Json:
     """The content of an export that is whole and unchanged. Use it under `naming(path)`."""
-    document = _parse(within_limits(read_bytes(path, MAX_IMPORT_BYTES)))
+    data = within_limits(read_bytes(path, MAX_IMPORT_BYTES))
+    if not data.strip():
+        raise UserError("it is empty")
+    try:
+        document = parse_json(data)
+    except UserError as error:
+        raise UserError(f"it is cut short or damaged, or not a vwtui export ({error})") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise UserError("it is not a vwtui export")
     if checks.integer(document.get("version"), "its version", low=1) > VERSION:
@@ -95,22 +100,15 @@ def read_export(path: Path) -> Json:
     return checks.table(document.get("content"), "its content")
 
 
-def _parse(data: bytes) -> object:
-    if not data.strip():
-        raise UserError("it is empty")
-    try:
-        return parse_json(data)
-    except UserError as error:
-        raise UserError(f"it is cut short or damaged, or not a vwtui export ({error})") from None
-
-
-def write_export(path: Path, content: Json, *, overwrite: bool) -> None:
-    """Write an export whole or not at all. Use it under `naming(path)`."""
+def _write_export(database: Database, path: Path, content: Json, overwrite: bool) -> None:
+    """Write an export whole or not at all."""
     document = {"format": FORMAT, "version": VERSION, "checksum": checksum(content)}
-    data = within_limits(json.dumps({**document, "content": content}, indent=1).encode() + b"\n")
-    if len(data) > MAX_EXPORT_BYTES:
-        raise UserError(f"it would be larger than the limit of {MAX_EXPORT_BYTES:,} bytes")
-    write_whole(path, data, overwrite=overwrite)
+    data = json.dumps({**document, "content": content}, indent=1).encode() + b"\n"
+    with naming(path):
+        refuse_database(path, database.path)
+        if len(within_limits(data)) > MAX_EXPORT_BYTES:
+            raise UserError(f"it would be larger than the limit of {MAX_EXPORT_BYTES:,} bytes")
+        write_whole(path, data, overwrite=overwrite)
 
 
 @dataclass(frozen=True)
@@ -166,7 +164,7 @@ def export_save(
     with database.reading() as session:
         protect(session, name)
     game, warning = dump_game(*read_recording(database, name), RecordCodec(), prints)
-    _write(database, path, {"kind": "game", **game}, overwrite)
+    _write_export(database, path, {"kind": "game", **game}, overwrite)
     return warning
 
 
@@ -195,7 +193,7 @@ def export_campaign(
     content: Json = {"kind": "campaign", "name": info.name, "game": info.game, "title": info.title}
     left_at = games.pop(info.left_at.key, None) if info.left_at else None
     content |= {"missions": missions, "under_way": left_at, "also_under_way": [*games.values()]}
-    _write(database, path, content, overwrite)
+    _write_export(database, path, content, overwrite)
     return "\n".join(warnings) or None
 
 
@@ -243,7 +241,7 @@ def import_file(database: Database, path: Path, name: str | None = None) -> Impo
     """Import in one transaction. If the name is in use, the import gets a numbered one."""
     name = None if name is None else check_name(name)
     with naming(path):
-        content = read_export(path)
+        content = _read_export(path)
         kind = _known(content.get("kind"), "kind of export", ("game", "campaign"))
         loaded = (load_game if kind == "game" else _load_campaign)(content, RecordCodec())
     wanted = name or loaded.name
@@ -252,12 +250,6 @@ def import_file(database: Database, path: Path, name: str | None = None) -> Impo
             return _add_campaign(session, loaded, wanted)
         row = add_loaded_game(session, loaded, wanted)
         return Imported("game", row.name, wanted, row.game, loaded.recording.setup.outside_bots)
-
-
-def _write(database: Database, path: Path, content: Json, overwrite: bool) -> None:
-    with naming(path):
-        refuse_database(path, database.path)
-        write_export(path, content, overwrite=overwrite)
 
 
 def dump_game(

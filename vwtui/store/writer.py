@@ -22,6 +22,7 @@ from vwtui.store.saves import OpenedSave, SaveInfo
 from vwtui.store.tables import GameRow, HostingRow, OrdersRow, SnapshotRow
 
 SPARE_SNAPSHOTS = 2
+"""How many of the latest snapshots are kept, so that an older one can replace a damaged one."""
 
 
 @dataclass(frozen=True)
