@@ -2,15 +2,14 @@
 
 from vwtui.games.zombies.api import TeamBot
 from vwtui.games.zombies.bots import rivals
-from vwtui.games.zombies.bots.rivals import Gunner, MoveRandomly, StandStill
 from vwtui.games.zombies.bots.survivor import Survivor
 
 CHAMPION = "survivor"
 
 BOTS: dict[str, type[TeamBot]] = {
-    "stand-still": StandStill,
-    "move-randomly": MoveRandomly,
-    "gunner": Gunner,
+    "stand-still": rivals.StandStill,
+    "move-randomly": rivals.MoveRandomly,
+    "gunner": rivals.Gunner,
     "quitter": rivals.Quitter,
     "strategist": rivals.Strategist,
     "turncoat": rivals.Turncoat,

@@ -163,6 +163,7 @@ class Lookahead:
 def hold(picture: bytes, bullets: int, thrifty: bool) -> Choice | None:
     """How to keep this very square for the next turns, or None if it must be given up.
 
+    A `thrifty` player would rather block a zombie than shoot it.
     A besieged player sees the same picture for hundreds of turns, so the answers are cached.
     """
     lookahead = Lookahead(picture, bullets)

@@ -28,7 +28,7 @@ FOE, MATE, NEUTRAL, LOOT = range(FIRST_TEAM, FIRST_TEAM + 4)
 _NEIGHBOURS = cells_within(1)
 _RANGE = cells_within(SHOOT_RANGE)
 _BLOCKED = -1_000_000
-_WHIM = 4
+_WHIM = 4  # a die with this many faces is added to each step's worth, to break ties
 
 NOBODY = frozenset[str]()
 GUNMEN = frozenset({"gunner", "turncoat", "berserker", "skittish", "swarm", "strategist"})
@@ -36,6 +36,7 @@ WEAKLINGS = frozenset({"stand-still", "move-randomly", "pilgrim", "pacifist", "s
 GENTLE = frozenset({"quitter", "pilgrim", "scavenger", "huddler", "marcher"})
 ALLIES = GENTLE | {"move-randomly", "pacifist", "tagalong", "bully", "hermit", "sniper", "drifter"}
 
+# These are values for the fields of `Pulls`. A negative one drives a player away.
 SEEK = (512, 256, 128, 64, 40, 28, 18, 8)
 GATHER = (224, 192, 160, 128, 96, 64, 32)
 DODGE = (-40_000, -9_000)

@@ -42,6 +42,7 @@ PINCER = 20
 """The cost of having no line of retreat from a sure killer."""
 CHASE_TURNS = 3
 CHASED = {gap: (8 - gap) / 3 for gap in range(-CHASE_TURNS, 6)} | {6: 0.3, 7: 0.1}
+"""The share of that cost for each gap that is left after a chase of `CHASE_TURNS`."""
 FEUD, VISITOR, PREY = 6, 3, 6
 """The worth of killing a sure killer, a stranger near home, and one whose bullets we would get."""
 BULLET, PRESSURE, CROWDING, BOUNCE, ON_THE_RUN, DOOMED = 3, 2, 1.2, 2, 12, 100
