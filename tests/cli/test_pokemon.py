@@ -10,8 +10,8 @@ from tests.program import call, call_json, refusal
 from tests.terminal import Terminal
 from tests.windows import NO_SIGNALS, skip_on_windows
 from vwtui.match.replay import Replay
+from vwtui.net.connections import bind
 from vwtui.net.pokemon.protocol import HOST
-from vwtui.net.pokemon.server import listen
 from vwtui.store.database import Database
 from vwtui.store.saves import read_recording
 
@@ -43,9 +43,13 @@ def test_bad_input_is_named(tmp_path):
 
 
 def test_a_port_in_use_is_said_so():
-    with listen(HOST, 0) as taken:
+    with bind(HOST, 0) as taken:
         port = taken.getsockname()[1]
         assert f"port {port} is already in use" in refusal("pokemon", "serve", 0, "--port", port)
+
+
+def test_an_empty_address_does_not_open_the_server_to_the_whole_network():
+    assert "is empty" in refusal("pokemon", "serve", 0, "--port", 0, "--host", "")
 
 
 def test_connect_says_when_nobody_listens(deaf_address):

@@ -160,7 +160,7 @@ async def test_each_kind_of_refusal_is_told_once_and_quotes_no_stranger():
 async def test_behind_a_proxy_no_other_port_is_taken_unasked(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         monkeypatch.setattr(listening, "USUAL_PORT", taken.getsockname()[1])
-        with pytest.raises(UserError, match="is in use"):
+        with pytest.raises(UserError, match="is already in use"):
             async with listen(greeter(), public_url="https://a.test"):
                 pass
 
@@ -220,7 +220,8 @@ async def test_past_the_limit_of_connections_one_is_told_so(monkeypatch):
 async def test_a_port_in_use_and_a_bad_address_are_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        named = {"127.0.0.1": f"port {port} is in use", "": "is empty", "127.0.0.1:80": "apart"}
+        named = {"127.0.0.1": f"port {port} is already in use", "": "is empty"}
+        named["127.0.0.1:80"] = "apart"
         named["192.0.2.1"] = "not an address of this machine"
         for address, words in named.items():
             with pytest.raises(UserError, match=words):

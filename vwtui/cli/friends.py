@@ -204,9 +204,7 @@ async def _is_rematch_agreed(game: Host) -> bool:
             return game.phase != "over" or is_deserted()
         return not any(seat.is_awaited for seat in game.seating.seats)
 
-    with suppress(TimeoutError):
-        async with asyncio.timeout(REMATCH_SECONDS):
-            await game.changes.until(is_settled)
+    await game.changes.until(is_settled, REMATCH_SECONDS)
     while game.phase == "lobby" and not is_deserted():
         with suppress(TimeoutError):  # nothing is noted when a kept seat's time runs out
             await asyncio.wait_for(game.changes.next(), 1)

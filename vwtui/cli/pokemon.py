@@ -22,9 +22,10 @@ from vwtui.games.pokemon.world import STAGES
 from vwtui.match.runner import Match
 from vwtui.match.seats import Limits
 from vwtui.match.setup import Setup
+from vwtui.net.connections import bind
 from vwtui.net.pokemon.client import dial, joined
 from vwtui.net.pokemon.protocol import HOST, PORT, WallClock, address
-from vwtui.net.pokemon.server import ServedGame, listen, serve, served_setup
+from vwtui.net.pokemon.server import ServedGame, serve, served_setup
 from vwtui.text import counted
 
 if TYPE_CHECKING:
@@ -183,7 +184,7 @@ def serve_stage(
         await reporter.follow(partial(serve, listener, game), lambda: game.chase, setup)
         return game.chase.result
 
-    with listen(interface, port) as listener:
+    with bind(interface, port) as listener:
         reporter.tell(RULES.notice(setup.settings))
         reporter.tell(f"Stage {stage}: listening on {address(*listener.getsockname()[:2])}")
         reporter.run(play(), "server")

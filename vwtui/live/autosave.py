@@ -67,13 +67,7 @@ class Autosave:
         self._writing = self._thread.submit(self._write, self._progress(screen))
         return self._writing
 
-    def save_meanwhile(self) -> None:
-        """Begin a save if one is due, without waiting. Use it in a loop that must never stall."""
-        is_busy = self._writing and not self._writing.done()
-        if not is_busy and time.monotonic() - self._started >= INTERVAL_SECONDS:
-            self.save()
-
-    def save_if_due(self) -> None:
+    def save_if_due(self, wait_seconds: float = LONGEST_WAIT_SECONDS) -> None:
         """Save if it is due. A loop with no screen calls this after every turn.
 
         It waits briefly for the write: otherwise a busy loop would keep the GIL, and the saving
@@ -81,7 +75,7 @@ class Autosave:
         """
         if time.monotonic() - self._started >= INTERVAL_SECONDS:
             busy = self._writing if self._writing and not self._writing.done() else None
-            wait([busy or self.save()], timeout=LONGEST_WAIT_SECONDS)
+            wait([busy or self.save()], timeout=wait_seconds)
             self._started = time.monotonic()
 
     def save_as(self, name: str, screen: Json | None = None, *, replace: bool) -> Future[None]:

@@ -59,11 +59,11 @@ class Clock(Pace):
 
     @property
     def progress(self) -> float:
+        if not self._tick_seconds:
+            return 0
         since, speed = self._counted
         left = self._owed - (monotonic() - since) * speed
-        return (
-            max(0, min(1 - left / self._tick_seconds, LONGEST_OVERRUN)) if self._tick_seconds else 0
-        )
+        return max(0, min(1 - left / self._tick_seconds, LONGEST_OVERRUN))
 
     def restart_tick(self) -> None:
         """Begin the current tick anew, as a paused replay must after a jump."""

@@ -1,11 +1,15 @@
-"""What the servers' connections share: accepting, a heartbeat, a rate limit, and ways to wait."""
+"""What the servers share: listening, a heartbeat, a rate limit, and ways to wait."""
 
 import asyncio
+import errno
 import socket
 from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from time import monotonic
 from typing import Any
+
+from vwtui.errors import UserError
+from vwtui.text import quoted
 
 HEARTBEAT_SECONDS = 4
 """After this much silence either end sends a ping, and waits half as long again for the pong."""
@@ -25,6 +29,32 @@ async def in_background(job: Coroutine[Any, Any, object]) -> AsyncIterator[None]
     except ExceptionGroup as failures:
         failure = failures.exceptions[0]
         raise failure from failure.__cause__
+
+
+def bind(address: str, *ports: int) -> socket.socket:
+    """Listen on the first of `ports` that is free. Port 0 is any that the system picks."""
+    if not address.strip():  # the system would take that to mean every address
+        raise UserError("the address to listen on is empty")
+    if address.count(":") == 1:
+        raise UserError(f"cannot listen on {quoted(address)}: give the port apart, with --port")
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    both = address == "::" and socket.has_dualstack_ipv6()
+
+    def on(port: int) -> socket.socket:
+        return socket.create_server((address, port), family=family, dualstack_ipv6=both)
+
+    try:
+        on(0).close()  # tells a bad address from a bad port, as error numbers differ by system
+    except (OSError, ValueError, TypeError):
+        why = "it is not an address of this machine"
+        raise UserError(f"cannot listen on {quoted(address)}: {why}") from None
+    for port in ports:
+        try:
+            return on(port)
+        except OSError as error:
+            in_use = error.errno == errno.EADDRINUSE
+    why = "already in use: end the other server, or" if in_use else "reserved by the system:"
+    raise UserError(f"port {port} is {why} give another --port")
 
 
 async def accept_all(listener: socket.socket, new_protocol: Callable[[], asyncio.Protocol]) -> None:
@@ -52,9 +82,12 @@ class Changes:
     async def next(self) -> None:
         await self._next.wait()
 
-    async def until(self, holds: Callable[[], object]) -> None:
-        while not holds():
-            await self.next()
+    async def until(self, holds: Callable[[], object], seconds: float | None = None) -> None:
+        """Wait until the condition holds, or until `seconds` have passed."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not holds():
+                    await self.next()
 
 
 class Allowance:

@@ -1,7 +1,6 @@
 """An HTTP server that lets in only those who know its secret. Hosting and the browser share it."""
 
 import asyncio
-import errno
 import ipaddress
 import logging
 import socket
@@ -14,11 +13,10 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from vwtui import grants
-from vwtui.errors import UserError
 from vwtui.grants import Grant
-from vwtui.net.connections import HEARTBEAT_SECONDS, accept_all, in_background
+from vwtui.net.connections import HEARTBEAT_SECONDS, accept_all, bind, in_background
 from vwtui.net.invitation import THIS_MACHINE, Invitation, fresh_secret, same_secret
-from vwtui.text import quoted, sentence
+from vwtui.text import sentence
 
 USUAL_PORT = 7457
 MOST_CONNECTIONS = 256
@@ -59,11 +57,15 @@ async def listen(
     grants.require(Grant.NETWORK)
     secret = secret or fresh_secret()
     public = application[PUBLIC] = Invitation.at(public_url, secret) if public_url else None
-    if public and port is None:  # a proxy would not follow to another port
-        port = USUAL_PORT
+    if port is not None:
+        ports = [port]
+    elif public:  # a proxy would not follow to another port
+        ports = [USUAL_PORT]
+    else:  # these lie below the ports that the system hands out, so a resumed game finds its own
+        ports = [*range(USUAL_PORT, USUAL_PORT + 20), 0]
     root = web.Application()
     root.add_subapp(f"/{secret}", application)
-    with _bind(address, port) as bound:
+    with bind(address, *ports) as bound:
         runner = web.AppRunner(
             root, access_log=None, logger=_log, shutdown_timeout=1, keepalive_timeout=30
         )
@@ -85,34 +87,6 @@ def web_socket(largest_message: int) -> web.WebSocketResponse:
     return web.WebSocketResponse(
         heartbeat=HEARTBEAT_SECONDS, max_msg_size=16 * largest_message, timeout=1
     )
-
-
-def _bind(address: str, port: int | None) -> socket.socket:
-    if not address.strip():  # the system would take that to mean every address
-        raise UserError("the address to listen on is empty")
-    if address.count(":") == 1:
-        raise UserError(f"cannot listen on {quoted(address)}: give the port apart, with --port")
-    family = socket.AF_INET6 if ":" in address else socket.AF_INET
-    both = address == "::" and socket.has_dualstack_ipv6()
-
-    def bind(port: int) -> socket.socket:
-        return socket.create_server((address, port), family=family, dualstack_ipv6=both)
-
-    try:
-        bind(0).close()  # tells a bad address from a bad port, as error numbers differ by system
-    except (OSError, ValueError, TypeError):
-        why = "it is not an address of this machine"
-        raise UserError(f"cannot listen on {quoted(address)}: {why}") from None
-    if port is None:
-        # These lie below the ports that the system hands out, so a resumed game finds its own.
-        for usual in range(USUAL_PORT, USUAL_PORT + 20):
-            with suppress(OSError):
-                return bind(usual)
-    try:
-        return bind(port or 0)
-    except OSError as error:
-        why = "in use" if error.errno == errno.EADDRINUSE else "reserved by the system"
-        raise UserError(f"port {port} is {why}; --port picks another") from None
 
 
 def network_address() -> str:

@@ -11,8 +11,9 @@ import time
 from contextlib import contextmanager, suppress
 
 from tests.program import VWTUI
+from vwtui.net.connections import bind
 from vwtui.net.pokemon.protocol import HOST, WallClock
-from vwtui.net.pokemon.server import ServedGame, listen, serve, served_setup
+from vwtui.net.pokemon.server import ServedGame, serve, served_setup
 
 
 class PretendClock(WallClock):
@@ -71,7 +72,7 @@ class Served:
         self.clock = PretendClock()
         self.told = []
         self.game = ServedGame(served_setup(stage, maps, None), self.clock, self.told.append)
-        listener = listen(HOST, 0)
+        listener = bind(HOST, 0)
         self.port = listener.getsockname()[1]
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._loop = self._runner.get_loop()
@@ -131,7 +132,7 @@ def relay(port, pass_on):
                     for piece in pass_on(request.strip(), ask):
                         near.sendall(piece)
 
-    with listen(HOST, 0) as listener:
+    with bind(HOST, 0) as listener:
         listener.settimeout(60)
         thread = threading.Thread(target=run, daemon=True)
         thread.start()

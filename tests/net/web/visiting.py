@@ -9,13 +9,12 @@ from contextlib import asynccontextmanager, suppress
 
 import aiohttp
 import pyte
-from aiohttp import web
 
 from tests.program import VWTUI, words_of
 from tests.terminal import Screen
 from vwtui.net.listening import listen
 from vwtui.net.web import Limits
-from vwtui.net.web.pages import add_pages
+from vwtui.net.web.pages import Pages
 
 
 @asynccontextmanager
@@ -41,9 +40,7 @@ async def program(*arguments, **options):
 @asynccontextmanager
 async def serving(folder, **limits):
     """Yields the link of a server in this process, whose limits can be brought within reach."""
-    application = web.Application()
-    add_pages(application, folder, limits=Limits(**limits))
-    async with listen(application, port=0) as invitation:
+    async with listen(Pages(folder, Limits(**limits)).application, port=0) as invitation:
         yield invitation.url
 
 

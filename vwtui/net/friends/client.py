@@ -61,12 +61,10 @@ async def visit(guest: Guest, invitation: Invitation, database: Database) -> Asy
         aiohttp.ClientSession(timeout=timeout, middlewares=[_accept_only_a_socket]) as session,
         in_background(_stay_connected(guest, session, invitation, database)),
     ):
-        try:
-            async with asyncio.timeout(2 * CONNECT_SECONDS):
-                await guest.changes.until(lambda: guest.has_arrived or guest.goodbye)
-        except TimeoutError:
-            raise UserError(f"{invitation.address} does not answer as a host does") from None
-        if guest.goodbye and not guest.has_arrived:
+        await guest.changes.until(lambda: guest.has_arrived or guest.goodbye, 2 * CONNECT_SECONDS)
+        if not guest.has_arrived:
+            if guest.goodbye is None:
+                raise UserError(f"{invitation.address} does not answer as a host does")
             raise (GameIsFull if guest.goodbye.cause == "full" else UserError)(guest.goodbye.why)
         await asyncio.to_thread(remember_invitation, database, str(invitation))
         yield
@@ -75,7 +73,7 @@ async def visit(guest: Guest, invitation: Invitation, database: Database) -> Asy
 @asynccontextmanager
 async def sit_at_host(host: Host, name: str) -> AsyncIterator[Guest]:
     """Like `visit`, for the host's own screen, which needs no socket."""
-    guest = Guest("host", name, watch=host.seating.owners is None)
+    guest = Guest("host", name, watch=host.seating.owners_seat is None)
     visitor = Visitor(guest.hello, is_owner=True)
     host.admit(visitor)
     guest.connect(partial(host.take, visitor))

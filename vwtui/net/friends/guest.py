@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -168,15 +167,14 @@ class Guest(Player):
 
     async def own_copy(self, round: str) -> str:
         """Wait for the record of a game that is over, and return the name of its save here."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(RECORD_SECONDS):
-                await self.changes.until(lambda: self.final_record(round) or not self.is_connected)
+        await self.changes.until(
+            lambda: self.final_record(round) or not self.is_connected, RECORD_SECONDS
+        )
         kept = self.final_record(round)
         if kept and kept.save_name:
             return kept.save_name
-        raise UserError(
-            f"there is no replay: {kept.problem if kept else 'the host has not sent it'}"
-        )
+        why = kept.problem if kept else "the host has not sent it"
+        raise UserError(f"there is no replay: {why}")
 
     def ask(self, request: messages.Request) -> None:
         """Send a request. With no connection it is dropped, since it would arrive out of date."""

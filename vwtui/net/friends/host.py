@@ -116,8 +116,9 @@ class Host:
         visitor.send("end" if self.phase == "over" else "state", self._state())
 
     def _seat(self, visitor: Visitor) -> None:
-        messages.check_player_name(visitor.hello.name)
-        seat = self.seating.owners if visitor.is_owner else self.seating.kept_for(visitor.hello)
+        hello = visitor.hello
+        messages.check_player_name(hello.name)
+        seat = self.seating.owners_seat if visitor.is_owner else self.seating.kept_for(hello)
         if seat is None:
             if self.phase == "playing":
                 raise GameIsFull("the game has begun, and no seat in it is yours")

@@ -109,7 +109,7 @@ class Seating:
         return {seat.number: seat.claim for seat in self.seats if seat.claim}
 
     @property
-    def owners(self) -> Seat | None:
+    def owners_seat(self) -> Seat | None:
         return next((seat for seat in self.seats if seat.number == self._setup.person), None)
 
     @property

@@ -32,6 +32,7 @@ CHECK_EVERY = 1_000
 LAST_MOMENTS = 2_000
 """A server that disconnects within this many ms of the end is taken to have ended the game."""
 WINDOW_TRIM = 0.3
+"""The share to avoid at each end of a catch's window, since a server's timing is not exact."""
 TRIES_PER_EDGE = 2
 """Where edges overlap, a Pokémon missed this often is sought on the next of them."""
 

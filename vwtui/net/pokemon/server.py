@@ -1,7 +1,6 @@
 """Stands in for the course's server: it listens for one client, and serves it one game."""
 
 import asyncio
-import errno
 import socket
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -24,7 +23,7 @@ from vwtui.match.setup import Setup
 from vwtui.net.connections import accept_all, in_background
 from vwtui.net.pokemon import protocol
 from vwtui.net.pokemon.lenient_json import parse_lenient, whole_number
-from vwtui.net.pokemon.protocol import Closed, Lines, WallClock, address
+from vwtui.net.pokemon.protocol import Closed, Lines, WallClock
 from vwtui.text import counted, quoted, shell_command
 
 LONGEST_REQUEST = 10_000
@@ -227,18 +226,6 @@ class ServedGame:
         return "logged in; nothing is uploaded"
 
 
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family)
-    except (OSError, ValueError, TypeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise UserError(
-                f"port {port} is already in use: end the other server, or give another --port"
-            ) from None
-        raise UserError(f"cannot listen on {address(host, port)}: {error}") from None
-
-
 async def serve(listener: socket.socket, game: ServedGame) -> None:
     """Serve the game to its end, and save it. Cancel this to end the game early."""
     try:
@@ -315,7 +302,7 @@ async def _answer_lines(client: Lines, game: ServedGame) -> None:
             raise Closed
         game.catch_up()
         if game.live.autosave:
-            game.live.autosave.save_meanwhile()
+            game.live.autosave.save_if_due(wait_seconds=0)  # the client's replies must not wait
         if ended_at is None and game.is_over:
             ended_at = game.clock.now()
         await asyncio.sleep(0)  # a flood of lines must not hold up the screen, or Ctrl+C

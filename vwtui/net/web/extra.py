@@ -11,6 +11,7 @@ from aiohttp.web import Application
 from vwtui.errors import UserError
 from vwtui.net.invitation import Invitation
 from vwtui.net.listening import Warn
+from vwtui.net.web import Limits
 
 if TYPE_CHECKING:
     from vwtui.net.friends.host import Host
@@ -28,12 +29,10 @@ def require_extra() -> None:
 
 
 def application_with_pages(database: Path, *, joins: bool = False) -> Application:
-    """Makes an application with our pages. Visitors' folders lie beside `database`."""
-    require_extra()
-    from vwtui.net.web.pages import add_pages
+    """Call `require_extra` first. Visitors' folders lie beside `database`."""
+    from vwtui.net.web.pages import Pages
 
-    add_pages(application := Application(), database.with_name("visitors"), joins=joins)
-    return application
+    return Pages(database.with_name("visitors"), Limits(), joins=joins).application
 
 
 @asynccontextmanager

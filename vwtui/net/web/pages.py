@@ -27,41 +27,33 @@ _HEADERS = {
 }
 
 
-def add_pages(
-    application: web.Application, folder: Path, *, joins: bool = False, limits: Limits | None = None
-) -> None:
-    """Add to an application that `listen` will serve. The visitors' saves go under `folder`.
-
-    With `joins` a visitor gets no menu, and joins the game that this same application hosts.
-    """
-    limits = limits or Limits()
-    pages = _Pages(Visitors(folder, limits), limits, joins)
-    application.add_routes(
-        [
-            web.get("", pages.page),
-            web.get("/", pages.page),
-            web.get("/ws", pages.socket),
-            # A page cannot see why its socket was refused. A POST has an origin too, and is told.
-            web.post("/", pages.page),
-            web.post("/upload", pages.upload),
-            web.static("/static", Path(textual_serve.__file__).with_name("static")),
-            web.static("/page", _OURS),
-        ]
-    )
-    application.on_shutdown.append(lambda _: pages.visitors.close())
-
-
 def _secret_of(request: web.Request) -> str:
     return request.path.split("/")[1]
 
 
-class _Pages:
-    def __init__(self, visitors: Visitors, limits: Limits, joins: bool) -> None:
-        self.visitors = visitors
+class Pages:
+    """Makes an `application` for `listen` to serve. The visitors' saves go under `folder`.
+
+    With `joins` a visitor gets no menu, and joins the game that this same application hosts.
+    """
+
+    def __init__(self, folder: Path, limits: Limits, *, joins: bool = False) -> None:
+        self.visitors = Visitors(folder, limits)
         self._limits = limits
         self._joins = joins
         source = (_OURS / "index.html").read_text(encoding="utf-8")
         self._template = jinja2.Template(source, autoescape=True, keep_trailing_newline=True)
+        self.application = web.Application()
+        self.application.on_shutdown.append(lambda _: self.visitors.close())
+        router = self.application.router
+        router.add_get("", self.page)
+        router.add_get("/", self.page)
+        router.add_get("/ws", self.socket)
+        # A page cannot see why its socket was refused. A POST has an origin too, and is told.
+        router.add_post("/", self.page)
+        router.add_post("/upload", self.upload)
+        router.add_static("/static", Path(textual_serve.__file__).with_name("static"))
+        router.add_static("/page", _OURS)
 
     async def page(self, request: web.Request) -> web.Response:
         # The base is relative, so it holds under whatever path a proxy shows the page.
