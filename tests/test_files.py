@@ -61,7 +61,7 @@ def test_the_settings_are_passed_over_and_never_written_to(config_folder, encodi
     settings, (problem,) = read_settings()
     assert not settings.name and "save it as UTF-8" in problem
     with pytest.raises(UserError, match="save it as UTF-8"):
-        write_settings({"speed": 2}, {}, {})
+        write_settings({"speed": 2}, {})
     assert settings_file().read_bytes() == saved
 
 

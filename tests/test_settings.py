@@ -59,12 +59,12 @@ def test_a_file_that_is_not_toml_is_named_and_never_written_over():
     settings, [problem] = read_settings()
     assert settings == Settings() and "line 2" in problem
     with pytest.raises(UserError, match=r"settings\.toml: it is not valid TOML"):
-        write_settings({"speed": 4}, {}, {})
+        write_settings({"speed": 4}, {})
     assert settings_file().read_text() == "speed = 2\nname = Ada\n"
 
 
 def test_a_new_file_explains_every_setting():
-    write_settings({"speed": 2}, {"game.pause": ["p"]}, {"theme": "light"})
+    write_settings({"speed": 2, "theme": "light"}, {"game.pause": ["p"]})
     text = settings_file().read_text()
     assert tomllib.loads(text).keys() == vars(Settings()).keys()
     assert "# How fast a new game runs" in text
@@ -107,7 +107,7 @@ def test_whatever_the_file_holds_it_is_read_and_a_setting_can_be_changed(documen
     written(tomlkit.dumps(document))
     settings, problems = read_settings()
     reached("accepted", not read_keymap(settings.keys)[1] and not problems)
-    write_settings({"name": "Ann"}, {"game.pause": ["F9"]}, {})
+    write_settings({"name": "Ann"}, {"game.pause": ["F9"]})
     settings = read_settings()[0]
     assert settings.name == "Ann"
     assert read_keymap(settings.keys)[0]["game.pause"] == ("f9",)
@@ -117,7 +117,7 @@ def test_a_config_folder_that_is_a_file_is_named_as_the_cause(monkeypatch, tmp_p
     (file := tmp_path / "settings.toml").touch()
     monkeypatch.setenv("VWTUI_CONFIG", str(file))
     with pytest.raises(UserError, match="its folder is a file"):
-        write_settings({"name": "Ann"}, {}, {})
+        write_settings({"name": "Ann"}, {})
 
 
 def test_the_two_lists_of_saves_keep_the_keys_that_0_2_0_gave_each():

@@ -11,30 +11,22 @@ from tomlkit.exceptions import TOMLKitError
 
 from vwtui import grants
 from vwtui.errors import UserError
-from vwtui.files import MAX_TOML_BYTES, naming, parse_toml, read_text
+from vwtui.files import MAX_TOML_BYTES, naming, parse_toml, read_text, read_toml
 from vwtui.settings import ALIASES, THEMES, settings_file
 from vwtui.writing import plain_write_errors, write_whole
 
 _TEMPLATE = Path(__file__).with_name("settings.toml")
 Table = MutableMapping[str, Any]
 Keys = Mapping[str, Sequence[str]]
-"""By id. An empty list stands for the usual keys."""
+"""The keys for each binding, by its id. An empty list stands for the usual keys."""
 
 
-def write_settings(
-    values: Mapping[str, object], keys: Keys, unless_set: Mapping[str, object] | None = None
-) -> None:
-    """The values of `unless_set` are written only where the player's file has none."""
+def write_settings(values: Mapping[str, object], keys: Keys) -> None:
     path = settings_file()
     grants.require_path(path, writing=True)
     with naming(path), plain_write_errors():
-        exists = path.exists()
-        old = read_text(path if exists else _TEMPLATE, MAX_TOML_BYTES)
-        document = parse_toml(old)  # a file with a slip is not written over
-        own = document if exists else {}
-        unset = {k: v for k, v in (unless_set or {}).items() if _as_spelt(own, k) not in own}
-        values = {**unset, **values}
-        wanted = _changed(document, values, keys)
+        old = read_text(path if path.exists() else _TEMPLATE, MAX_TOML_BYTES)
+        wanted = _changed(parse_toml(old), values, keys)  # a file with a slip is not written over
         text = _edit(old, wanted, values, keys)
         if path.parent.is_file():
             raise UserError("cannot write it: its folder is a file")
@@ -45,8 +37,10 @@ def write_settings(
 def move_old_theme(file: Path) -> None:
     """Release 0.1.0 kept the theme in this file. It stays there if it cannot be moved."""
     with suppress(UserError, OSError):
-        if (theme := read_text(file, MAX_TOML_BYTES).strip()) in THEMES:
-            write_settings({}, {}, unless_set={"theme": theme})
+        own = read_toml(settings_file()) if settings_file().exists() else {}
+        theme = read_text(file, MAX_TOML_BYTES).strip()
+        if theme in THEMES and _as_spelt(own, "theme") not in own:
+            write_settings({"theme": theme}, {})
         file.unlink()
 
 

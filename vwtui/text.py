@@ -10,7 +10,7 @@ from itertools import count
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 BARS = " ▁▂▃▄▅▆▇█"
-"""By their height in eighths."""
+"""The bars of a graph, by their height in eighths."""
 
 
 def printable(text: str) -> str:

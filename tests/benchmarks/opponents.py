@@ -19,8 +19,7 @@ from tests.benchmarks.people import SwarmNewcomer
 from tests.benchmarks.released import Released
 from tests.games.virus.bots.duels import dealt, turns
 from vwtui.games.virus.api import NEUTRAL, Attack, Send, SetMood
-from vwtui.games.virus.bots import BOTS
-from vwtui.games.virus.bots.instant.casual import LEVELS
+from vwtui.games.virus.bots import BOTS, LEVELS
 from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.games.virus.definition import LADDER

@@ -12,8 +12,7 @@ from tests.benchmarks.ladder import FIRST_SEED, head, row, run_parts
 from tests.benchmarks.people import SwarmNewcomer
 from tests.benchmarks.swarm_sparring import Greedy, Searcher
 from vwtui.games.virus.api import NEUTRAL, SetMood
-from vwtui.games.virus.bots import BOTS
-from vwtui.games.virus.bots.instant.casual import LEVELS, level_with
+from vwtui.games.virus.bots import BOTS, LEVELS, level_with
 from vwtui.games.virus.core import CHOOSABLE_MOODS
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tests.games.virus.bots.duels import dealt, played, seated
 from vwtui.games.virus.api import NEUTRAL
 from vwtui.games.virus.bots import BOTS
-from vwtui.games.virus.bots.levels.survey import landings_of, play_out
+from vwtui.games.virus.bots.levels.survey import play_out
+from vwtui.games.virus.rules.swarm import landings_of
 
 TOP = BOTS["level10"]
 TEMPERATURE = 2

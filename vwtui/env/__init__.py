@@ -18,11 +18,10 @@ from vwtui.env.virus.environments import VirusWarsParallelEnv
 
 __all__ = ["parallel_env"]
 
-_PARALLEL = {"virus": VirusWarsParallelEnv}
-
 gymnasium.register("vwtui/VirusWars-v0", "vwtui.env.virus.environments:VirusWarsEnv")
 
 
 def parallel_env(game: str = "virus", **options: Any) -> "pettingzoo.ParallelEnv[str, Any, Any]":
     """A PettingZoo environment in which every team is an agent."""
-    return _PARALLEL[checks.choice(game, "game to learn", _PARALLEL)](**options)
+    checks.choice(game, "game to learn", ["virus"])
+    return VirusWarsParallelEnv(**options)

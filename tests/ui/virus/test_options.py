@@ -9,7 +9,7 @@ from textual.widgets import Input
 from tests.ui.driver import SMALL, make_app, person_setup, screen_text, settled, submit, until
 from tests.ui.virus.hands import playing
 from vwtui.cli.options import game_options
-from vwtui.games.virus.bots.instant.casual import STYLED
+from vwtui.games.virus.bots import STYLED
 from vwtui.games.virus.campaigns.campaign import OUTBREAK
 from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.maps.terrain import KINDS

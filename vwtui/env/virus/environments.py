@@ -27,7 +27,6 @@ class VirusWarsParallelEnv(ParallelEnv[str, Observation, SupportsIndex]):
         if "opponent" in options:
             raise UserError("every team is an agent here; for an opponent, use vwtui/VirusWars-v0")
         self._episodes = episodes = Episodes(options, shaping, render_mode)
-        self._seats = {team: seat for seat, team in enumerate(episodes.teams)}
         self._rng = np.random.default_rng()
         self.render_mode = render_mode
         self.encoder = episodes.encoder
@@ -49,7 +48,7 @@ class VirusWarsParallelEnv(ParallelEnv[str, Observation, SupportsIndex]):
         if seed is not None:
             self._rng = np.random.default_rng(seed)
         info = self._episodes.begin(seed, self._rng)
-        self.agents = list(self._seats)
+        self.agents = list(self._episodes.teams)
         observations = dict(zip(self.agents, self._episodes.observe_all(), strict=True))
         return observations, {agent: dict(info) for agent in self.agents}
 
@@ -61,12 +60,9 @@ class VirusWarsParallelEnv(ParallelEnv[str, Observation, SupportsIndex]):
         episodes, teams = self._episodes, self._episodes.teams
         if not isinstance(actions, Mapping):
             raise UserError(f"give the actions by agent, as in {{'Red': 0}}, not {quoted(actions)}")
-        try:
-            by_seat = {self._seats[agent]: action for agent, action in actions.items()}
-        except KeyError as error:
-            stranger = quoted(error.args[0])
-            raise UserError(f"there is no agent {stranger} (use {', '.join(teams)})") from None
-        feedback = episodes.step(by_seat)
+        if strangers := [agent for agent in actions if agent not in teams]:
+            raise UserError(f"there is no agent {quoted(strangers[0])} (use {', '.join(teams)})")
+        feedback = episodes.step({teams.index(agent): action for agent, action in actions.items()})
         seen = episodes.observe_all()
         observations, rewards, terminations, truncations, infos = {}, {}, {}, {}, {}
         for seat, told in feedback.items():

@@ -11,8 +11,7 @@ from vwtui.errors import UserError
 from vwtui.game import Friends, Json, Ladder, Missions, Portrait, Rules
 from vwtui.games.virus import setup
 from vwtui.games.virus.analysis.chance import why_no_review
-from vwtui.games.virus.bots import BOTS, LEVEL_OF, opponents
-from vwtui.games.virus.bots.instant.casual import LEVELS
+from vwtui.games.virus.bots import BOTS, LEVEL_OF, LEVELS, opponents
 from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.campaigns.mission import stars_earned
 from vwtui.games.virus.maps.terrain import KINDS
@@ -29,7 +28,7 @@ ANIMATED_TICKS = 2
 """A guest is told the sends of this many past ticks, so that it can draw them."""
 QUICK_CELLS = range(14, 31, 2)
 DAILY_LEVELS = ("level2", "level2", "level3", "level3", "level3", "level4", "level4")
-"""From Monday to Sunday."""
+"""The daily map's opponent, from Monday to Sunday."""
 
 
 def _quick_match(level: str, rng: Rng) -> Json:

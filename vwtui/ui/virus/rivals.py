@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from vwtui.games.virus.bots import LEVEL_OF
-from vwtui.games.virus.bots.instant.casual import STYLED
+from vwtui.games.virus.bots import LEVEL_OF, STYLED
 from vwtui.games.virus.bots.levels.styles import Style
 from vwtui.games.virus.rules.rulesets import rule_set_named
 from vwtui.match.setup import Setup

@@ -10,8 +10,7 @@ from tests.benchmarks.one_move import Script
 from tests.games.virus.bots.duels import dealt, orders_of, played, seated, turns
 from tests.games.virus.fields import battle_of, spot
 from vwtui.games.virus.api import Attack, Move, Send, SetMood
-from vwtui.games.virus.bots import BOTS
-from vwtui.games.virus.bots.instant.casual import LEVELS, level_with
+from vwtui.games.virus.bots import BOTS, LEVELS, level_with
 from vwtui.games.virus.bots.levels import SKILLS
 from vwtui.games.virus.bots.levels.styles import STYLES
 from vwtui.games.virus.bots.levels.survey import WHOLE_MAP, noticed

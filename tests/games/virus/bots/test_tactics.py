@@ -8,7 +8,7 @@ from vwtui.games.virus.api import Attack
 from vwtui.games.virus.bots import BOTS
 from vwtui.games.virus.bots.instant import expert
 from vwtui.games.virus.bots.instant.expert import Hard, Master
-from vwtui.games.virus.bots.instant.planner import NEVER, Style, plan
+from vwtui.games.virus.bots.instant.planner import NEVER, Stance, plan
 from vwtui.games.virus.bots.instant.sandbox import Sandbox
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.rulesets import RULE_SETS
@@ -46,7 +46,7 @@ def test_a_tour_takes_back_a_cell_that_was_lost_earlier_in_the_tick():
     battle = battle_of(*own, busy(2.9, 0, "Blue", 500), busy(2.9, 5, "Blue", 20))
     for shuffle in range(4):
         sandbox, trial = Sandbox.of(battle.view(0), Rng(shuffle)), Battle.load(battle.dump())
-        orders = plan(sandbox, "Red", Style(spends=NEVER, fights=NEVER))
+        orders = plan(sandbox, "Red", Stance(spends=NEVER, fights=NEVER))
         trial.apply(1, Attack(4, 2))
         assert trial.cells[2].colour == "Blue"
         trial.step([orders, ()])
@@ -81,7 +81,7 @@ def test_a_sandbox_plays_orders_as_the_game_does(rules):
     battle = dealt(5, rules=rules, ticks=60)
     sandbox = Sandbox.of(battle.view(0), Rng(1))
     while battle.outcome is None:
-        orders = plan(sandbox, "Red", Style(spends=0, stalks=0, raids=True))
+        orders = plan(sandbox, "Red", Stance(spends=0, stalks=0, raids=True))
         battle.step([orders, ()])
         sandbox.obey("Red", orders)
         sandbox.tick()
@@ -96,9 +96,9 @@ def test_masters_work_stays_within_its_budget(cells, teams, monkeypatch):
     battle.tick_limit = 1_000
     simulated = []
 
-    def counted(sandbox, colour, style):
+    def counted(sandbox, colour, stance):
         simulated.append(len(sandbox.cells))
-        return plan(sandbox, colour, style)
+        return plan(sandbox, colour, stance)
 
     monkeypatch.setattr(expert, "plan", counted)
     assert orders_of(Master, battle)

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 from tests.games.virus.fields import spot
 from tests.ui.driver import SMALL, at_rest, make_app, settled, until
-from vwtui.games.virus.campaigns.campaign import MissionSet, read_missions
+from vwtui.games.virus.campaigns.campaign import OUTBREAK, MissionSet, read_missions
 from vwtui.games.virus.maps.mapfile import parse_map
 from vwtui.store import campaigns
 from vwtui.store.database import Database
@@ -25,7 +25,7 @@ DRILLS = MissionSet("Drills", {"a": drill("Alpha"), "b": drill("Bravo")})
 
 def begin(pack=None, name=None, stars=()):
     """A campaign whose first missions have been won."""
-    campaign = begin_campaign(Database(), name, pack or read_missions())
+    campaign = begin_campaign(Database(), name, pack or read_missions(OUTBREAK))
     with Database().writing() as session:
         for stored, count in zip(campaign.missions, stars, strict=False):
             campaigns.record_win(

@@ -300,7 +300,7 @@ async def test_an_edited_folder_is_taken_up_only_on_a_yes(keys, stars, name):
 
 async def test_the_built_in_campaign_is_found_again_unchanged():
     begin(stars=[1])
-    async with opened(lambda app: show_missions(app, read_missions())) as pilot:
+    async with opened(lambda app: show_missions(app, read_missions(OUTBREAK))) as pilot:
         assert (await on_path(pilot)).campaign.info.won == 1
 
 

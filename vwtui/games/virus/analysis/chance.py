@@ -19,7 +19,7 @@ MOST_CELLS, MOST_CELL_TICKS = 200, 100_000
 
 
 def why_no_review(battle: Battle) -> str | None:
-    """Takes the game as it was last saved."""
+    """Why a game, as it was last saved, cannot be reviewed; or None if it can."""
     if not battle.rule_set.travels:
         return f"only swarm games are reviewed, and this has the {battle.rule_set.name} rules"
     if battle.objective:

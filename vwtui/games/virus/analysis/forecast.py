@@ -51,7 +51,7 @@ class Rehearsal(Battle):
         """The landings on each watched cell, by the ticks from now."""
         self.rng, self.stats, self.began = Rng(), Stats(self.seats), self.tick
         involved = {*self.owners, *lines, *lines.values(), *(s.target for s in self.swarms)}
-        involved.update(cell for timed in self.timed_orders for cell in timed.cells)
+        involved |= self.scripted
         teams = self.seats if lines or self.timed_orders else ()
         self._lenders = [n for team in teams for n in self.rule_set.territory(cells, team)]
         # A cell that lends its range may walk, and bring a later send's target into reach.
@@ -108,7 +108,7 @@ class Rehearsal(Battle):
         if self.rule_set.travels:
             return [tuple(seats)]
         cells, lines = self.core.cells, self.supply_lines.items()
-        ends = [{n for ab in lines if cells[ab[0]].colour == t for n in ab} for t in self.seats]
+        ends = [{n for a, b in lines if cells[a].colour == t for n in (a, b)} for t in self.seats]
         racing = {a for a, b in permutations(seats, 2) if ends[a] & ends[b]}
         others = [seat for seat in seats if seat not in racing]
         return [(*order, *others) for order in permutations(racing)]
@@ -138,9 +138,9 @@ class Rehearsal(Battle):
 
 def after(battle: Battle, seat: int = 0, orders: Iterable[Order] = ()) -> Rehearsal:
     """A whole copy to play on from, in which the seat has given those orders that it can."""
-    copy = Rehearsal(battle, range(len(battle.core.cells)))
-    copy.give_allowed(seat, orders)
-    return copy
+    rehearsal = Rehearsal(battle, range(len(battle.core.cells)))
+    rehearsal.give_allowed(seat, orders)
+    return rehearsal
 
 
 def contested(battle: Battle) -> dict[int, str]:
@@ -184,7 +184,7 @@ class Forecast:
             if self.ticks and spent + work > MOST_WORK:
                 break
             futures = [future for future in futures if future.outcome]
-            futures += [after for future, orders in draws for after in future.play_each(orders)]
+            futures += [later for future, orders in draws for later in future.play_each(orders)]
             if len(futures) > 1:
                 futures = list({future.position(): future for future in futures}.values())
             self.ticks, spent = self.ticks + 1, spent + work

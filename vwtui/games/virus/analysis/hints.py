@@ -92,9 +92,10 @@ class Hint(NamedTuple):
             and all(cell < count and passes(situation, cell) for passes, cell in tests)
         )
 
-    def dump(self, names: Mapping[int | None, str | None]) -> Json:
+    def dump(self, names: Sequence[str | None]) -> Json:
         tests = {test: [names[cell] for cell in cells] for test, cells in self.tests.items()}
-        point, after = names.get(self.point), None if self.after is None else list(self.after)
+        point = None if self.point is None else names[self.point]
+        after = None if self.after is None else list(self.after)
         return {"text": self.text, "point": point, "after": after, "tick": self.tick, **tests}
 
 

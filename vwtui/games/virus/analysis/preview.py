@@ -66,7 +66,7 @@ def preview_orders(battle: Battle, wanted: Sequence[Attack]) -> Preview:
     lands, last = max(flights[-len(orders) :], default=0), max(flights, default=0)
     lacking = goal.viruses + goal.defense + 1
     future = Forecast(trial, at_least=last)
-    if any(target in timed.cells for timed in battle.timed_orders):
+    if target in battle.scripted:
         last = max([last, *future.landings[target]])  # the blow may not have left yet
     fate = _Fate(future, target, colour, lands)
     is_own = cells[target].colour == colour

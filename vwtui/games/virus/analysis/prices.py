@@ -9,10 +9,8 @@ from vwtui.games.virus.analysis.forecast import MOST_WORK, Forecast, Rehearsal
 from vwtui.games.virus.core import Cell
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Attack, Send
-from vwtui.games.virus.rules.swarm import Swarm, land
+from vwtui.games.virus.rules.swarm import Landings, Swarm, land, landings_of
 
-Landings = dict[int, list[Swarm]]
-"""The swarms that land on one cell, by the ticks from now."""
 HOPELESS = 10**12
 """If this many do not keep a cell, its own supply line sends them on before the blow."""
 TRIES = 10
@@ -94,8 +92,7 @@ def _landings(
 
 def _too_slow(battle: Battle, sources: Sequence[int], targets: list[int], end: int) -> set[int]:
     """The targets that timed orders name, if playing whole ticks for them would slow a click."""
-    scripted = {cell for timed in battle.timed_orders for cell in timed.cells} & set(targets)
-    if not scripted:
+    if not (scripted := battle.scripted.intersection(targets)):
         return set()
     ticks = max([end, *(swarm.arrives for swarm in battle.swarms)]) - battle.tick
     work_of_a_try = ticks * Rehearsal(battle, sources).work_of_a_tick()
@@ -164,14 +161,12 @@ def _fewest(battle: Battle, target: int, swarms: Sequence[Swarm], landings: Land
     met, shared = battle.core.cells[target].copy(), swarms[0].arrives - now - 1
     pours = play(met, pours, 0, shared, {})
 
-    is_scripted = any(target in timed.cells for timed in battle.timed_orders)
+    is_scripted = target in battle.scripted
 
     def is_enough(viruses: int) -> bool:
         if is_scripted:
             return _owner_after(battle, target, _first(swarms, viruses), shared) == colour
-        cell, sent = met.copy(), defaultdict(list)
-        for swarm in _first(swarms, viruses):
-            sent[swarm.arrives - now].append(swarm)
+        cell, sent = met.copy(), landings_of(_first(swarms, viruses), now)
         play(cell, pours, shared, max([shared, settled, *sent]), sent)
         return cell.colour == colour
 

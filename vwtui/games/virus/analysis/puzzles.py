@@ -15,7 +15,7 @@ from vwtui.game import Json
 from vwtui.games.virus.core import NEUTRAL
 from vwtui.games.virus.editing.draft import Draft
 from vwtui.games.virus.editing.toml_text import rewritten
-from vwtui.games.virus.maps.map import ENDS
+from vwtui.games.virus.maps.map import named
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.objective import PLAYER
 from vwtui.games.virus.rules.orders import Attack, Order, Send, SetMood, encode_order
@@ -34,7 +34,7 @@ HINTS = {
     "third side": "Your rivals are no friends of each other, so let one do some of your work.",
     "detour": "The marked cell is not the only one worth sending to.",
 }
-"""By theme."""
+"""The hint for each theme."""
 
 Step = tuple[int, list[Order]]
 """A tick, and the orders of one command."""
@@ -73,9 +73,9 @@ class Puzzle(NamedTuple):
         ]
         keeps = cells[self.marked]["colour"] == PLAYER
         cells[self.marked]["mark"] = "keep" if keeps else "capture"
-        swarms = [_named(dict(zip(SWARM_COLUMNS, row, strict=True))) for row in self.swarms]
+        swarms = [named(dict(zip(SWARM_COLUMNS, row, strict=True)), NAMES) for row in self.swarms]
         steps = (_step(*row) for row in self.orders)
-        orders = [_named({"tick": t} | encode_order(o)) for t, given in steps for o in given]
+        orders = [named({"tick": t} | encode_order(o), NAMES) for t, given in steps for o in given]
         lists = {"cells": cells, "swarms": swarms, "orders": orders}
         return {
             "name": f"Puzzle {self.number}",
@@ -98,10 +98,6 @@ def _step(tick: int, cells: list[int], aim: int | str, share: float = 1) -> Step
     if isinstance(aim, str):
         return tick, [SetMood(cell, aim) for cell in cells]
     return tick, [Attack(cell, aim) if share == 1 else Send(cell, aim, share) for cell in cells]
-
-
-def _named(row: Json) -> Json:
-    return row | {key: NAMES[row[key]] for key in ENDS if key in row}
 
 
 @cache

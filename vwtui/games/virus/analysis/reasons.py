@@ -137,9 +137,9 @@ def aim_of(order: Order) -> int:
 
 class Turn(NamedTuple):
     battle: Battle
-    """As the tick began."""
+    """The game as the tick began."""
     orders: list[list[Order]]
-    """By seat."""
+    """Each seat's orders in that tick."""
 
 
 def habits_behind(turns: Sequence[Turn], seat: int) -> str:

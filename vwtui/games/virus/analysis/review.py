@@ -16,7 +16,8 @@ from vwtui.games.virus.analysis.chance import chance_of
 from vwtui.games.virus.analysis.forecast import after
 from vwtui.games.virus.analysis.reasons import Case, Kind, Reason, Turn, aim_of, habits_behind
 from vwtui.games.virus.bots import BOTS
-from vwtui.games.virus.bots.levels import SKILLS, commands
+from vwtui.games.virus.bots.levels import SKILLS
+from vwtui.games.virus.bots.levels.commands import candidates
 from vwtui.games.virus.bots.levels.survey import Survey, noticed
 from vwtui.games.virus.bots.levels.weights import FITTED, Command
 from vwtui.games.virus.rules.orders import Attack, Order, Resign, encode_order
@@ -104,7 +105,7 @@ class Review:
         self.chances = [chance_of(battle, seat) for battle in self._battles]
         self.slide = self._slide()
         self.moments: list[Mistake] = []
-        """Those that `search` has found so far, the worst first."""
+        """The mistakes that `search` has found so far, the worst first."""
 
     def dump(self) -> Json:
         chances = [None] * self.first_tick + [round(chance, 3) for chance in self.chances]
@@ -156,7 +157,8 @@ class Review:
         battle, seat = self._battles[place], self.seat
         if not OPEN < self.chances[place] < 1 - OPEN or not battle.holdings[seat].cells:
             return
-        given = (as_given := after(battle)).give_allowed(seat, self._turns[place].orders[seat])
+        as_given = after(battle)
+        given = as_given.give_allowed(seat, self._turns[place].orders[seat])
 
         def chance_after(orders: list[Order]) -> float:
             return chance_of(after(battle, seat, orders), seat)
@@ -168,16 +170,15 @@ class Review:
         kept, as_played = without(played), chance_of(as_given, seat)
         view, skill = after(battle, seat, kept).view(seat), SKILLS[max(SKILLS)]
         survey = Survey(noticed(view, skill, set(), Rng(place)), view, skill, set())
-        options = sorted(commands(survey), key=_rating, reverse=True)
+        options = sorted(candidates(survey), key=_rating, reverse=True)
         rating = next((_rating(each) for each in options if each.orders == played), 0)
         saving = [each for each in options if each.kind == "rescue" or each.features.get("saves")]
         case = Case(self._battles[place:], seat, kept, played)
         soon = self._turns[place : place + GRACE + 1]
         seen_to = {aim_of(order) for turn in soon for order in turn.orders[seat]}
-        weighed = [
-            each for n, each in enumerate(options) if n < LOOKED_AT or each in saving[:LOOKED_AT]
-        ]
-        for better in [*weighed, *[None] * bool(played)]:
+        best = options[:LOOKED_AT]
+        weighed = best + [each for each in saving[:LOOKED_AT] if each not in best]
+        for better in [*weighed, None] if played else weighed:  # None stands for waiting
             orders = better.orders if better else []
             reason = None if orders == played else case.reason_for(better)
             if reason and not (reason.kind == "missed" and reason.cell in seen_to):
@@ -188,7 +189,7 @@ class Review:
                 yield Mistake(battle.tick, kept, played, orders, reason, guess)
 
     def _play_on(self, tick: int, own: Sequence[Order], trial: int) -> float:
-        """The seat's chance a little after these orders. A trial has the same luck for any."""
+        """The seat's chance a little after these orders. The luck depends only on `trial`."""
         place = tick - self.first_tick
         battle, orders = after(self._battles[place]), list(self._turns[place].orders)
         orders[self.seat] = list(own)

@@ -45,11 +45,15 @@ class MissionSet(NamedTuple):
     """Names the files that were skipped but look like missions."""
 
 
-def read_missions(folder: Path = OUTBREAK) -> MissionSet:
+def read_missions(folder: Path) -> MissionSet:
     """Reads every `.toml` file in `folder` as a mission."""
     title = TITLES.get(folder) or folder.resolve().name or "Campaign"
+    files, warning = map_files(folder)
+    if not 1 <= len(files) <= MAX_MISSIONS:
+        problem = f"a campaign is 1 to {MAX_MISSIONS} .toml files, not {len(files):,}"
+        with naming(folder):
+            raise UserError(f"{problem}. {warning}" if warning else problem)
     missions = {}
-    files, warning = _mission_files(folder)
     for path in files:
         mission = read_map(path, as_mission=True)
         name = mission.name or _as_text(path.stem)[:200]
@@ -78,16 +82,6 @@ def newest_edition(saved: MissionSet) -> MissionSet | None:
     return built_in_named(saved.title) if is_ours else None
 
 
-def _mission_files(folder: Path) -> tuple[list[Path], str | None]:
-    """The files to play, in order, and a warning about others that seem meant to be played."""
-    files, warning = map_files(folder)
-    if not 1 <= len(files) <= MAX_MISSIONS:
-        problem = f"a campaign is 1 to {MAX_MISSIONS} .toml files, not {len(files):,}"
-        with naming(folder):
-            raise UserError(f"{problem}. {warning}" if warning else problem)
-    return files, warning
-
-
 def map_files(folder: Path) -> tuple[list[Path], str | None]:
     """Returns a folder's maps, those in `order.txt` first, and a warning of any that it skips."""
     with naming(folder):
@@ -113,9 +107,8 @@ def _listed_names(folder: Path) -> list[str]:
     if not (order := folder / ORDER_FILE).exists():
         return []
     with naming(order):
-        return [
-            name for line in read_text(order, MAX_TOML_BYTES).split("\n") if (name := line.strip())
-        ]
+        lines = read_text(order, MAX_TOML_BYTES).split("\n")
+    return [line.strip() for line in lines if line.strip()]
 
 
 def _looks_like_mission(path: Path) -> bool:

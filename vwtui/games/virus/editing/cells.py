@@ -18,7 +18,7 @@ LEAST_GAP = 1.5
 """Cells that are closer than this overlap on screen."""
 FIRST_TEAM_VIRUSES, FIRST_NEUTRAL_VIRUSES = 30, 10
 _OWN_KEYS = ("name", "mark", "supply")
-"""These differ between twins."""
+"""The keys whose values differ between twins."""
 # Turning by a third is inexact. If two cells were exactly a range apart, rounding would put
 # some teams' copies in reach and others' out of it. So the grid is drawn in by a hair.
 _SHRINK_FOR_THREE = 0.999
@@ -123,7 +123,7 @@ def _usual_cell(draft: Draft, point: complex) -> Json:
 
 
 def add(draft: Draft, point: complex, like: Json | None = None) -> tuple[Draft, int]:
-    """Returns the new cell's id too."""
+    """Adds a cell, by default a usual one, and returns the draft and the new cell's id."""
     like = like or _usual_cell(draft, point)
     own = dict.fromkeys((*_OWN_KEYS, "to"))
     cell, number = changed(coordinates(point) | like, coordinates(point) | own), new_id(draft.cells)

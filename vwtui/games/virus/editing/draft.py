@@ -58,7 +58,7 @@ def _among(names: set[str], rows: Rows) -> Rows:
 
 @dataclass(frozen=True)
 class Draft:
-    """It has a file's own keys and values. A change makes a new draft, so undo only keeps them."""
+    """A file's own keys and values. A change makes a new draft, so undo only keeps the old ones."""
 
     keys: Json = field(default_factory=dict)
     cells: Rows = field(default_factory=dict)
@@ -138,10 +138,9 @@ class Draft:
             return self.as_plain_map()
         draft = self if key in PLAIN_KEYS or value is None else self.as_mission()
         if key in TEAMS:
-            bots = changed(
-                {t: self.opponent_of(t) for t in self.teams if t != PLAYER}, {key: value}
-            )
-            for_all = list(bots.values()) == [value] * len({*self.teams} - {PLAYER})
+            rivals = [team for team in self.teams if team != PLAYER]
+            bots = changed({team: self.opponent_of(team) for team in rivals}, {key: value})
+            for_all = list(bots.values()) == [value] * len(rivals)
             key, value = "opponent", value if for_all else bots or None
         elif key in Par._fields:
             figure = None if value is None else checks.integer(value, key, high=MAX_COUNT)
@@ -170,7 +169,6 @@ class Draft:
             for number, cell in cells.items()
             if "supply" in cell and cell["supply"].strip().casefold() not in names
         }
-
         swarms, orders = _among(names, self.swarms), _among(names, self.orders)
         draft = replace(self, cells=cells | cut, swarms=swarms, orders=orders)
         if isinstance(opponent := self.keys.get("opponent"), dict):
@@ -210,9 +208,8 @@ class Draft:
                 for n, row in rows.items()
             }
 
-        draft = replace(self, cells=renamed(self.cells), hints=renamed(self.hints))
-        draft = replace(draft, swarms=renamed(self.swarms), orders=renamed(self.orders))
-        return draft.with_own(number, name=name)
+        lists: Json = {key: renamed(rows) for key, rows in self.lists.items()}
+        return replace(self, **lists).with_own(number, name=name)
 
     def with_supply(self, source: int, target: int | None) -> "Draft":
         """A target that has no name is given one."""

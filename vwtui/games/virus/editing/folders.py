@@ -81,7 +81,7 @@ def own_campaigns() -> list[Path]:
 
 
 def new_campaign(typed: str) -> Path:
-    """Its title is the name of its folder."""
+    """Makes a campaign's folder, whose name is the campaign's title."""
     title = typed.strip()
     if not 0 < len(title) <= LONGEST_CAMPAIGN_NAME:
         raise UserError(f"a campaign's name has 1 to {LONGEST_CAMPAIGN_NAME} characters")
@@ -108,7 +108,7 @@ def put_in_order(folder: Path, missions: list[Path]) -> None:
 
 
 def add_mission(folder: Path, source: Path) -> None:
-    """A copy, as the last mission."""
+    """Copies `source` into the campaign, as its last mission."""
     missions = map_files(folder)[0]
     if len(missions) >= MAX_MISSIONS:
         raise UserError(f"a campaign has at most {MAX_MISSIONS} missions")
@@ -141,7 +141,7 @@ def _contents(path: Path) -> bytes:
 
 
 def _copy(source: Path, folder: Path) -> Path:
-    """Under its own name, or the first like it that is free."""
+    """Copies a map under its own name, or under the first like it that is free."""
     with naming(copy := _free_path(folder, source.stem)):
         write_whole(copy, _contents(source), overwrite=False)
     return copy

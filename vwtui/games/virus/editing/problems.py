@@ -1,6 +1,7 @@
 """What is wrong with a draft: what stops it from being played, and what only looks like a slip."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from vwtui.games.virus.editing.cells import LEAST_GAP
 from vwtui.games.virus.editing.draft import Draft
@@ -10,7 +11,7 @@ from vwtui.text import sentence
 
 
 def problems_of(draft: Draft) -> list[Problem]:
-    """The fatal ones come first."""
+    """Lists the draft's problems, the fatal ones first."""
     if not draft.cells:
         return [Problem("There are no cells yet.", fatal=True)]
     cells = view_cells(draft.built(), draft.rule_set)
@@ -40,18 +41,19 @@ def _out_of_reach(draft: Draft, near: Neighbours) -> Iterator[Problem]:
     for cell in angry:
         cell.set_mood("Angry")
     cells = view_cells(angry, draft.rule_set)
-    targets: dict[int, list[int]] = {}
+
+    @cache
+    def targets_of(number: int) -> set[int]:
+        return {other.id for other in near.within(cells[number], cells[number].attackRange)}
+
     reach: dict[str, set[int]] = {}
     for team in draft.teams:
         waiting = [number for number, cell in enumerate(cells) if cell.colour == team]
         reached = reach[team] = set(waiting)
         while waiting and len(reached) < len(cells):
-            if (number := waiting.pop()) not in targets:
-                targets[number] = [
-                    c.id for c in near.within(cells[number], cells[number].attackRange)
-                ]
-            waiting += set(targets[number]) - reached
-            reached.update(targets[number])
+            found = targets_of(waiting.pop())
+            waiting += found - reached
+            reached |= found
     for team, reached in reach.items() if len(reach) > 1 else ():
         if not {cells[number].colour for number in reached} & (reach.keys() - {team}):
             yield Problem(f"{team} reaches no rival unless a cell walks.")

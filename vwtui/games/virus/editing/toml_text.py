@@ -55,7 +55,7 @@ def _rewrite(text: str, draft: Draft) -> str:
 
 
 def _name(key: Key) -> str:
-    """However the file spells it."""
+    """The key's name in lower case, however the file spells it."""
     typed = key.key.strip().casefold()
     return ALIASES.get(typed, typed).casefold()
 
@@ -129,14 +129,14 @@ def _end_of_keys(body: Body, before: str = "") -> int:
 
 
 def _comments_of(item: Item) -> Body:
-    """Those on lines of their own. The last ones in a table are about whatever follows it."""
+    """The comments on lines of their own in a table that goes. They may be about what follows."""
     lines = item.value.body if isinstance(item, Table) else []
     first = next((n for n, (_, each) in enumerate(lines) if isinstance(each, Comment)), len(lines))
     return [(key, each) for key, each in lines[first:] if key is None]
 
 
 def _edit_tables(key: Key, tables: AoT, old: Rows, new: Rows) -> Body:
-    """The `[[cells]]` style."""
+    """Edits a list that is written as `[[cells]]` tables."""
     body: Body = []
     tail: Body = []
     for number, table in enumerate(tables.body):
@@ -155,7 +155,7 @@ def _edit_tables(key: Key, tables: AoT, old: Rows, new: Rows) -> Body:
 
 
 def _edit_array(array: Array, old: Rows, new: Rows) -> Item:
-    """The `cells = [{ ... }]` style."""
+    """Edits a list that is written as `cells = [{ ... }]`."""
     for number in reversed(old):
         if number not in new:
             del array[number]

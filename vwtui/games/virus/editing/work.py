@@ -46,7 +46,7 @@ class Work:
     def __init__(self, draft: Draft, source: bytes = b"", path: Path | None = None) -> None:
         self.draft = draft
         self.path = path and path.absolute()
-        """None until it is first saved."""
+        """The map's file, or None until it is first saved."""
         self.source = source
         """The file as it was opened. Each save starts from this, so undo brings comments back."""
         self._on_disk: bytes | None = source if path and source else None
@@ -59,7 +59,7 @@ class Work:
 
     @classmethod
     def open(cls, path: Path, *, as_copy: bool = False) -> Self:
-        """`as_copy`: saving will ask for another name."""
+        """Pass `as_copy` to forget the file's path, so that saving asks for another name."""
         with naming(path):
             source = read_bytes(path, MAX_TOML_BYTES)
             draft = Draft.of(parse_toml(text_of(source)))
@@ -164,7 +164,7 @@ class Work:
 
     @classmethod
     def _recover(cls, kept: Path) -> Self | None:
-        """None if another editor is at work on it."""
+        """Reads what `keep` wrote. Returns None if another editor is still at work on it."""
         state = parse_json(read_bytes(kept, _MAX_KEPT_BYTES))
         if editor := state["editor"]:  # a visitor's process cannot look itself up, and is alone
             process = checks.integer(editor[0], "editor", 1, 2**31 - 1)

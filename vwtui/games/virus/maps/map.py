@@ -1,6 +1,6 @@
 """A map, or a mission, as a checked value. `mapfile` reads one; `dump` gives its stored form."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -37,6 +37,10 @@ class MapCell(NamedTuple):
         """Makes a cell from its checked keys."""
         traits = {key: value for key, value in keys.items() if key in TRAITS}
         return cls(**{key: keys[key] for key in keys.keys() - traits}, traits=traits)
+
+    def dump(self, names: Sequence[str | None]) -> Json:
+        supply = None if self.supply is None else names[self.supply]
+        return _given({**self._asdict(), "supply": supply, "traits": None, **self.traits})
 
     def build(self, rule_set: RuleSet) -> Cell:
         traits = {key: value for key, value in self.traits.items() if key in rule_set.traits}
@@ -84,21 +88,14 @@ class Map:
         return [team for team in TEAMS if any(cell.colour == team for cell in self.cells)]
 
     def dump(self) -> Json:
-        names: dict[int | None, str | None] = dict(enumerate(cell.name for cell in self.cells))
-        cells = [
-            {**cell._asdict(), "supply": names.get(cell.supply), "traits": None, **cell.traits}
-            for cell in self.cells
-        ]
+        names = [cell.name for cell in self.cells]
         document = _given({"name": self.name, "rules": self.rules, "lead": self.lead})
-        document["cells"] = [_given(cell) for cell in cells]
+        document["cells"] = [cell.dump(names) for cell in self.cells]
         if self.objective is None:
             return document
 
-        def named(row: Json) -> Json:
-            return _given(row | {key: names[row[key]] for key in ENDS if key in row})
-
-        swarms = [named(swarm._asdict() | {"departed": None}) for swarm in self.swarms]
-        orders = [named({"tick": tick} | encode_order(order)) for tick, _, order in self.orders]
+        swarms = [_given(named(each._asdict(), names) | {"departed": None}) for each in self.swarms]
+        orders = [named({"tick": t} | encode_order(order), names) for t, _, order in self.orders]
         return document | _given({
             "objective": self.objective.kind,
             "briefing": self.briefing,
@@ -109,6 +106,11 @@ class Map:
             "swarms": swarms or None,
             "orders": orders or None,
         })  # fmt: skip
+
+
+def named(row: Json, names: Sequence[str | None]) -> Json:
+    """A swarm or a timed order, with its cells' names in place of their ids."""
+    return row | {key: names[row[key]] for key in ENDS if key in row}
 
 
 def _given(fields: Json) -> Json:

@@ -46,7 +46,7 @@ class Battle:
         self.supply_lines: dict[int, int] = {}
         self.swarms: list[Swarm] = []
         self.timed_orders: tuple[TimedOrder, ...] = ()
-        """Those of a mission that are still to come."""
+        """The mission's orders that are still to come."""
         usual_lead = rule_set.winning_lead(len(cells))
         self.winning_lead = usual_lead and (winning_lead or usual_lead)
         self.points = dict.fromkeys(self.seats, 0) if usual_lead else {}
@@ -78,16 +78,19 @@ class Battle:
             viruses[self.seats.index(swarm.colour)] += swarm.viruses
         return tuple(viruses)
 
+    @property
+    def scripted(self) -> set[int]:
+        """The cells that a timed order still to come sends from, sends to or changes."""
+        return {cell for timed in self.timed_orders for cell in timed.cells}
+
     def briefing(self) -> Json:
         settings: Json = {"rules": self.rule_set.name, "ticks": self.tick_limit}
         settings |= {"teams": list(self.seats), **self.rule_set.numbers()}
-        return settings | self._lead_key() | self._objective_key()
+        return settings | self._ways_to_win()
 
-    def _lead_key(self) -> Json:
-        return {"lead": self.winning_lead} if self.winning_lead else {}
-
-    def _objective_key(self) -> Json:
-        return {"objective": self.objective.dump()} if self.objective else {}
+    def _ways_to_win(self) -> Json:
+        ways = {"lead": self.winning_lead, "objective": self.objective and self.objective.dump()}
+        return {key: value for key, value in ways.items() if value}
 
     def to_move(self) -> list[int]:
         return [seat for seat, holding in enumerate(self.holdings) if holding.cells]
@@ -287,8 +290,7 @@ class Battle:
             **{key: extra[key] for key in self.rule_set.state},
             **({"timed_orders": timed} if timed else {}),
             **({} if self.resigned is None else {"resigned": self.resigned}),
-            **self._lead_key(),
-            **self._objective_key(),
+            **self._ways_to_win(),
         }
 
     def _dump_cells(self) -> list[list[object]]:

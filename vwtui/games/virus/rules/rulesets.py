@@ -61,7 +61,7 @@ class RuleSet:
         return None
 
     def numbers(self) -> Json:
-        """What a bot is told of the rules, beside their name."""
+        """What a bot is told of the rules at the start, so that it need not copy the manual."""
         return {}
 
     def describe_mood(self, mood: str) -> str:
@@ -197,7 +197,19 @@ class SwarmRules(RuleSet):
         return swarm.LEAD_PER_CELL * cell_count
 
     def numbers(self) -> Json:
-        return swarm.numbers()
+        return {
+            "speed": swarm.SPEED,
+            "angrySpeed": swarm.ANGRY_SPEED,
+            "angryRange": swarm.ANGRY_RANGE,
+            "angryPercent": swarm.ANGRY_PERCENT,
+            "stoicPercent": swarm.STOIC_PERCENT,
+            "capacity": swarm.CAPACITY,
+            "moodCost": MOOD_COST,
+            "moods": {
+                name: {"growth": mood.growth, "speed": mood.speed, "maxDefense": mood.max_defense}
+                for name, mood in MOODS.items()
+            },
+        }
 
     def describe_mood(self, mood: str) -> str:
         return {

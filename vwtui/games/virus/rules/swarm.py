@@ -1,12 +1,11 @@
 """The pieces of the swarm rules: their numbers, their cells, and how swarms fly and land."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from vwtui import checks
-from vwtui.game import Json
-from vwtui.games.virus.core import MOOD_COST, MOODS, NEUTRAL, TEAMS, Cell, Position
+from vwtui.games.virus.core import MOODS, NEUTRAL, TEAMS, Cell, Position
 
 SPEED, ANGRY_SPEED = 1, 1.5
 ANGRY_RANGE = 5.0
@@ -37,23 +36,6 @@ TRAITS = {
     "size": Trait(1, 0.5, 10, "Under the swarm rules it multiplies what it breeds and holds.")
 }
 """Map files, the editor, snapshots, the bot protocol and the inspector all read this table."""
-
-
-def numbers() -> Json:
-    """The bot protocol sends these at the start, so that no bot need copy them from the manual."""
-    return {
-        "speed": SPEED,
-        "angrySpeed": ANGRY_SPEED,
-        "angryRange": ANGRY_RANGE,
-        "angryPercent": ANGRY_PERCENT,
-        "stoicPercent": STOIC_PERCENT,
-        "capacity": CAPACITY,
-        "moodCost": MOOD_COST,
-        "moods": {
-            name: {"growth": mood.growth, "speed": mood.speed, "maxDefense": mood.max_defense}
-            for name, mood in MOODS.items()
-        },
-    }
 
 
 def growth_of(mood: str, size: float) -> int:
@@ -127,6 +109,17 @@ class Swarm(NamedTuple):
             checks.integer(stored.departed, "departed", -checks.LARGEST, tick),
             checks.flag(stored.angry, "angry"),
         )
+
+
+Landings = dict[int, list[Swarm]]
+"""The swarms bound for one cell, by the ticks until they land."""
+
+
+def landings_of(swarms: Iterable[Swarm], tick: int) -> Landings:
+    landings: Landings = {}
+    for swarm in swarms:
+        landings.setdefault(swarm.arrives - tick, []).append(swarm)
+    return landings
 
 
 def land(cell: Cell, swarms: Sequence[Swarm]) -> tuple[str, str, int]:

@@ -3,8 +3,7 @@
 from vwtui.games.virus.api import MOOD_COST, Order, View
 from vwtui.games.virus.bots.instant.sandbox import Sandbox
 from vwtui.games.virus.bots.instant.walking import find_ways, walk
-from vwtui.games.virus.bots.levels import SKILLS, Opponent, Skill
-from vwtui.games.virus.bots.levels.styles import STYLES, Style, skill_in_style
+from vwtui.games.virus.bots.levels import SKILLS, Opponent
 from vwtui.rng import Rng
 
 
@@ -87,23 +86,3 @@ class Chores:
     def _is_at_front(self, number: int) -> bool:
         cells = self.sandbox.cells
         return number in self.onward and cells[self.onward[number]].colour != self.colour
-
-
-class Level(Opponent):
-    """An opponent with a person's hands, which gives one command a tick at most."""
-
-    def instant_turn(self, view: View) -> list[Order]:
-        return one_chore(view, self.rng) if self.skill.is_ready(self, view.tick) else []
-
-
-def level_with(skill: Skill, style: Style | None = None) -> type[Level]:
-    summary = f"{style.title}: {style.habit}" if style else skill.summary()
-    return type("Level", (Level,), {"skill": skill, "style": style, "__doc__": summary})
-
-
-LEVELS = {f"level{n}": level_with(skill) for n, skill in SKILLS.items()}
-STYLED = {
-    f"{name}:{key}": level_with(skill_in_style(level.skill), style)
-    for name, level in LEVELS.items()
-    for key, style in STYLES.items()
-}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vwtui.games.virus.api import MOODS, NEUTRAL, CellView, Order, View
-from vwtui.games.virus.bots.instant.planner import ALWAYS, NEVER, WALKERS_WATCHED, Style, plan
+from vwtui.games.virus.bots.instant.planner import ALWAYS, NEVER, WALKERS_WATCHED, Stance, plan
 from vwtui.games.virus.bots.instant.sandbox import Sandbox
 from vwtui.games.virus.bots.levels import SKILLS, Opponent
 from vwtui.games.virus.rules.rulesets import RULE_SETS
@@ -26,10 +26,10 @@ FAVOURITE_BONUS = 0.1
 DELAY_COST = 0.003
 """For each tick of delay, a win scores this much lower and a loss this much higher."""
 
-# This style spends only if it would stay ahead should the rival break through in the same tick.
-WARY = Style(spends=15, fights=35, breaks_through=10, halts=True)
-GREEDY = Style(spends=ALWAYS, halts=True)
-SAVING = Style(spends=NEVER, halts=True)
+# This stance spends only if it would stay ahead should the rival break through in the same tick.
+WARY = Stance(spends=15, fights=35, breaks_through=10, halts=True)
+GREEDY = Stance(spends=ALWAYS, halts=True)
+SAVING = Stance(spends=NEVER, halts=True)
 
 LONG_GAME = 100
 RISK_PER_TICK = 0.5  # in a long game, so that a stand-off ends
@@ -47,8 +47,8 @@ class Hard(Opponent):
     def instant_turn(self, view: View) -> list[Order]:
         # The risk that it takes grows faster than the price of a neutral cell, so stand-offs end.
         risk = view.tick**2 / 16
-        style = Style(spends=-risk, stalks=40, front_mood="Stoic", hops=4, sweeps=False)
-        return plan(Sandbox.of(view, self.rng), view.you, style)
+        stance = Stance(spends=-risk, stalks=40, front_mood="Stoic", hops=4, sweeps=False)
+        return plan(Sandbox.of(view, self.rng), view.you, stance)
 
 
 class Master(Opponent):
@@ -66,30 +66,30 @@ class Master(Opponent):
         SAVING._replace(fights=NEVER),
         SAVING._replace(raids=True),
     )
-    """The styles that are each tried for one tick, with wary play after it."""
+    """The stances that are each tried for one tick, with wary play after it."""
     LONG_PLANS = (WARY._replace(stalks=-40),)
-    """The styles that take several ticks to pay off, and so are tried for the whole look ahead."""
+    """The stances that take several ticks to pay off, and so are tried for the whole look ahead."""
     GUESSES = (
-        Style(spends=-30, breaks_through=0),
-        Style(spends=ALWAYS, forward=True),
-        Style(spends=0, fights=30, breaks_through=10),
-        Style(spends=NEVER, raids=True),
+        Stance(spends=-30, breaks_through=0),
+        Stance(spends=ALWAYS, forward=True),
+        Stance(spends=0, fights=30, breaks_through=10),
+        Stance(spends=NEVER, raids=True),
     )
 
     def instant_turn(self, view: View) -> tuple[Order, ...]:
         sandbox, you = Sandbox.of(view, self.rng), view.you
         limit = sandbox.rule_set.leader_wins_at_limit and self.briefing.settings.get("ticks")
         ticks_left = limit - view.tick if limit else None
-        styles = [(now, WARY) for now in self.OPTIONS]
-        styles += [(style, style) for style in self.LONG_PLANS]
+        stances = [(now, WARY) for now in self.OPTIONS]
+        stances += [(stance, stance) for stance in self.LONG_PLANS]
         if view.tick > LONG_GAME:
             risk = RISK_PER_TICK * (view.tick - LONG_GAME)
-            styles[0] = WARY._replace(spends=WARY.spends - risk), WARY
+            stances[0] = WARY._replace(spends=WARY.spends - risk), WARY
         if ticks_left != 1 and _is_stalked(view):
-            styles = [(_on_guard(now), _on_guard(then)) for now, then in styles]
+            stances = [(_on_guard(now), _on_guard(then)) for now, then in stances]
         if ticks_left != 1 and _is_lull(view, sandbox):
-            del styles[1:]
-        choices = (Strategy(you, tuple(plan(sandbox, you, now)), then) for now, then in styles)
+            del stances[1:]
+        choices = (Strategy(you, tuple(plan(sandbox, you, now)), then) for now, then in stances)
         return best_strategy(sandbox, choices, self.GUESSES, ticks_left).orders
 
 
@@ -108,8 +108,8 @@ def _is_near(walkers: list[CellView], cells: Sequence[CellView], gap: float) -> 
     return any(w.distance(cell) < w.attackRange + gap for w in watched for cell in cells)
 
 
-def _on_guard(style: Style) -> Style:
-    return style._replace(spends=max(style.spends, -30), trusts_toll=False)
+def _on_guard(stance: Stance) -> Stance:
+    return stance._replace(spends=max(stance.spends, -30), trusts_toll=False)
 
 
 def _is_lull(view: View, sandbox: Sandbox) -> bool:
@@ -121,15 +121,15 @@ def _is_lull(view: View, sandbox: Sandbox) -> bool:
 
 
 class Strategy(NamedTuple):
-    """A side's orders for this tick, and its style from then on."""
+    """A side's orders for this tick, and its stance from then on."""
 
     colour: str
     orders: tuple[Order, ...]
-    then: Style
+    then: Stance
 
 
 def best_strategy(
-    sandbox: Sandbox, options: Iterator[Strategy], guesses: Sequence[Style], ticks_left: int | None
+    sandbox: Sandbox, options: Iterator[Strategy], guesses: Sequence[Stance], ticks_left: int | None
 ) -> Strategy:
     """Returns the option with the best outlook, of as many as the budget allows."""
     favourite = next(options)

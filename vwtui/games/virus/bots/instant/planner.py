@@ -1,4 +1,4 @@
-"""One tick's orders for a side that fights as a whole, in a given style."""
+"""One tick's orders for a side that fights as a whole, in a given stance."""
 
 import heapq
 import math
@@ -120,7 +120,7 @@ class Army:
         return False
 
 
-class Style(NamedTuple):
+class Stance(NamedTuple):
     """A way to play. The first four fields are the least lead in viruses to do each thing."""
 
     spends: float
@@ -132,8 +132,8 @@ class Style(NamedTuple):
     """Saves up, and walks a cell past the neutral ones."""
     forward: bool = False
     """Whether it takes the neutral cells nearest the rival first, rather than the safest."""
-    mood: str = "Busy"
     front_mood: str = "Busy"
+    """The mood of a cell in a rival's range. The others turn Busy."""
     hops: float = math.inf
     """How far viruses travel to join an attack."""
     sweeps: bool = True
@@ -145,17 +145,17 @@ class Style(NamedTuple):
     """Whether it stops a cell that is about to walk into range of an army that it cannot beat."""
 
 
-def plan(sandbox: Sandbox, colour: str, style: Style) -> list[Order]:
+def plan(sandbox: Sandbox, colour: str, stance: Stance) -> list[Order]:
     """Returns one tick's orders for `colour`, and leaves `sandbox` as it is."""
-    return _Planner(sandbox.copy(), colour, style).orders()
+    return _Planner(sandbox.copy(), colour, stance).orders()
 
 
 class _Planner:
-    def __init__(self, sandbox: Sandbox, colour: str, style: Style) -> None:
+    def __init__(self, sandbox: Sandbox, colour: str, stance: Stance) -> None:
         self.sandbox, self.rule_set = sandbox, sandbox.rule_set
         self.colour = colour
-        self.style = style
-        self.army = Army(sandbox, colour, style.hops)
+        self.stance = stance
+        self.army = Army(sandbox, colour, stance.hops)
         own, self.rival_army = armies(sandbox, colour)
         self.lead = own - self.rival_army
         self.toll = tolls(sandbox, colour)
@@ -183,7 +183,7 @@ class _Planner:
         if not shortcut:
             self._expand()
         if self.rule_set.reinforces:
-            if self.style.halts and self.cover and self.lead < POUNCING_LEAD:
+            if self.stance.halts and self.cover and self.lead < POUNCING_LEAD:
                 # Walkers have nothing else to do, so they go on unless we are behind.
                 self._halt(sparing=walkers if self.lead >= 0 else ())
             self._regroup(list(walkers))
@@ -202,15 +202,15 @@ class _Planner:
 
     def _fight(self) -> None:
         # Holding back pays only where a tour can take losses back.
-        while self.rivals and (self.lead >= self.style.fights or not self.rule_set.reinforces):
+        while self.rivals and (self.lead >= self.stance.fights or not self.rule_set.reinforces):
             *_, target = heapq.heappop(self.rivals)
             self._capture(target, self.sandbox.cells[target].defense - SWING)
 
     def _expand(self) -> None:
         sandbox, toll = self.sandbox, self.toll
         has_road = any(toll[number] < self.cover for number in self.neutrals)
-        breaking = has_road and self.lead - self.cover >= self.style.breaks_through
-        lean = 1 if breaking or self.style.forward else -1
+        breaking = has_road and self.lead - self.cover >= self.stance.breaks_through
+        lean = 1 if breaking or self.stance.forward else -1
         while self.neutrals:
             choices, self.neutrals = self.neutrals, []
             for number in sorted(choices, key=lambda n: (sandbox.strength(n), lean * toll[n])):
@@ -227,7 +227,7 @@ class _Planner:
             return False
         self.lead -= cost
         self.cover = min(self.cover, self.toll[target])
-        if self.style.sweeps:
+        if self.stance.sweeps:
             self._find_targets_of(target)
         else:
             self.army.resting.add(target)
@@ -235,21 +235,21 @@ class _Planner:
 
     def _choose_mood(self, number: int) -> None:
         if self.sandbox.cells[number].mood == "Happy":
-            mood = self.style.mood if self.toll[number] else self.style.front_mood
+            mood = "Busy" if self.toll[number] else self.stance.front_mood
             cost = MOOD_COST - MOODS[mood].growth + MOODS["Happy"].growth
             if self._can_afford(cost, self.cover) and self.army.set_mood(number, mood):
                 self.lead -= cost
 
     def _can_afford(self, cost: int, cover: float) -> bool:
-        shelter = cover if self.style.trusts_toll else 0
-        return self.style.spends != NEVER and self.lead - cost + shelter >= self.style.spends
+        shelter = cover if self.stance.trusts_toll else 0
+        return self.stance.spends != NEVER and self.lead - cost + shelter >= self.stance.spends
 
     def _make_angry(self, number: int) -> None:
         if self.sandbox.cells[number].mood != "Angry" and self.army.set_mood(number, "Angry"):
             self.lead -= MOOD_COST
 
     def _shortcut(self) -> Shortcut | None:
-        wanted = self.rule_set.reinforces and self.cover > 0 and self.lead >= self.style.stalks
+        wanted = self.rule_set.reinforces and self.cover > 0 and self.lead >= self.stance.stalks
         return find_shortcut(self.sandbox, self.colour) if wanted else None
 
     def _stalk(self, way: Shortcut) -> None:
@@ -273,9 +273,9 @@ class _Planner:
         if army.cells and self.cover < self.rival_army:
             post = min(army.cells, key=self.toll.__getitem__)
             army.relay(sandbox.routes(self.colour, [post]))
-            if self.style.sweeps:
+            if self.stance.sweeps:
                 army.tour(post, raiding=False)
-            if self.style.raids and not self.cover:
+            if self.stance.raids and not self.cover:
                 army.tour(post, raiding=True)
         elif army.hops < len(army.cells):
             front = [number for number in army.cells if sandbox.targets(number)]

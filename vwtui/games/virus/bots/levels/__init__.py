@@ -1,15 +1,15 @@
 """How the opponents play the swarm rules: rate each command worth a look, and give the best."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import ClassVar
 
 from vwtui.games.virus.api import MOOD_COST, Attack, Order, Send, SetMood, View, VirusBot
-from vwtui.games.virus.bots.levels.commands import HALF, captures, gatherings, mood_changes, sieges
+from vwtui.games.virus.bots.levels.commands import HALF, candidates, captures
 from vwtui.games.virus.bots.levels.skills import SKILLS, Skill
 from vwtui.games.virus.bots.levels.styles import Style, weights_of
 from vwtui.games.virus.bots.levels.survey import Survey, marked_cells, noticed
-from vwtui.games.virus.bots.levels.walks import halt, walks
+from vwtui.games.virus.bots.levels.walks import halt
 from vwtui.games.virus.bots.levels.weights import Command, Weights
 from vwtui.games.virus.rules.rulesets import RULE_SETS
 
@@ -45,7 +45,7 @@ class Opponent(VirusBot):
         if self.skill.is_ready(self, view.tick) or (is_alert and self._is_provoked(view)):
             survey = self._survey(view)
             forgets = bool(survey.prospects) and self.rng.random() < self.skill.forgets
-            options = list(commands(survey, sends_only=forgets))
+            options = list(candidates(survey, sends_only=forgets))
         else:
             options = self._pounces(view) if is_alert else []
         command = self.choose(options)
@@ -90,13 +90,3 @@ class Opponent(VirusBot):
         if isinstance(last, Attack) and command.kind == "attack":
             return others or [Send(last.cell, last.target, HALF)]
         return command.orders
-
-
-def commands(survey: Survey, *, sends_only: bool = False) -> Iterator[Command]:
-    yield from sieges(survey)
-    for spot in survey.spots:
-        if spot.in_reach:
-            yield from gatherings(survey, spot) if spot.kept else captures(survey, spot)
-        if spot.mine and not sends_only:
-            yield from mood_changes(survey, spot)
-            yield from walks(survey, spot)

@@ -6,18 +6,11 @@ from typing import NamedTuple
 from vwtui.arithmetic import float_sum
 from vwtui.games.virus.api import MOOD_COST, NEUTRAL, Attack, Order, Send, SetMood, Swarm
 from vwtui.games.virus.bots.levels import weights
-from vwtui.games.virus.bots.levels.survey import (
-    HORIZON,
-    Spot,
-    Survey,
-    landings_of,
-    play_out,
-    squash,
-    strike,
-)
+from vwtui.games.virus.bots.levels.survey import HORIZON, Spot, Survey, play_out, squash, strike
+from vwtui.games.virus.bots.levels.walks import walks
 from vwtui.games.virus.bots.levels.weights import Command, Features
 from vwtui.games.virus.core import DEFAULT_RANGE
-from vwtui.games.virus.rules.swarm import ANGRY_RANGE, growth_of
+from vwtui.games.virus.rules.swarm import ANGRY_RANGE, growth_of, landings_of
 
 WHOLE, HALF = 1, 0.5
 NEARLY_FULL = 0.6
@@ -38,6 +31,17 @@ class Party(NamedTuple):
 
     def amounts(self) -> list[tuple[Spot, int]]:
         return [(source, int(source.viruses * self.share)) for source in self.sources]
+
+
+def candidates(survey: Survey, *, sends_only: bool = False) -> Iterator[Command]:
+    """Yields every command that is worth rating."""
+    yield from sieges(survey)
+    for spot in survey.spots:
+        if spot.in_reach:
+            yield from gatherings(survey, spot) if spot.kept else captures(survey, spot)
+        if spot.mine and not sends_only:
+            yield from mood_changes(survey, spot)
+            yield from walks(survey, spot)
 
 
 def captures(survey: Survey, target: Spot) -> Iterator[Command]:

@@ -12,14 +12,11 @@ from vwtui.games.virus.api import NEUTRAL, CellView, Swarm, View, flight_ticks
 from vwtui.games.virus.bots.levels.skills import Skill
 from vwtui.games.virus.core import Cell
 from vwtui.games.virus.rules import swarm as rules
-from vwtui.games.virus.rules.swarm import land
+from vwtui.games.virus.rules.swarm import Landings, land, landings_of
 from vwtui.rng import Rng
 
 HORIZON = 20
 """How many ticks ahead the bots look."""
-
-Landings = dict[int, list[Swarm]]
-"""The swarms bound for one cell, by the ticks until they land."""
 
 FAR = 99.0
 SOON = 6
@@ -40,13 +37,6 @@ class Moment(NamedTuple):
     colour: str
     viruses: int
     defense: int
-
-
-def landings_of(swarms: Iterable[Swarm], tick: int) -> Landings:
-    landings: Landings = {}
-    for swarm in swarms:
-        landings.setdefault(swarm.arrives - tick, []).append(swarm)
-    return landings
 
 
 def play_out(cell: Cell, landings: Landings, ticks: int = HORIZON) -> list[Moment]:

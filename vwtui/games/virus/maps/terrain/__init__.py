@@ -1,7 +1,5 @@
 """Maps with character for the swarm rules: a kind and a seed give a map fair to every team."""
 
-from __future__ import annotations
-
 import math
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,18 +1,15 @@
 """The kinds of map. Each lays out a `Land`, and says where the starts and the special cells are."""
 
-from __future__ import annotations
-
 import cmath
 import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 from vwtui.arithmetic import hypot
-from vwtui.games.virus.core import MOODS
+from vwtui.games.virus.core import DEFAULT_RANGE, MOODS
 from vwtui.games.virus.maps.terrain.land import (
     LONG_HOP,
     MAINLAND,
-    RANGE,
     SHORT_HOP,
     SPACING,
     STRAIT,
@@ -39,7 +36,7 @@ class Worth(NamedTuple):
     most: int
     mood: str = "Happy"
     defense: int = MOODS["Happy"].max_defense
-    reach: float = RANGE
+    reach: float = DEFAULT_RANGE
 
 
 START = Worth(1, 40, 40)

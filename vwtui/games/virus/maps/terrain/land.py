@@ -1,19 +1,17 @@
 """Lays out cells one orbit at a time: a point, and its copy in each other team's sector."""
 
-from __future__ import annotations
-
 import cmath
 import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from vwtui.games.virus.core import DEFAULT_RANGE
 from vwtui.rng import Rng
 
 SPACING = 2.2
-RANGE = 3.0
 # The distance between linked cells, with room for rounding at both ends.
-HOP = (SPACING + 0.05, RANGE - 0.05)
+HOP = (SPACING + 0.05, DEFAULT_RANGE - 0.05)
 SHORT_HOP = (HOP[0], 2.5)
 LONG_HOP = (2.55, HOP[1])
 # Open water between islands: out of range, until a cell walks a few ticks or turns Angry.
@@ -53,7 +51,8 @@ class Land:
         return copies
 
     def in_range(self, point: complex) -> list[complex]:
-        return [cell for cell, _ in self._around(point) if SPACING / 2 < abs(cell - point) <= RANGE]
+        around = (cell for cell, _ in self._around(point))
+        return [cell for cell in around if SPACING / 2 < abs(cell - point) <= DEFAULT_RANGE]
 
     def new_island(self) -> int:
         return len(self.island_of) + 1
