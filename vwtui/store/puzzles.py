@@ -1,5 +1,6 @@
 """What the player has done with the puzzles, and the streak and the line that come of it."""
 
+from collections import defaultdict
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple, Self
@@ -45,24 +46,24 @@ class PuzzleHistory(list[PuzzleEvent]):
         numbers, solved = [*range(after + 1, total + 1), *range(1, after + 1)], self.solved
         return next((number for number in numbers if number not in solved), None)
 
-    def effort(self, day: date) -> Effort | None:
-        """What it took to solve that day's puzzle, on that day. None until it is solved."""
-        events = [event for event in self if event.day == day]
-        for place, (number, _, kind) in enumerate(events):
-            if kind == "daily":
-                kinds = [event.kind for event in events[:place] if event.number == number]
-                return Effort(
-                    number, max(1, kinds.count("try")), "hint" in kinds, "answer" in kinds
-                )
-        return None
+    def efforts(self) -> dict[date, Effort]:
+        """For each day whose puzzle was solved on that day, what the first solve took."""
+        efforts: dict[date, Effort] = {}
+        so_far: dict[tuple[date, int], list[str]] = defaultdict(list)
+        for number, day, kind in self:
+            kinds = so_far[day, number]
+            if kind == "daily" and day not in efforts:
+                tries = max(1, kinds.count("try"))
+                efforts[day] = Effort(number, tries, "hint" in kinds, "answer" in kinds)
+            kinds.append(kind)
+        return efforts
 
     def streak(self, day: date) -> int:
-        efforts = {event.day: self.effort(event.day) for event in self if event.kind == "daily"}
-        return streak_of({on for on, took in efforts.items() if took and not took.answer}, day)
+        return streak_of({on for on, took in self.efforts().items() if not took.answer}, day)
 
     def line(self, day: date) -> str | None:
         """A line to paste to a friend, or None until that day's puzzle is solved."""
-        if (took := self.effort(day)) is None:
+        if (took := self.efforts().get(day)) is None:
             return None
         hint, streak = "one hint" if took.hint else "no hint", f"{self.streak(day)}-day streak"
         how = "with the answer" if took.answer else f"on try {took.tries}, {hint}, {streak}"

@@ -205,7 +205,7 @@ class PuzzleScreen(PlayScreen):
         """The hint, and then the answer, which is followed from the start."""
         if self._shown == "hint" and monotonic() < self._shown_at + GuardedScreen.REST_SECONDS:
             return  # a double click on Hint must not give the answer away
-        is_at_stake = self._is_todays and not self.progress.history.effort(self._day)
+        is_at_stake = self._is_todays and self._day not in self.progress.history.efforts()
         if self._shown == "hint" and is_at_stake:
             question = "With the answer, today's puzzle does not count for your streak."
             if not await confirm(self.app, "Show the answer?", question, "Show it"):
