@@ -18,6 +18,7 @@ from vwtui.match.ladder import quick_match
 from vwtui.match.setup import Setup
 from vwtui.store.database import Database, StoreError
 from vwtui.store.hosting import keep_record, record_for_guests
+from vwtui.store.records import Records
 from vwtui.store.results import list_results
 from vwtui.store.saves import check_save, list_saves
 from vwtui.store.transfer import export_save, import_file
@@ -173,6 +174,24 @@ def test_a_guest_counts_the_imported_game_from_their_own_seat(database, other):
         keep_record(database, "round", record_for_guests(other, "party"), 1)
     assert counted(other) == [("Zoë [b]", "win", "friend")]
     assert counted(database) == [("Ann", "loss", "friend")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed", "strength"),
+    [
+        ("rated", 1, 10**18),
+        ("rated", 1, -(10**6)),
+        ("daily", "99991231", 1),
+        ("daily", "00010101", 1),
+    ],
+)
+def test_a_result_far_out_of_range_counts_for_nothing(database, kind, seed, strength):
+    finished(database)
+    rating = Records.read(database).rating
+    values = "NULL, 'odd', 0, 'virus', ?, '[]', 'win', 5, ?, NULL, ?, NULL, NULL"
+    sql(database.path, f"INSERT INTO results VALUES ({values})", seed, kind, strength)
+    records = Records.read(database)
+    assert (records.rating, records.daily.longest_streak) == (rating, 0)
 
 
 def test_a_damaged_result_hides_no_other(database):

@@ -75,8 +75,8 @@ class DailyTimes:
         for result in results:
             if (result.kind, result.result) == ("daily", "win"):
                 with suppress(ValueError):  # a damaged seed
-                    day = day_of(result)
-                    self.best[day] = min(self.best.get(day, result), result, key=_rank)
+                    if date.min < (day := day_of(result)) < date.max:  # streaks look a day further
+                        self.best[day] = min(self.best.get(day, result), result, key=_rank)
 
     def streak(self, day: date) -> int:
         return streak_of(self.best, day)

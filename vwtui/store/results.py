@@ -4,9 +4,9 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from sqlmodel import Session, col, select
 
 from vwtui.errors import UserError
@@ -35,7 +35,7 @@ class Result:
     ticks: int
     kind: Kind
     why: str | None
-    strength: int | None
+    strength: Annotated[int, Field(ge=-10_000, le=10_000)] | None
     targets: tuple[int, ...] = ()
     shape: str | None = None
 
