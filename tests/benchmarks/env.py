@@ -6,7 +6,7 @@ from time import process_time
 import gymnasium
 import numpy as np
 
-from tests.benchmarks.virus import tick_rate
+from tests.benchmarks.virus import random_match
 from vwtui.env import parallel_env
 
 ROUNDS, GAMES = 9, 4
@@ -45,11 +45,19 @@ def step_seconds(env, games):
     return seconds / sum(map(len, games))
 
 
+def tick_rate(rules):
+    matches = [random_match(rules, 20, seed) for seed in range(GAMES)]
+    began = process_time()
+    for match in matches:
+        match.play()
+    return sum(match.game.tick for match in matches) / (process_time() - began)
+
+
 def report(name, env, play, rules):
     rng = np.random.default_rng(0)
     games = [list(play(env, seed, rng)) for seed in range(GAMES)]
     # The two are measured by turns, so that a machine whose speed drifts slows both.
-    rounds = [(step_seconds(env, games), tick_rate(rules, 20, GAMES)) for _ in range(ROUNDS)]
+    rounds = [(step_seconds(env, games), tick_rate(rules)) for _ in range(ROUNDS)]
     step, ticks = median(s for s, _ in rounds), median(s * rate for s, rate in rounds)
     print(f"  {rules}, {name}: {step * 1e6:.0f} µs, {ticks:.1f} ticks")
 

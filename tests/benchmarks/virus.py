@@ -1,11 +1,18 @@
-"""The Virus Wars engine, and how it scales: python -m tests.benchmarks.virus"""
+"""The Virus Wars engine, and how it scales: python -m tests.benchmarks.virus
+
+What is compared takes turns. A figure is the median of several rounds, with their range.
+"""
 
 import timeit
 import tracemalloc
+from collections import deque
+from functools import partial
+from itertools import islice, pairwise
+from math import ceil
 from statistics import median
 from time import process_time
 
-from tests.benchmarks.yardstick import versus
+from tests.benchmarks.yardstick import ROUNDS, spread, versus
 from vwtui.games.virus.bots.instant.sandbox import Sandbox
 from vwtui.match.runner import Match
 from vwtui.match.setup import Setup
@@ -19,43 +26,75 @@ from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas
 
 GAMES = 60
+GAMES_BY_SIZE = {20: GAMES, 200: 5, 2_000: 1}
+SLICES = 50
 SCALING_TICKS = 100
 MAP_AT_200_BY_60 = (164, 57)
 
 
-def headless():
+def random_match(rules, cells, seed):
+    options = {"rules": rules, "cells": cells}
+    return Match(Setup.for_bots("virus", seed, options, ["random", "random"]))
+
+
+def whole_games(rules, seeds):
+    """The ticks that they take and the seconds, with the dealing of the maps."""
     ticks, began = 0, process_time()
-    for seed in range(GAMES):
-        match = Match(Setup.for_bots("virus", seed, {"rules": "standard"}, ["random", "random"]))
+    for seed in seeds:
+        match = random_match(rules, 20, seed)
         match.play()
         ticks += match.game.tick
-    rate = ticks / (process_time() - began)
+    return ticks, process_time() - began
+
+
+def against_the_peer():
     print(f"20 cells, two random bots, {GAMES} whole games (target: 10 times planet-wars-rts)")
-    print(f"  {rate:,.0f} ticks/s, {versus(rate, 'ticks/s')}")
+    for rules in ("swarm", "standard"):
+        parts = [partial(whole_games, rules, range(first, GAMES, 10)) for first in range(10)]
+        print(f"  ticks by the {rules} rules: {versus(parts, 'ticks/s')}")
+    (match := random_match("standard", 20, GAMES - 1)).play()
     sandbox = Sandbox.of(match.game.view(0), Rng(1))
     sandbox.tick()  # the dearest case: every cell has changed, so none is shared
-    rate = 20_000 / timeit.timeit(sandbox.copy, timer=process_time, number=20_000)
-    print(f"  {rate:,.0f} copies/s of the bots' sandbox, {versus(rate, 'copies/s')}")
+
+    def copies():
+        return 20_000, timeit.timeit(sandbox.copy, timer=process_time, number=20_000)
+
+    print(f"  copies of the bots' sandbox: {versus([copies], 'copies/s')}")
 
 
-def tick_rate(rules, cells, games):
-    ticks, seconds = 0, 0.0
-    for seed in range(games):
-        options = {"rules": rules, "cells": cells}
-        match = Match(Setup.for_bots("virus", seed, options, ["random", "random"]))
-        began = process_time()
-        match.play()
-        ticks, seconds = ticks + match.game.tick, seconds + process_time() - began
-    return ticks / seconds
+def turns(matches):
+    for match in matches:
+        while match.game.outcome is None:
+            match.play_turn()
+            yield
 
 
-def headless_swarm():
-    sizes = (20, GAMES), (200, 5), (2_000, 1)
-    small, medium, large = (tick_rate("swarm", *size) for size in sizes)
-    print("The same under the swarm rules (and ten times the cells: at most 12 times the cost)")
-    print(f"  {small:,.0f} ticks/s, {versus(small, 'ticks/s')}")
-    print(f"  200 cells against 20: {small / medium:.1f} times")
-    print(f"  2,000 against 200: {medium / large:.1f} times")
+def tick_costs(lengths):
+    """The seconds a tick at each size. The sizes take turns, each with a share of its ticks."""
+    playing = {
+        cells: turns([random_match("swarm", cells, seed) for seed in range(games)])
+        for cells, games in GAMES_BY_SIZE.items()
+    }
+    spent = dict.fromkeys(playing, 0.0)
+    for _ in range(SLICES):
+        for cells, ticks in playing.items():
+            began = process_time()
+            deque(islice(ticks, ceil(lengths[cells] / SLICES)), maxlen=0)
+            spent[cells] += process_time() - began
+    return {cells: spent[cells] / lengths[cells] for cells in spent}
+
+
+def swarm_scaling():
+    lengths = {
+        cells: sum(1 for _ in turns(random_match("swarm", cells, seed) for seed in range(games)))
+        for cells, games in GAMES_BY_SIZE.items()
+    }
+    rounds = [tick_costs(lengths) for _ in range(ROUNDS)]
+    print("A swarm tick over whole games, with ten times the cells (target: at most 12 times)")
+    for small, large in pairwise(GAMES_BY_SIZE):
+        ratios = [costs[large] / costs[small] for costs in rounds]
+        micros = spread([costs[large] * 1e6 for costs in rounds], ",.0f")
+        print(f"  {large:,} cells against {small}: {spread(ratios)} times, {micros} µs")
 
 
 def frame(battle):
@@ -81,24 +120,28 @@ def peak_bytes(action):
     return peak
 
 
-def costs(cells, measure):
-    match = Match(
-        Setup.for_bots("virus", 1, {"rules": "standard", "cells": cells}, ["normal", "normal"])
-    )
-    ticks, frames = [], []
-    while match.game.tick < SCALING_TICKS and match.game.outcome is None:
-        ticks.append(measure(match.play_turn))
-        frames.append(measure(lambda: frame(match.game)))
-    return median(ticks), median(frames)
+def normal_match(cells, seed):
+    options = {"rules": "standard", "cells": cells}
+    return Match(Setup.for_bots("virus", seed, options, ["normal", "normal"]))
+
+
+def costs(measure):
+    """For a tick and for a frame, the medians with 2,000 cells and with 200, which take turns."""
+    matches = normal_match(2_000, 1), normal_match(200, 1)
+    ticks, frames = ([], []), ([], [])
+    for _ in range(SCALING_TICKS):
+        for size, match in enumerate(matches):
+            if match.game.outcome is None:
+                ticks[size].append(measure(match.play_turn))
+                frames[size].append(measure(partial(frame, match.game)))
+    return {"a tick with normal bots": map(median, ticks), "a frame": map(median, frames)}
 
 
 def game_peak(cells):
     """All that a game holds, from its first tick on."""
 
     def play():
-        match = Match(
-            Setup.for_bots("virus", 2, {"rules": "standard", "cells": cells}, ["normal", "normal"])
-        )
+        match = normal_match(cells, 2)
         while match.game.tick < SCALING_TICKS and match.game.outcome is None:
             match.play_turn()
 
@@ -108,8 +151,7 @@ def game_peak(cells):
 def scaling():
     print(f"2,000 cells against 200, medians of {SCALING_TICKS} ticks (target: at most 12 times)")
     for measure, unit, scale in ((seconds, "ms", 1e3), (peak_bytes, "kB", 1e-3)):
-        rows = ("a tick with normal bots", "a frame"), costs(2_000, measure), costs(200, measure)
-        for name, large, small in zip(*rows, strict=True):
+        for name, (large, small) in costs(measure).items():
             figures = f"{large * scale:,.2f} {unit} against {small * scale:,.2f}"
             print(f"  {name}: {figures}: {large / small:.1f} times")
     large, small = game_peak(2_000), game_peak(200)
@@ -118,8 +160,8 @@ def scaling():
 
 
 def main():
-    headless()
-    headless_swarm()
+    against_the_peer()
+    swarm_scaling()
     scaling()
 
 

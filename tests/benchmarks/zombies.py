@@ -3,10 +3,12 @@
 import random
 import statistics
 import tempfile
+from functools import partial
+from operator import truediv
 from pathlib import Path
 from time import process_time
 
-from tests.benchmarks.yardstick import versus
+from tests.benchmarks.yardstick import spread, versus
 from tests.store.saving import journaled
 from vwtui.live.autosave import Autosave
 from vwtui.match.replay import Replay
@@ -22,31 +24,31 @@ FIRST_TURNS = 200
 SAVED_TURNS = 5_000
 
 
-def turns_a_second(bots, games, limit=None):
-    """Over whole games, setting up included, or over the first `limit` turns of each."""
+def played(bots, seeds, limit=None):
+    """The turns and the seconds of whole games or of their first `limit` turns, with the set-up."""
     turns, began = 0, process_time()
-    for seed in range(games):
+    for seed in seeds:
         match = Match(Setup.for_bots("zombies", seed, {}, bots))
         if limit is None:
             match.play()
         while match.game.outcome is None and match.game.tick < limit:
             match.play_turn()
         turns += match.game.tick
-    return turns / (process_time() - began)
+    return turns, process_time() - began
+
+
+def ten_times_the_teams(large_games, limit):
+    few = truediv(*played(SIMPLE_TEAMS, range(GAMES), limit))
+    return few / truediv(*played(SIMPLE_TEAMS * 10, range(large_games), limit))
 
 
 def speed():
-    whole = turns_a_second(SIMPLE_TEAMS, GAMES)
-    print(f"23 simple teams, {GAMES} whole games: {whole:,.0f} turns/s, {versus(whole, 'zombie')}")
-    print(
-        f"230 teams, a whole game: {whole / turns_a_second(SIMPLE_TEAMS * 10, 1):.1f} times a turn"
-    )
+    parts = [partial(played, SIMPLE_TEAMS, [seed]) for seed in range(GAMES)]
+    print(f"turns of 23 simple teams, {GAMES} whole games: {versus(parts, 'zombie')}")
     # A larger game also lasts longer, with cheap late turns; its opening is the harder test.
-    few = turns_a_second(SIMPLE_TEAMS, GAMES, FIRST_TURNS)
-    many = turns_a_second(SIMPLE_TEAMS * 10, 2, FIRST_TURNS)
-    print(
-        f"first {FIRST_TURNS} turns: {few:,.0f} turns/s; 230 teams: {few / many:.1f} times a turn"
-    )
+    for name, *case in ("a whole game", 1, None), (f"the first {FIRST_TURNS}", 2, FIRST_TURNS):
+        ratios = [ten_times_the_teams(*case) for _ in range(3)]
+        print(f"a turn with 230 teams, over {name}: {spread(ratios)} times the cost")
 
 
 def long_save(path):
