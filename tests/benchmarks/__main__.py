@@ -1,7 +1,7 @@
 """Every speed and memory figure beside its baseline: python -m tests.benchmarks
 
 Each part has a process of its own, so that none inherits another's caches. The bots' strength
-takes much longer to measure, and has commands of its own: see each game's page in docs/.
+takes much longer to measure, and has commands of its own: see docs/measurements.md.
 """
 
 import subprocess

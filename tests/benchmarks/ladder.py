@@ -1,6 +1,6 @@
 """How strong and how fast the Virus Wars opponents are: python -m tests.benchmarks.ladder [PART...]
 
-It prints the tables of docs/opponents.md. Every time is CPU time.
+It prints figures for docs/measurements.md. Every time is CPU time.
 """
 
 import statistics

@@ -1,6 +1,6 @@
 """How the levels and their styles play: python -m tests.benchmarks.opponents [PART...]
 
-It prints tables of docs/opponents.md and docs/records.md, from games on generated maps of 20
+It prints figures for docs/measurements.md, from games on generated maps of 20
 cells. It uses every core. The part `release` needs the project's git history.
 """
 

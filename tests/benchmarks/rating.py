@@ -1,6 +1,6 @@
 """How even Quick match is: python -m tests.benchmarks.rating
 
-It prints a table of docs/records.md. `tests.benchmarks.opponents rungs` rates the levels.
+It prints figures for docs/measurements.md. `tests.benchmarks.opponents rungs` rates the levels.
 """
 
 import statistics

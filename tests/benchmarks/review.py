@@ -1,6 +1,6 @@
 """How good the review is: python -m tests.benchmarks.review [PART...]
 
-It prints the figures of docs/review.md. None of its seeds was used in fitting or tuning.
+It prints figures for docs/measurements.md. None of its seeds was used in fitting or tuning.
 """
 
 import asyncio

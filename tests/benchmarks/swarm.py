@@ -1,6 +1,6 @@
 """Whether the swarm rules make a good game: python -m tests.benchmarks.swarm [PART...]
 
-It prints the tables of balance of docs/opponents.md, from matches on generated maps of 20 cells.
+It prints figures for docs/measurements.md, from matches on generated maps of 20 cells.
 """
 
 import statistics

@@ -1,6 +1,6 @@
 """Fits the levels' weights by self-play: python -m tests.fitting OUT.json
 
-It prints the curve of docs/opponents.md. The same options give the same weights, on any number
+It prints figures for docs/measurements.md. The same options give the same weights, on any number
 of cores. To ship them, name vwtui/games/virus/bots/levels/weights.json as OUT.json.
 """
 
