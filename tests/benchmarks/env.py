@@ -6,7 +6,7 @@ from time import process_time
 import gymnasium
 import numpy as np
 
-from tests.benchmarks.virus import random_match
+from tests.benchmarks.virus import whole_games
 from vwtui.env import parallel_env
 
 ROUNDS, GAMES = 9, 4
@@ -46,11 +46,8 @@ def step_seconds(env, games):
 
 
 def tick_rate(rules):
-    matches = [random_match(rules, 20, seed) for seed in range(GAMES)]
-    began = process_time()
-    for match in matches:
-        match.play()
-    return sum(match.game.tick for match in matches) / (process_time() - began)
+    ticks, seconds = whole_games(rules, range(GAMES), with_dealing=False)
+    return ticks / seconds
 
 
 def report(name, env, play, rules):

@@ -37,21 +37,23 @@ def random_match(rules, cells, seed):
     return Match(Setup.for_bots("virus", seed, options, ["random", "random"]))
 
 
-def whole_games(rules, seeds):
-    """The ticks that they take and the seconds, with the dealing of the maps."""
-    ticks, began = 0, process_time()
-    for seed in seeds:
-        match = random_match(rules, 20, seed)
+def whole_games(rules, seeds, with_dealing):
+    """The ticks that they take, and the seconds."""
+    began = process_time()
+    matches = [random_match(rules, 20, seed) for seed in seeds]
+    if not with_dealing:
+        began = process_time()
+    for match in matches:
         match.play()
-        ticks += match.game.tick
-    return ticks, process_time() - began
+    return sum(match.game.tick for match in matches), process_time() - began
 
 
 def against_the_peer():
     print(f"20 cells, two random bots, {GAMES} whole games (target: 10 times planet-wars-rts)")
-    for rules in ("swarm", "standard"):
-        parts = [partial(whole_games, rules, range(first, GAMES, 10)) for first in range(10)]
-        print(f"  ticks by the {rules} rules: {versus(parts, 'ticks/s')}")
+    for rules, dealing in ("swarm", False), ("swarm", True), ("standard", True):
+        parts = [partial(whole_games, rules, range(n, GAMES, 10), dealing) for n in range(10)]
+        name = f"{rules} ticks{', with the dealing of the maps' if dealing else ''}"
+        print(f"  {name}: {versus(parts, 'ticks/s')}")
     (match := random_match("standard", 20, GAMES - 1)).play()
     sandbox = Sandbox.of(match.game.view(0), Rng(1))
     sandbox.tick()  # the dearest case: every cell has changed, so none is shared

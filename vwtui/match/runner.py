@@ -102,10 +102,10 @@ class Match:
         entrant = replace(self.setup.entrants[seat], bot=bot)
         return ChildSeat(self.rules, entrant, briefing, memory, self.limits)
 
-    def _note(self, seat: int, troubles: Troubles) -> None:
+    def _note(self, seat: int, printed: str, troubles: Troubles) -> None:
         # A bot that has been stopped counts an error in every turn, but it stops only once.
         error = "" if (seat, "stopped") in self._told else "\n".join(troubles.values())
-        if (printed := self._seats[seat].take_prints()) or error:
+        if printed or error:
             self.notes[seat] = Note(printed, error)
 
     def _report(self, seat: int, troubles: Troubles) -> None:
@@ -133,11 +133,12 @@ class Match:
             self.journal.ordered(seat, order)
 
     def ask(self) -> None:
-        game = self.game
-        self._asked = [seat for seat in game.to_move() if seat in self._seats]
-        for seat in self._asked:
-            refused = self._refused_last_turn.pop(seat, ())
-            self._seats[seat].ask(game.tick, game.view(seat), refused)
+        game, self._asked = self.game, []
+        for seat in game.to_move():
+            if seat in self._seats:
+                self._asked.append(seat)
+                refused = self._refused_last_turn.pop(seat, ())
+                self._seats[seat].ask(game.tick, game.view(seat), refused)
 
     def wait(self) -> None:
         for seat in self._asked:
@@ -147,7 +148,8 @@ class Match:
         orders: list[Sequence[Any]] = [()] * len(self.errors)
         for seat in self._asked:
             orders[seat], troubles = self._seats[seat].answer()
-            self._note(seat, troubles)
+            if (printed := self._seats[seat].take_prints()) or troubles:
+                self._note(seat, printed, troubles)
             if troubles:
                 self._report(seat, troubles)
         self._asked = []

@@ -59,6 +59,7 @@ def test_one_seat_cannot_change_what_another_sees():
 
 def test_a_cell_ends_with_the_traits_in_their_order():
     assert CellView._fields[-len(TRAITS) :] == tuple(TRAITS)
+    assert {len(cell) for cell in fight().cells} == {len(CellView._fields)}
 
 
 def test_a_stored_cell_may_lack_a_newer_trait_but_has_no_more_than_its_fields():

@@ -99,8 +99,8 @@ class Battle:
         return seat not in self.standing.alive
 
     def view(self, seat: int) -> View:
-        you, rules = self.seats[seat], self.rule_set.name
-        return View(self.tick, you, self.cells, rules, tuple(self.swarms), Points(self.points))
+        you, rules, swarms = self.seats[seat], self.rule_set.name, tuple(self.swarms)
+        return tuple.__new__(View, (self.tick, you, self.cells, rules, swarms, Points(self.points)))
 
     def describe(self) -> Json:
         return {"rules": self.rule_set.name, **self.view(0).encode()}
@@ -245,11 +245,10 @@ class Battle:
         if scoring and self.points:
             seat, gained = points_gained(self.holdings)
             self.points[self.seats[seat]] += gained
-        alive = [
-            seat
-            for seat, team in enumerate(self.seats)
-            if self.holdings[seat].cells or self._has_swarm(team)
-        ]
+        alive = []
+        for seat, team in enumerate(self.seats):
+            if self.holdings[seat].cells or team in [swarm.colour for swarm in self.swarms]:
+                alive.append(seat)
         at_limit = self.tick_limit is not None and self.tick >= self.tick_limit
         self.standing = Standing(
             self.seats, self.holdings, alive, self.points, self.winning_lead, at_limit
@@ -257,9 +256,6 @@ class Battle:
         verdict = self._verdict()
         scores = tuple(holding.viruses for holding in self.holdings) if verdict else ()
         self.outcome = Outcome(verdict[0], scores, verdict[1]) if verdict else None
-
-    def _has_swarm(self, team: str) -> bool:
-        return any(swarm.colour == team for swarm in self.swarms)
 
     def _verdict(self) -> Verdict | None:
         """The winning seat and the reason, once the game is over."""

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from vwtui.games.virus.core import NEUTRAL
-
 
 class Held(Protocol):
     """A cell, or a view of one."""
@@ -51,15 +49,14 @@ class Standing(NamedTuple):
 
 
 def holdings_of(teams: Sequence[str], cells: Sequence[Held]) -> list[Holding]:
-    held: dict[str, list[int]] = {team: [] for team in (*teams, NEUTRAL)}
-    for cell in cells:
-        held[cell.colour].append(cell.viruses)
-    make = tuple.__new__  # twice as fast as Holding(...), and this runs every tick
-    return [make(Holding, (len(held[team]), sum(held[team]))) for team in teams]
+    holdings, make = [], tuple.__new__  # twice as fast as Holding(...), and this runs every tick
+    for team in teams:
+        held = [cell.viruses for cell in cells if cell.colour == team]
+        holdings.append(make(Holding, (len(held), sum(held))))
+    return holdings
 
 
 def points_gained(holdings: Sequence[Holding]) -> tuple[int, int]:
     """The seat with most cells, and its lead over the next: what it gains in a tick."""
-    counts = [holding.cells for holding in holdings]
-    *_, second, most = sorted(counts)
-    return counts.index(most), most - second
+    ranked = sorted(holdings)
+    return holdings.index(ranked[-1]), ranked[-1].cells - ranked[-2].cells

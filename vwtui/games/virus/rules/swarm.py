@@ -48,7 +48,7 @@ def capacity_of(size: float) -> int:
 
 def flight_ticks(distance: float, mood: str) -> int:
     """How long a swarm from a cell in this mood takes."""
-    return max(1, math.ceil(distance / (ANGRY_SPEED if mood == "Angry" else SPEED)))
+    return math.ceil(distance / (ANGRY_SPEED if mood == "Angry" else SPEED)) or 1
 
 
 class SwarmCell(Cell):

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import count, repeat
 from operator import attrgetter
 from typing import NamedTuple, NoReturn
 
@@ -11,6 +10,9 @@ from vwtui.game import Briefing, Json
 from vwtui.games.virus.core import MOODS, NEUTRAL, Cell
 from vwtui.games.virus.rules.rulesets import RULE_SETS, STANDARD, RuleSet, rule_set_named
 from vwtui.games.virus.rules.swarm import TRAITS, Swarm, growth_of
+
+_ROUNDING = 1e-6
+"""Added to a rough bound, so that it loses no cell that is exactly at the edge of a range."""
 
 
 class CellView(NamedTuple):
@@ -73,17 +75,13 @@ def cell_fields(rule_set: RuleSet) -> tuple[str, ...]:
 
 
 def view_cells(cells: Sequence[Cell], rule_set: RuleSet) -> tuple[CellView, ...]:
-    make = tuple.__new__  # twice as fast as CellView(...), and this runs every tick
-    columns = [
-        map(attrgetter(name), cells) if name in rule_set.traits else repeat(trait.default)
-        for name, trait in TRAITS.items()
-    ]
+    make, rules = tuple.__new__, rule_set.name  # twice as fast as CellView(...), every tick
     return tuple([
-        make(CellView, (  # noqa: RUF005 - adding tuples is faster than unpacking one
+        make(CellView, (
             number, c.x, c.y, c.dx, c.dy, c.colour,
-            c.viruses, c.defense, c.maxDefense, c.mood, c.attackRange,
-        ) + rest)
-        for number, c, rest in zip(count(), cells, zip(repeat(rule_set.name), *columns))
+            c.viruses, c.defense, c.maxDefense, c.mood, c.attackRange, rules, c.size,
+        ))
+        for number, c in enumerate(cells)
     ])  # fmt: skip
 
 
@@ -182,13 +180,13 @@ def can_walk(cell: AnyCell) -> bool:
 
 def _within(others: Iterable[CellView], cell: CellView, distance: float) -> list[CellView]:
     number, x, y = cell.id, cell.x, cell.y
-    # The square around the cell rules out most others without a call.
+    # The strip around the cell rules out most others without a call.
+    left, right = x - distance - _ROUNDING, x + distance + _ROUNDING
     return [
         other
         for other in others
-        if -distance <= (across := x - other.x) <= distance
-        and -distance <= (up := y - other.y) <= distance
-        and hypot(across, up) <= distance
+        if left <= other.x <= right
+        and hypot(x - other.x, y - other.y) <= distance
         and other.id != number
     ]
 
@@ -202,7 +200,7 @@ class Neighbours:
 
     def within(self, cell: CellView, distance: float) -> list[CellView]:
         """Returns the cells within `distance` of `cell`, from left to right."""
-        span = distance + 1e-6  # rounding must not lose a cell that is exactly that far away
+        span = distance + _ROUNDING
         first, last = bisect_left(self._xs, cell.x - span), bisect_right(self._xs, cell.x + span)
         return _within(self._cells[first:last], cell, distance)
 

@@ -5,6 +5,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import product
 
 from vwtui.games.virus.core import DEFAULT_RANGE
 from vwtui.rng import Rng
@@ -42,7 +43,8 @@ class Land:
         self.orbits = self.spare = count // teams
         self.has_centre = count % teams > 0
         self.island_of: dict[complex, int] = {}  # one point of each orbit
-        self._squares: defaultdict[tuple[int, int], list[tuple[complex, int]]] = defaultdict(list)
+        self._near: defaultdict[tuple[int, int], list[tuple[complex, int]]] = defaultdict(list)
+        """For each square of a grid, the cells in it or next to it, with their islands."""
 
     def orbit(self, point: complex) -> list[complex]:
         copies = [point]
@@ -51,7 +53,7 @@ class Land:
         return copies
 
     def in_range(self, point: complex) -> list[complex]:
-        around = (cell for cell, _ in self._around(point))
+        around = (cell for cell, _ in self._near[_square(point)])
         return [cell for cell in around if SPACING / 2 < abs(cell - point) <= DEFAULT_RANGE]
 
     def new_island(self) -> int:
@@ -131,7 +133,7 @@ class Land:
             return False
         return all(
             abs(point - cell) > (SPACING if owner == island else strait) + 1e-6
-            for cell, owner in self._around(point)
+            for cell, owner in self._near[_square(point)]
         )
 
     def _place(self, point: complex, island: int) -> None:
@@ -140,13 +142,9 @@ class Land:
             self.spare -= 1
         for copy in self.orbit(point):
             owner = island if copy == point or island == MAINLAND else _COPY
-            self._squares[_square(copy)].append((copy, owner))
-
-    def _around(self, point: complex) -> Iterator[tuple[complex, int]]:
-        column, row = _square(point)
-        for across in (0, -1, 1):
-            for down in (0, -1, 1):
-                yield from self._squares.get((column + across, row + down), ())
+            column, row = _square(copy)
+            for square in product(range(column - 1, column + 2), range(row - 1, row + 2)):
+                self._near[square].append((copy, owner))
 
     def _snap(self, point: complex) -> complex:
         if self.teams != 3:
