@@ -22,7 +22,7 @@ async def test_a_board_with_no_player_draws_each_kind_of_order_in_two_looks_and_
     before, field = board.game.dump(), board.field
 
     def drawn(*orders):
-        board.drawn_orders = [DrawnOrder(*each) for each in orders]
+        board.controls.drawn_orders = [DrawnOrder(*each) for each in orders]
         board.show()
         assert not damage_on(field)
         return "\n".join(rows_of(field))

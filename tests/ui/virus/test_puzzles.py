@@ -114,7 +114,9 @@ async def test_the_answer_can_be_followed_with_the_mouse_alone_and_earns_no_stre
                 await click_on(pilot, "Space Run")
             await until(pilot, f"Answer, {count} of {len(TODAYS.solution)}. Now")
             assert (board.game.tick, app.live.clock.paused) == (tick, True)
-            assert [each.order for each in board.drawn_orders if each.look == "suggested"] == orders
+            assert [
+                each.order for each in board.controls.drawn_orders if each.look == "suggested"
+            ] == orders
             for order in orders:
                 await click(pilot, board, order.cell)
                 if isinstance(order, SetMood):

@@ -65,10 +65,10 @@ async def test_a_loss_leads_to_its_mistake_and_a_second_try_that_does_better(dat
         await at_rest(pilot)
         again = app.screen.board
         assert again.field.camera.focus is None and again.controls.pointed == 4
-        again.give([drawn.order for drawn in again.drawn_orders])
+        again.give([drawn.order for drawn in again.controls.drawn_orders])
         await step(pilot, 3)
         await until(pilot, "Better so far")
-        assert not again.drawn_orders
+        assert not again.controls.drawn_orders
         await step(pilot, 2)
         await until(pilot, "The first try ended at tick 4.")
         app.live.order(1, [Resign()])

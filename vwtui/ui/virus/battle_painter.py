@@ -149,7 +149,6 @@ class BattlePainter(Painter):
         if threat.fall is None:
             return "holds", palette.text, blend(colour, palette.ground, 0.6)
         taker = "?" if threat.fall.colour is None else letter_of(threat.fall.colour) or "0"
-        ground = (
-            palette.alarm if self.controls.owns(threat.cell) else blend(colour, palette.text, 0.55)
-        )
+        is_own = self.controls.owns(threat.cell)
+        ground = palette.alarm if is_own else blend(colour, palette.text, 0.55)
         return f"{taker} {min(threat.ticks, 99)}t", text_on(ground), ground

@@ -1,7 +1,6 @@
 """The Virus Wars board: it passes clicks and keys to `Controls`, and shows what comes of them."""
 
 import math
-from collections.abc import Sequence
 
 from textual.actions import SkipAction
 from textual.app import ComposeResult
@@ -22,18 +21,9 @@ from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.shape import shape
 from vwtui.ui.virus import scores
 from vwtui.ui.virus.controls import Amount, Controls, Reply
-from vwtui.ui.virus.drawn_orders import DrawnOrder
 from vwtui.ui.virus.field import Field
 from vwtui.ui.virus.looks import colour_of
-from vwtui.ui.virus.panels import (
-    EventLog,
-    Inspector,
-    MoodButton,
-    MoodPanel,
-    advice,
-    describe,
-    notable_events,
-)
+from vwtui.ui.virus.panels import EventLog, Inspector, MoodPanel, advice, describe, notable_events
 from vwtui.ui.virus.rivals import names_of, styled_rivals
 from vwtui.ui.virus.tools import tools_for
 from vwtui.ui.widgets.board import Board, next_in
@@ -44,6 +34,7 @@ from vwtui.ui.widgets.toolbar import Toolbar
 ACTION_TICKS = 6
 """How long a mission's hints remember the player's last action."""
 READABLE_CELLS = 40
+"""On a map with more, the view closes in on a cell that it is asked to show."""
 EVENTS_FROM_ROWS = 19
 """In a shorter side panel, the inspector and the moods leave no room for the events."""
 
@@ -134,21 +125,18 @@ class VirusBoard(Board[Battle]):
         seat = self.seat
         self.controls = Controls(game, None if seat is None else game.seats[seat])
         self.field, self.toolbar = Field(self.controls), Toolbar()
-        self.inspector, self.moods, self.events = Inspector(), MoodPanel(), EventLog()
+        self.inspector, self.moods, self.events = Inspector("Inspector"), MoodPanel(), EventLog()
         mission = Mission.played_with(setup.settings)
-        self.mission_bar = (
-            None if mission is None else scores.MissionBar(mission, coaching=seat == 0)
-        )
+        self.mission_bar = scores.MissionBar(mission, coaching=seat == 0) if mission else None
         self.rope = Readout(id="rope") if scores.has_tug_of_war(game) else None
         self.card, self._rivals = Panel("Your rival", id="rival"), styled_rivals(setup)
         self._names = names_of(setup, in_mission=mission is not None)
         is_new = seat is not None and game.tick == 0
         self._introduced = min(self._rivals, default=None) if is_new else None
         """The seat whose card lies over the moods and the events, until the player next acts."""
-        self.drawn_orders: Sequence[DrawnOrder] = ()
-        """Orders to draw on the map, from the next `show` on. They are not given."""
         self._marked: Event | None = None
         self._action: Action | None = None
+        """What the player last did, for a mission's hints. It was at the tick `_done_at`."""
         self._done_at = 0
 
     def compose(self) -> ComposeResult:
@@ -165,7 +153,7 @@ class VirusBoard(Board[Battle]):
     def show(self) -> None:
         controls = self.controls
         controls.catch_up(self.game)
-        controls.numbered, controls.drawn_orders = self.numbered, self.drawn_orders
+        controls.numbered = self.numbered
         controls.marked = self._marked and self._marked.target
         if self.mission_bar is not None:
             self._show_mission(self.mission_bar)
@@ -175,23 +163,28 @@ class VirusBoard(Board[Battle]):
         field, field.clock = self.field, self.clock
         field.redraw()
         if not field.folded:
-            self.inspector.inspect(controls, self.palette)
-            self.moods.offer(controls)
-            rows, is_narrow = field.size.height + 1 - shape().target_rows, shape().is_narrow
-            has_room = self.seat is None or (rows >= EVENTS_FROM_ROWS and not is_narrow)
-            listed = notable_events(self.game) if has_room else []
-            self.card.display = (seat := self._introduced) is not None
-            self.moods.display, self.events.display = seat is None, seat is None and bool(listed)
-            self.set_class(seat is not None, "-introducing")
-            if seat is not None:
-                colour = colour_of(self.game.seats[seat], self.palette)
-                self.card.show(*self._rivals[seat].introduction(colour))
-            self.events.show_events(listed, controls, self._marked, self.palette)
+            self._show_side_panel()
         panel = {"folded": field.folded, "cramped": field.is_cramped}
         can_undo = self.player is not None and self.player.can_take_back
         tools = tools_for(controls, can_undo=can_undo, has_rival=bool(self._rivals), **panel)
         self.toolbar.offer(tools)
-        self.advise(*advice(controls, **panel))
+        words, tone = advice(controls, **panel)
+        self.advise(with_keys(words), tone)
+
+    def _show_side_panel(self) -> None:
+        controls, rival, window = self.controls, self._introduced, shape()
+        self.inspector.inspect(controls, self.palette)
+        self.moods.offer(controls)
+        rows = self.field.size.height + 1 - window.target_rows
+        has_room = self.seat is None or (rows >= EVENTS_FROM_ROWS and not window.is_narrow)
+        listed = notable_events(self.game) if has_room else []
+        self.set_class(rival is not None, "-introducing")
+        self.card.display, self.moods.display = rival is not None, rival is None
+        self.events.display = rival is None and bool(listed)
+        if rival is not None:
+            colour = colour_of(self.game.seats[rival], self.palette)
+            self.card.show(*self._rivals[rival].introduction(colour))
+        self.events.show_events(listed, controls, self._marked, self.palette)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.show)  # a notice may have taken some rows
@@ -359,9 +352,6 @@ class VirusBoard(Board[Battle]):
 
     def action_defend(self) -> None:
         self._follow_cursor(self.controls.defend())
-
-    def on_mood_button_pressed(self, event: MoodButton.Pressed) -> None:
-        self.action_mood(event.mood)
 
     def action_select_next(self, step: int) -> None:
         self._follow_cursor(self.controls.select_next(step))

@@ -53,9 +53,8 @@ def send_in_words(send: Preview, opening: str, short_opening: str) -> str:
 
 
 def select_first() -> Reply:
-    return refused(
-        with_keys("select one of your cells first (click it, or press {virus.next_cell})")
-    )
+    how = with_keys("(click it, or press {virus.next_cell})")
+    return refused(f"select one of your cells first {how}")
 
 
 NO_HELP = Reply("No help that you can spare is enough yet.", "bad")
@@ -80,6 +79,7 @@ class Controls:
     marked: int | None = None
     """The cell of the event that is pointed at."""
     drawn_orders: Sequence[DrawnOrder] = ()
+    """Orders to draw on the map. They are not given."""
     in_puzzle: bool = False
     """A puzzle has no advice that would give it away, or mislead, and is not resigned."""
     numbered: bool = False
@@ -170,13 +170,13 @@ class Controls:
 
     def select_next(self, step: int) -> Reply:
         cells = self.mine if self.colour else [cell.id for cell in self.battle.cells]
-        if cells:
-            last = self.selected[-1] if self.selected else self.pointed
-            if not self.selected and self.owns(last) and last != self._last_selected:
-                step = 0  # after a send, Tab selects the cell that received it
-            self.pointed = next_in(cells, last, step)
-            return self.select([self.pointed])
-        return Reply()
+        if not cells:
+            return Reply()
+        last = self.selected[-1] if self.selected else self.pointed
+        if not self.selected and self.owns(last) and last != self._last_selected:
+            step = 0  # after a send, Tab selects the cell that received it
+        self.pointed = next_in(cells, last, step)
+        return self.select([self.pointed])
 
     def toggle(self, cell: int | None) -> Reply:
         if cell is None or not self.owns(cell):
@@ -218,12 +218,12 @@ class Controls:
         if not self.selected:
             if cell is None or self.colour is None:
                 return Reply()
-            if not self.owns(cell) and self.territory:
+            if self.owns(cell):
+                return self.select([cell])
+            if self.territory:
                 return self._gather_for(cell)
-            if not self.owns(cell):
-                words = f"That cell is not yours: you are {self.colour}."
-                return Reply(words, "bad", action="not-yours")
-            return self.select([cell])
+            words = f"That cell is not yours: you are {self.colour}."
+            return Reply(words, "bad", action="not-yours")
         if self.mode == "supply":
             return self.supply(cell)
         if cell is None or self.mode == "move":

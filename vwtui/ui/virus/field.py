@@ -50,6 +50,7 @@ class Field(CameraMap):
         """Whether the side panel is folded."""
         self._still: BattlePainter | None = None
         self._still_holds = False
+        """Whether only a frame is being drawn, so that the last still map can be used again."""
         self._launched: dict[Event, float] = {}
         self._frames: Timer | None = None
 

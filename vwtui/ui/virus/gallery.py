@@ -1,6 +1,7 @@
 """The New game form's pictures: the map that will be played, and the gallery to pick it from."""
 
 import asyncio
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -33,6 +34,7 @@ from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.field import MAX_SCALE, bounds_of
 from vwtui.ui.virus.looks import colour_of, letter_of
 from vwtui.ui.virus.painter import Painter
+from vwtui.ui.widgets.board import next_in
 from vwtui.ui.widgets.camera import Camera
 from vwtui.ui.widgets.canvas import Canvas
 
@@ -48,14 +50,11 @@ class BattlePicture(MapPicture):
         Painter(canvas, camera, game.cells).paint()
 
     def describe(self, setup: Setup, game: Battle) -> str:
-        rivals = dict.fromkeys(_short(e.bot) for e in setup.entrants if e.bot)
+        bots = (each.bot for each in setup.entrants if each.bot)
+        rivals = dict.fromkeys(bot if bot in RULES.bots else "your bot" for bot in bots)
         against = f" against {', '.join(rivals)}" if rivals else ""
         you = "" if setup.person is None else f"{game.seats[setup.person]}{against} · "
         return f"{you}{counted(len(game.cells), 'cell')} · {game.rule_set.name}"
-
-
-def _short(bot: str) -> str:
-    return bot if bot in RULES.bots else "your bot"
 
 
 class Tile(NamedTuple):
@@ -70,22 +69,15 @@ def _own_maps() -> dict[Tile, str]:
     paths = own_maps()
     if grants.allows(Grant.PATHS):
         paths += map(Path, recent(RULES.name, "maps"))
-    titles = titled(dict.fromkeys(filter(_is_file, paths)))
+    titles = titled(dict.fromkeys(filter(os.path.isfile, paths)))
     return {Tile(map=str(path)): title for path, title in titles.items()}
-
-
-def _is_file(path: Path) -> bool:
-    with suppress(OSError):
-        return path.is_file()
-    return False
 
 
 def _deal(tile: Tile, seed: int, options: Mapping[str, Any]) -> Sequence[CellView]:
     """No cells if the map cannot be played."""
+    chosen = {**({} if tile.map else options), **tile._asdict()}
     with suppress(UserError):
-        setup = Setup.for_person(
-            RULES.name, seed, {**({} if tile.map else options), **tile._asdict()}
-        )
+        setup = Setup.for_person(RULES.name, seed, chosen)
         return new_battle(seed, setup.settings, setup.names).cells
     return ()
 
@@ -151,7 +143,7 @@ class MapGallery(Gallery):
         self.post_message(self.Changed())
 
     def action_turn(self, step: int) -> None:
-        self.choose(self.tiles[(self.tiles.index(self.chosen) + step) % len(self.tiles)])
+        self.choose(next_in(self.tiles, self.chosen, step))
 
     def on_click(self, event: events.Click) -> None:
         tiles, place = self.tiles, self._first + (event.x - 1) // self._pitch
@@ -214,9 +206,8 @@ class MapGallery(Gallery):
 
     def _paint_tile(self, canvas: Canvas, tile: Tile, left: int, width: int) -> None:
         palette, height, chosen = canvas.palette, canvas.height - 1, tile == self.chosen
-        ground = blend(
-            palette.ground, *((palette.accent, 0.2) if chosen else (palette.muted, 0.12))
-        )
+        tint, strength = (palette.accent, 0.2) if chosen else (palette.muted, 0.12)
+        ground = blend(palette.ground, tint, strength)
         for row in range(height):
             canvas.write(left, row, " " * width, palette.muted, ground)
         title = self._own.get(tile) or tile.terrain or "any"

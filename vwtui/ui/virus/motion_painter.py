@@ -23,7 +23,7 @@ Sends = Sequence[tuple[Event, float | None]]
 
 
 class MotionPainter:
-    """Its points are those of `streams.py`."""
+    """Points are complex numbers, in columns both ways, as in `streams.py`."""
 
     def __init__(self, canvas: Canvas, still: BattlePainter) -> None:
         self.canvas, self.still, self.palette = canvas, still, canvas.palette
@@ -82,9 +82,8 @@ class MotionPainter:
                 self._specks.add(at, colour)
             return
         fade = round(age * 4) / 4
-        colour = blend(
-            blend(colour, self.palette.text, 0.5 - fade / 2), self.palette.ground, fade / 2
-        )
+        flash = blend(colour, self.palette.text, 0.5 - fade / 2)
+        colour = blend(flash, self.palette.ground, fade / 2)
         reach = radius + 1 + spread * max(2, self.still.camera.scale)
         for ray in range(36):
             turn = math.tau * ray / 36

@@ -136,9 +136,8 @@ class Painter:
             if layout := lay_out(boxes, columns, rows, air, last._layout if last else None):
                 return form, layout
         # With hardly a character for each, the teams' cells lie over the neutral ones.
-        piled = {
-            n: Box(*seen[n], 1, 1) for n in sorted(seen, key=lambda n: cells[n].colour != NEUTRAL)
-        }
+        order = sorted(seen, key=lambda n: cells[n].colour != NEUTRAL)
+        piled = {n: Box(*seen[n], 1, 1) for n in order}
         return DOT, Layout(piled, {n: (int(box.x), int(box.y)) for n, box in piled.items()})
 
     def _true_width(self, size: float) -> int:

@@ -4,7 +4,6 @@ import textwrap
 from dataclasses import dataclass
 
 from textual import events
-from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
@@ -35,6 +34,7 @@ from vwtui.ui.virus.looks import (
 )
 from vwtui.ui.widgets.board import Tone
 from vwtui.ui.widgets.readout import LogPanel, Panel, Readout, labelled
+from vwtui.ui.widgets.toolbar import Toolbar
 
 NARROWEST = 25
 """The columns of the side panel."""
@@ -92,9 +92,6 @@ def _details(cell: CellView, rule_set: RuleSet) -> list[Content]:
 
 
 class Inspector(Panel):
-    def __init__(self) -> None:
-        super().__init__("Inspector")
-
     def inspect(self, controls: Controls, palette: Palette) -> None:
         battle, selected = controls.battle, controls.selected
         subject = controls.pointed if controls.pointed is not None else next(iter(selected), None)
@@ -160,10 +157,6 @@ def _inbound(battle: Battle, cell: int, palette: Palette) -> list[Content]:
 
 
 class MoodButton(Readout):
-    @dataclass
-    class Pressed(Message):
-        mood: str
-
     def __init__(self, mood: str) -> None:
         super().__init__(id=mood.lower())
         self.mood = mood
@@ -181,18 +174,15 @@ class MoodButton(Readout):
         self.show(title, f"{FACES[self.mood]} +{growth}/t {job}")
 
     def on_click(self) -> None:
-        self.post_message(self.Pressed(self.mood))
+        self.post_message(Toolbar.Pressed(f"mood('{self.mood}')"))
 
 
 class MoodPanel(Vertical):
     BORDER_TITLE = f"Moods cost {MOOD_COST}"
 
     def __init__(self) -> None:
-        super().__init__()
         self.buttons = [MoodButton(mood) for mood in CHOOSABLE_MOODS]
-
-    def compose(self) -> ComposeResult:
-        yield from self.buttons
+        super().__init__(*self.buttons)
 
     def offer(self, controls: Controls) -> None:
         for button in self.buttons:
@@ -253,21 +243,15 @@ def describe(event: Event, controls: Controls) -> tuple[str, str]:
 
 
 def advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, Tone]:
-    """What a send would do, what is urgent, or what to do next."""
-    words, tone = _advice(controls, folded=folded, cramped=cramped)
-    return with_keys(words), tone
-
-
-def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, Tone]:
+    """What a send would do, what is urgent, or what to do next. Its keys are not filled in."""
+    about = _about_pointed(controls) if folded else ""
     if controls.colour is None:
         usual = "Point at a cell, or use {virus.arrows:the arrow keys}, to inspect it."
-        usual = with_keys(usual, "Tap a cell to inspect it.")
-        return (folded and _about_pointed(controls)) or usual, "plain"
+        return about or with_keys(usual, "Tap a cell to inspect it."), "plain"
     if controls.battle.outcome:
         over = "The game is over. {game.pause} shows the result"
-        return with_keys(
-            f"{over}, {{play.rewind}} rewinds, {{play.leave}} leaves.", f"{over}."
-        ), "plain"
+        ways_on = "{play.rewind} rewinds, {play.leave} leaves"
+        return with_keys(f"{over}, {ways_on}.", f"{over}."), "plain"
     if controls.mode == "move":
         words = "{virus.arrows:Arrows} aim, {virus.send} moves there, {virus.cancel} cancels."
         return words, "plain"
@@ -281,21 +265,18 @@ def _advice(controls: Controls, *, folded: bool, cramped: bool) -> tuple[str, To
         words = send_in_words(preview, *(["Tap it to send"] * 2 if shape().by_touch else openings))
         return words, "good" if preview.good else "plain"
     if controls.in_puzzle and not controls.selected:
-        plan = (
-            "what is dotted, and nothing else" if controls.battle.timed_orders else "nothing more"
-        )
-        return (
-            folded and _about_pointed(controls)
-        ) or f"You are Red. The rival will do {plan}.", "plain"
+        has_plan = controls.battle.timed_orders
+        plan = "what is dotted, and nothing else" if has_plan else "nothing more"
+        return about or f"You are Red. The rival will do {plan}.", "plain"
     if controls.falling and not controls.selected:
         threat = controls.threats[controls.falling[0]]
         falls, ticks = "may fall" if threat.is_open else "falls", counted(threat.ticks, "tick")
         remedy = "Press {virus.defend}, or click its sign, for help."
         return f"A cell of yours {falls} in {ticks}! {remedy}", "bad"
-    return _next_step(controls, folded=folded, cramped=cramped), "plain"
+    return _next_step(controls, about, cramped=cramped), "plain"
 
 
-def _next_step(controls: Controls, *, folded: bool, cramped: bool) -> str:
+def _next_step(controls: Controls, about_pointed: str, *, cramped: bool) -> str:
     if controls.selected and controls.amount != "all":
         again = "{virus.half}" if controls.amount == "half" else "{virus.enough}"
         part = controls.amount.title()
@@ -309,8 +290,8 @@ def _next_step(controls: Controls, *, folded: bool, cramped: bool) -> str:
             "{virus.move} move · {virus.supply} line · {virus.cancel}",
             "Tap a target to send, or the ground to walk. Hold a target to see what would happen.",
         )
-    if folded and (about := _about_pointed(controls)):
-        return about
+    if about_pointed:
+        return about_pointed
     if controls.battle.tick == 0:
         folds = cramped and not shape().by_touch
         then = "; {virus.fold} folds the panel." if folds else " and pauses."

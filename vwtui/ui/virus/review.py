@@ -21,21 +21,22 @@ from vwtui.live.game import LiveGame
 from vwtui.match.records import Recording
 from vwtui.match.replay import Replay
 from vwtui.store.saves import SaveInfo
-from vwtui.text import BARS
 from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.resume import MakeScreen, take_over
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.play import PlayScreen
 from vwtui.ui.screens.replay import ReplayScreen, Timeline
 from vwtui.ui.shape import shape
-from vwtui.ui.themes import MUTED, Palette, blend, text_on
+from vwtui.ui.themes import MUTED, blend, text_on
 from vwtui.ui.virus.board import VirusBoard
 from vwtui.ui.virus.drawn_orders import DrawnOrder
 from vwtui.ui.virus.looks import colour_of
+from vwtui.ui.virus.scores import bar_chart
 from vwtui.ui.widgets.board import next_in
 from vwtui.ui.widgets.readout import Readout
 
 SAME_CHANCE = 0.05
+"""Two chances that are closer than this are called about the same."""
 
 
 class ChanceGraph(Timeline):
@@ -63,26 +64,20 @@ class ChanceGraph(Timeline):
     def render(self) -> Content:
         if (review := self.review) is None:
             return super().render()
-        palette, rows, marks = self._board.palette, self.size.height, self._marks()
-        colour, here = colour_of(review.colour, palette), self.column_of(self.tick)
+        palette, rows = self._board.palette, self.size.height
+        colour = colour_of(review.colour, palette)
+        styles = [f"{colour} on {blend(colour, palette.ground, 0.85)}"] * self._track
+        here = self.column_of(self.tick)
+        styles[here] = f"{palette.text} on {blend(palette.text, palette.ground, 0.55)}"
+        chances = map(review.chance_at, map(super().tick_at, range(self._track)))
+        lines = bar_chart([*zip(chances, styles, strict=True)], rows)
+        for column, (number, _) in self._marks().items():
+            lines[0][column] = str(number), f"bold {text_on(palette.accent)} on {palette.accent}"
         labels = [review.colour, f"{review.chance_at(self.tick):.0%}", *[""] * rows]
-        lines = [[(f" {label}".ljust(len(self._labels[0])), f"bold {colour}")] for label in labels]
-        for column in range(self._track):
-            eighths = round(8 * rows * review.chance_at(super().tick_at(column)))
-            style = _bar_style(colour, palette, is_here=column == here)
-            for row in range(rows):
-                lines[row].append((BARS[max(0, min(eighths - 8 * (rows - 1 - row), 8))], style))
-            if column in marks:
-                style = f"bold {text_on(palette.accent)} on {palette.accent}"
-                lines[0][-1] = str(marks[column][0]), style
-        lines[rows - 1].append((self._labels[1], MUTED))
-        return Content("\n").join(Content.assemble(*line) for line in lines[:rows])
-
-
-def _bar_style(colour: str, palette: Palette, *, is_here: bool) -> str:
-    if is_here:
-        return f"{palette.text} on {blend(palette.text, palette.ground, 0.55)}"
-    return f"{colour} on {blend(colour, palette.ground, 0.85)}"
+        for line, label in zip(lines, labels, strict=False):
+            line.insert(0, (f" {label}".ljust(len(self._labels[0])), f"bold {colour}"))
+        lines[-1].append((self._labels[1], MUTED))
+        return Content("\n").join(Content.assemble(*line) for line in lines)
 
 
 class ReviewScreen(ReplayScreen):
@@ -173,13 +168,12 @@ class ReviewScreen(ReplayScreen):
     @property
     def _moment(self) -> Mistake | None:
         tick = self.replay.game.tick
-        return next(
-            (each for each in self._moments if each.tick == tick != self._overview_at), None
-        )
+        here = (each for each in self._moments if each.tick == tick != self._overview_at)
+        return next(here, None)
 
     def show(self) -> None:
         moment = self._moment
-        self.board.drawn_orders = [
+        self.board.controls.drawn_orders = [
             *(DrawnOrder(order, "played") for order in (moment.played if moment else ())),
             *(DrawnOrder(order, "suggested") for order in (moment.better if moment else ())),
         ]
@@ -211,18 +205,14 @@ class ReviewScreen(ReplayScreen):
             return Content()
         ticks = ", ".join(str(moment.tick) for moment in self._moments)
         if self._progress < 1:
-            found = (
-                f"Looking for mistakes… {self._progress:.0%}{ticks and f'. So far: tick {ticks}'}"
-            )
+            so_far = ticks and f". So far: tick {ticks}"
+            found = f"Looking for mistakes… {self._progress:.0%}{so_far}"
         elif ticks:
             found = with_keys(f"Mistakes, worst first: tick {ticks}. {{review.mistake}} shows each")
         else:
             found = "No one command was a clear mistake"
-        slide = (
-            review.slide.text
-            if review.slide
-            else f"The graph is {review.colour}'s chance of winning."
-        )
+        usual = f"The graph is {review.colour}'s chance of winning."
+        slide = review.slide.text if review.slide else usual
         return Content.assemble((f"{self._as_whom}{found}.\n", "bold"), self.board.as_shown(slide))
 
     @property
@@ -233,9 +223,8 @@ class ReviewScreen(ReplayScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_rivals = self.replay.setup.person not in (None, self._seat)
-        return not (action == "take_over" and is_rivals) and super().check_action(
-            action, parameters
-        )
+        is_barred = action == "take_over" and is_rivals
+        return not is_barred and super().check_action(action, parameters)
 
     def welcome(self) -> str:
         moving = "Drag the graph, or step with {replay.step_back} and {game.step}"
@@ -299,16 +288,15 @@ class SecondTryScreen(PlayScreen):
         orders, now, then = [], chance_of(battle, review.seat), review.chance_at(battle.tick)
         if moment and battle.tick == moment.tick and battle.dump() == self._start:
             orders = moment.kept + moment.better
-            words = self.board.as_shown(
-                f"Try this: {command_in_words(battle, orders, review.colour)}."
-            )
+            command = command_in_words(battle, orders, review.colour)
+            words = f"Try this: {self.board.as_shown(command)}."
         elif battle.tick > review.last_tick:
             words = f"Your chance is {now:.0%}. The first try ended at tick {review.last_tick}."
         else:
             verdict = "Better" if now > then else "Worse"
             verdict = "About the same" if abs(now - then) < SAME_CHANCE else verdict
             words = f"{verdict} so far: your chance is {now:.0%}, and was {then:.0%} at this tick."
-        self.board.drawn_orders = [DrawnOrder(order, "suggested") for order in orders]
+        self.board.controls.drawn_orders = [DrawnOrder(order, "suggested") for order in orders]
         self._row.show(Content.styled(words, "bold"))
         super().show()
 

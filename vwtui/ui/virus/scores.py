@@ -59,24 +59,28 @@ def balance_chart(
     samples = [*battle.stats.balance, tuple(holding.cells for holding in battle.holdings)]
     own = colour_of(battle.seats[seat], palette)
     rivals = [other for other in range(len(battle.seats)) if other != seat]
-    lines: list[list[tuple[str, str]]] = [[] for _ in range(rows)]
+    bars = []
     for column in range(width):
         sample = samples[round(column * (len(samples) - 1) / max(1, width - 1))]
-        eighths = round(8 * rows * sample[seat] / max(1, sum(sample)))
         rival = colour_of(battle.seats[max(rivals, key=sample.__getitem__)], palette)
         behind = blend(rival, palette.ground, 0.35 if palette.in_colour else 0.8)
-        if not any(sample):
-            behind = palette.ground
-        for row, line in enumerate(reversed(lines)):
-            line.append((BARS[max(0, min(eighths - 8 * row, 8))], f"{own} on {behind}"))
-    return Content("\n").join(Content.assemble(*line) for line in lines)
+        style = f"{own} on {behind if any(sample) else palette.ground}"
+        bars.append((sample[seat] / max(1, sum(sample)), style))
+    return Content("\n").join(Content.assemble(*line) for line in bar_chart(bars, rows))
+
+
+def bar_chart(bars: Sequence[tuple[float, str]], rows: int) -> list[list[tuple[str, str]]]:
+    """Each bar is a height from 0 to 1, and a style. Returns styled characters, top row first."""
+    return [
+        [(BARS[max(0, min(round(8 * rows * tall) - 8 * row, 8))], style) for tall, style in bars]
+        for row in reversed(range(rows))
+    ]
 
 
 def summary(battle: Battle, names: Sequence[Rival | str], seat: int, palette: Palette) -> Content:
     stats, measure = battle.stats, "Points" if has_tug_of_war(battle) else "Viruses"
-    width, (named, *columns) = (
-        (44, (18, 6, 6, 5, 9)) if shape().may_be_narrow else (56, (22, 7, 9, 8, 10))
-    )
+    named, *columns = (18, 6, 6, 5, 9) if shape().may_be_narrow else (22, 7, 9, 8, 10)
+    width = named + sum(columns)
 
     def row(who: Content, *figures: object) -> Content:
         cut = who.truncate(named, ellipsis=True, pad=True)

@@ -118,15 +118,14 @@ class StreamPainter:
         head = self.centre(stream.target) + cmath.rect(near, angle)
         self._arrow(head, _glyph_toward(cmath.rect(-1, angle), HEADS), ink, stream)
         trunk = girth_of(stream.sources.total(), is_attack=stream.is_attack)
+        spacing = ARROW_GAP if stream.is_attack else 2 * ARROW_GAP
         for source, viruses in stream.sources.items():
             route = self._route(source, stream.target, angle, near)
             self.routes[stream.colour, source, stream.target] = route
             if self._dots < MOST_DOTS:
                 girth = girth_of(viruses, is_attack=stream.is_attack)
                 self._band(self._dots_along(route, girth, trunk), colour, stream, trunk)
-                gaps = min(
-                    40, round(route.length / (ARROW_GAP if stream.is_attack else 2 * ARROW_GAP))
-                )
+                gaps = min(40, round(route.length / spacing))
                 for gap in range(1, gaps):
                     at = route.at(gap / gaps)
                     way = route.at((gap - 0.2) / gaps) - at
@@ -171,9 +170,8 @@ class StreamPainter:
         centre, drawn = self.centre(target), self._painter.drawn.get(source)
         way = self.centre(source) - centre
         far = max(near, abs(way) - (drawn.width / 3 if drawn else 0))
-        straight = Route(
-            centre, angle, math.remainder(cmath.phase(way) - angle, math.tau), near, far
-        )
+        bend = math.remainder(cmath.phase(way) - angle, math.tau)
+        straight = Route(centre, angle, bend, near, far)
         least, best = math.inf, straight
         for bow in _BOWS if self._dots < MOST_DOTS else ():
             if abs(bow) / 4 >= least or abs(bow) > max(3, (far - near) / 2.5):
@@ -190,10 +188,8 @@ class StreamPainter:
         # A zoomed route can be miles long, and then its dots spread out.
         dots, steps, before = Specks(), min(400, round(2 * route.length)), route.at(-0.01)
         for step in range(steps + 1):
-            at, lanes = (
-                route.at(step / steps),
-                round(girth + (trunk - girth) * (1 - step / steps) ** 3),
-            )
+            at = route.at(step / steps)
+            lanes = round(girth + (trunk - girth) * (1 - step / steps) ** 3)
             aside, before = (at - before) * 0.5j / (abs(at - before) or 1), at
             for lane in range(lanes):
                 dots.add(at + aside * (lane - (lanes - 1) / 2), "")

@@ -61,17 +61,17 @@ class Camera:
     @property
     def scale(self) -> float:
         """Columns to a unit."""
-        return min(self._fitting_scale * self.zoom, self.max_scale)
+        return min(min(self._fitting) * self.zoom, self.max_scale)
 
     @property
     def scale_across(self) -> float:
         """`scale`, with any stretch into spare columns."""
-        return self._stretched(self._fitting_across)
+        return self._stretched(self._fitting[0])
 
     @property
     def scale_down(self) -> float:
         """`scale`, with any stretch into spare rows."""
-        return self._stretched(self._fitting_down)
+        return self._stretched(self._fitting[1])
 
     def _stretched(self, fitting: float) -> float:
         scale = self.scale
@@ -88,19 +88,13 @@ class Camera:
     @property
     def is_short_of_width(self) -> bool:
         """Whether more columns would spread the world out."""
-        return self._fitting_across < min(self.stretch_to, MAX_STRETCH * self.scale)
+        return self._fitting[0] < min(self.stretch_to, MAX_STRETCH * self.scale)
 
     @property
-    def _fitting_across(self) -> float:
-        return self.width / self._span[0]
-
-    @property
-    def _fitting_down(self) -> float:
-        return 2 * self.height / self._span[1]
-
-    @property
-    def _fitting_scale(self) -> float:
-        return min(self._fitting_across, self._fitting_down)
+    def _fitting(self) -> tuple[float, float]:
+        """The scales at which `bounds` would just fill the screen's width, and its height."""
+        wide, high = self._span
+        return self.width / wide, 2 * self.height / high
 
     @property
     def centre(self) -> tuple[float, float]:
@@ -130,7 +124,7 @@ class Camera:
     def zoom_by(self, factor: float, anchor: tuple[float, float] | None = None) -> None:
         """`anchor`, a point in the world, stays where it is on screen."""
         column, row = self.to_screen(*anchor or self.centre)
-        closest = min(MAX_ZOOM, max(1.0, self.max_scale / self._fitting_scale))
+        closest = min(MAX_ZOOM, max(1.0, self.max_scale / min(self._fitting)))
         self.zoom = max(0.5, min(self.zoom * factor, closest))
         if anchor:
             x, y = self.step_of(column - self.width / 2, row - self.height / 2)

@@ -121,9 +121,8 @@ def style_option(rules: AnyRules) -> Option:
 def offer_styles(field: Field, rules: AnyRules, bot: str) -> None:
     """Has a field of `style_option` show the faces, or turns it off if `bot` has no styles."""
     assert isinstance(field.entry, Chooser)
-    field.entry.offer(
-        {PLAIN: PLAIN} | {k: s.title for k, s in rules.styles.items()}, field.entry.value
-    )
+    titles = {key: style.title for key, style in rules.styles.items()}
+    field.entry.offer({PLAIN: PLAIN} | titles, field.entry.value)
     field.disabled = not rules.styles_of(bot)
     field.entry.cover = "none" * field.disabled
 

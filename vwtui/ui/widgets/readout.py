@@ -13,9 +13,7 @@ class Readout(Widget):
     content = Content()
 
     def show(self, *lines: Content | str) -> None:
-        content = Content("\n").join(
-            Content(line) if isinstance(line, str) else line for line in lines
-        )
+        content = Content("\n").join(lines)
         if not content.is_same(self.content):
             self.content = content
             self.refresh()

@@ -67,12 +67,10 @@ class Toolbar(Widget):
 
     def render(self) -> Content:
         palette, faces = palette_of(self.app.current_theme), self._faces()
-        lines = [[_button(*each, palette) for each in zip(self.tools, faces, strict=True)]]
+        shown = list(zip(self.tools, faces, strict=True))
+        lines = [[_button(tool, face, palette) for tool, face in shown]]
         for edge in "▀▄"[: self.size.height - 1]:  # half a row under the labels, and half over
-            halves = zip(self.tools, faces, strict=True)
-            line = [
-                Content.styled(edge * len(face), _ground(tool, palette)) for tool, face in halves
-            ]
+            line = [Content.styled(edge * len(face), _ground(t, palette)) for t, face in shown]
             lines.insert(len(lines) if edge == "▀" else 0, line)
         left = self.size.width - len(" ".join(faces))
         return Content("\n").join(Content(" ").join(line).pad_left(max(0, left)) for line in lines)
@@ -87,6 +85,7 @@ class Toolbar(Widget):
 
 
 def _is_on(tool: Tool) -> bool:
+    """Fold is lit only to draw the eye, so it gets no tick."""
     return tool.lit and tool.action != "fold"
 
 

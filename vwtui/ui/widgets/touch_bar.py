@@ -36,9 +36,8 @@ class TouchBar(Toolbar):
         for name, (node, binding, enabled, _) in active.items():
             if name == _SPEEDS[1] and binding.show:  # the keys for speed share one entry
                 for each in filter(active.get, _SPEEDS):
-                    yield Command(
-                        Tool(each, BUTTONS[each], active[each].binding.action), node, True
-                    )
+                    tool = Tool(each, BUTTONS[each], active[each].binding.action)
+                    yield Command(tool, node, is_shown=True)
             # An entry for several other keys, such as the arrows, is for what a finger just taps.
             elif name in BEHIND_MORE or (binding.show and enabled and not binding.key_display):
                 label = BUTTONS.get(name, binding.description)

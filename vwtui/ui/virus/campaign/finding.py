@@ -93,11 +93,10 @@ async def campaign_on(app: VwtuiApp, wanted: MissionSet) -> Campaign:
 
 
 async def _update_or_begin(app: VwtuiApp, campaign: Campaign, wanted: MissionSet) -> Campaign:
+    name = campaign.info.name
     match await app.push_screen_wait(_ask_which(campaign, wanted)):
         case "update":
-            return await app.in_store(
-                campaigns.update_missions, campaign.info.name, wanted.missions
-            )
+            return await app.in_store(campaigns.update_missions, name, wanted.missions)
         case "new":
             return await app.in_store(begin_campaign, None, wanted)
     return campaign
@@ -120,9 +119,8 @@ def _ask_which(campaign: Campaign, wanted: MissionSet) -> Report:
         "Update takes them up, and keeps the stars of each file that still has its name."
     )
     choices = {"update": "Update", "new": "New campaign", "keep": "Keep the old"}
-    if lost := [
-        quoted(m.key) for m in campaign.missions if m.stars and m.key not in wanted.missions
-    ]:
+    lost = [quoted(m.key) for m in campaign.missions if m.stars and m.key not in wanted.missions]
+    if lost:
         question += f" It drops the stars of {', '.join(lost)}."
     if lost or not _likeness(campaign, wanted)[0]:
         choices = {"new": choices["new"], **choices}  # Enter must not cost any stars

@@ -10,7 +10,7 @@ from textual import events
 from textual.geometry import Offset
 from textual.message import Message
 
-from vwtui.text import printable
+from vwtui.text import printable, shortened
 from vwtui.ui.keys import bindings
 from vwtui.ui.shape import shape
 from vwtui.ui.swipe import Swiped
@@ -159,11 +159,8 @@ class CampaignPath(CanvasView, can_focus=True):
             canvas.dot(x + 0.5 + across, y + 0.5 + down, colour)
 
     def _stop(self, canvas: Canvas, index: int, stop: Stop) -> None:
-        palette, (column, row), (width, height) = (
-            canvas.palette,
-            self.place_of(index),
-            self._spacing,
-        )
+        palette, (width, height) = canvas.palette, self._spacing
+        column, row = self.place_of(index)
         radius = 3 if height < 8 else 5
         if stop.unlocked:
             colour = palette.teams[0 if stop.stars else 1]
@@ -198,4 +195,4 @@ def _label(index: int, name: str, room: int) -> str:
     name = printable(name)
     if not name or any(cell_len(char) != 1 for char in name):
         return f"Mission {index + 1}"
-    return name if len(name) <= room else f"{name[: room - 1]}…"
+    return shortened(name, room)

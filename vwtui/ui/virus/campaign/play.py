@@ -20,10 +20,7 @@ from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Report
 from vwtui.ui.screens.play import PlayScreen, show_game
 from vwtui.ui.virus.campaign import words
-from vwtui.ui.virus.campaign.finding import (
-    begin_campaign,
-    missions_of,
-)
+from vwtui.ui.virus.campaign.finding import begin_campaign, missions_of
 
 
 class MissionScreen(PlayScreen):

@@ -29,11 +29,7 @@ from vwtui.ui.screens.play import play, show_game
 from vwtui.ui.themes import MUTED
 from vwtui.ui.virus.campaign import words
 from vwtui.ui.virus.campaign.campaign_list import CampaignList
-from vwtui.ui.virus.campaign.finding import (
-    brought_up_to_date,
-    campaign_on,
-    latest_campaign,
-)
+from vwtui.ui.virus.campaign.finding import brought_up_to_date, campaign_on, latest_campaign
 from vwtui.ui.virus.campaign.path import CampaignPath, Stop
 from vwtui.ui.virus.campaign.play import MissionScreen, playable, start_mission
 from vwtui.ui.widgets.readout import Panel, Readout
@@ -74,12 +70,8 @@ class CampaignScreen(AppScreen):
         self.refresh_bindings()
         title = "" if info.title == info.name else f"  {printable(info.title)}"
         self._heading.show(Content.assemble((printable(info.name), "bold"), (title, MUTED)))
-        self._tally.show(
-            Content.assemble(
-                f"{info.standing}  ",
-                (f"★ {info.stars}/{info.mission_count * MAX_STARS}", f"bold {words.GOLD}"),
-            )
-        )
+        stars = f"★ {info.stars}/{info.mission_count * MAX_STARS}"
+        self._tally.show(Content.assemble(f"{info.standing}  ", (stars, f"bold {words.GOLD}")))
         self.path.stops = [Stop(_name_of(m), m.stars, m.unlocked) for m in campaign.missions]
         self.path.choose(campaign.next_to_play if chosen is None else chosen)
 
@@ -194,10 +186,8 @@ async def _brief(app: VwtuiApp, campaign: Campaign, index: int) -> None:
     choices = {"start": "Start", "back": "Back"}
     if under_way := campaign.info.try_at(stored.key):
         choices = {"resume": f"Go on from tick {under_way.tick:,}", **choices, "start": "Restart"}
-    report = Report(
-        f"{index + 1}. {mission.name}", words.briefing(mission, setup), "plain", **choices
-    )
-    match await app.push_screen_wait(report):
+    heading, body = f"{index + 1}. {mission.name}", words.briefing(mission, setup)
+    match await app.push_screen_wait(Report(heading, body, **choices)):
         case "start":
             await start_mission(app, campaign, index)
         case "resume" if under_way:

@@ -8,7 +8,6 @@ from vwtui.errors import UserError
 from vwtui.games.virus.editing import cells
 from vwtui.games.virus.editing.draft import Draft, place_of
 from vwtui.games.virus.editing.work import Work
-from vwtui.ui.keys import with_keys
 from vwtui.ui.widgets.board import next_in
 
 Mode = Literal["point", "carry", "supply", "walk"]
@@ -183,15 +182,14 @@ _SELECTED = (
 
 
 def advice(controls: Controls) -> str:
+    """What to do next. Its keys are not filled in."""
     draft = controls.draft
     if controls.mode != "point":
-        return with_keys(_MODES[controls.mode])
+        return _MODES[controls.mode]
     if len(draft.teams) < 2:
         team = "Blue" if "Red" in draft.teams else "Red"
         twins = " The mirror adds the others." if draft.mirror > 1 else ""
-        return with_keys(f"Click, or press {{sheet.press}}, to place {team}'s home.{twins}")
+        return f"Click, or press {{sheet.press}}, to place {team}'s home.{twins}"
     if controls.selected is None:
-        return with_keys(
-            "Click, or press {sheet.press}, to place a cell. {sheet.next} selects one."
-        )
-    return with_keys(_SELECTED)
+        return "Click, or press {sheet.press}, to place a cell. {sheet.next} selects one."
+    return _SELECTED

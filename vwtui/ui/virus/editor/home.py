@@ -85,9 +85,8 @@ class EditorHome(Shelf):
         return ask
 
     async def _campaign(self) -> None:
-        if folder := await ask_until_accepted(
-            self.app, "New campaign", "Its name:", folders.new_campaign
-        ):
+        begin = folders.new_campaign
+        if folder := await ask_until_accepted(self.app, "New campaign", "Its name:", begin):
             await edit(self.app, folder)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

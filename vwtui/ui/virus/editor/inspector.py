@@ -105,6 +105,5 @@ class CellInspector(Vertical):
         if isinstance(teams := self.fields["colour"].entry, Chooser):
             teams.choices = [NONE, *draft.possible_teams]
         self._lines["supply"].label = Content(printable(cell.get("supply", "pick…")))
-        self._lines["walk"].label = (
-            "{:.4g}, {:.4g}".format(*cell["to"]) if "to" in cell else "pick…"
-        )
+        to = cell.get("to")
+        self._lines["walk"].label = f"{to[0]:.4g}, {to[1]:.4g}" if to else "pick…"

@@ -40,7 +40,7 @@ _STYLE = style_option(RULES)
 
 def _map_fields(draft: Draft) -> list[Field]:
     """In the order of a grid of two columns."""
-    return [
+    fields = [
         Field("name", "Name", "The map's title."),
         Field("rules", "Rules", "", Chooser(list(RULE_SETS))),
         Field("lead", "Lead", "Under the swarm rules, the lead in points that wins."),
@@ -48,16 +48,12 @@ def _map_fields(draft: Draft) -> list[Field]:
         Field("ticks", "Ticks", "The limit. Reaching it wins survive, and loses the others."),
         Field("three", "★★★", _STARS.format("three")),
         Field("two", "★★", _STARS.format("two")),
-        *(
-            Field(key, label, "", Chooser([first]))
-            for team in TEAMS[1:]
-            if team in draft.teams
-            for key, label, first in (
-                (team, team, DEFAULT_OPPONENT),
-                (f"{team}-style", "Style", PLAIN),
-            )
-        ),
     ]
+    for team in TEAMS[1:]:
+        if team in draft.teams:
+            fields.append(Field(team, team, "", Chooser([DEFAULT_OPPONENT])))
+            fields.append(Field(f"{team}-style", "Style", "", Chooser([PLAIN])))
+    return fields
 
 
 class MissionForm(Dialog[bool]):
@@ -106,9 +102,7 @@ class MissionForm(Dialog[bool]):
 
     def _explain(self) -> None:
         draft = self._work.draft
-        field = next(
-            (field for field in self._fields.values() if field.entry is self.focused), None
-        )
+        field = next((each for each in self._fields.values() if each.entry is self.focused), None)
         key, meaning = (field.key, field.meaning.plain) if field else ("", "")
         if key in TEAMS:
             bot = BOTS[draft.opponent_of(key) or DEFAULT_OPPONENT]

@@ -47,9 +47,8 @@ class ProblemsPanel(Panel):
             Content.styled(printable(text), "$text-error" if fatal else "$text-warning")
             for text, _, fatal in problems[:30]
         ]
-        self.show(
-            *lines or [Content.styled(with_keys("✓ {editor.play} plays it."), "$text-success")]
-        )
+        all_well = Content.styled(with_keys("✓ {editor.play} plays it."), "$text-success")
+        self.show(*lines or [all_well])
 
 
 class EditorScreen(AppScreen):
@@ -94,9 +93,8 @@ class EditorScreen(AppScreen):
         carrying, self._refusal = controls.mode == "carry", refusal
         if not carrying:
             self._keep()
-        if draft is not self._checked and not (
-            carrying and len(draft.cells) > MOST_CELLS_CHECKED_IN_A_DRAG
-        ):
+        is_too_slow = carrying and len(draft.cells) > MOST_CELLS_CHECKED_IN_A_DRAG
+        if draft is not self._checked and not is_too_slow:
             self._checked, self.problems = draft, problems_of(draft)
             self.sheet.flagged = {cell for problem in self.problems for cell in problem.cells}
             self._problems.list_problems(self.problems)
@@ -108,7 +106,9 @@ class EditorScreen(AppScreen):
         if refusal:
             self.say(sentence(refusal), "bold $text-error")
         else:
-            self.say(field.meaning.plain if isinstance(field, Field) else advice(controls))
+            self.say(
+                field.meaning.plain if isinstance(field, Field) else with_keys(advice(controls))
+            )
 
     def _keep(self) -> None:
         """Write the unsaved work now, not on a timer: a closing terminal leaves no time."""
@@ -281,13 +281,12 @@ async def edit_map(app: VwtuiApp, work: Work) -> None:
     path = None if work.is_unsaved else work.path
     left = (kept for kept in unsaved_work()[0] if path and kept.path and same_file(kept.path, path))
     if (unsaved := next(left, None)) is not None:
-        choices = [
+        heading = f"Unsaved work on {quoted(work.title, 30)}"
+        choices = (
             "Go on with the unsaved changes",
             "Open the file as it is, and keep them for later",
-        ]
-        picked = await app.push_screen_wait(
-            Choose(f"Unsaved work on {quoted(work.title, 30)}", choices)
         )
+        picked = await app.push_screen_wait(Choose(heading, choices))
         if picked is None:
             return
         work = (unsaved, work)[picked]

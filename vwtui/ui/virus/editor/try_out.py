@@ -135,9 +135,8 @@ class BotsPanel(Panel):
             offer = with_keys("{editor.bots} has bots play it,\nto see if it is fair.")
             self.show(Content.styled(offer, MUTED))
             return
-        count = (
-            f"{found.games} of {found.planned}" if self.running else counted(found.games, "game")
-        )
+        games = found.games
+        count = f"{games} of {found.planned}" if self.running else counted(games, "game")
         self.retitle(f"Bots: {count}" if self.findings else "Bots: before a change")
         self.show(self._shares(found, short=True), _verdict(found, self.running), _stars(found, 3))
 

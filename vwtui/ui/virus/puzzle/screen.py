@@ -10,13 +10,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from vwtui.errors import UserError
-from vwtui.games.virus.analysis.puzzles import (
-    Puzzle,
-    puzzle,
-    puzzle_of,
-    puzzles,
-    why_failed,
-)
+from vwtui.games.virus.analysis.puzzles import Puzzle, puzzle, puzzle_of, puzzles, why_failed
 from vwtui.games.virus.definition import RULES
 from vwtui.games.virus.rules.battle import Battle
 from vwtui.live.game import LiveGame
@@ -123,7 +117,7 @@ class PuzzleScreen(PlayScreen):
         words, answer = self._advise()
         self._advice.update(Content(self.board.as_shown(with_keys(words))), layout=False)
         self._advice.set_class(self._has_failed, "-failed")
-        self.board.drawn_orders = answer + [
+        self.board.controls.drawn_orders = answer + [
             DrawnOrder(order, "played", f"at {tick}")
             for tick, colour, order in battle.timed_orders
             if battle.cells[order.cell].colour == colour
@@ -134,8 +128,7 @@ class PuzzleScreen(PlayScreen):
             Tool("play.rewind", "Retry", "rewind", urgent=self._has_failed),
             Tool("puzzle.hint", "Answer" if self._shown else "Hint", "hint"),
         ]
-        tools = tools[2:] if battle.outcome else tools
-        self._buttons.offer(tools)
+        self._buttons.offer(tools[2:] if battle.outcome else tools)
         super().show()
 
     def _advise(self) -> tuple[str, list[DrawnOrder]]:
