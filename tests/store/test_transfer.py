@@ -68,7 +68,7 @@ def elsewhere(tmp_path):
 
 @pytest.fixture(scope="module")
 def exports(tmp_path_factory):
-    """The text of an export of each game, of a campaign, and of a swarm and a hosted game."""
+    """The text of an export of each game, of a campaign, and of each kind of swarm game."""
     folder = tmp_path_factory.mktemp("exports")
     database = Database(folder / "saves.db")
     for game in TITLES:
@@ -78,8 +78,9 @@ def exports(tmp_path_factory):
     try_mission(database, "first", 2)
     export_campaign(database, "Tour", folder / "campaign")
     files = {name: folder / name for name in (*TITLES, "campaign")}
-    released = Path(__file__).parents[1] / "fixtures/0.2.0"
-    files |= {name: released / f"{name}.export.json" for name in ("swarm", "party")}
+    released = Path(__file__).parents[1] / "fixtures"
+    files |= {name: released / f"0.2.0/{name}.export.json" for name in ("swarm", "party")}
+    files |= {n: released / f"0.3.0/{n}.export.json" for n in ("scripted", "resigned", "daily")}
     return {name: file.read_text() for name, file in files.items()}
 
 

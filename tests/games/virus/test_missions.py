@@ -15,6 +15,7 @@ from tests.junk import spoilt
 from tests.reach import must_reach, reached
 from vwtui.errors import UserError
 from vwtui.games.virus.analysis.hints import ACTIONS, CELL_TESTS, Situation, choose_hint
+from vwtui.games.virus.analysis.puzzles import puzzles
 from vwtui.games.virus.campaigns.campaign import OUTBREAK, read_missions
 from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.maps.mapfile import parse_map
@@ -229,7 +230,9 @@ def test_a_mistake_is_named(broken, message):
 
 
 @must_reach(played=0.12)
-@given(st.sampled_from(list(DOCUMENTS.values())).flatmap(spoilt))
+@given(
+    st.sampled_from([*DOCUMENTS.values(), *(p.document for p in puzzles()[::12])]).flatmap(spoilt)
+)
 def test_a_mangled_mission_is_refused_or_plays(mangled):
     try:
         mission = Mission.of(mangled)
