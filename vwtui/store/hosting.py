@@ -10,13 +10,20 @@ from pydantic import TypeAdapter
 from sqlmodel import col, delete, select, update
 
 from vwtui.errors import UserError
+from vwtui.files import compact_json
 from vwtui.game import Json
 from vwtui.match.records import pack_json, reading, unpack_json
 from vwtui.store.database import Database
 from vwtui.store.results import add_result
 from vwtui.store.saves import SaveInfo, read_recording
 from vwtui.store.tables import GameRow, HostingRow, IdentityRow
-from vwtui.store.transfer import RecordCodec, add_loaded_game, dump_game, load_game
+from vwtui.store.transfer import (
+    MAX_EXPORT_BYTES,
+    RecordCodec,
+    add_loaded_game,
+    dump_game,
+    load_game,
+)
 
 
 class Claim(NamedTuple):
@@ -75,7 +82,10 @@ def record_for_guests(database: Database, name: str) -> Json:
     """Returns the save as an export holds it, without the host's outside bots."""
     info, recording = read_recording(database, name)
     recording = recording._replace(setup=recording.setup.without_outside_bots())
-    return dump_game(replace(info, origin_name=None), recording, RecordCodec(), prints=False)[0]
+    game = dump_game(replace(info, origin_name=None), recording, RecordCodec(), prints=False)[0]
+    if len(compact_json(game)) > MAX_EXPORT_BYTES:  # a guest would hang up on it, each time
+        raise UserError("it is too large to send")
+    return game
 
 
 def keep_record(database: Database, round: str, record: Json, seat: int) -> str:

@@ -21,7 +21,7 @@ from vwtui.net.friends.seating import GameIsFull
 from vwtui.store.hosting import hosting_of
 from vwtui.store.results import list_results
 from vwtui.store.saves import check_save, list_saves, open_save
-from vwtui.store.transfer import export_save
+from vwtui.store.transfer import MAX_EXPORT_BYTES, export_save
 
 
 @pytest.fixture
@@ -322,6 +322,17 @@ async def test_guests_learn_nothing_of_a_hosted_bots_command_prints_or_crash(hos
         await until(lambda: bob.kept and bob.kept.record.is_over)
     assert bob.state.result["errors"]["rival"]
     assert "private" not in "".join(heard) + unpacked(bob.kept.record.game)
+
+
+async def test_a_record_that_is_too_large_to_send_costs_a_guest_only_the_replay(host, monkeypatch):
+    huge = {"name": "x" * (MAX_EXPORT_BYTES + 2_000)}
+    monkeypatch.setattr("vwtui.store.hosting.dump_game", lambda *_, **__: [huge])
+    async with host() as table:
+        ann, bob = await table.pair()
+        ann.order([Resign()])
+        await until(lambda: bob.kept or not bob.is_connected)
+        with pytest.raises(UserError, match="too large to send"):
+            await bob.own_copy(bob.state.round)
 
 
 async def test_a_save_keeps_the_invitation_and_neither_export_nor_record_has_a_secret(

@@ -149,7 +149,7 @@ async def _converse(
         f"{invitation.url}/game",
         heartbeat=HEARTBEAT_SECONDS,
         timeout=aiohttp.ClientWSTimeout(ws_close=1),
-        max_msg_size=MAX_EXPORT_BYTES,
+        max_msg_size=MAX_EXPORT_BYTES + 1_000,  # a record, and the message around it
         # Each state is much like the last, so it shrinks to a twentieth.
         compress=15,
     ) as socket:
@@ -175,7 +175,7 @@ async def _converse(
 async def _keep(guest: Guest, record: Record, database: Database) -> None:
     try:
         if record.game is None:
-            raise UserError("the host could not save it")
+            raise UserError("the host could not save it, or it is too large to send")
         keeping = partial(keep_record, database, record.round, record.game, record.seat)
         guest.kept = Kept(record, await asyncio.to_thread(keeping))
     except UserError as error:

@@ -127,7 +127,7 @@ class Refusal(Message):
 
 
 class Record(Message):
-    """The game, for a player to keep: as in an export, or None if the host could not save it."""
+    """The game, for a player to keep: as in an export, or None if it is unsaved or too large."""
 
     type: Literal["record"] = "record"
     round: Token
