@@ -1,8 +1,10 @@
 """The door and the limits, tried through bare sockets against real visitors' processes."""
 
+import asyncio
 import json
 import os
 import random
+from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -48,6 +50,25 @@ async def test_nothing_is_served_or_started_without_the_secret_or_for_another_or
         async with session.get(link) as answer:
             assert answer.status == 200
     assert not folder.exists()
+
+
+async def test_a_visitor_uploads_one_file_at_a_time_and_may_give_one_up(folder, caplog):
+    async def never_ending():
+        yield b"x"
+        await asyncio.Future()
+
+    async with serving(folder) as link, calling(link) as caller:
+        await caller.until(MENU)
+        upload = partial(caller.session.post, f"{link}/upload")
+        both = [asyncio.ensure_future(upload(data=never_ending())) for _ in range(2)]
+        [refused], [slow] = await asyncio.wait(both, timeout=10, return_when="FIRST_COMPLETED")
+        assert refused.result().status == 429
+        refused.result().close()
+        slow.cancel()
+        async with asyncio.timeout(10):
+            while not (await upload(data=b"{}")).ok:
+                await asyncio.sleep(0.02)
+    assert "Traceback" not in caplog.text
 
 
 async def test_a_tab_that_breaks_a_limit_is_told_so_and_its_game_goes_on(folder, monkeypatch):

@@ -41,6 +41,7 @@ class Pages:
         self.visitors = Visitors(folder, limits)
         self._limits = limits
         self._joins = joins
+        self._uploading: set[str] = set()
         source = (_OURS / "index.html").read_text(encoding="utf-8")
         self._template = jinja2.Template(source, autoescape=True, keep_trailing_newline=True)
         self.application = web.Application()
@@ -85,6 +86,12 @@ class Pages:
         visit, most = self.visitors.visits.get(recognise(request)), self._limits.upload_bytes
         if visit is None:
             return refusal(409, "open the game before you upload a file")
+        # Each is held in memory, and may outlast its visit.
+        if (name := visit.folder.name) in self._uploading:
+            return refusal(429, "your last file is still being uploaded")
+        if len(self._uploading) >= self._limits.at_once:
+            return refusal(429, "the server is busy with other uploads; try again in a minute")
+        self._uploading.add(name)
         data = bytearray()
         try:
             async with asyncio.timeout(UPLOAD_SECONDS):
@@ -97,5 +104,7 @@ class Pages:
             return refusal(408, f"an upload may take {UPLOAD_SECONDS} seconds")
         except UserError:  # its message would show a path on the server
             return refusal(507, "the server could not store the file")
+        finally:
+            self._uploading.remove(name)
         await visit.tell("uploaded")
         return web.Response()
