@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.program import VWTUI, call_json
+from tests.program import VWTUI, call_json, refusal
 from tests.windows import WINDOWS, skip_on_windows
 from vwtui.cli import main
 
@@ -118,3 +118,12 @@ def test_a_path_from_a_current_folder_that_was_deleted_is_refused(
     gone.rmdir()
     code, _, said = writing_to(*MATCH, *words)
     assert code == 1 and "the current folder has been deleted" in said
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [(["maps", "check"], "cannot read it"), (["puzzle"], "not a valid integer")],
+)
+def test_an_error_does_not_echo_a_huge_argument_whole(words, cause):
+    said = refusal(*words, "x" * 100_000)
+    assert cause in said and len(said) < 2_000

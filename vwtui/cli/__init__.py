@@ -1,8 +1,10 @@
 """The command line: parse, call, print. A command's module is loaded only when it is run."""
 
 import gc
+import re
 import sys
 from importlib import import_module
+from io import StringIO
 from pathlib import Path
 
 import click
@@ -87,17 +89,23 @@ def _collect_as_usual(*_: object) -> None:
     gc.set_threshold(50_000)  # Python's own would collect several times in each frame
 
 
+def _abridged(message: str) -> str:
+    """Cut the middle out of any huge line, so that a pasted argument does not bury the cause."""
+    return re.sub(r"(?m)^(.{500}).{1000,}(.{500})$", r"\1…\2", message)
+
+
 def run_command(words: list[str] | None = None) -> int | None:
     """Returns the exit code. The words are by default those of the command line."""
     try:
         code: int | None = vwtui.main(words, prog_name="vwtui", standalone_mode=False)
     except click.ClickException as error:
-        error.show()
+        error.show(said := StringIO())
+        click.echo(_abridged(said.getvalue()), err=True, nl=False)
         if isinstance(error, click.NoSuchOption) and error.option_name == "--db":
             click.echo("--db goes before the command: vwtui --db FILE saves list", err=True)
         return error.exit_code
     except UserError as error:
-        click.echo(f"vwtui: {printable_lines(str(error))}", err=True)
+        click.echo(f"vwtui: {_abridged(printable_lines(str(error)))}", err=True)
         return 1
     except FileNotFoundError:  # any relative path may raise this as it is made absolute
         from vwtui.bots.entrants import current_folder
