@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from queue import Empty, Queue
 from threading import Thread
-from time import monotonic
 from typing import Any, BinaryIO, Self, TextIO
 
 from textual import events
@@ -43,19 +42,16 @@ class BrowserDriver(WebDriver):
 
     def run_input_thread(self) -> None:
         """Unlike Textual's, this survives any input, and ends the app when the server has gone."""
-        packets, heard = ByteStream(), monotonic()
-        self._reader = Reader()
+        packets, self._reader = ByteStream(), Reader()
         for data in self._arrivals():
             for kind, payload in packets.feed(data) if data else ():
                 if kind == "M":
                     self._on_meta(kind, payload)
                     continue
-                heard = monotonic()
                 for message in self._reader.feed(payload):
                     self.process_message(message)
-            if monotonic() - heard >= self._reader.patience:
-                for message in self._reader.give_up():
-                    self.process_message(message)
+            for message in self._reader.after_silence():
+                self.process_message(message)
         self._app.call_later(self._app.exit)
 
     def _arrivals(self) -> Iterator[bytes]:

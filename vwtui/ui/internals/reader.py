@@ -9,6 +9,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator
+from time import monotonic
 
 from textual import constants, events
 from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
@@ -75,10 +76,6 @@ def key_for(character: str) -> events.Key:
     return next(keys, events.Key("unknown", None))
 
 
-def is_latin(character: str) -> bool:
-    return character.isascii() or unicodedata.name(character, "").startswith("LATIN")
-
-
 def _kitty_keys(sequence: re.Match[str]) -> Iterator[events.Key]:
     """Decodes a kitty sequence. Unlike Textual, it heeds the lock keys and the layout."""
     code, bits = int(sequence["code"] or 1), max(0, int(sequence["modifiers"] or 1) - 1)
@@ -100,7 +97,8 @@ def _writing_keys(
 ) -> Iterator[events.Key]:
     plain, place = _character(sequence["code"]), _character(sequence["place"])
     shift = "shift" in held
-    if is_latin(plain) and not place.isdigit() and (plain, place) not in _PUNCTUATION_FOR_LETTERS:
+    is_latin = plain.isascii() or unicodedata.name(plain, "").startswith("LATIN")
+    if is_latin and not place.isdigit() and (plain, place) not in _PUNCTUATION_FOR_LETTERS:
         place = ""  # the A of a French keyboard is where Q is, and must not quit
     # AltGr and Option type a symbol, and may be reported as Ctrl+Alt or as Alt.
     if set(held) - {"shift"} and not (text and "alt" in held and text.lower() != plain):
@@ -126,20 +124,17 @@ def _character(number: str | None) -> str:
 
 
 class Reader:
-    """Call `feed` with what arrives, and `give_up` after `patience` seconds of silence."""
+    """Call `feed` with what arrives, and `after_silence` whenever nothing has for a moment."""
 
     def __init__(self) -> None:
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._unread = b""
         self._mouse = XTermParser()
         self._button = 0
-
-    @property
-    def patience(self) -> float:
-        pasting = self._unread.startswith(_PASTE_START)
-        return PASTE_WAIT_SECONDS if pasting else constants.ESCAPE_DELAY
+        self._heard_at = monotonic()
 
     def feed(self, data: bytes) -> Iterator[Message]:
+        self._heard_at = monotonic()
         self._unread += data
         while unread := self._unread:
             text, escape, rest = unread.partition(_ESCAPE)
@@ -163,6 +158,12 @@ class Reader:
                 self._unread = unread[begun.end() :]
                 if begun[0] == _ESCAPE:
                     yield events.Key("escape", "\x1b")
+
+    def after_silence(self) -> Iterator[Message]:
+        pasting = self._unread.startswith(_PASTE_START)
+        patience = PASTE_WAIT_SECONDS if pasting else constants.ESCAPE_DELAY
+        if monotonic() - self._heard_at >= patience:
+            yield from self.give_up()
 
     def give_up(self) -> Iterator[Message]:
         """Stop waiting for the rest of a character, a sequence or a paste."""

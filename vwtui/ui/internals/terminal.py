@@ -7,7 +7,6 @@ import signal
 import sys
 import threading
 from contextlib import suppress
-from time import monotonic
 from typing import Any
 
 from textual import constants
@@ -51,18 +50,15 @@ class TerminalDriver(LinuxDriver):
 
     def _run_input_thread(self) -> None:
         """Unlike Textual's, this lets a crash reach `threading.excepthook`."""
-        reader, heard = Reader(), monotonic()
+        reader = Reader()
         while not self.exit_event.is_set():
-            if select.select([self.fileno], [], [], _POLL_SECONDS)[0]:
-                data = self._read()
-                if not data:  # the terminal is gone, and not every shell passes that on
-                    os.kill(os.getpid(), signal.SIGHUP)
-                    return
-                messages, heard = reader.feed(data), monotonic()
-            elif monotonic() - heard >= reader.patience:
-                messages = reader.give_up()
-            else:
-                continue
+            if not select.select([self.fileno], [], [], _POLL_SECONDS)[0]:
+                messages = reader.after_silence()
+            elif data := self._read():
+                messages = reader.feed(data)
+            else:  # the terminal is gone, and not every shell passes that on
+                os.kill(os.getpid(), signal.SIGHUP)
+                return
             for message in messages:
                 self.process_message(message)
 
