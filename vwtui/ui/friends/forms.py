@@ -101,12 +101,13 @@ class FriendsForm(Dialog[Joining | str]):
         else:
             self._choose("join")
 
-    def on_button_pressed(self, event: Button.Pressed) -> None:
+    @on(Button.Pressed, "#join, #watch, #host")
+    def _press(self, event: Button.Pressed) -> None:
         self._choose(event.button.id)
 
     def _choose(self, choice: str | None) -> None:
         try:
-            self.answer(None if choice == "cancel" else self._answer_for(choice))
+            self.answer(self._answer_for(choice))
         except UserError as error:
             self._problem.show(printable(str(error)))
 

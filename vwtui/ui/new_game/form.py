@@ -64,6 +64,7 @@ class GameForm(Dialog[Answer]):
             if option.name not in (self.gallery.OPTIONS if self.gallery else ())
             and (option.kind != "path" or grants.allows(Grant.PATHS))
         }
+        self._bot_field = next((f for f in self.fields.values() if f.option.kind == "bot"), None)
         self._caption, self._hint = Readout(id="caption"), Readout(id="meaning")
         self._problem = ""
 
@@ -92,10 +93,6 @@ class GameForm(Dialog[Answer]):
             labels["bot"] = "Own bot…"
         yield self._hint
         yield buttons(**labels, cancel="Cancel")
-
-    @property
-    def _bot_field(self) -> OptionField | None:
-        return next((field for field in self.fields.values() if field.option.kind == "bot"), None)
 
     def on_mount(self) -> None:
         self._fit_fields_to_map()
@@ -211,10 +208,6 @@ class GameForm(Dialog[Answer]):
             if bot := await ask_for_own_bot(self.app, self.rules):
                 self._bot_field.choose_bot(bot, own_bots(self.rules))
             self.query_one("#start").focus()
-
-    @on(Button.Pressed, "#cancel")
-    def cancel(self) -> None:
-        self.answer(None)
 
 
 class NewGameScreen(GameForm[Setup]):

@@ -18,11 +18,15 @@ from vwtui.ui.screens.guard import GuardedScreen
 from vwtui.ui.shape import shape
 
 Answer = TypeVar("Answer")
+Accept = Callable[[str], Awaitable[Answer] | Answer]
 FORMS_CSS = Path(__file__).parents[1] / "widgets" / "forms.tcss"
 
 
 class Dialog(GuardedScreen[Answer | None]):
-    """A titled box. Subclasses write `compose_body`, and end with `answer`."""
+    """A titled box. Subclasses write `compose_body`, and end with `answer`.
+
+    A button with the id `cancel` does what Escape does.
+    """
 
     CSS_PATH = FORMS_CSS
     BINDINGS = bindings("dialog.cancel", "app.quit", "dialog.previous", "dialog.next")
@@ -45,6 +49,10 @@ class Dialog(GuardedScreen[Answer | None]):
 
     def action_cancel(self) -> None:
         self.answer(None)
+
+    @on(Button.Pressed, "#cancel")
+    def _press_cancel(self) -> None:
+        self.action_cancel()
 
 
 def buttons(**labels: str) -> HorizontalGroup:
@@ -85,17 +93,15 @@ async def confirm(app: App[Any], heading: str, question: str, yes: str) -> bool:
     return bool(await app.push_screen_wait(Confirm(heading, question, yes, asked=True)))
 
 
-class AskText(Dialog[str]):
-    """Asks for a line of text. While `check` raises `UserError`, it stays open and says why.
+class AskText(Dialog[Answer]):
+    """Answers with what `accept` makes of a line of text, or stays open and shows its `UserError`.
 
-    `check` may be async, and may ask a question of its own. It must not lead to another screen.
+    `accept` may be async, and may ask a question of its own. It must not lead to another screen.
     """
 
-    def __init__(
-        self, heading: str, prompt: str, value: str = "", check: Callable[[str], object] = str
-    ) -> None:
+    def __init__(self, heading: str, prompt: str, value: str, accept: Accept[Answer]) -> None:
         super().__init__(heading)
-        self._prompt, self._check, self._checking = prompt, check, False
+        self._prompt, self._accept, self._checking = prompt, accept, False
         self._input = Input(printable(value), compact=True)
         self._reason = Static(classes="reason")
 
@@ -113,38 +119,29 @@ class AskText(Dialog[str]):
 
     async def _answer_if_accepted(self, typed: str) -> None:
         try:
-            await _awaited(self._check(typed))
+            accepted = self._accept(typed)
+            self.answer(await accepted if isinstance(accepted, Awaitable) else accepted)
         except UserError as error:
             self._reason.update(Content(printable_lines(str(error))))
             self._input.focus()
             self._checking = False
-        else:
-            self.answer(typed)
 
-    @on(Button.Pressed, "#cancel")
     def action_cancel(self) -> None:
-        if not self._checking:  # it is too late: the check may already have done the work
+        if not self._checking:  # it is too late: `accept` may already have done the work
             self.answer(None)
 
 
 async def ask_until_accepted(
-    app: App[Any],
-    heading: str,
-    prompt: str,
-    accept: Callable[[str], Awaitable[Answer] | Answer],
-    value: str = "",
+    app: App[Any], heading: str, prompt: str, accept: Accept[Answer], value: str = ""
 ) -> Answer | None:
-    """Returns what `accept` makes of the text, or None if cancelled. See `AskText`."""
-    accepted = None
+    """Like `AskText`, for a text that is stripped and must not be empty."""
 
-    async def check(typed: str) -> None:
-        nonlocal accepted
+    def accept_stripped(typed: str) -> Awaitable[Answer] | Answer:
         if not typed.strip():
             raise UserError("it cannot be empty")
-        accepted = await _awaited(accept(typed.strip()))
+        return accept(typed.strip())
 
-    await app.push_screen_wait(AskText(heading, prompt, value, check))
-    return accepted
+    return await app.push_screen_wait(AskText[Answer](heading, prompt, value, accept_stripped))
 
 
 async def ask_for_name(
@@ -164,10 +161,6 @@ async def ask_for_name(
     return await ask_until_accepted(app, heading, prompt, accept, value)
 
 
-async def _awaited(result: Awaitable[Answer] | Answer) -> Answer:
-    return await result if isinstance(result, Awaitable) else result
-
-
 class Choose(Dialog[int]):
     """Answers with the index of the choice."""
 
@@ -180,9 +173,6 @@ class Choose(Dialog[int]):
         yield OptionList(*(Content(printable(each) + gap) for each in self._choices), compact=True)
         if shape().by_touch:
             yield buttons(cancel="Cancel")
-
-    def on_button_pressed(self) -> None:
-        self.answer(None)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.answer(event.option_index)

@@ -59,9 +59,6 @@ class AskKey(Dialog[str]):
         letter = event.character if len(event.key) == 1 else None
         self.answer(None if event.key == "escape" else letter or event.key)
 
-    def on_button_pressed(self) -> None:
-        self.answer(None)
-
 
 class KeyList(OptionList):
     def action_cursor_up(self) -> None:
@@ -107,7 +104,7 @@ class SettingsScreen(AppScreen):
             self._fields[setting].show(next(word for word in values if values[word] == chosen))
         swatches = (
             Content.styled(f" {name} ", f"bold {text_on(colour)} on {colour}")
-            for name, colour in palette_of(self.app.current_theme).by_team.items()
+            for name, colour in palette_of(self.app).by_team.items()
         )
         self._fields["colour_blind"].explain(Content(" ").join(swatches))
 
