@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from textual.color import Color, rgb_to_lab
 
-from vwtui.ui.themes import COLOUR_BLIND, THEMES, palette_of
+from vwtui.ui.themes import COLOUR_BLIND, PALETTES, THEMES
 
 # Machado, Oliveira and Fernandes' model at full severity, for linear RGB.
 EYES = {
@@ -27,7 +27,7 @@ def seen(colour, eye):
 
 def closest_pair(theme, eye):
     """The least distance in CIELAB between two teams, or a team and the neutrals or the ground."""
-    palette = palette_of(theme)
+    palette = PALETTES[theme.name]
     pairs = [
         *combinations((*palette.teams, palette.neutral), 2),
         *((team, palette.ground) for team in palette.teams),

@@ -26,12 +26,12 @@ class Shape(NamedTuple):
 
     @property
     def is_tall(self) -> bool:
-        """Whether the room over those panels is higher than it is wide."""
+        """Whether the panels are under the map, and leave it more height than width."""
         return self.is_narrow and 5 * self.size.height >= 4 * self.size.width
 
     @property
     def may_be_narrow(self) -> bool:
-        """For a text of a fixed width, which a phone may be turned under."""
+        """Whether the window is narrow, or is a phone's, which may be turned upright later."""
         return self.is_narrow or self.by_touch
 
     @property

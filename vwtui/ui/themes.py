@@ -1,8 +1,9 @@
 """The dark and light themes, and the colours that maps are drawn in."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
@@ -55,7 +56,7 @@ LIGHT = Palette(
     dark=False,
 )
 # The teams keep the hues of their names, and differ in lightness too. The accent is no team's hue.
-_PALETTES = {
+PALETTES = {
     "dark": DARK,
     "light": LIGHT,
     "dark" + COLOUR_BLIND: DARK._replace(
@@ -87,11 +88,12 @@ def _theme(name: str, palette: Palette) -> Theme:
     )
 
 
-THEMES = tuple(_theme(name, palette) for name, palette in _PALETTES.items())
+THEMES = tuple(_theme(name, palette) for name, palette in PALETTES.items())
 
 
-def palette_of(theme: Theme) -> Palette:
-    return _PALETTES[theme.name]
+def palette_of(app: App[Any]) -> Palette:
+    palette = PALETTES[app.current_theme.name]
+    return palette._replace(in_colour=False) if app.no_color else palette
 
 
 @lru_cache(maxsize=4096)

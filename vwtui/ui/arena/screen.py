@@ -54,6 +54,7 @@ class Lineup(Horizontal):
         self.bots: list[str] = []
         """The entrants, as they would be typed."""
         self._first_row = int(grants.allows(Grant.PROGRAMS))
+        """The row of the first bot. Above it there may be one for the player's own."""
         self._offer = OptionList(classes="offer")
         self._entered = OptionList(classes="entered")
 

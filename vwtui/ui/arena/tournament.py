@@ -26,6 +26,7 @@ from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import confirm
 from vwtui.ui.screens.play import start_game
+from vwtui.ui.widgets.board import next_in
 from vwtui.ui.widgets.readout import Readout
 from vwtui.ui.widgets.row_table import RowTable
 
@@ -129,7 +130,7 @@ class TournamentScreen(AppScreen):
         self._tables = {page: ResultTable(page, title) for page, title in PAGES.items()}
         self._tabs = Tabs(*(Tab(title, id=f"to-{page}") for page, title in PAGES.items()))
         self._tabs.can_focus = False
-        self._page = "standings"
+        self._count, self._page = Readout(id="count"), "standings"
         self._listed: list[Record] = []
         self._redraw_due = False
 
@@ -138,7 +139,7 @@ class TournamentScreen(AppScreen):
         heading = f"{TITLES[plan.setup.game]} tournament, seed {plan.setup.seed}"
         yield Label(heading, classes="heading")
         bar = ProgressBar(plan.total, show_eta=False, show_percentage=False)
-        yield HorizontalGroup(Readout(id="count"), bar, classes="progress")
+        yield HorizontalGroup(self._count, bar, classes="progress")
         yield self._tabs
         yield from self._tables.values()
         yield Readout(id="hint")
@@ -186,9 +187,7 @@ class TournamentScreen(AppScreen):
         results, (width, height) = self.results, self.size
         plan, done = results.plan, len(results)
         state = "Playing" if self.playing else "Finished" if done == plan.total else "Stopped"
-        self.query_one("#count", Readout).show(
-            f"{state}: {done:,} of {counted(plan.total, 'game')}"
-        )
+        self._count.show(f"{state}: {done:,} of {counted(plan.total, 'game')}")
         self.query_one(ProgressBar).update(progress=done)
         lines = len(plan.setup.entrants) + 3  # with a title, headings and a scroll bar
         all_fit = height >= 2 * lines + 10
@@ -222,8 +221,7 @@ class TournamentScreen(AppScreen):
         self.query_one("#hint", Readout).show(hints[self._page])
 
     def action_turn(self, step: int) -> None:
-        pages = list(PAGES)
-        self._open(pages[(pages.index(self._page) + step) % len(pages)])
+        self._open(next_in(list(PAGES), self._page, step))
 
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
         if event.tab.id == self._tabs.active:

@@ -95,16 +95,10 @@ class FilmScreen(AppScreen):
         return rows_of(self)
 
 
-def film_of(
+async def film_of(
     replay: Replay, ticks: Sequence[int], size: tuple[int, int], on_frame: Callable[[], None]
 ) -> Film:
     """Raises `Damaged`."""
-    return asyncio.run(_shoot(replay, ticks, size, on_frame))
-
-
-async def _shoot(
-    replay: Replay, ticks: Sequence[int], size: tuple[int, int], on_frame: Callable[[], None]
-) -> Film:
     # The screen is laid out only once, and some panels are hidden until they have news.
     replay.seek(ticks[-1])
     film, screen = Film(size[0]), FilmScreen(board_for(replay.game, replay.setup, None))
@@ -146,11 +140,10 @@ def replay_page(
     spans = [range(*ends) for ends in pairwise([*ticks, ticks[-1] + 1])]
     remarks = [[(tick, each) for tick in span for each in commentary.at(tick)] for span in spans]
     labels = seat_labels(replay.game.seats, setup.names)
-    frames = count(1)
-    films = {
-        kind: film_of(replay, ticks, size, lambda: on_frame(next(frames) // len(SIZES))).dump()
-        for kind, size in SIZES.items()
-    }
+    frames, films = count(1), {}
+    for kind, size in SIZES.items():
+        filming = film_of(replay, ticks, size, lambda: on_frame(next(frames) // len(SIZES)))
+        films[kind] = asyncio.run(filming).dump()
     data = {
         "films": films,
         "ticks": ticks,

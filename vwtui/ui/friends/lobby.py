@@ -76,7 +76,7 @@ class Party:
 
 
 def style_of(side: str, app: VwtuiApp) -> str:
-    palette = palette_of(app.current_theme)
+    palette = palette_of(app)
     return f"bold {palette.by_team.get(side, palette.text)}"
 
 

@@ -30,6 +30,7 @@ BEHIND_MORE = {binding_id for binding_id, row in _ROWS.items() if row.pop("more"
 ACTIONS = {binding_id: Binding(id=binding_id, **row) for binding_id, row in _ROWS.items()}
 
 _PLACEHOLDER = re.compile(r"\{([a-z_]+\.\w+\*?(?: [a-z_]+\.\w+)*)(?::([^{}]+))?\}")
+# An aside such as ", or press {game.pause}". Under a finger it goes, unless that has a button.
 _OTHER_WAY = re.compile(r" \(Keys:[^()]*\)|,? or (?:press )?\{([a-z_]+\.\w+)\}(?=[.)])")
 _FOR_FINGERS = {"click": "tap", "Click": "Tap", "point at": "hold", "Point at": "Hold"}
 _DIRECTIONS = ("left", "right", "up", "down")

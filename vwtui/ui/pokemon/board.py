@@ -59,7 +59,6 @@ class PokemonBoard(Board[Chase]):
         spare = self.size.height - self._panel_rows
         self._events.display = spare >= LEAST_EVENT_ROWS
         self._chart.display = spare >= LEAST_ROWS_FOR_BOTH
-        self.call_after_refresh(self.show)
 
     def show(self) -> None:
         self.controls.catch_up(self.game)

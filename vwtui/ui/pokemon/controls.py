@@ -29,6 +29,7 @@ class Controls:
     def catch_up(self, chase: Chase) -> None:
         """Update the view from the game. A Pokémon keeps its key until it is caught."""
         self.chase, self.view = chase, chase.view(self.shown)
+        self.world = chase.players[self.shown].world
         pokemons = self.view.pokemons
         if isinstance(self.pointed, Pokemon) and self.pointed not in pokemons:
             self.pointed = None

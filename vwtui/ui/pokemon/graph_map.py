@@ -16,7 +16,6 @@ WIDTH, HEIGHT, MARGIN = 100, 72, 5
 MAX_SCALE = 20.0
 NEAR_MISS = 3
 """A click within this many columns of something is meant for it."""
-RECENT_CATCHES = 20
 
 
 class GraphMap(CameraMap):
@@ -42,7 +41,7 @@ class GraphMap(CameraMap):
         controls = self.controls
         self.camera.width, self.camera.height = canvas.width, canvas.height
         painter = Painter(canvas, controls, self.project, self.camera.zoom)
-        painter.paint(controls.chase.players[controls.shown].world.catches[-RECENT_CATCHES:])
+        painter.paint()
         self.drawn = painter.drawn
         if self.drag and controls.in_command:
             start, end = ((at.x + 0.5, at.y + 0.5) for at in self.drag)

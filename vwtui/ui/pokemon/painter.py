@@ -22,11 +22,10 @@ Spot = tuple[float, float]
 
 ARROWS = "→↘↓↙←↖↑↗"
 FLASH_MS = 700
+RECENT_CATCHES = 20
 RADIUS = 3.0
 # With this many characters of map per node, nodes get numbers, and then pieces become discs.
 ROOM_FOR_NUMBERS, ROOM_FOR_DISCS = 24, 85
-
-
 BALL = "◓"
 AGENT = "@"
 RICH = 12
@@ -55,10 +54,11 @@ class Painter:
         self.spots = {node: _centred(project(point)) for node, point in nodes.items()}
         room = canvas.width * canvas.height * zoom**2 / max(len(nodes), 30)
         self.numbered = room >= ROOM_FOR_NUMBERS
-        self.round = room >= ROOM_FOR_DISCS
+        self.has_discs = room >= ROOM_FOR_DISCS
 
-    def paint(self, catches: Iterable[Catch]) -> None:
+    def paint(self) -> None:
         view, palette = self.view, self.palette
+        catches = self.controls.world.catches[-RECENT_CATCHES:]
         fresh = [catch for catch in catches if 0 <= view.now - catch.time < FLASH_MS]
         self._roads()
         for agent in view.agents:
@@ -120,7 +120,7 @@ class Painter:
         for node, spot in self.spots.items():
             colour = on_route.get(node)
             fill = blend(colour, palette.ground, 0.65) if colour else palette.grid
-            label = f" {node} " if self.round else str(node)
+            label = f" {node} " if self.has_discs else str(node)
             region = _chip_region(spot, label)
             # Two numbers that touched would read as one.
             reach = {(x, region.y) for x in range(region.x - 1, region.right + 1)}
@@ -136,7 +136,7 @@ class Painter:
         spot = self._clear_of_others(self._between(pokemon.src, pokemon.dest, share))
         label = f"{pokemon.value:g}{self._arrow(pokemon.src, pokemon.dest)}"
         key = self.controls.label_of(pokemon)
-        if not self.round:
+        if not self.has_discs:
             self._chip(pokemon, spot, f"{key or BALL}{label}", text_on(colour), colour, bold=True)
             if key:
                 left, row = self.drawn[-1][0].offset
@@ -167,7 +167,7 @@ class Painter:
         ink = text_on(colour)
         heading = " " if agent.idle else self._arrow(agent.src, agent.dest)
         label = f"{AGENT}{agent.id}{heading}"
-        if self.round:
+        if self.has_discs:
             column, row = _character(spot)
             draw_disc(self.canvas, column, row, disc(RADIUS), colour, ink)
             self.canvas.write(column - 1, row, label, ink, bold=True)
@@ -181,12 +181,12 @@ class Painter:
     def _burst(self, catch: Catch) -> None:
         age = (self.view.now - catch.time) / FLASH_MS
         colour = blend(self.palette.teams[3], self.palette.ground, round(age * 0.8, 1))
-        radius = (2 + 4 * age) * (1.8 if self.round else 1)
+        radius = (2 + 4 * age) * (1.8 if self.has_discs else 1)
         self.canvas.ring(self.project(catch.pos), radius, colour, gap=3)
 
     def _prize(self, catch: Catch) -> None:
         column, row = _character(self.project(catch.pos))
-        rise = 1 + self.round + 2 * (self.view.now - catch.time) // FLASH_MS
+        rise = 1 + self.has_discs + 2 * (self.view.now - catch.time) // FLASH_MS
         row += rise if row < 3 else -rise
         gold, ground = self.palette.teams[3], self.palette.ground
         self.canvas.write(column - 1, row, f"+{catch.value:g}", gold, ground, bold=True)

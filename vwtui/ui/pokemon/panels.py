@@ -41,7 +41,7 @@ def _best_grade(chase: Chase) -> float:
 class StagePanel(Panel):
     def describe(self, controls: Controls, palette: Palette) -> None:
         chase, view, width = controls.chase, controls.view, self.size.width
-        stage, moves = chase.stage, chase.players[controls.shown].world.moves
+        stage, moves = chase.stage, controls.world.moves
         time = f"Time {view.time_left / 1000:>5.1f} s "
         share = view.time_left / max(1, stage.duration)
         used = f"{moves:>4,}", "$text-error" if view.moves_left < 0 else ""
@@ -49,7 +49,7 @@ class StagePanel(Panel):
             time + bar(share, width - len(time), palette.text, palette),
             Content.assemble("Moves ", used, f" of {stage.move_limit}"),
         ]
-        for seat in leaders(chase, controls.shown, RIVALS_SHOWN):
+        for seat in leaders(chase, controls.shown):
             mark = "»" if seat == controls.shown and len(chase.seats) > 1 else ""
             lines.append(_score(chase, seat, mark + chase.seats[seat], (8, width - 15), palette))
         self.show(*lines)
@@ -103,7 +103,7 @@ class RaceChart(CanvasView):
 
     def paint(self, canvas: Canvas) -> None:
         chase = self._controls.chase
-        draw_race(canvas, chase, leaders(chase, self._controls.shown, RIVALS_SHOWN))
+        draw_race(canvas, chase, leaders(chase, self._controls.shown))
 
 
 class EventLog(LogPanel):
@@ -111,7 +111,7 @@ class EventLog(LogPanel):
 
     def describe(self, controls: Controls, palette: Palette) -> None:
         chase, lines = controls.chase, []
-        events = _events(chase, leaders(chase, controls.shown, RIVALS_SHOWN))
+        events = _events(chase, leaders(chase, controls.shown))
         for time, seat, words in events[::-1][: self.size.height]:
             name = Content.styled(printable(chase.seats[seat]), seat_colour(seat, palette))
             when = f"{-((time - chase.stage.duration) // 1000):>2} s ", MUTED
@@ -131,7 +131,7 @@ def _events(chase: Chase, seats: Sequence[int]) -> list[tuple[int, int, str]]:
     return events
 
 
-def leaders(chase: Chase, shown: int, count: int) -> list[int]:
+def leaders(chase: Chase, shown: int, count: int = RIVALS_SHOWN) -> list[int]:
     """The seat on show and the best of the others, in seat order."""
     players = chase.players
     ranked = sorted(range(len(players)), key=lambda n: (n != shown, -players[n].world.grade))
@@ -140,7 +140,7 @@ def leaders(chase: Chase, shown: int, count: int) -> list[int]:
 
 def standing(chase: Chase, shown: int, palette: Palette) -> Content:
     line = Content.styled(f"{chase.view(shown).time_left / 1000:>4.1f} s left  ", "bold")
-    for seat in leaders(chase, shown, 3):
+    for seat in leaders(chase, shown):
         grade = f" {chase.players[seat].world.grade:,}  "
         name = Content(printable(chase.seats[seat])).truncate(12, ellipsis=True)
         line += (name + grade).stylize(f"bold {seat_colour(seat, palette)}")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
@@ -22,10 +22,6 @@ from vwtui.ui.shape import shape
 from vwtui.ui.themes import text_on
 from vwtui.ui.widgets.canvas import Canvas, CanvasView
 from vwtui.ui.widgets.discs import disc, draw_disc
-
-if TYPE_CHECKING:
-    from vwtui.store.campaigns import CampaignInfo
-    from vwtui.store.saves import SaveInfo
 
 TITLE = (
     "█ █ ▀█▀ █▀▄ █ █ ▄▀▀   █   █ ▄▀▄ █▀▄ ▄▀▀",
@@ -168,11 +164,7 @@ class MenuScreen(AppScreen):
         # Offer Continue as soon as there is a database, so that the list does not jump later.
         self._continue = _CONTINUE if self._has_database() else None
         self._list_entries()
-        self.watch(self.app, "shape", self._list_again, init=False)
-
-    def _list_again(self) -> None:
-        highlighted = self._choices.highlighted_option
-        self._list_entries(highlighted.id if highlighted else None)
+        self.watch(self.app, "shape", lambda: self._list_entries(), init=False)
 
     def on_screen_resume(self) -> None:
         self.call_after_refresh(self._look_for_save)
@@ -183,39 +175,30 @@ class MenuScreen(AppScreen):
         except OSError:
             return True  # let the store name the trouble
 
-    def _list_entries(self, highlighted: str | None = None) -> None:
-        entries = self._entries
+    def _list_entries(self, highlight: str | None = None) -> None:
+        """By default the highlight stays on its entry. If that has gone, it is on the first."""
+        entries, was = self._entries, self._choices.highlighted_option
+        highlight = highlight or (was.id if was else None)
         self._choices.set_options(Option(entry.prompt, id=name) for name, entry in entries.items())
-        self._choices.highlighted = (
-            list(entries).index(highlighted) if highlighted in entries else 0
-        )
+        self._choices.highlighted = list(entries).index(highlight) if highlight in entries else 0
 
     @work(exclusive=True)
     async def _look_for_save(self) -> None:
-        latest, self._quick = None, _FIRST_PAGE["quick"]
+        to_continue, quick = None, _FIRST_PAGE["quick"]
         if self._has_database():
             saves = await asyncio.to_thread(import_module, "vwtui.store.saves")
             rated = await asyncio.to_thread(import_module, "vwtui.store.rated")
             try:
-                latest = await self.app.in_store(saves.to_resume, None)
+                if save := await self.app.in_store(saves.to_resume, None):
+                    detail = f"{TITLES.get(save.game, save.game)}, {save.standing}: {save.name}"
+                    to_continue = _CONTINUE._replace(detail=detail)
                 if await self.app.in_store(rated.rated_under_way):
-                    self._quick = self._quick._replace(detail="A rated game is under way")
+                    quick = quick._replace(detail="A rated game is under way")
             except UserError as error:
                 self.app.complain(error, "Saves cannot be opened")
-        self._offer_to_continue(latest)
-
-    def _offer_to_continue(self, save: "SaveInfo | CampaignInfo | None") -> None:
-        was_offered, self._continue = self._continue, None
-        if save:
-            detail = f"{TITLES.get(save.game, save.game)}, {save.standing}: {save.name}"
-            self._continue = _CONTINUE._replace(detail=detail)
-        if self._on_second_page:
-            return
-        self._choices.replace_option_prompt("quick", self._quick.prompt)
-        if was_offered and self._continue:
-            self._choices.replace_option_prompt("continue", self._continue.prompt)
-        elif was_offered or self._continue:
-            self._list_again()
+        before, self._continue, self._quick = self._entries, to_continue, quick
+        if self._entries != before:
+            self._list_entries()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "turn_page" or self._on_second_page

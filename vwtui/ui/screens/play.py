@@ -30,6 +30,8 @@ REWIND_TICKS, REWIND_SECONDS = 10, 3
 
 
 class Counted(NamedTuple):
+    """What a finished game's dialog says about the rating or the daily map."""
+
     note: str = ""
     offer: tuple[str, str] | None = None
     """A button for the dialog, and the name of the flow that it starts."""

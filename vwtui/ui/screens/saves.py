@@ -200,7 +200,7 @@ class SavesScreen(AppScreen):
             if warning := await asyncio.to_thread(write, path, overwrite=overwrite):
                 self.notify(printable_lines(warning), severity="warning", timeout=10, markup=False)
 
-        async def export_with_leave(path: Path) -> None:
+        async def export_or_ask(path: Path) -> None:
             try:
                 await export(path, overwrite=False)
             except FileInTheWay:
@@ -214,7 +214,7 @@ class SavesScreen(AppScreen):
             with download(app, suggestion) as file:
                 await export(file, overwrite=False)
         else:
-            await self._ask_path("Export", "The file to write:", export_with_leave, suggestion)
+            await self._ask_path("Export", "The file to write:", export_or_ask, suggestion)
 
     async def _import(self, path: Path) -> None:
         imported = await self.app.in_store(transfer.import_file, path)

@@ -6,7 +6,7 @@ from textual.widgets import Button, Static
 
 
 class TooSmall(Vertical):
-    """Its `name` says why. A screen that others would fit in place of has a way back."""
+    """Its `name` says why. Over a screen that needs more room than most, it offers a way back."""
 
     DEFAULT_CSS = """
     TooSmall {

@@ -186,9 +186,6 @@ class VirusBoard(Board[Battle]):
             self.card.show(*self._rivals[rival].introduction(colour))
         self.events.show_events(listed, controls, self._marked, self.palette)
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self.show)  # a notice may have taken some rows
-
     def _show_mission(self, bar: scores.MissionBar) -> None:
         if self.game.tick >= self._done_at + ACTION_TICKS:
             self._action = None

@@ -62,8 +62,10 @@ class Board(Widget, Generic[GameT]):
 
     @property
     def palette(self) -> Palette:
-        palette = palette_of(self.app.current_theme)
-        return palette._replace(in_colour=False) if self.app.no_color else palette
+        return palette_of(self.app)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.show)  # once the panels have their new sizes
 
     def answer(self, reply: Reply, *, takes_turn: bool = False) -> None:
         self.note_reply(reply.words, reply.tone)

@@ -110,7 +110,7 @@ class CanvasView(Widget):
         width, height = self.size
         if not (width and height and self.is_attached):
             return
-        old, new = self._canvas, Canvas(width, height, palette_of(self.app.current_theme))
+        old, new = self._canvas, Canvas(width, height, palette_of(self.app))
         self.paint(new)
         self._canvas = new
         if old is None or (old.width, old.height) != (width, height):

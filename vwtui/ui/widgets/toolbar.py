@@ -66,7 +66,7 @@ class Toolbar(Widget):
         return columns
 
     def render(self) -> Content:
-        palette, faces = palette_of(self.app.current_theme), self._faces()
+        palette, faces = palette_of(self.app), self._faces()
         shown = list(zip(self.tools, faces, strict=True))
         lines = [[_button(tool, face, palette) for tool, face in shown]]
         for edge in "▀▄"[: self.size.height - 1]:  # half a row under the labels, and half over

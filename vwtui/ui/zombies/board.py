@@ -82,7 +82,6 @@ class ZombieBoard(Board[Contest]):
         self.set_class(self.size.width >= ROOMY[0] and self.size.height >= ROOMY[1], "-roomy")
         self.standings.styles.max_height = shape().target_rows * len(self.game.seats) + 1
         self.chart.display = self.size.height >= LEAST_ROWS_WITH_CHART
-        self.call_after_refresh(self.show)
 
     def show(self) -> None:
         controls, tick = self.controls, self.game.tick
@@ -187,7 +186,7 @@ class ZombieBoard(Board[Contest]):
 
     def action_corner(self, move: str) -> None:
         if self.seat is None:
-            raise SkipAction
+            raise SkipAction  # a replay has its own use for these keys
         self.action_go(move)
 
     def action_go(self, name: str) -> None:

@@ -30,7 +30,7 @@ class GridMap(MapView):
         if self.tracking and self.controls.square is not None:
             self.camera.look_at(self.controls.square)
         painter = Painter(canvas, self.camera, self.controls)
-        painter.paint(in_colour=not self.app.no_color)
+        painter.paint()
         self._tags = painter.tags
 
     def square_at(self, at: Offset | None) -> int | None:
@@ -83,7 +83,7 @@ class Overview(CanvasView):
     def paint(self, canvas: Canvas) -> None:
         camera, shown = self._camera, self._map.camera
         camera.width, camera.height = canvas.width, canvas.height
-        Painter(canvas, camera, self._map.controls).paint(not self.app.no_color, tagged=False)
+        Painter(canvas, camera, self._map.controls).paint(tagged=False)
         frame = shown.frame
         corners = frame.offset, frame.top_right - (1, 0), frame.bottom_left - (0, 1)
         for mark, corner in zip("┏┓┗┛", (*corners, frame.bottom_right_inclusive), strict=True):

@@ -29,8 +29,6 @@ ARROWS = "↗↑↖→·←↘↓↙"
 SHADES = " ·░▒▓"
 LEVELS = len(SHADES)
 MOST_PLAYERS_TAGGED = 70
-
-
 OWN_TAG = "@ "
 
 # Green belongs to the zombies and teal to the player, so the rivals share the other hues.
@@ -59,14 +57,11 @@ class Looks:
         self.sight = blend(palette.ground, palette.teams[1], 0.07)
         self.range = blend(palette.ground, palette.teams[1], 0.15)
 
-    def badge(self, seat: int) -> Content:
-        colour = self.colours[seat]
-        return Content.styled(self.tags[seat], f"bold {text_on(colour)} on {colour}")
-
     def label(self, seat: int, width: int, style: str = "") -> Content:
         """The team's badge and name, in exactly `width` columns."""
-        name = Content.styled(f" {self.names[seat]}", style)
-        return (self.badge(seat) + name).truncate(width, ellipsis=True, pad=True)
+        badge = self.tags[seat], f"bold {text_on(self.colours[seat])} on {self.colours[seat]}"
+        label = Content.assemble(badge, (f" {self.names[seat]}", style))
+        return label.truncate(width, ellipsis=True, pad=True)
 
 
 looks_of = lru_cache(maxsize=8)(Looks)
@@ -98,14 +93,14 @@ class Painter:
         self.tags: dict[Offset, int] = {}
         """When zoomed out, the square of the player whose tag covers each character."""
 
-    def paint(self, in_colour: bool, tagged: bool = True) -> None:
+    def paint(self, *, tagged: bool = True) -> None:
         if self.camera.has_tiles:
             self._tiles()
             self._shots()
             self._marks()
         else:
-            self._pixels(in_colour)
-            self._players_from_afar(tagged, in_colour)
+            self._pixels()
+            self._players_from_afar(tagged)
         if tagged and (pointed := self.controls.pointed) is not None:
             self._highlight(pointed, self.looks.palette.text, "+")
 
@@ -209,7 +204,7 @@ class Painter:
                 face = (mark if row == at.y else "").center(width)[: len(face)]
             self.canvas.write(at.x, row, face, text_on(colour), colour, bold=True)
 
-    def _pixels(self, in_colour: bool) -> None:
+    def _pixels(self) -> None:
         kinds, visible = self._from_corner(self.controls.kinds), self.controls.visible
         area = self._gather(np.add, np.ones(kinds.shape, np.int16))
         zombies, bodies = (
@@ -225,7 +220,7 @@ class Painter:
         teams[self._gather(np.add, kinds == FIRST_TEAM + on_top) > 0] = on_top
         colours = _pixel_table(self.looks)[np.where(teams < 0, pixels, LEVELS**2 + teams)].tolist()
         halves = list(zip(colours[::2], colours[1::2], strict=True))
-        if in_colour:
+        if self.looks.palette.in_colour:
             chars = [[" " if a == b else "▀" for a, b in zip(*p, strict=True)] for p in halves]
             inks = [[(a, b, False) for a, b in zip(*pair, strict=True)] for pair in halves]
         else:
@@ -241,11 +236,11 @@ class Painter:
         gathered: Ints = how.reduceat(how.reduceat(grid, down, axis=0), across, axis=1)
         return gathered
 
-    def _players_from_afar(self, tagged: bool, in_colour: bool) -> None:
+    def _players_from_afar(self, tagged: bool) -> None:
         """Mark players with their teams' tags, when few are left or the terminal has no colour."""
         controls, looks = self.controls, self.looks
         players = (controls.kinds >= FIRST_TEAM).nonzero()[0]
-        if (tagged and len(players) <= MOST_PLAYERS_TAGGED) or not in_colour:
+        if (tagged and len(players) <= MOST_PLAYERS_TAGGED) or not looks.palette.in_colour:
             for square, at in self.camera.places(players).items():
                 seat = controls.kinds.item(square) - FIRST_TEAM
                 tag = looks.tags[seat].strip()[: self.frame.right - at.x] if tagged else "•"

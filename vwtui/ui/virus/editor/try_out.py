@@ -141,7 +141,7 @@ class BotsPanel(Panel):
         self.show(self._shares(found, short=True), _verdict(found, self.running), _stars(found, 3))
 
     def _shares(self, found: Findings, *, short: bool) -> Content:
-        palette, teams = palette_of(self.app.current_theme), found.draft.teams
+        palette, teams = palette_of(self.app), found.draft.teams
         initials = short and len(teams) > 2
         return Content(" " if initials else "  ").join(
             Content.styled(
