@@ -106,6 +106,11 @@ def test_a_game_with_a_spoilt_fault_is_played_again(tmp_path, one_kept_game, wro
     assert again.returncode == 0 and "1 kept game that cannot be read" in again.stderr
 
 
+def test_the_seed_is_kept_though_no_game_can_be_read(tmp_path, one_kept_game):
+    (shutil.copytree(one_kept_game, tmp_path / "kept") / "games.jsonl").write_text("{")
+    assert call_json(*ONE_GAME, "kept", cwd=tmp_path)["seed"] == 1
+
+
 def test_the_settings_and_the_map_are_kept_and_others_are_refused(tmp_path):
     hand_in(tmp_path, {"duel.toml": DUEL % 40})
     words = ["tournament", "virus", "easy", "idle", "--games", 1, "--keep", tmp_path / "kept"]

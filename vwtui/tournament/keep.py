@@ -114,7 +114,7 @@ class Keep:
     ) -> tuple[int, dict[str, Any]]:
         """Returns the seed and the options of the first run. Given ones must agree with them."""
         given = {name: value for name, value in options.items() if value is not None}
-        if not self._games:
+        if not (self._games or self.damaged):
             self._begin(rules, seed_for(rules, seed), given)
         with naming(self._settings_file):
             try:
