@@ -230,3 +230,11 @@ def test_a_new_file_is_refused_if_it_would_be_hidden_or_illegal_somewhere(path, 
 def test_a_mistyped_folder_is_not_taken_for_a_new_map(tmp_path):
     with pytest.raises(UserError, match="no such file or folder"):
         work_on(tmp_path / "my-misions")
+
+
+def test_order_txt_finds_a_file_whose_accent_is_stored_apart(tmp_path):
+    for name in "a", "cafe\u0301":
+        (tmp_path / f"{name}.toml").touch()
+    (tmp_path / "order.txt").write_text("caf\u00e9\na\n", encoding="utf-8")
+    files, warning = map_files(tmp_path)
+    assert (files[-1].name, warning) == ("a.toml", None)
