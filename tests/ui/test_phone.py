@@ -106,6 +106,17 @@ async def test_a_friend_gets_ready_and_plays_to_the_end(shape, tmp_path):
             await hand.look("friends' end", "Victory", "Leave")
 
 
+async def test_long_names_leave_room_to_say_which_is_yours(tmp_path):
+    async with hosted(tmp_path) as table:
+        bob = await table.join("Bobby Tables the 3rd")
+        app = make_app(lambda app: join_game(app, table.invitation, "Annabella Longname x"))
+        async with holding(app, SHAPES["small"]) as hand:
+            await hand.look("lobby", "… (you)")
+            await hand.tap("Ready")
+            bob.ask(Ready(ready=True))
+            await hand.look("friends", "Tick", "… (you)")
+
+
 async def test_a_tall_window_turns_the_map_and_the_arrows_and_the_ground_follow():
     async with holding(game_app(map_setup(*SKIRMISH)), Shape(Size(50, 50))) as hand:
         await settled(hand.pilot)

@@ -3,7 +3,9 @@ from textual.geometry import Offset
 
 from tests.games.virus.fields import spot
 from tests.ui.driver import LARGE, SMALL, person_setup, screen_text, step, until
-from tests.ui.virus.hands import click, drag, map_setup, place_of, playing
+from tests.ui.virus.hands import SIEGE, click, drag, map_setup, place_of, playing
+from vwtui.games.virus.rules.orders import Attack, TimedOrder
+from vwtui.ui.virus.drawn_orders import MOST_PLANNED, rivals_plan
 from vwtui.ui.widgets.map_view import MapView
 
 
@@ -53,6 +55,41 @@ async def test_a_refused_order_says_why_and_keeps_the_selection():
             await click(pilot, board, *cells)
             await until(pilot, why)
         assert holdings(board) == before and board.controls.selected == [1]
+
+
+async def test_a_mood_keeps_the_selection_until_an_own_cell_is_clicked():
+    async with playing(map_setup(*SIEGE, rules="swarm")) as (pilot, board):
+        await click(pilot, board, 0)
+        await pilot.press("3")
+        assert board.controls.selected == [0]
+        await click(pilot, board, 4)  # the missions' hints go on with "select this one"
+        assert board.controls.selected == [4] and not board.game.swarms
+        await pilot.press("2")
+        await click(pilot, board, 2)
+        assert [(swarm.source, swarm.target) for swarm in board.game.swarms] == [(4, 2)]
+
+
+async def test_a_maps_timed_orders_are_drawn_in_any_game_but_only_the_next_few():
+    async with playing(map_setup(*SIEGE, rules="swarm"), size=LARGE) as (pilot, board):
+        plan = [TimedOrder(tick, "Blue", Attack(5, 1)) for tick in range(20, 2, -1)]
+        board.game.timed_orders = tuple(plan)
+        board.show()
+        await until(pilot, "(all at 3)")
+        assert len(rivals_plan(board.game)) == MOST_PLANNED
+
+
+async def test_the_narrowest_window_cuts_no_panel_and_wraps_no_result():
+    async with playing(map_setup(*SIEGE, rules="swarm")) as (pilot, _):
+        await pilot.resize_terminal(48, 40)
+        await until(pilot, "the largest attack")
+        assert screen_text(pilot.app).count("select a cell") == 3
+        await pilot.resize_terminal(*SMALL)
+        await pilot.press("ctrl+g")
+        await until(pilot, "Give up")
+        await pilot.press("y")
+        await until(pilot, "Cells    Taken    Lost    Points")
+        await pilot.resize_terminal(48, 40)
+        await until(pilot, "Cells Taken Lost   Points")
 
 
 async def test_the_mood_panel_gives_costs_reasons_and_buttons():

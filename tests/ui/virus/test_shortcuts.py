@@ -72,6 +72,15 @@ def test_with_no_target_enter_does_not_fall_on_the_cell_last_pointed_at():
     assert not enter(controls)
 
 
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize(("mood", "advice"), [("Happy", "Walk closer"), ("Busy", "cannot walk")])
+def test_with_no_target_only_a_cell_that_can_walk_is_told_to(rules, mood, advice):
+    cells = spot(0, 0, "Red", mood=mood), spot(9, 9, "Blue")
+    controls = controls_of(battle_of(*cells, rules=rules))
+    controls.select([0])
+    assert advice in controls.point_at_next_target(1).words
+
+
 def test_a_target_that_becomes_yours_before_enter_is_let_go():
     cells = spot(0, 0, "Red", viruses=50), spot(1, 0), spot(9, 9, "Blue")
     battle = battle_of(*cells, rules="swarm")

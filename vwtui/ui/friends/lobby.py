@@ -13,13 +13,14 @@ from vwtui.games import TITLES
 from vwtui.net.friends import messages
 from vwtui.net.friends.guest import Guest
 from vwtui.net.invitation import Invitation
-from vwtui.text import counted, printable, sentence
+from vwtui.text import counted, printable, sentence, shortened
 from vwtui.ui.app import VwtuiApp
 from vwtui.ui.browser import copy
 from vwtui.ui.keys import bindings, with_keys
 from vwtui.ui.new_game.pictures import picture_for
 from vwtui.ui.screens.base import AppScreen, KeyBar, flow
 from vwtui.ui.screens.dialogs import AskText
+from vwtui.ui.shape import shape
 from vwtui.ui.themes import MUTED, palette_of
 from vwtui.ui.widgets.readout import Readout
 
@@ -71,8 +72,11 @@ class Party:
     def copy_invitation(self, app: VwtuiApp) -> None:
         copy(app, f"{'' if self.invitation.is_link else 'vwtui join '}{self.invitation}")
 
-    def name_of(self, seat: int) -> str:
-        return printable(self.guest.state.seats[seat].name) + " (you)" * (seat == self.guest.seat)
+    def name_of(self, seat: int, letters: int) -> str:
+        """A narrow window cuts it to so many letters, to leave room for the "(you)" after it."""
+        name = printable(self.guest.state.seats[seat].name)
+        name = shortened(name, max(2, letters)) if shape().is_narrow else name
+        return name + " (you)" * (seat == self.guest.seat)
 
 
 def style_of(side: str, app: VwtuiApp) -> str:
@@ -143,7 +147,7 @@ class LobbyScreen(AppScreen):
         for number, side in enumerate(guest.game.seats):
             status = Content.styled(*_STATUSES[guest.state.seats[number].status])
             heading = Content.styled(f"● {side:<8}", style_of(side, self.app)) + status
-            name = Content(f"  {self.party.name_of(number)}")
+            name = Content(f"  {self.party.name_of(number, self.app.size.width - 35)}")
             is_narrow = self.app.shape.is_narrow
             lines += (
                 [heading.truncate(25, pad=True) + name] if is_narrow else [heading, name, Content()]

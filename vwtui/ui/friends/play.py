@@ -79,9 +79,10 @@ class FriendsScreen(PlayerScreen):
     def show_status(self) -> None:
         super().show_status()
         seats = zip(self._state.seats, self.board.game.seats, strict=False)
+        letters = (self.app.size.width - len("(you) ")) // len(self._state.seats) - len("R:  ")
         names = Content("  ").join(
             Content.styled(
-                f"{side[0]}:{self.party.name_of(number)}{_REMARKS.get(seat.status, '')}",
+                f"{side[0]}:{self.party.name_of(number, letters)}{_REMARKS.get(seat.status, '')}",
                 style_of(side, self.app),
             )
             for number, (seat, side) in enumerate(seats)

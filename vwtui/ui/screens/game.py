@@ -5,6 +5,7 @@ from typing import Any
 
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.widgets import Static
 
 from vwtui.live.clock import Clock, Pace
 from vwtui.live.game import Player
@@ -139,6 +140,23 @@ async def leave_game(app: VwtuiApp) -> bool:
     return True
 
 
+class EndReport(Report):
+    """A verdict over the board's summary, which is laid out again when the window changes."""
+
+    def __init__(
+        self, heading: str, verdict: Content, board: Board[Any], tone: str, **choices: str
+    ) -> None:
+        self._verdict, self._board = verdict, board
+        super().__init__(heading, self._with_summary(), tone, **choices)
+
+    def _with_summary(self) -> Content:
+        return Content("\n\n").join([self._verdict, self._board.summary()])
+
+    def on_mount(self) -> None:
+        text = self.query_one(".text Static", Static)
+        self.watch(self.app, "shape", lambda: text.update(self._with_summary()), init=False)
+
+
 class PlayerScreen(GameScreen):
     """Adds resigning and the result. Subclasses write `finish`, and call `announce_end`."""
 
@@ -174,8 +192,7 @@ class PlayerScreen(GameScreen):
     def end_report(self, note: str = "", **choices: str) -> Report:
         heading, tone, reason = self._verdict()
         verdict = Content.assemble(printable(reason), (note and f"\n{printable(note)}", "bold"))
-        body = Content("\n\n").join([verdict, self.board.summary()])
-        return Report(heading, body, tone, **choices)
+        return EndReport(heading, verdict, self.board, tone, **choices)
 
     def _verdict(self) -> tuple[str, Tone, str]:
         outcome, seat = self.board.game.outcome, self.board.seat

@@ -9,7 +9,7 @@ from vwtui.games.virus.rules.orders import Attack, Move, Supply
 from vwtui.games.virus.rules.view import CellView, has_destination
 from vwtui.ui.themes import blend, text_on
 from vwtui.ui.virus.controls import Controls
-from vwtui.ui.virus.drawn_orders import DrawnOrder
+from vwtui.ui.virus.drawn_orders import DrawnOrder, rivals_plan
 from vwtui.ui.virus.looks import MARKS, POINTER, WITHIN_MEANS, colour_of, letter_of
 from vwtui.ui.virus.painter import DOT, LEAST_WIDTH, ROUND, SMALL, TIGHT, Look, Painter, Text
 from vwtui.ui.virus.streams import Stream, StreamPainter, streams_of
@@ -32,6 +32,8 @@ class BattlePainter(Painter):
         self.streams = StreamPainter(self)
         self._selected, self._reach = set(controls.selected), controls.in_reach()
         self._prices = {} if self.form == DOT else controls.prices()
+        plan = rivals_plan(controls.battle) if controls.colour else []
+        self._orders = [*controls.drawn_orders, *plan]
 
     def paint(self) -> None:
         controls, palette = self.controls, self.palette
@@ -48,11 +50,11 @@ class BattlePainter(Painter):
             self._bracket(pointed, "»«", palette.accent)
         for cell in controls.selected:
             self._bracket(cell, "[]", palette.text)
-        for drawn in controls.drawn_orders:
+        for drawn in self._orders:
             self._order_sign(drawn)
         for stream in streams:
             self.streams.paint(stream, colour_of(stream.colour, palette))
-        for drawn in controls.drawn_orders:
+        for drawn in self._orders:
             self._order_way(drawn)
         if controls.mode == "move":
             self.canvas.put(*self.camera.to_character(*controls.aim), "✛", palette.accent)
@@ -92,7 +94,7 @@ class BattlePainter(Painter):
                 colour = blend(colour_of(cell.colour, palette), palette.ground, 0.3)
                 canvas.line(self.centre_of(cell.id), camera.to_screen(cell.dx, cell.dy), colour, 3)
                 canvas.put(*camera.to_character(cell.dx, cell.dy), "×", colour, bold=True)
-        for drawn in controls.drawn_orders:
+        for drawn in self._orders:
             if isinstance(walk := drawn.order, Move):
                 colour, _ = drawn.inks(palette, filled=False)
                 canvas.line(self.centre_of(walk.cell), camera.to_screen(walk.x, walk.y), colour)

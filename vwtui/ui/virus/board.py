@@ -394,7 +394,7 @@ class VirusBoard(Board[Battle]):
         self._answer(self.controls.cut_lines())
 
     def action_mood(self, mood: str) -> None:
-        self._answer(self.controls.set_mood(mood))
+        self._answer(self.controls.choose_mood(mood))
 
     def action_deselect(self) -> None:
         self.controls.amount = "all"

@@ -62,7 +62,7 @@ NO_HELP = Reply("No help that you can spare is enough yet.", "bad")
 
 @dataclass
 class Controls:
-    """An order that is given ends the selection; one that is refused keeps it."""
+    """An order ends the selection, unless it is refused or comes from `choose_mood`."""
 
     battle: Battle
     colour: str | None
@@ -96,6 +96,8 @@ class Controls:
     """What picking the selected cell itself does after Defend, in place of turning it Busy."""
     _is_cycling: bool = False
     """Whether Next target has been used since the selection changed."""
+    _is_left_over: bool = False
+    """Whether the selection is left from a mood. Picking an own cell then selects that one."""
 
     @property
     def share(self) -> float:
@@ -135,11 +137,21 @@ class Controls:
     @property
     def stranded(self) -> bool:
         """Whether the player's territory reaches no cell but its own."""
-        return bool(self.territory) and self.in_reach() == set(self.mine) and not self.in_puzzle
+        return bool(self.territory) and self.in_reach() == set(self.mine)
+
+    @property
+    def remedy(self) -> str:
+        """How to reach further. A puzzle tells none, since it would mislead or give it away."""
+        if self.in_puzzle:
+            return ""
+        if any(can_walk(self.battle.cells[cell]) for cell in self.selected or self.mine):
+            walk = with_keys("Walk closer ({virus.move})", "Walk closer")
+            return f"{walk}, or turn Angry"
+        return "Turn Angry: Busy cannot walk"
 
     def with_remedy(self, objection: str, target: int | None) -> str:
-        must_cross = self.stranded and not self.owns(target)
-        return f"{objection}. Walk closer, or turn Angry" if must_cross else objection
+        must_cross = self.stranded and self.remedy and not self.owns(target)
+        return f"{objection}. {self.remedy}" if must_cross else objection
 
     def owns(self, cell: int | None) -> bool:
         return cell is not None and self.battle.cells[cell].colour == self.colour
@@ -163,7 +175,7 @@ class Controls:
 
     def select(self, cells: list[int]) -> Reply:
         self.selected, self.mode = [cell for cell in cells if self.owns(cell)], "send"
-        self._defence, self._is_cycling = None, False
+        self._defence, self._is_cycling, self._is_left_over = None, False, False
         if self.selected:
             self._last_selected = self.selected[-1]
         return Reply(action="select")
@@ -186,7 +198,7 @@ class Controls:
 
     def preview(self, target: int | None) -> Preview | None:
         sources = [cell for cell in self.selected if cell != target]
-        if target is None or not sources:
+        if target is None or not sources or (self._is_left_over and self.owns(target)):
             return None
         send = (*sources, target, self.amount)
         if send not in self._previews or self._position is not self.battle.cells:
@@ -229,6 +241,8 @@ class Controls:
         if cell is None or self.mode == "move":
             return self._move(point)
         preview = self.preview(cell)
+        if self._is_left_over and self.owns(cell):
+            return self.select([cell])
         if preview is None:
             return self._defence() if self._defence else self.set_mood("Busy")
         if not preview.orders:
@@ -328,6 +342,13 @@ class Controls:
         words = f"{counted(len(able), 'cell')} turned {mood}."
         return self._give(words, *(SetMood(cell, mood) for cell in able), action="mood")
 
+    def choose_mood(self, mood: str) -> Reply:
+        """A mood's key or button keeps the selection, to attack or to walk with."""
+        selected, reply = self.selected, self.set_mood(mood)
+        if reply.orders:
+            self.selected, self._is_left_over = selected, True
+        return reply
+
     def begin_move(self) -> Reply:
         if not self.selected:
             return select_first()
@@ -415,8 +436,7 @@ class Controls:
         self._is_cycling = bool(self.selected)
         if not targets:
             self.pointed = None  # or a send that follows would go to whatever was pointed at
-            words = "No target is in range: press {virus.move}, or click the ground, to move."
-            words = "No target is in range." if self.in_puzzle else words
-            return Reply(with_keys(words), "bad", action="out-of-range")
+            remedy = self.remedy and f" {self.remedy}."
+            return Reply(f"No target is in range.{remedy}", "bad", action="out-of-range")
         self.pointed = next_in(targets, self.pointed, step)
         return Reply()

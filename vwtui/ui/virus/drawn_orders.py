@@ -2,9 +2,13 @@
 
 from typing import Literal, NamedTuple
 
+from vwtui.games.virus.rules.battle import Battle
 from vwtui.games.virus.rules.orders import Attack, Move, Order, Send, SetMood, Supply
 from vwtui.ui.themes import Palette, blend, text_on
 from vwtui.ui.virus.streams import ARROWS
+
+MOST_PLANNED = 6
+"""More of the rivals' orders at once would bury the map."""
 
 
 class DrawnOrder(NamedTuple):
@@ -44,3 +48,13 @@ class DrawnOrder(NamedTuple):
 
     def framed(self, words: str) -> str:
         return f" {words} " if self.look == "suggested" else f"({words})"
+
+
+def rivals_plan(battle: Battle) -> list[DrawnOrder]:
+    """The next of the orders that a map has fixed. The signs count them, so they must be seen."""
+    coming = sorted(battle.timed_orders, key=lambda timed: timed.tick)
+    return [
+        DrawnOrder(order, "played", f"at {tick}")
+        for tick, colour, order in coming
+        if battle.cells[order.cell].colour == colour
+    ][:MOST_PLANNED]

@@ -167,7 +167,8 @@ class MoodButton(Readout):
         ready = objection is None
         self.set_class(ready, "-ready")
         key = f" {key_of(f'virus.{self.mood.lower()}')} ", "bold reverse"
-        title = Content.assemble(key, (f" {self.mood:<6}", "bold"), state)
+        gap = "" if shape().is_narrow else " "
+        title = Content.assemble(key, (f"{gap}{self.mood:<6}", "bold"), state)
         if shape().by_touch:
             title = Content.assemble((f" {self.mood:<6}", "bold reverse"), f" {state}")
         growth, job = MOODS[self.mood].growth, rule_set.describe_mood(self.mood)
@@ -282,7 +283,7 @@ def _next_step(controls: Controls, about_pointed: str, *, cramped: bool) -> str:
         part = controls.amount.title()
         aim = "" if shape().by_touch else f", or {_AIM}"
         return f"{part} will go: click a lit cell{aim}. {again} sends all again."
-    if controls.stranded:
+    if controls.stranded and controls.remedy:
         return "Nothing in reach. Select a cell and click the ground to walk, or turn Angry."
     if controls.selected:
         return with_keys(

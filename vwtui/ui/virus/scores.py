@@ -79,7 +79,7 @@ def bar_chart(bars: Sequence[tuple[float, str]], rows: int) -> list[list[tuple[s
 
 def summary(battle: Battle, names: Sequence[Rival | str], seat: int, palette: Palette) -> Content:
     stats, measure = battle.stats, "Points" if has_tug_of_war(battle) else "Viruses"
-    named, *columns = (18, 6, 6, 5, 9) if shape().may_be_narrow else (22, 7, 9, 8, 10)
+    named, *columns = (18, 6, 6, 5, 9) if shape().is_narrow else (22, 7, 9, 8, 10)
     width = named + sum(columns)
 
     def row(who: Content, *figures: object) -> Content:

@@ -14,8 +14,7 @@ def tools_for(
     battle, colour, window = controls.battle, controls.colour, shape()
     if colour is None or battle.outcome or battle.is_out(battle.seats.index(colour)):
         return [fold]
-    is_urgent = controls.falling and not controls.in_puzzle
-    tools = [Tool("virus.defend", "Defend", "defend", urgent=True)] if is_urgent else []
+    tools = [Tool("virus.defend", "Defend", "defend", urgent=True)] if controls.falling else []
     if can_undo:
         tools.append(Tool("virus.undo", "Undo", "undo"))
     if window.by_touch:  # Defend selects, and must not move for the buttons that this brings
@@ -34,10 +33,10 @@ def tools_for(
     for amount in ("half", "enough") if battle.rule_set.splits_sends else ():
         is_chosen = controls.amount == amount
         tools.append(Tool(f"virus.{amount}", amount.title(), f"amount('{amount}')", is_chosen))
-    if window.by_touch:  # More has the rest
-        return tools
-    resign = [] if controls.in_puzzle else [Tool("play.resign", "Resign", "screen.resign")]
-    return [*tools, fold, *resign]
+    if not window.by_touch:  # under a finger, these are behind More
+        tools += [fold, Tool("play.resign", "Resign", "screen.resign")]
+    withheld = ("virus.defend", "play.resign") if controls.in_puzzle else ()
+    return [tool for tool in tools if tool.binding_id not in withheld]
 
 
 def _for_a_selection(controls: Controls) -> list[Tool]:

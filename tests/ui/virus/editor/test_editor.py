@@ -2,7 +2,17 @@ import pytest
 
 from tests.games.virus.editing.drafts import TABLES, duel
 from tests.terminal import Terminal
-from tests.ui.driver import LARGE, SMALL, choose, make_app, refused, screen_text, submit, until
+from tests.ui.driver import (
+    LARGE,
+    SMALL,
+    at_rest,
+    choose,
+    make_app,
+    refused,
+    screen_text,
+    submit,
+    until,
+)
 from tests.ui.virus.editor.desk import (
     drag,
     editing,
@@ -288,3 +298,12 @@ def test_how_the_first_page_looks(snap_compare):
     Work(generated_draft("ring", 20, 2, seed=1)).save(folders.path_for("My ring"))
     app = make_app(edit)
     assert snap_compare(app, terminal_size=SMALL, run_before=highlight)
+
+
+async def test_a_path_that_is_too_long_to_open_is_refused():
+    async with make_app(edit).run_test(size=SMALL) as pilot:
+        await until(pilot, lambda: "Empty map" in screen_text(pilot.app))
+        await at_rest(pilot)
+        pilot.app.screen.action_open()
+        await submit(pilot, "The path of a map", "x" * 300)
+        await until(pilot, lambda: str(pilot.app.screen.query_one(".reason").content))

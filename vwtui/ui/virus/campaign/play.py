@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from textual.content import Content
-
 from vwtui.files import naming
 from vwtui.games.virus.campaigns.mission import Mission
 from vwtui.games.virus.definition import RULES
@@ -18,6 +16,7 @@ from vwtui.ui.app import VwtuiApp
 from vwtui.ui.keys import bindings
 from vwtui.ui.screens.base import flow
 from vwtui.ui.screens.dialogs import Report
+from vwtui.ui.screens.game import EndReport
 from vwtui.ui.screens.play import PlayScreen, show_game
 from vwtui.ui.virus.campaign import words
 from vwtui.ui.virus.campaign.finding import begin_campaign, missions_of
@@ -48,8 +47,7 @@ class MissionScreen(PlayScreen):
             heading, tone = "Mission complete", "good"
             choices = {"next": "Next", "retry": "Retry", "replay": "Replay", "path": "Campaign"}
         verdict = words.result(self.mission, battle, battle.outcome.reason)
-        body = Content("\n\n").join([verdict, self.board.summary()])
-        match await self.ask_what_next(Report(heading, body, tone, **choices)):
+        match await self.ask_what_next(EndReport(heading, verdict, self.board, tone, **choices)):
             case "next":
                 await app.go("virus.campaign.screen:brief_next", self.campaign, self.index + 1)
             case "retry":

@@ -1,5 +1,6 @@
 """The editor's lists: its first page, the maps to start from, and a campaign's missions."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -120,7 +121,7 @@ def _a_mission() -> Work:
 def _opened_at(typed: str) -> Work | Path:
     grants.require(grants.Grant.PATHS)
     path = Path(expand_home(typed))
-    return path if path.is_dir() else Work.open(path)
+    return path if os.path.isdir(path) else Work.open(path)
 
 
 class GeneratedMaps(Shelf):

@@ -114,14 +114,9 @@ class PuzzleScreen(PlayScreen):
         if not (self.board.is_mounted and self.board.is_attached):
             return
         battle = self.board.game
-        words, answer = self._advise()
+        words, self.board.controls.drawn_orders = self._advise()
         self._advice.update(Content(self.board.as_shown(with_keys(words))), layout=False)
         self._advice.set_class(self._has_failed, "-failed")
-        self.board.controls.drawn_orders = answer + [
-            DrawnOrder(order, "played", f"at {tick}")
-            for tick, colour, order in battle.timed_orders
-            if battle.cells[order.cell].colour == colour
-        ]
         tools = [
             Tool("game.step", "One tick", "step"),
             Tool("game.pause", "Run" if self.clock.paused else "Pause", "toggle_pause"),
