@@ -1,6 +1,6 @@
 """What each feature of a command adds to its rating.
 
-`python -m tests.fitting` fits the weights in `weights.json`; see docs/opponents.md. Several
+`python -m tests.fitting` fits the weights in `weights.json`; see docs/measurements.md. Several
 features measure much the same thing, so one weight's sign says little without its neighbours.
 """
 
