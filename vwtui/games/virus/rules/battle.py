@@ -100,6 +100,7 @@ class Battle:
 
     def view(self, seat: int) -> View:
         you, rules, swarms = self.seats[seat], self.rule_set.name, tuple(self.swarms)
+        # This is faster than View(...), and runs for each seat in every tick.
         return tuple.__new__(View, (self.tick, you, self.cells, rules, swarms, Points(self.points)))
 
     def describe(self) -> Json:

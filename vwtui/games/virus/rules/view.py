@@ -180,12 +180,14 @@ def can_walk(cell: AnyCell) -> bool:
 
 def _within(others: Iterable[CellView], cell: CellView, distance: float) -> list[CellView]:
     number, x, y = cell.id, cell.x, cell.y
-    # The strip around the cell rules out most others without a call.
-    left, right = x - distance - _ROUNDING, x + distance + _ROUNDING
+    # The square around the cell rules out most others without a call.
+    span = distance + _ROUNDING
+    left, right, low, high = x - span, x + span, y - span, y + span
     return [
         other
         for other in others
         if left <= other.x <= right
+        and low <= other.y <= high
         and hypot(x - other.x, y - other.y) <= distance
         and other.id != number
     ]
