@@ -41,16 +41,15 @@ def briefing(mission: Mission, setup: Setup) -> Content:
 
 
 async def show_briefing(app: VwtuiApp) -> None:
-    """If the game on screen is a mission, it waits until the player has read the briefing."""
+    """If the game on screen is a mission, show its briefing, and leave it paused."""
     screen = app.screen
     if not isinstance(screen, PlayScreen) or screen.live.setup.person is None:
         return
-    setup, was_paused = screen.live.setup, screen.clock.paused
+    setup = screen.live.setup
     if (mission := Mission.played_with(setup.settings)) and mission.briefing:
         screen.timekeeper.pause(True)
         heading = mission.name or "Mission"
         await app.push_screen_wait(Report(heading, briefing(mission, setup), start="Start"))
-        screen.timekeeper.pause(was_paused)
 
 
 def result(mission: Mission, battle: Battle, reason: str) -> Content:
