@@ -140,6 +140,17 @@ async def test_the_end_sets_the_grade_beside_the_planners_and_a_replay_branches(
         await until(pilot, "Agent 0 heads for")
 
 
+async def test_the_answer_to_a_last_order_does_not_outlast_the_game():
+    async with playing(stage_setup(0)) as (pilot, _):
+        play_on(pilot, 29_900)
+        await pilot.press("w")
+        await until(pilot, "Agent 0 heads for")
+        await pilot.press("space")
+        await until(pilot, "Defeat")
+        await pilot.press("escape")
+        await until(pilot, "On the map: You")
+
+
 async def test_a_name_is_shown_as_text():
     setup = Setup.for_bots("pokemon", None, {}, ["[/red]\x1b界=nearest"])
     async with playing(setup, ticks=30) as (pilot, _):

@@ -136,6 +136,8 @@ class PlayScreen(PlayerScreen):
                 self.board.game = self.live.game
                 self.show()
             case news.Ended():
+                self.board.note_reply("", "plain")  # it lasts by game time, which has stopped
+                self.show()
                 self.announce_end()
             case news.KnockedOut(seat) if seat == self.board.seat:
                 self.announce_end()
