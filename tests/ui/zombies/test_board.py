@@ -94,6 +94,7 @@ async def test_clicks_shoot_in_range_and_walk_until_stopped_and_the_last_death_e
         await click(pilot, 2, control=True)
         await until(pilot, "Defeat")
         assert "Survivors" in screen_text(pilot.app)
+        assert "You are out, and the game goes on." in screen_text(pilot.app)  # with one team
 
 
 @pytest.mark.parametrize(("person", "far", "bullets"), [(True, "  ", "unknown"), (False, "Ce", 3)])

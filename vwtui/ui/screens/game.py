@@ -197,7 +197,7 @@ class PlayerScreen(GameScreen):
     def _verdict(self) -> tuple[str, Tone, str]:
         outcome, seat = self.board.game.outcome, self.board.seat
         if outcome is None:
-            return "Defeat", "bad", "You are out, and the others play on."
+            return "Defeat", "bad", "You are out, and the game goes on."
         reason = f"{outcome.reason}."
         if outcome.winner is None:
             return "Draw", "plain", reason
