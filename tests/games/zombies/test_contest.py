@@ -2,12 +2,13 @@ import json
 import statistics
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tests.games.zombies.scenes import drawn, play, scene
 from tests.junk import JUNK, mostly, spoilt
 from tests.reach import must_reach, reached
+from vwtui import checks
 from vwtui.errors import Refused, UserError
 from vwtui.games.zombies.contest import Contest
 from vwtui.games.zombies.orders import Fire, Steer, Walk, decode_order, encode_order
@@ -117,6 +118,7 @@ def test_a_damaged_dump_is_refused_or_plays_on(data):
         return
     reached("played")
     tick = loaded.tick
+    assume(tick < checks.LARGEST)  # that clock cannot go on, and an import refuses far less
     assert Contest.load(play(loaded).dump()).tick == tick + 1
 
 
