@@ -66,7 +66,8 @@ def test_play_on_a_mission_waits_at_its_briefing():
         terminal.until("PAUSED")
         time.sleep(1)  # a dialog takes no key at once
         terminal.type("\r")
-        terminal.until("Space starts")
+        terminal.until(lambda: "Capture the ◆ cell by" not in terminal.text)
+        assert "PAUSED  Tick 0" in terminal.text
         terminal.type(" ")
         terminal.until("Tick 1 ")
 
