@@ -3,12 +3,12 @@
 import io
 import subprocess
 import sys
-import tarfile
 import tempfile
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
+from zipfile import ZipFile
 
 from vwtui.games.virus.api import VirusBot
 from vwtui.games.virus.rules.orders import decode_order
@@ -19,11 +19,10 @@ RELEASE = "ec191b1"
 @cache
 def released_rules():
     """Imports 0.2.0 beside today's package, which has the same name."""
-    command = ["git", "-C", Path(__file__).parents[2], "archive", RELEASE, "vwtui"]
+    command = ["git", "-C", Path(__file__).parents[2], "archive", "--format=zip", RELEASE, "vwtui"]
     archive = subprocess.run(command, capture_output=True, check=True).stdout
     with tempfile.TemporaryDirectory() as folder, patch.dict(sys.modules):
-        with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-            tar.extractall(folder, filter="data")
+        ZipFile(io.BytesIO(archive)).extractall(folder)
         for name in [name for name in sys.modules if name.split(".")[0] == "vwtui"]:
             del sys.modules[name]
         with patch.object(sys, "path", [folder, *sys.path]):
