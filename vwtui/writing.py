@@ -57,14 +57,16 @@ def check_new_name(folder: Path, name: str) -> None:
         raise UserError(f"some systems cannot tell {quoted(name)} from {quoted(twin.name)}")
 
 
+def folded(name: str) -> str:
+    """A name as Windows and macOS compare it: in any case, however its accents are stored."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def namesake(path: Path) -> Path | None:
     """The file that has this name in any letter case, as Windows and macOS would find it."""
-
-    def folded(file: Path) -> str:
-        return unicodedata.normalize("NFC", file.name).casefold()
-
+    wanted = folded(path.name)
     with suppress(OSError, ValueError):
-        return next((file for file in path.parent.iterdir() if folded(file) == folded(path)), None)
+        return next((file for file in path.parent.iterdir() if folded(file.name) == wanted), None)
     return None
 
 

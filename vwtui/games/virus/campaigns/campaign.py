@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -17,6 +16,7 @@ from vwtui.files import MAX_TOML_BYTES, naming, read_text
 from vwtui.game import MAX_MISSIONS, Json
 from vwtui.games.virus.maps.mapfile import read_map
 from vwtui.text import quoted
+from vwtui.writing import folded
 
 AIRBORNE = Path(__file__).with_name("airborne")
 OUTBREAK = Path(__file__).with_name("outbreak")
@@ -96,17 +96,12 @@ def map_files(folder: Path) -> tuple[list[Path], str | None]:
     files = [p for p in found if p.suffix.lower() == ".toml" and not p.name.startswith(".")]
     skipped = [quoted(p.name) for p in found if p not in files and _looks_like_mission(p)]
     warnings = [_SKIPPED.format(", ".join(skipped))] if skipped else []
-    by_name = {_folded(name): path for path in files for name in (path.stem, path.name)}
+    by_name = {folded(name): path for path in files for name in (path.stem, path.name)}
     listed = _listed_names(folder)
-    if unknown := [quoted(name) for name in listed if _folded(name) not in by_name]:
+    if unknown := [quoted(name) for name in listed if folded(name) not in by_name]:
         warnings.append(f"{ORDER_FILE} names {', '.join(unknown[:5])}, which the folder lacks.")
-    first = [by_name[_folded(name)] for name in listed if _folded(name) in by_name]
+    first = [by_name[folded(name)] for name in listed if folded(name) in by_name]
     return list(dict.fromkeys(first + files)), " ".join(warnings) or None
-
-
-def _folded(name: str) -> str:
-    """macOS may store an accent apart from its letter, which nobody types."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _listed_names(folder: Path) -> list[str]:
