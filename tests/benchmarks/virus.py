@@ -32,15 +32,14 @@ SCALING_TICKS = 100
 MAP_AT_200_BY_60 = (164, 57)
 
 
-def random_match(rules, cells, seed):
-    options = {"rules": rules, "cells": cells}
-    return Match(Setup.for_bots("virus", seed, options, ["random", "random"]))
+def duel(bot, rules, cells, seed):
+    return Match(Setup.for_bots("virus", seed, {"rules": rules, "cells": cells}, [bot, bot]))
 
 
 def whole_games(rules, seeds, with_dealing):
     """The ticks that they take, and the seconds."""
     began = process_time()
-    matches = [random_match(rules, 20, seed) for seed in seeds]
+    matches = [duel("random", rules, 20, seed) for seed in seeds]
     if not with_dealing:
         began = process_time()
     for match in matches:
@@ -54,7 +53,7 @@ def against_the_peer():
         parts = [partial(whole_games, rules, range(n, GAMES, 10), dealing) for n in range(10)]
         name = f"{rules} ticks{', with the dealing of the maps' if dealing else ''}"
         print(f"  {name}: {versus(parts, 'ticks/s')}")
-    (match := random_match("standard", 20, GAMES - 1)).play()
+    (match := duel("random", "standard", 20, GAMES - 1)).play()
     sandbox = Sandbox.of(match.game.view(0), Rng(1))
     sandbox.tick()  # the dearest case: every cell has changed, so none is shared
 
@@ -64,19 +63,22 @@ def against_the_peer():
     print(f"  copies of the bots' sandbox: {versus([copies], 'copies/s')}")
 
 
-def turns(matches):
-    for match in matches:
-        while match.game.outcome is None:
-            match.play_turn()
-            yield
+def swarm_turns(cells):
+    """Deals the games of that size now, and plays one of their turns at each step."""
+    matches = [duel("random", "swarm", cells, seed) for seed in range(GAMES_BY_SIZE[cells])]
+
+    def turns():
+        for match in matches:
+            while match.game.outcome is None:
+                match.play_turn()
+                yield
+
+    return turns()
 
 
 def tick_costs(lengths):
     """The seconds a tick at each size. The sizes take turns, each with a share of its ticks."""
-    playing = {
-        cells: turns([random_match("swarm", cells, seed) for seed in range(games)])
-        for cells, games in GAMES_BY_SIZE.items()
-    }
+    playing = {cells: swarm_turns(cells) for cells in lengths}
     spent = dict.fromkeys(playing, 0.0)
     for _ in range(SLICES):
         for cells, ticks in playing.items():
@@ -87,10 +89,7 @@ def tick_costs(lengths):
 
 
 def swarm_scaling():
-    lengths = {
-        cells: sum(1 for _ in turns(random_match("swarm", cells, seed) for seed in range(games)))
-        for cells, games in GAMES_BY_SIZE.items()
-    }
+    lengths = {cells: sum(1 for _ in swarm_turns(cells)) for cells in GAMES_BY_SIZE}
     rounds = [tick_costs(lengths) for _ in range(ROUNDS)]
     print("A swarm tick over whole games, with ten times the cells (target: at most 12 times)")
     for small, large in pairwise(GAMES_BY_SIZE):
@@ -122,14 +121,9 @@ def peak_bytes(action):
     return peak
 
 
-def normal_match(cells, seed):
-    options = {"rules": "standard", "cells": cells}
-    return Match(Setup.for_bots("virus", seed, options, ["normal", "normal"]))
-
-
 def costs(measure):
     """For a tick and for a frame, the medians with 2,000 cells and with 200, which take turns."""
-    matches = normal_match(2_000, 1), normal_match(200, 1)
+    matches = duel("normal", "standard", 2_000, 1), duel("normal", "standard", 200, 1)
     ticks, frames = ([], []), ([], [])
     for _ in range(SCALING_TICKS):
         for size, match in enumerate(matches):
@@ -143,7 +137,7 @@ def game_peak(cells):
     """All that a game holds, from its first tick on."""
 
     def play():
-        match = normal_match(cells, 2)
+        match = duel("normal", "standard", cells, 2)
         while match.game.tick < SCALING_TICKS and match.game.outcome is None:
             match.play_turn()
 

@@ -212,13 +212,18 @@ def test_no_copy_of_the_game_is_kept_for_a_lone_guest_who_can_never_take_an_orde
     assert not live.can_take_back
 
 
-async def test_an_order_that_replaced_one_taken_back_is_kept_though_another_program_played_on():
+async def open_twice_after_an_order():
     first = LiveGame(ALONE, new_save(None, ALONE, "ours"))
     player = Listener(first, 0).player
     player.order([Attack(0, 3)])
     await first.save()
     opened = open_save(Database(), "ours")
     second = LiveGame(opened.setup, partial(SaveWriter.resuming, Database(), opened), opened.moment)
+    return first, player, second
+
+
+async def test_an_order_that_replaced_one_taken_back_is_kept_though_another_program_played_on():
+    first, player, second = await open_twice_after_an_order()
     second.match.play_turn()
     second.close()
     player.take_back()
@@ -231,12 +236,7 @@ async def test_an_order_that_replaced_one_taken_back_is_kept_though_another_prog
 
 
 async def test_another_program_does_not_write_over_an_order_that_replaced_one_taken_back():
-    first = LiveGame(ALONE, new_save(None, ALONE, "ours"))
-    player = Listener(first, 0).player
-    player.order([Attack(0, 3)])
-    await first.save()
-    opened = open_save(Database(), "ours")
-    second = LiveGame(opened.setup, partial(SaveWriter.resuming, Database(), opened), opened.moment)
+    first, player, second = await open_twice_after_an_order()
     player.take_back()
     player.order([SetMood(0, "Busy")])
     first.close()

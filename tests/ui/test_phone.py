@@ -1,6 +1,7 @@
 """Every screen that a friend meets, in a narrow window and under a finger."""
 
 import re
+from contextlib import asynccontextmanager
 
 import pytest
 from textual import events
@@ -91,30 +92,35 @@ async def test_the_forms_the_help_and_a_puzzle(shape):
         await hand.look("hint", "Hint: ")
 
 
+@asynccontextmanager
+async def beside_a_friend(folder, shape, name="Ann", friends_name="Bob"):
+    async with hosted(folder) as table:
+        friend = await table.join(friends_name)
+        app = make_app(lambda app: join_game(app, table.invitation, name))
+        async with holding(app, shape) as hand:
+            yield hand, friend
+
+
 @every_shape
 async def test_a_friend_gets_ready_and_plays_to_the_end(shape, tmp_path):
-    async with hosted(tmp_path) as table:
-        bob = await table.join("Bob")
-        app = make_app(lambda app: join_game(app, table.invitation, "Ann"))
-        async with holding(app, shape) as hand:
-            await hand.look("lobby", "Ann (you)", "Bob", "not ready")
-            await hand.tap("Ready")
-            bob.ask(Ready(ready=True))
-            await hand.look("friends", "Tick", "R:Bob")
-            await until(hand.pilot, lambda: not bob.state.countdown)
-            bob.order([Resign()])
-            await hand.look("friends' end", "Victory", "Leave")
+    async with beside_a_friend(tmp_path, shape) as (hand, bob):
+        await hand.look("lobby", "Ann (you)", "Bob", "not ready")
+        await hand.tap("Ready")
+        bob.ask(Ready(ready=True))
+        await hand.look("friends", "Tick", "R:Bob")
+        await until(hand.pilot, lambda: not bob.state.countdown)
+        bob.order([Resign()])
+        await hand.look("friends' end", "Victory", "Leave")
 
 
 async def test_long_names_leave_room_to_say_which_is_yours(tmp_path):
-    async with hosted(tmp_path) as table:
-        bob = await table.join("Bobby Tables the 3rd")
-        app = make_app(lambda app: join_game(app, table.invitation, "Annabella Longname x"))
-        async with holding(app, SHAPES["small"]) as hand:
-            await hand.look("lobby", "… (you)")
-            await hand.tap("Ready")
-            bob.ask(Ready(ready=True))
-            await hand.look("friends", "Tick", "… (you)")
+    async with beside_a_friend(
+        tmp_path, SHAPES["small"], "Annabella Longname x", "Bobby Tables the 3rd"
+    ) as (hand, bob):
+        await hand.look("lobby", "… (you)")
+        await hand.tap("Ready")
+        bob.ask(Ready(ready=True))
+        await hand.look("friends", "Tick", "… (you)")
 
 
 async def test_a_tall_window_turns_the_map_and_the_arrows_and_the_ground_follow():
@@ -270,22 +276,19 @@ async def test_a_low_window_scrolls_its_form_and_a_lower_one_asks_to_be_turned()
 
 
 async def test_friends_wait_while_a_notice_covers_the_game_and_the_buttons_stay(tmp_path):
-    async with hosted(tmp_path) as table:
-        bob = await table.join("Bob")
-        app = make_app(lambda app: join_game(app, table.invitation, "Ann"))
-        async with holding(app, SHAPES["upright"]) as hand:
-            await hand.look("lobby", "Ann (you)")
-            await hand.tap("Ready")
-            bob.ask(Ready(ready=True))
-            await hand.look("friends", "Tick", "Go/pause")
-            await hand.pilot.resize_terminal(111, 19)
-            await until(hand.pilot, lambda: [*bob.state.waiting_for] == ["Ann"])
-            await hand.pilot.resize_terminal(*SHAPES["upright"].size)
-            await until(hand.pilot, lambda: not bob.state.waiting_for)
-            bob.set_away(True)
-            await hand.look("waiting", "Waiting for Bob", "Bot")
-            await hand.tap("Go/pause")
-            await hand.look("refused", "Refused: the game is waiting for Bob")
+    async with beside_a_friend(tmp_path, SHAPES["upright"]) as (hand, bob):
+        await hand.look("lobby", "Ann (you)")
+        await hand.tap("Ready")
+        bob.ask(Ready(ready=True))
+        await hand.look("friends", "Tick", "Go/pause")
+        await hand.pilot.resize_terminal(111, 19)
+        await until(hand.pilot, lambda: [*bob.state.waiting_for] == ["Ann"])
+        await hand.pilot.resize_terminal(*SHAPES["upright"].size)
+        await until(hand.pilot, lambda: not bob.state.waiting_for)
+        bob.set_away(True)
+        await hand.look("waiting", "Waiting for Bob", "Bot")
+        await hand.tap("Go/pause")
+        await hand.look("refused", "Refused: the game is waiting for Bob")
 
 
 async def test_a_gesture_that_is_broken_off_does_nothing_and_leaves_nothing():
