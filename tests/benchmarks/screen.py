@@ -3,7 +3,6 @@
 The start and the clicks are wall-clock times, so run it on an idle machine.
 """
 
-import compileall
 import json
 import os
 import random
@@ -17,7 +16,6 @@ from statistics import median, quantiles
 
 import psutil
 
-import vwtui
 from tests.program import VWTUI
 from tests.terminal import Terminal
 
@@ -208,7 +206,6 @@ def idle_cpu():
 
 
 def main():
-    compileall.compile_dir(Path(vwtui.__file__).parent, quiet=1)  # as an installer does
     with tempfile.TemporaryDirectory() as folder:
         os.environ["VWTUI_DB"] = f"{folder}/saves.db"
         click_to_repaint(folder)

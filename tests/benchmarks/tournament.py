@@ -4,11 +4,13 @@ The target is 1.7 times. It is wall-clock time, so run it on an idle machine.
 """
 
 import time
+from statistics import median
 
 from tests.program import run_json
 
 TOURNAMENT = "tournament", "virus", "easy", "normal", "--rules", "standard"
 GAMES = "--games", 2000, "--seed", 1
+ROUNDS = 5
 
 
 def timed(jobs):
@@ -18,10 +20,14 @@ def timed(jobs):
 
 
 def main():
-    (one, standings), (two, same) = timed(1), timed(2)
-    assert standings == same
     print(f"vwtui {' '.join(map(str, TOURNAMENT))}")
-    print(f"1 core {one:.1f} s, 2 cores {two:.1f} s: {one / two:.2f} times (target 1.7)")
+    gains = []
+    for _ in range(ROUNDS):
+        (one, standings), (two, same) = timed(1), timed(2)
+        assert standings == same
+        gains.append(one / two)
+        print(f"  1 core {one:.1f} s, 2 cores {two:.1f} s", flush=True)
+    print(f"{median(gains):.2f} times ({min(gains):.2f} to {max(gains):.2f}; target 1.7)")
 
 
 if __name__ == "__main__":
