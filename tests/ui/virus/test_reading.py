@@ -1,6 +1,8 @@
 """What a player can read from the screen in a fight."""
 
+import gc
 import re
+import weakref
 
 import pytest
 from textual.geometry import Region
@@ -120,3 +122,17 @@ async def test_a_cell_that_a_hint_means_has_arrows_as_well_as_its_sign():
         board.show()
         assert sign_of(board.field, 1).endswith("▼B 8t")
         assert "↑↑↑" in rows_of(board.field)[board.field.drawn[1].rows.stop]
+
+
+async def test_an_old_frame_is_freed_without_the_garbage_collector():
+    async with playing(map_setup(*SIEGE, rules="swarm")) as (pilot, board):
+        gc.disable()
+        try:
+            still = weakref.ref(board.field._still)
+            row = board.field.render_lines(board.field.size.region)[0]
+            row.divide([row.cell_length])  # as Textual does to draw it
+            row = weakref.ref(row)
+            await step(pilot)
+            assert still() is None and row() is None
+        finally:
+            gc.enable()

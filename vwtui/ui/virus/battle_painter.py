@@ -1,5 +1,6 @@
 """Draws what stands still between ticks: cells with their prices and marks, and the streams."""
 
+import weakref
 from collections import Counter
 from itertools import product
 
@@ -29,7 +30,7 @@ class BattlePainter(Painter):
     ) -> None:
         super().__init__(canvas, camera, controls.battle.cells, last)
         self.controls = controls
-        self.streams = StreamPainter(self)
+        self.streams = StreamPainter(weakref.proxy(self))  # so that a frame is freed at once
         self._selected, self._reach = set(controls.selected), controls.in_reach()
         self._prices = {} if self.form == DOT else controls.prices()
         plan = rivals_plan(controls.battle) if controls.colour else []

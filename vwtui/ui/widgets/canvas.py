@@ -1,6 +1,7 @@
 """A grid of coloured characters to draw on, and the widget that shows one through the Line API."""
 
 import math
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -98,6 +99,15 @@ class Canvas:
         return Strip(segments, self.width)
 
 
+class _Row(Strip):
+    """Textual's strip keeps itself in its own cache when it is drawn whole. That leaves every
+    frame to the garbage collector, which then stops the game for a tenth of a second."""
+
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
+
+
 class CanvasView(Widget):
     """Subclasses write `paint`, and call `redraw`. Only the rows that changed are sent again."""
 
@@ -130,6 +140,9 @@ class CanvasView(Widget):
             self.redraw()
             canvas = self._canvas
         return canvas.strip(y) if canvas and y < canvas.height else Strip.blank(self.size.width)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return [_Row(strip, strip.cell_length) for strip in super().render_lines(crop)]
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
