@@ -197,6 +197,12 @@ async def test_with_nothing_in_reach_every_try_says_how_to_cross(gap, stranded):
         await says("Refused: out of range.")
 
 
+async def test_busy_cells_with_nothing_in_reach_are_not_told_to_walk():
+    cells = spot(0, 0, "Red", mood="Busy"), spot(12, 0, "Blue")
+    async with playing(map_setup(*cells, rules="swarm")) as (pilot, _):
+        await until(pilot, "Nothing in reach. Turn Angry: Busy cannot walk.")
+
+
 async def test_the_panel_folds_and_stays_folded_in_the_save():
     async with siege(name="folded") as (pilot, board):
         await click_on(pilot, "Fold")

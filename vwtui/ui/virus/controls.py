@@ -140,11 +140,15 @@ class Controls:
         return bool(self.territory) and self.in_reach() == set(self.mine)
 
     @property
+    def has_walker(self) -> bool:
+        return any(can_walk(self.battle.cells[cell]) for cell in self.selected or self.mine)
+
+    @property
     def remedy(self) -> str:
         """How to reach further. A puzzle tells none, since it would mislead or give it away."""
         if self.in_puzzle:
             return ""
-        if any(can_walk(self.battle.cells[cell]) for cell in self.selected or self.mine):
+        if self.has_walker:
             walk = with_keys("Walk closer ({virus.move})", "Walk closer")
             return f"{walk}, or turn Angry"
         return "Turn Angry: Busy cannot walk"

@@ -284,7 +284,8 @@ def _next_step(controls: Controls, about_pointed: str, *, cramped: bool) -> str:
         aim = "" if shape().by_touch else f", or {_AIM}"
         return f"{part} will go: click a lit cell{aim}. {again} sends all again."
     if controls.stranded and controls.remedy:
-        return "Nothing in reach. Select a cell and click the ground to walk, or turn Angry."
+        walk = "Select a cell and click the ground to walk, or turn Angry"
+        return f"Nothing in reach. {walk if controls.has_walker else controls.remedy}."
     if controls.selected:
         return with_keys(
             "Click a target or the ground · {virus.arrows:arrows}+{virus.send} send · "
