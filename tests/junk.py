@@ -26,12 +26,13 @@ def mostly(usual, rare):
 
 
 def _alike(value):
-    """Other values of the same type."""
+    """Other values of the same type. To JSON, 1 and 1.0 are of one type."""
     match value:
         case bool():
             return [not value]
         case int():
-            return [value + 1, value - 1, value + 7, value * 2, 0, 1, 2, 999, 10**6, 10**11]
+            near = [value + 1, value - 1, value + 7, value * 2]
+            return [*near, float(value), 0, 1, 2, 999, 10**6, 10**11]
         case float():
             return [value + 0.5, value / 2, value * 2, -value, 0.0, 1e-9, 1e-320, 9999.0, 1e11]
         case str():
@@ -43,6 +44,10 @@ def _alike(value):
             fewer = [{key: value[key] for key in value if key != lost} for lost in value]
             return [value | {"more": 1}, *fewer]
     return [0, 1, "", [], {}]
+
+
+def _differs(value, old):
+    return value != old or type(value) is not type(old)
 
 
 def _places(node, path=()):
@@ -71,7 +76,7 @@ def spoilt(document):
         places = fields[draw(st.sampled_from(list(fields)))]
         path, old = places[draw(st.integers(0, len(places) - 1))]
         elsewhere = [value for _, value in places[:20]]
-        others = [value for value in [*_alike(old), *elsewhere] if value != old]
+        others = [value for value in [*_alike(old), *elsewhere] if _differs(value, old)]
         junk = JUNK.filter(lambda value: value != old)
         new = draw(mostly(st.sampled_from(others), junk) if others else junk)
         return _changed(document, path, new)

@@ -106,6 +106,18 @@ def test_a_game_with_a_spoilt_fault_is_played_again(tmp_path, one_kept_game, wro
     assert again.returncode == 0 and "1 kept game that cannot be read" in again.stderr
 
 
+def test_whole_numbers_that_another_program_wrote_with_a_point_read_the_same(
+    tmp_path, one_kept_game
+):
+    before = call_json(*ONE_GAME, shutil.copytree(one_kept_game, tmp_path / "clean"))
+    shutil.copytree(one_kept_game, tmp_path / "kept")
+    for file in tmp_path / "kept" / "games.jsonl", tmp_path / "kept" / "tournament.json":
+        file.write_text(json.dumps(json.loads(file.read_text(), parse_int=float)))
+    again = call(*ONE_GAME, "kept", cwd=tmp_path)
+    assert again.returncode == 0 and "Still to play: 0" in again.stderr
+    assert call_json(*ONE_GAME, "kept", cwd=tmp_path) == before
+
+
 def test_the_seed_is_kept_though_no_game_can_be_read(tmp_path, one_kept_game):
     (shutil.copytree(one_kept_game, tmp_path / "kept") / "games.jsonl").write_text("{")
     assert call_json(*ONE_GAME, "kept", cwd=tmp_path)["seed"] == 1

@@ -125,7 +125,7 @@ class Keep:
                 copied = {name: str(self.folder / path) for name, path in kept["files"].items()}
                 kept_options, known = kept["options"] | copied, list(kept["settings"])
                 if game == rules.name:
-                    _check_options(rules, kept_options)
+                    kept_options = _checked_options(rules, kept_options)
                     changed = _defaults_that_changed(rules, kept_options, known[0])
                     kept_options |= changed
                     typed += "".join(f" --{name} {value}" for name, value in changed.items())
@@ -264,16 +264,18 @@ def _defaults_that_changed(rules: AnyRules, options: Json, settings: Json) -> Js
     plain = {option.name for option in rules.options if option.kind in ("choice", "integer")}
     left_out = (plain - options.keys()) & settings.keys() & today.keys()
     changed = {name: settings[name] for name in left_out if settings[name] != today[name]}
-    _check_options(rules, changed)
-    return changed
+    return _checked_options(rules, changed)
 
 
-def _check_options(rules: AnyRules, options: Mapping[str, Any]) -> None:
+def _checked_options(rules: AnyRules, options: Json) -> Json:
+    checked = dict(options)
     for option in (option for option in rules.options if option.name in options):
+        name = option.name
         if option.kind == "integer":
-            checks.integer(options[option.name], option.name, option.low, option.high)
+            checked[name] = checks.integer(options[name], name, option.low, option.high)
         else:
-            checks.string(options[option.name], option.name, _LONGEST_PATH)
+            checks.string(options[name], name, _LONGEST_PATH)
+    return checked
 
 
 def _words(bot: str) -> list[str]:
@@ -308,7 +310,8 @@ def _load_game(line: Json) -> _Game:
     for score in outcome.scores:
         checks.number(score, "a score")
     if outcome.winner is not None:
-        checks.integer(outcome.winner, "the winner", 0, len(seats) - 1)
+        winner = checks.integer(outcome.winner, "the winner", 0, len(seats) - 1)
+        outcome = replace(outcome, winner=winner)
     errors = tuple(checks.integer(count, "errors") for count in line["errors"])
     health = tuple(Health(*each) for each in line["health"])
     if not len(seats) == len(outcome.scores) == len(errors) == len(health):
@@ -327,8 +330,8 @@ def _load_limits(line: Json) -> Limits:
     limits = {name: line["limits"][name] for name in LIMIT_FLAGS}
     for name in "start_seconds", "turn_seconds", "hang_seconds":
         checks.number(limits[name], name, *SECONDS_RANGE)
-    checks.integer(limits["line_bytes"], "line_bytes", *LINE_BYTES_RANGE)
+    limits["line_bytes"] = checks.integer(limits["line_bytes"], "line_bytes", *LINE_BYTES_RANGE)
     if limits["megabytes"] is not None:
-        checks.integer(limits["megabytes"], "megabytes", 1, 10**10)
+        limits["megabytes"] = checks.integer(limits["megabytes"], "megabytes", 1, 10**10)
     confined = checks.flag(line["confined"], "confined") if "confined" in line else None
     return Limits(**limits, confine=confined, readable=tuple(map(str, line.get("readable", ()))))

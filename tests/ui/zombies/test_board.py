@@ -162,6 +162,17 @@ async def test_a_remembered_event_whose_shooter_is_no_seat_is_refused():
             pilot.app.screen.board.events.restore([fall])
 
 
+async def test_a_remembered_event_whose_numbers_have_a_point_is_told():
+    async with scene_app("a.b.c").run_test(size=LARGE) as pilot:
+        await settled(pilot)
+        board = pilot.app.screen.board
+        board.events.restore(
+            [{"tick": 0.0, "seat": 0.0, "number": 1.0, "cause": "shot", "shooter": 1.0}]
+        )
+        await pilot.press("z")
+        await until(pilot, "shot yours")
+
+
 async def test_a_game_resumes_with_its_steering_its_view_and_its_bots_memories():
     setup = Setup.for_person("zombies", 3, {"teams": 4})
     async with game_app(setup, "night", ticks=12).run_test(size=SMALL) as pilot:

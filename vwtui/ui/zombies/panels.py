@@ -234,7 +234,10 @@ def _line(tick: int, *parts: Content | str | tuple[str, str]) -> Content:
 
 
 def _checked(fall: Fall, game: Contest) -> Fall:
-    checks.integer(fall.tick, "a tick", high=game.tick)
-    for seat in (fall.seat, 0 if fall.shooter is None else fall.shooter):
-        checks.integer(seat, "a seat", high=len(game.seats) - 1)
-    return fall._replace(cause=checks.choice(fall.cause, "a cause", _DEEDS))
+    last = len(game.seats) - 1
+    return fall._replace(
+        tick=checks.integer(fall.tick, "a tick", high=game.tick),
+        seat=checks.integer(fall.seat, "a seat", high=last),
+        cause=checks.choice(fall.cause, "a cause", _DEEDS),
+        shooter=None if fall.shooter is None else checks.integer(fall.shooter, "a seat", high=last),
+    )
