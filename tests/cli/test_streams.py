@@ -125,5 +125,5 @@ def test_a_path_from_a_current_folder_that_was_deleted_is_refused(
     [(["maps", "check"], "cannot read it"), (["puzzle"], "not a valid integer")],
 )
 def test_an_error_does_not_echo_a_huge_argument_whole(words, cause):
-    said = refusal(*words, "x" * 100_000)
+    said = refusal(*words, "x" * 32_000)  # a Windows command line holds no more than 32,767
     assert cause in said and len(said) < 2_000
